@@ -1,0 +1,1 @@
+"""Settings, users, routes and the commands that span extraction and review."""

@@ -1,0 +1,1 @@
+"""What documents say and what an extractor found in them."""

@@ -1,0 +1,168 @@
+"""Cleaning as a view: stored page text less its cuts, with a map back to the stored offsets."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+JOIN = "join"
+"""Two halves of a word meet here: the cut (a hyphen, or nothing) and the space after it go."""
+
+ASIDE = "aside"
+"""A footnote or the like: real text, which is read apart from the sentences around it."""
+
+_INK = re.compile(r"\S")
+
+
+class Cut(NamedTuple):
+    """A span of stored text that is not body text. Any other kind than the two above is dropped."""
+
+    start: int
+    end: int
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageText:
+    number: int
+    text: str
+    cuts: tuple[Cut, ...] = ()
+
+
+class Place(NamedTuple):
+    """From offset `start` in the stored text of `page` to offset `end` in that of `last_page`."""
+
+    page: int
+    start: int
+    last_page: int
+    end: int
+
+
+class Span(NamedTuple):
+    """A stretch of one page's stored text."""
+
+    page: int
+    start: int
+    end: int
+
+
+class View:
+    """The body of some pages as one string, followed by their asides, a paragraph each.
+
+    White space is kept as stored, so lines can still be told apart; `flatten` folds it.
+    """
+
+    def __init__(self, pages: Sequence[PageText]) -> None:
+        self._parts: list[str] = []
+        self._offsets: list[int] = []
+        self._spans: list[Span] = []
+        self._length = 0
+        self._joining = False
+        previous = None
+        for page in pages:
+            if previous is not None and previous + 1 != page.number:
+                self._separate("\n\n")
+            elif previous is not None and not self._joining:
+                self._separate("\n")
+            self._add(page, page.cuts, 0, len(page.text))
+            previous = page.number
+        self.body_length = self._length
+        for page in pages:
+            for aside in page.cuts:
+                if aside.kind == ASIDE:
+                    self._separate("\n\n")
+                    others = [cut for cut in page.cuts if cut.kind != ASIDE]
+                    self._add(page, others, aside.start, aside.end)
+        self.text = "".join(self._parts)
+
+    def place(self, start: int, end: int) -> Place:
+        """Where `text[start:end]` is stored. It must hold more than white space."""
+        spans = list(self.spans(start, end))
+        return Place(spans[0].page, spans[0].start, spans[-1].page, spans[-1].end)
+
+    def spans(self, start: int, end: int) -> Iterator[Span]:
+        """The stretches of stored text that make up `text[start:end]`."""
+        for index in range(max(bisect_right(self._offsets, start) - 1, 0), len(self._spans)):
+            offset, span = self._offsets[index], self._spans[index]
+            if offset >= end:
+                return
+            first = span.start + max(start - offset, 0)
+            last = min(span.start + end - offset, span.end)
+            if first < last:
+                yield Span(span.page, first, last)
+
+    def page_at(self, offset: int) -> int:
+        return self._spans[max(bisect_right(self._offsets, offset) - 1, 0)].page
+
+    def locate(self, place: Place) -> tuple[int, int]:
+        """The range of `text` that shows a place: in the body, unless it lies wholly in asides."""
+        body: list[tuple[int, int]] = []
+        asides: list[tuple[int, int]] = []
+        for offset, span in zip(self._offsets, self._spans, strict=True):
+            if not place.page <= span.page <= place.last_page:
+                continue
+            first = max(span.start, place.start) if span.page == place.page else span.start
+            last = min(span.end, place.end) if span.page == place.last_page else span.end
+            if first < last:
+                found = offset + first - span.start, offset + last - span.start
+                if _INK.search(self.text, *found):
+                    (body if offset < self.body_length else asides).append(found)
+        ranges = body or asides
+        return (ranges[0][0], ranges[-1][1]) if ranges else (0, 0)
+
+    def _separate(self, gap: str) -> None:
+        self._parts.append(gap)
+        self._length += len(gap)
+        self._joining = False
+
+    def _add(self, page: PageText, cuts: Sequence[Cut], start: int, end: int) -> None:
+        kept: list[tuple[int, int, bool]] = []
+        position = covered = start
+        for cut in sorted(cuts, key=lambda cut: (cut.start, cut.kind != JOIN)):
+            if cut.start > end or cut.end < start or cut.start < covered >= cut.end:
+                continue
+            kept.append((position, cut.start, cut.kind == JOIN and cut.start >= covered))
+            position = covered = max(position, cut.end)
+        kept.append((position, end, False))
+        # White space at a page's edges is no paragraph break: sentences run on to the next page.
+        inked = [i for i, (first, last, _) in enumerate(kept) if _INK.search(page.text, first, last)]
+        for index in range(inked[0], inked[-1] + 1) if inked else ():
+            first, last, joins = kept[index]
+            piece = page.text[first:last]
+            if self._joining or index == inked[0]:
+                piece = piece.lstrip()
+                first = last - len(piece)
+            if index == inked[-1]:
+                piece = piece.rstrip()
+            if piece:
+                self._offsets.append(self._length)
+                self._spans.append(Span(page.number, first, first + len(piece)))
+                self._parts.append(piece)
+                self._length += len(piece)
+                self._joining = False
+            self._joining |= joins
+
+
+def flatten(text: str) -> str:
+    return " ".join(text.split())
+
+
+def words_at(pages: Sequence[PageText], place: Place) -> str:
+    """The source's own words at a place, cleaned, on one line."""
+    view = View(pages)
+    start, end = view.locate(place)
+    return flatten(view.text[start:end])
+
+
+def stored_at(pages: Sequence[PageText], place: Place) -> str:
+    """The stored text at a place, untouched, with a form feed between pages."""
+    return "\f".join(
+        page.text[
+            place.start if page.number == place.page else 0 : (
+                place.end if page.number == place.last_page else None
+            )
+        ]
+        for page in pages
+        if place.page <= page.number <= place.last_page
+    )

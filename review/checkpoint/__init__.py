@@ -1,0 +1,1 @@
+"""Checkpoint 1: filing, decisions and undo, agreement and the audit."""

@@ -1,0 +1,1 @@
+"""Shocks, the quarterly series, exports and releases."""
