@@ -1,0 +1,60 @@
+"""What reading a file gives: pages, or an error that names its cause."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from extraction.reading.view import Cut
+
+
+class Cause(StrEnum):
+    CORRUPT = "corrupt"
+    ENCRYPTED = "encrypted"
+    EMPTY = "empty"
+    MISLABELLED = "mislabelled"
+    OVER_LIMIT = "over_limit"
+    NO_LANGUAGE_DATA = "no_language_data"
+
+
+class ReadError(Exception):
+    """A file or a page cannot be read. `str(error)` is a sentence for the user."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(cause, message)
+        self.cause = cause
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    pages: int = 10_000
+    page_inches: float = 200
+    """The longer side of a page. The PDF format itself stops at 200."""
+    page_characters: int = 500_000
+    seconds: float = 60
+    """To open a file, or to read or draw one page of it."""
+    ocr_seconds: float = 600
+    memory_mb: int = 2048
+
+
+LIMITS = Limits()
+
+
+@dataclass(frozen=True, slots=True)
+class ReadPage:
+    number: int
+    text: str
+    """A line of print is a line; an empty line ends a paragraph."""
+    words: bytes = b""
+    """Packed word boxes (see `words`); empty for a text file."""
+    width: float = 0
+    """In points, as displayed: after rotation and cropping. Zero for a text file."""
+    height: float = 0
+    label: str = ""
+    """The PDF's own label, which `cleaning.clean` weighs against the printed numbers."""
+    needs_ocr: str = ""
+    """Why the page needs OCR ("scan", "garbled", "damaged"), if it does. It then has no text."""
+    cuts: tuple[Cut, ...] = ()
+    """What the page alone shows to be no body text. `cleaning.clean` adds the rest."""

@@ -1,0 +1,60 @@
+"""Word boxes: their stored form, and the rectangles that highlight a span of text."""
+
+import struct
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# Stored data: a version byte, then for each word its two offsets and its box, little-endian.
+_VERSION = b"\x01"
+_RECORD = struct.Struct("<IIHHHH")
+_SCALE = 0xFFFF
+
+
+class Box(NamedTuple):
+    """Fractions of the displayed page, from its top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    box: Box
+
+
+def pack(words: Iterable[Word]) -> bytes:
+    return _VERSION + b"".join(
+        _RECORD.pack(start, end, *(round(min(max(edge, 0), 1) * _SCALE) for edge in box))
+        for start, end, box in words
+    )
+
+
+def unpack(packed: bytes) -> list[Word]:
+    """The words of a page, in the order of its text."""
+    if not packed:
+        return []
+    if bytes(packed[:1]) != _VERSION:
+        raise ValueError("These word positions were stored by a newer version of Shockbook.")
+    return [
+        Word(start, end, Box(left / _SCALE, top / _SCALE, right / _SCALE, bottom / _SCALE))
+        for start, end, left, top, right, bottom in _RECORD.iter_unpack(packed[1:])
+    ]
+
+
+def rectangles(text: str, packed: bytes, start: int, end: int) -> list[Box]:
+    """One box for each printed line that `text[start:end]` touches."""
+    boxes: list[Box] = []
+    previous = 0
+    for word in unpack(packed):
+        if word.end <= start or word.start >= end:
+            continue
+        if boxes and text[previous : word.start] == " ":
+            a, b = boxes[-1], word.box
+            boxes[-1] = Box(min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))
+        else:
+            boxes.append(word.box)
+        previous = word.end
+    return boxes
