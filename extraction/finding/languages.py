@@ -1,0 +1,79 @@
+"""The words in which a language writes about fiscal acts, read from its data file."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from extraction.finding.datafiles import DataFileError, Stamp, Table, paths, stamp
+from extraction.finding.phrases import compile_phrases, fold
+
+_PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    name: str
+    months: tuple[str, ...] = ()
+    abbreviations: frozenset[str] = frozenset()
+    """Lower case, without the last full stop. A sentence does not end at one."""
+    cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Phrases by what they signal, in the pattern language of `phrases`."""
+    topics: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    changes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    years: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    countries: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _patterns: dict[str, re.Pattern[str]] = field(default_factory=dict, repr=False)
+
+    @property
+    def fiscal_words(self) -> tuple[str, ...]:
+        return self.cues.get("tax", ()) + self.cues.get("spending", ())
+
+    def pattern(self, *cues: str) -> re.Pattern[str]:
+        """Matches any phrase of these cues, in flattened lower-case text."""
+        key = " ".join(cues)
+        if key not in self._patterns:
+            phrases = [phrase for cue in cues for phrase in self.cues.get(cue, ())]
+            self._patterns[key] = compile_phrases(phrases)
+        return self._patterns[key]
+
+    def count(self, text: str, *cues: str) -> int:
+        """How often these cues occur in any text."""
+        return len(self.pattern(*cues).findall(fold(" ".join(text.split()))))
+
+
+def load_language(code: str) -> Language:
+    """A language that has no file gets English."""
+    if found := stamp("languages", code):
+        return _read(code.lower(), found)
+    return _read("en", stamp("languages", "en"))
+
+
+def available_languages() -> list[Language]:
+    return [load_language(code) for code in sorted({p.stem.lower() for p in paths("languages")})]
+
+
+@lru_cache(maxsize=32)
+def _read(code: str, files: Stamp) -> Language:
+    language = None
+    for path, _, _ in files:
+        language = _lay_over(language, code, Table.read(path))
+    assert language is not None
+    if not language.fiscal_words:
+        raise DataFileError(f"{files[-1][0]}: cues.tax is missing: list the words for taxes.")
+    return language
+
+
+def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
+    file.allow_only(("name", "months", "abbreviations", *_PHRASE_TABLES))
+    name = file.get("name", str, earlier.name if earlier else None)
+    months = file.words("months", earlier.months if earlier else None)
+    if len(months) != 12:
+        file.refuse("months", f"must list twelve names, not {len(months)}")
+    earlier = earlier or Language(code, name)
+    abbreviations = {word.lower().rstrip(".") for word in file.words("abbreviations")}
+    tables = {}
+    for key in _PHRASE_TABLES:
+        table, below = file.table(key), getattr(earlier, key)
+        tables[key] = below | {row: table.phrases(row, below.get(row, ())) for row in table.values}
+    return Language(code, name, months, earlier.abbreviations | abbreviations, **tables)
