@@ -1,13 +1,15 @@
 """The words in which a language writes about fiscal acts, read from its data file."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from extraction.finding.datafiles import DataFileError, Stamp, Table, paths, stamp
 from extraction.finding.phrases import compile_phrases, fold
 
-_PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries")
+_PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries", "names")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,8 @@ class Language:
     changes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     years: dict[str, tuple[str, ...]] = field(default_factory=dict)
     countries: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    names: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Words for matching the names of acts."""
     _patterns: dict[str, re.Pattern[str]] = field(default_factory=dict, repr=False)
 
     @property
@@ -36,6 +40,26 @@ class Language:
             phrases = [phrase for cue in cues for phrase in self.cues.get(cue, ())]
             self._patterns[key] = compile_phrases(phrases)
         return self._patterns[key]
+
+    def rows_in(self, table: str, text: str) -> list[tuple[str, re.Match[str]]]:
+        """Each row of a table that is found in flattened lower-case text, in the text's order."""
+        rows: dict[str, tuple[str, ...]] = getattr(self, table)
+        if f"[{table}]" not in self._patterns:
+            for row, phrases in rows.items():
+                self._patterns[f"[{table}]{row}"] = compile_phrases(phrases)
+            self._patterns[f"[{table}]"] = compile_phrases(chain.from_iterable(rows.values()))
+        found = []
+        for hit in self._patterns[f"[{table}]"].finditer(text):
+            matches = [
+                (row, self._patterns[f"[{table}]{row}"].match(text, hit.start())) for row in rows
+            ]
+            found.append(max(((r, m) for r, m in matches if m), key=lambda pair: pair[1].end()))
+        return found
+
+    def topics_in(self, text: str) -> tuple[str, ...]:
+        """The taxes and programmes that any text speaks of, the most frequent first."""
+        found = Counter(row for row, _ in self.rows_in("topics", fold(" ".join(text.split()))))
+        return tuple(row for row, _ in found.most_common())
 
     def count(self, text: str, *cues: str) -> int:
         """How often these cues occur in any text."""
