@@ -1,0 +1,65 @@
+"""Voting between a model's samples, taking no more of them than the outcome needs."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+Draw = Callable[[range], Sequence[T]]
+"""Takes the samples with these numbers, such as `partial(answers, model, request)`."""
+
+
+def quorum(planned: int) -> int:
+    """The votes that an item needs: at least half of the planned samples."""
+    return (planned + 1) // 2
+
+
+def fewest_samples(planned: int) -> int:
+    """Until this many are taken, an item that no sample has shown yet could still win."""
+    return planned - quorum(planned) + 1
+
+
+def sample_until_settled(
+    draw: Draw[T], votes: Callable[[Sequence[T]], Iterable[int]], planned: int
+) -> list[T]:
+    """For samples that each list items: stop once no further sample can change which items stay.
+
+    `votes` counts, for each item seen so far, the samples that have it.
+    """
+    needed = quorum(planned)
+    samples: list[T] = []
+    while True:
+        left = planned - len(samples)
+        # An open item is settled by enough votes for it or against it: draw the fewer at once.
+        more = max(
+            (min(needed - n, n + left - needed + 1) for n in [0, *votes(samples)]), default=0
+        )
+        more = max(more, fewest_samples(planned) - len(samples))
+        if more <= 0:
+            return samples
+        samples += draw(range(len(samples), len(samples) + more))
+
+
+@dataclass(frozen=True)
+class Majority(Generic[T]):
+    agreeing: tuple[T, ...]
+    """The samples that gave the commonest answer. In a tie, the answer given first."""
+    samples: tuple[T, ...]
+
+    @property
+    def agreement(self) -> float:
+        return len(self.agreeing) / len(self.samples)
+
+
+def majority(draw: Draw[T], choice: Callable[[T], Hashable], planned: int) -> Majority[T]:
+    """For samples that each make one choice: stop once the leader cannot be caught."""
+    samples: list[T] = []
+    while True:
+        counts = Counter(map(choice, samples)).most_common(2)
+        lead = sum(sign * count for sign, (_, count) in zip((1, -1), counts, strict=False))
+        left = planned - len(samples)
+        if lead > left or not left:
+            agreeing = tuple(sample for sample in samples if choice(sample) == counts[0][0])
+            return Majority(agreeing, tuple(samples))
+        samples += draw(range(len(samples), len(samples) + (left - lead) // 2 + 1))

@@ -1,0 +1,86 @@
+"""From raw replies to validated answers. A failed sample is asked for again, never counted."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+
+from extraction.llm.errors import CutOff, Malformed, Refused
+from extraction.llm.request import Model, Reply, Request, Shape, Slot
+
+TRIES = 3
+TOO_LONG = ("max_tokens", "model_context_window_exceeded")
+
+_FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL | re.IGNORECASE)
+_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+
+
+def answer(model: Model, request: Request[Shape], sample: int = 0, *, tries: int = TRIES) -> Shape:
+    return answers(model, request, [sample], tries=tries)[0]
+
+
+def answers(
+    model: Model, request: Request[Shape], samples: Sequence[int], *, tries: int = TRIES
+) -> list[Shape]:
+    """One answer for each sample number, asked for together."""
+    found: dict[int, Shape] = {}
+    failures: Counter[int] = Counter()
+    slots = [Slot(sample) for sample in samples]
+    while slots:
+        for slot, reply in zip(slots, model.replies(request, slots), strict=True):
+            try:
+                found[slot.sample] = read(reply, request.shape)
+            except (Malformed, Refused) as error:
+                if reply.earlier:
+                    continue
+                failures[slot.sample] += 1
+                if isinstance(error, Refused) or failures[slot.sample] >= tries:
+                    raise
+        slots = [Slot(sample, attempt + 1) for sample, attempt in slots if sample not in found]
+    return [found[sample] for sample in samples]
+
+
+def read(reply: Reply, shape: type[Shape]) -> Shape:
+    if reply.stop_reason == "refusal":
+        raise Refused("The model declined to read this text.")
+    if reply.stop_reason in TOO_LONG:
+        raise CutOff("The model's reply was cut off for its length.")
+    if reply.stop_reason != "end_turn":
+        raise Malformed(f"The model's reply ended early ({reply.stop_reason}).")
+    try:
+        return shape.model_validate(_json_in(reply.text))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the reply"
+        raise Malformed(f"The model's reply has the wrong form: {where}: {first['msg']}.") from None
+
+
+def _json_in(text: str) -> object:
+    """Local models wrap their JSON in a fence, in remarks or after their thoughts."""
+    text = _THOUGHTS.sub("", text)
+    fenced = _FENCED.search(text)
+    for candidate in (
+        text,
+        fenced[1] if fenced else "",
+        text[text.find("{") : text.rfind("}") + 1],
+    ):
+        try:
+            return _storable(json.loads(candidate, strict=False, parse_constant=lambda _: None))
+        except (ValueError, RecursionError):
+            continue
+    raise Malformed("The model's reply is not JSON.")
+
+
+def _storable(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _storable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_storable(item) for item in value]
+    return storable(value) if isinstance(value, str) else value
+
+
+def storable(text: str) -> str:
+    """JSON can spell a NUL or half a surrogate pair, and a database takes neither."""
+    return text.replace("\0", "").encode(errors="replace").decode()

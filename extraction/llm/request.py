@@ -1,0 +1,91 @@
+"""What is asked of a model, and what comes back."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+Shape = TypeVar("Shape", bound=BaseModel, covariant=True)
+
+
+@dataclass(frozen=True)
+class Request(Generic[Shape]):
+    system: str
+    """Instructions. Keep what varies by document out of them, so that they stay cached."""
+    document: str
+    """The text to read. It is cached for further samples and follow-up questions."""
+    question: str
+    shape: type[Shape]
+    """End each object in a list with a short field, or the list may stop after one item."""
+    max_tokens: int = 16_000
+    """Thinking counts toward it, and the budget holds this much back for each call in flight."""
+
+    @property
+    def instructions(self) -> str:
+        """Local servers ignore structured output, so the schema is spelled out here as well."""
+        schema = json.dumps(schema_of(self.shape), separators=(",", ":"))
+        return f"{self.system}\n\nReply with one JSON object that follows this schema:\n{schema}"
+
+    @property
+    def size(self) -> int:
+        """Bytes that the model reads: the server adds the schema to the prompt once more."""
+        parts = self.instructions, self.document, self.question, json.dumps(schema_of(self.shape))
+        return sum(len(part.encode()) for part in parts)
+
+    def key(self, *context: str) -> str:
+        parts = [*context, self.instructions, self.document, self.question, self.max_tokens]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class Slot(NamedTuple):
+    """Which of the replies to one request."""
+
+    sample: int
+    attempt: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Tokens, by the rate at which they are billed."""
+
+    input: int = 0
+    output: int = 0
+    cache_write: int = 0
+    cache_read: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    stop_reason: str
+    earlier: bool = False
+    """Stored before this piece of work was asked for, so not one of its own tries."""
+
+
+class Model(Protocol):
+    def replies(self, request: Request[BaseModel], slots: Sequence[Slot]) -> list[Reply]:
+        """One reply for each slot: the stored one if there is one."""
+
+
+@cache
+def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    """The shape's schema with every field required. Defaults only make reading a reply lenient."""
+    return _tighten(shape.model_json_schema())
+
+
+def _tighten(schema: dict[str, Any]) -> dict[str, Any]:
+    tight = {key: value for key, value in schema.items() if key not in ("title", "default")}
+    for key in ("$defs", "properties"):
+        if key in tight:
+            tight[key] = {name: _tighten(part) for name, part in tight[key].items()}
+    if "items" in tight:
+        tight["items"] = _tighten(tight["items"])
+    if "anyOf" in tight:
+        tight["anyOf"] = [_tighten(part) for part in tight["anyOf"]]
+    if "properties" in tight:
+        tight["required"] = list(tight["properties"])
+    return tight
