@@ -1,0 +1,1 @@
+"""Users' tables in and our tables out: CSV, xlsx and Stata."""

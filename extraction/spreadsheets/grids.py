@@ -1,0 +1,147 @@
+"""Turn the bytes of a CSV file or a workbook into grids of cells, before any header is known."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+
+import charset_normalizer
+import openpyxl
+
+from extraction.spreadsheets.formulas import unguard
+
+MOST_BYTES = 20_000_000
+MOST_UNPACKED_BYTES = 200_000_000
+MOST_ROWS = 100_000
+MOST_COLUMNS = 500
+
+_DELIMITERS = ",;\t|"
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+
+# A workbook's numbers stay numbers, because their decimal mark is not in doubt.
+Value = str | Decimal
+
+
+class TableError(ValueError):
+    """A table cannot be used. The message names the file, the place and the cause."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One worksheet, or a text file under one delimiter. Rows carry their numbers, from 1."""
+
+    rows: list[tuple[int, list[Value]]]
+    delimiter: str = ""
+    fault: str = ""
+
+
+def grids(data: bytes, name: str) -> Iterator[Grid]:
+    if len(data) > MOST_BYTES:
+        raise TableError(f"{name} is larger than {MOST_BYTES // 1_000_000} MB, a table's limit.")
+    if not data.strip():
+        raise TableError(f"{name} is empty.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise TableError(
+            f"{name} is an old .xls or a password-protected workbook. Save it as .xlsx or CSV."
+        )
+    if data.startswith((b"%PDF", b"<stata_dta>", b"\x89PNG", b"\x1f\x8b")):
+        raise TableError(f"{name} is not a CSV file or an .xlsx workbook.")
+    if data.startswith(b"PK\x03\x04"):
+        yield from _worksheets(data, name)
+    else:
+        yield from _delimited(_decode(data), name)
+
+
+def _clean(text: str) -> str:
+    return unguard(" ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()))
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return data.decode("utf-32", "replace")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if data.count(0) > len(data) / 4:
+        little = data[1::2].count(0) > data[::2].count(0)
+        return data.decode("utf-16-le" if little else "utf-16-be", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        pass
+    # Detection is unreliable on a few accents, so it is kept for runs of non-Latin letters.
+    if re.search(rb"[\x80-\xff]{4}", data) and (best := charset_normalizer.from_bytes(data).best()):
+        return str(best)
+    return data.decode("cp1252", "replace")
+
+
+def _delimited(text: str, name: str) -> Iterator[Grid]:
+    text = re.sub(r"(?m)^```\w*$", "", re.sub(r"\r\n?", "\n", text))
+    for delimiter in sorted(_DELIMITERS, key=text[:20_000].count, reverse=True):
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        rows: list[tuple[int, list[Value]]] = []
+        fault = ""
+        try:
+            for number, cells in enumerate(reader, 1):
+                _check_size(number, name)
+                rows.append((number, [_clean(cell) for cell in cells]))
+                if any(_swallows_rows(cell, delimiter, text) for cell in cells):
+                    fault = f"row {number}: a quotation mark is opened and never closed"
+        except csv.Error:
+            fault = f"row {len(rows) + 1}: a cell is too long, or a quotation mark is never closed"
+        yield Grid(rows, delimiter, fault)
+
+
+def _swallows_rows(cell: str, delimiter: str, text: str) -> bool:
+    """A cell with line breaks that the file does not hold as one properly quoted field."""
+    if "\n" not in cell or delimiter not in cell:
+        return False
+    return '"' + cell.replace('"', '""') + '"' not in text
+
+
+def _check_size(number: int, name: str) -> None:
+    if number > MOST_ROWS:
+        raise TableError(f"{name} has more than {MOST_ROWS:,} rows, a table's limit.")
+
+
+def _worksheets(data: bytes, name: str) -> list[Grid]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise TableError(f"{name} unpacks to more than a table's limit of 200 MB.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            found = []
+            for sheet in sorted(book.worksheets, key=lambda one: one.sheet_state != "visible"):
+                # Some programs record a wrong extent, which would cut the table short.
+                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                rows = []
+                for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+                    if any(cell is not None for cell in cells):
+                        _check_size(number, name)
+                        rows.append((number, [_value(cell) for cell in cells[:MOST_COLUMNS]]))
+                found.append(Grid(rows))
+            return found
+    except TableError:
+        raise
+    except Exception as error:  # openpyxl lets zip, XML and key errors of every kind through.
+        raise TableError(f"{name} is damaged or is not an .xlsx workbook.") from error
+
+
+def _value(cell: object) -> Value:
+    if cell is None:
+        return ""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, int | float):
+        # Fifteen digits are what the spreadsheet shows; the rest is binary noise.
+        return Decimal(f"{cell:.15g}")
+    if isinstance(cell, datetime):
+        return cell.date().isoformat()
+    return cell.isoformat() if isinstance(cell, date) else _clean(str(cell))
