@@ -28,6 +28,8 @@ _KEYS = (
     "fiscal_year_named_for",
     "earlier_fiscal_years",
     "other_governments",
+    "first_legislature",
+    "legislature_years",
 )
 
 
@@ -45,6 +47,9 @@ class Country:
     earlier_fiscal_years: tuple[tuple[int, int], ...] = ()
     """The last fiscal year of each earlier rule, and the month in which its years began."""
     other_governments: tuple[str, ...] = ()
+    first_legislature: int = 0
+    legislature_years: int = 0
+    """With these two, a law number such as 89-44 dates its law. Zero where it does not."""
     has_file: bool = True
 
     def fiscal_year_start(self, year: int) -> date:
@@ -107,6 +112,8 @@ def _lay_over(earlier: Country, file: Table) -> Country:
         fiscal_year_named_for=named_for,
         earlier_fiscal_years=_earlier_rules(file, earlier.earlier_fiscal_years),
         other_governments=file.phrases("other_governments", earlier.other_governments),
+        first_legislature=file.get("first_legislature", int, earlier.first_legislature),
+        legislature_years=file.get("legislature_years", int, earlier.legislature_years),
     )
 
 

@@ -27,6 +27,8 @@ class Language:
     countries: dict[str, tuple[str, ...]] = field(default_factory=dict)
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Words for matching the names of acts."""
+    wording: dict[str, str] = field(default_factory=dict)
+    """Templates for the names of acts that a document only describes."""
     _patterns: dict[str, re.Pattern[str]] = field(default_factory=dict, repr=False)
 
     @property
@@ -89,7 +91,7 @@ def _read(code: str, files: Stamp) -> Language:
 
 
 def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
-    file.allow_only(("name", "months", "abbreviations", *_PHRASE_TABLES))
+    file.allow_only(("name", "months", "abbreviations", "wording", *_PHRASE_TABLES))
     name = file.get("name", str, earlier.name if earlier else None)
     months = file.words("months", earlier.months if earlier else None)
     if len(months) != 12:
@@ -100,4 +102,20 @@ def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
     for key in _PHRASE_TABLES:
         table, below = file.table(key), getattr(earlier, key)
         tables[key] = below | {row: table.phrases(row, below.get(row, ())) for row in table.values}
-    return Language(code, name, months, earlier.abbreviations | abbreviations, **tables)
+    return Language(
+        code,
+        name,
+        months,
+        earlier.abbreviations | abbreviations,
+        wording=earlier.wording | _wording(file.table("wording")),
+        _patterns={},
+        **tables,
+    )
+
+
+def _wording(table: Table) -> dict[str, str]:
+    wording = {key: table.get(key, str, None) for key in table.values}
+    for key, template in wording.items():
+        if re.search("[{}]", re.sub("{(topic|year)}", "", template)):
+            table.refuse(key, "may hold only {topic} and {year} in braces")
+    return wording
