@@ -53,6 +53,14 @@ class Grounder:
             )
         return self._known[key]
 
+    def holds(self, name: str) -> bool:
+        """Whether a name, however short, stands in the pages word for word."""
+        letters = "".join(_words(name))
+        return bool(letters) and any(
+            self._starts[bisect_right(self._starts, at) - 1] == at
+            for at in self._occurrences(letters)
+        )
+
     def _readings(self, quote: str) -> list[list[Range]]:
         words = _words(quote)
         if sum(map(len, words)) < SHORTEST:
@@ -108,7 +116,7 @@ class Grounder:
                 yield from starts
 
     def _walk(self, words: list[str], start: int) -> tuple[int, int] | None:
-        """Read the quote against our words from `start`: where it ends, and after how many slips."""
+        """Read the quote against our words from `start`: its end, and how many slips it took."""
         allowed = 1 + len(words) // WORDS_PER_SLIP
         paths, seen = [(0, start, 0)], set()
         while paths:
@@ -214,13 +222,11 @@ class Grounder:
         text = self.view.text
         for first, last in pairwise([*cuts, end]):
             left, right = self._spans[first][0], self._spans[last - 1][1]
-            opening, closing = (
-                _OPENING.search(text, max(left - 2, 0), left),
-                _CLOSING.match(text, right),
-            )
-            yield self.view.place(
-                opening.start() if opening else left, closing.end() if closing else right
-            )
+            if opening := _OPENING.search(text, max(left - 2, 0), left):
+                left = opening.start()
+            if closing := _CLOSING.match(text, right):
+                right = closing.end()
+            yield self.view.place(left, right)
 
 
 def _words(quote: str) -> list[str]:

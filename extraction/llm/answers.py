@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from extraction.llm.errors import CutOff, Malformed, Refused
+from extraction.llm.errors import CutOff, Declined, Malformed
 from extraction.llm.request import Model, Reply, Request, Shape, Slot
 
 TRIES = 3
@@ -32,11 +32,11 @@ def answers(
         for slot, reply in zip(slots, model.replies(request, slots), strict=True):
             try:
                 found[slot.sample] = read(reply, request.shape)
-            except (Malformed, Refused) as error:
+            except (Malformed, Declined) as error:
                 if reply.earlier:
                     continue
                 failures[slot.sample] += 1
-                if isinstance(error, Refused) or failures[slot.sample] >= tries:
+                if isinstance(error, Declined) or failures[slot.sample] >= tries:
                     raise
         slots = [Slot(sample, attempt + 1) for sample, attempt in slots if sample not in found]
     return [found[sample] for sample in samples]
@@ -44,7 +44,7 @@ def answers(
 
 def read(reply: Reply, shape: type[Shape]) -> Shape:
     if reply.stop_reason == "refusal":
-        raise Refused("The model declined to read this text.")
+        raise Declined("The model declined to read this text.")
     if reply.stop_reason in TOO_LONG:
         raise CutOff("The model's reply was cut off for its length.")
     if reply.stop_reason != "end_turn":

@@ -1,7 +1,9 @@
 """Why a model gave no answer. Each message is one line, fit to show a user."""
 
+from extraction.errors import Refused
 
-class ModelError(Exception):
+
+class ModelError(Refused):
     pass
 
 
@@ -9,8 +11,12 @@ class Unusable(ModelError):
     """The model replied to this request, to no use. Other requests may do better."""
 
 
-class Refused(Unusable):
-    pass
+class Declined(Unusable):
+    """The model refused."""
+
+
+class Rejected(Unusable):
+    """The server found fault with the request itself."""
 
 
 class CutOff(Unusable):
@@ -45,3 +51,7 @@ class Transient(ModelError):
 
 class Pending(ModelError):
     """The request waits in a batch. Ask again when the batch has ended."""
+
+
+class Interrupted(ModelError):
+    """The work was cancelled or stopped elsewhere."""

@@ -11,6 +11,9 @@ from pydantic import BaseModel
 
 Shape = TypeVar("Shape", bound=BaseModel, covariant=True)
 
+CHARACTERS_PER_TOKEN = 3.1
+"""Typical of English prose with the current tokenizer."""
+
 
 @dataclass(frozen=True)
 class Request(Generic[Shape]):
@@ -56,6 +59,15 @@ class Usage:
     output: int = 0
     cache_write: int = 0
     cache_read: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Received:
+    """A whole reply as it came from the server."""
+
+    text: str
+    stop_reason: str
+    usage: Usage
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A server that speaks the Messages and Message Batches protocols, with replies that a test chooses.
+"""Speaks the Messages and Message Batches protocols, with replies that a test chooses.
 
 with StandIn() as server:
     server.script({"answer": 1}, Fault(529), Say("...", stop_reason="max_tokens"))

@@ -1,0 +1,1 @@
+"""The extractor that asks a model, and believes only what the pages bear out."""

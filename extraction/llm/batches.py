@@ -1,0 +1,159 @@
+"""Message Batches. Each step starts from the rows, so any process can take over after a restart."""
+
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+
+import anthropic
+from anthropic.types.messages import MessageBatchResult
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from extraction.llm import ledger, wire
+from extraction.llm.errors import CutOff, Declined, Rejected, Stopped, Transient
+from extraction.llm.request import Received, Usage
+from extraction.llm.setup import Setup
+from extraction.models.replies import Batch, Budget, Call
+
+LARGEST = 500
+"""Requests: far below the API's limits of 100,000 and 256 MB, to bound our own memory."""
+DOUBT = timedelta(minutes=2)
+"""How long a batch that was sent and never acknowledged may take to appear in the list."""
+CLOCK_SKEW = timedelta(minutes=10)
+
+
+def unsent(budget: Budget) -> QuerySet[Call]:
+    return budget.calls.filter(state=Call.State.BATCHED, batch=None)
+
+
+def send(budget: Budget, setup: Setup) -> None:
+    while batch := _gather(budget):
+        calls = list(batch.calls.order_by("pk"))
+        try:
+            with wire.translated(setup):
+                try:
+                    created = wire.client_for(setup).messages.batches.create(requests=_lines(calls))
+                except anthropic.APIStatusError as error:
+                    # After any other failure the batch may exist, and `_adopt` will look for it.
+                    if error.status_code < 500 or error.status_code == 529:
+                        batch.delete()
+                    if error.status_code in (404, 405, 501):
+                        raise Stopped(f"{setup.server} does not take batches.") from None
+                    raise
+        except (Rejected, CutOff) as error:
+            raise Stopped(str(error)) from None
+        _acknowledge(batch, created.id)
+
+
+@transaction.atomic
+def _gather(budget: Budget) -> Batch | None:
+    Budget.objects.select_for_update(no_key=True).get(pk=budget.pk)
+    ids = list(unsent(budget).order_by("key", "sample").values_list("pk", flat=True)[:LARGEST])
+    if not ids:
+        return None
+    batch = Batch.objects.create(budget=budget)
+    Call.objects.filter(pk__in=ids).update(batch=batch)
+    return batch
+
+
+def _lines(calls: list[Call]) -> list[Any]:
+    """A cache entry lapses between batches, so pay to write one only if this batch can read it."""
+    bodies: list[Any] = [call.body for call in calls]
+    openings = [body["messages"][0]["content"][0] for body in bodies]
+    repeats = Counter(block["text"] for block in openings)
+    for block in openings:
+        if repeats[block["text"]] == 1:
+            block.pop("cache_control", None)
+    return [
+        {"custom_id": call.custom_id, "params": body}
+        for call, body in zip(calls, bodies, strict=True)
+    ]
+
+
+def _acknowledge(batch: Batch, remote_id: str) -> None:
+    batch.remote_id = remote_id
+    batch.save()
+
+
+def collect(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
+    """Store the results of the batches that have ended. True once none is left open."""
+    api = wire.client_for(setup).messages.batches
+    for batch in budget.batches.filter(ended_at=None):
+        with wire.translated(setup):
+            if not batch.remote_id and not _adopt(batch, setup):
+                continue
+            try:
+                status = api.retrieve(batch.remote_id).processing_status
+                if cancel and status == "in_progress":
+                    status = api.cancel(batch.remote_id).processing_status
+                if status == "ended":
+                    _read_results(batch, setup)
+            except anthropic.NotFoundError:
+                _close(batch)
+                message = f"Batch {batch.remote_id} is gone: results are kept for a limited time."
+                raise Stopped(f"{message} Resuming asks for them again.") from None
+    return not budget.batches.filter(ended_at=None).exists()
+
+
+def _adopt(batch: Batch, setup: Setup) -> bool:
+    """Find a batch whose acknowledgement was lost, since sending it again would pay twice."""
+    known, size = set(Batch.objects.values_list("remote_id", flat=True)), batch.calls.count()
+    ours = {call.custom_id for call in batch.calls.defer("body")}
+    api, undecided = wire.client_for(setup).messages.batches, False
+    for remote in api.list(limit=100):
+        if remote.created_at < batch.sent_at - CLOCK_SKEW:
+            break
+        if remote.id in known or sum(remote.request_counts.model_dump().values()) != size:
+            continue
+        # It may be another program's, and only its results can tell.
+        if api.retrieve(remote.id).processing_status != "ended":
+            undecided = True
+        elif {line.custom_id for line in api.results(remote.id)} == ours:
+            _acknowledge(batch, remote.id)
+            return True
+    if not undecided and timezone.now() - batch.sent_at > DOUBT:
+        batch.delete()
+    return False
+
+
+def _read_results(batch: Batch, setup: Setup) -> None:
+    waiting = batch.calls.filter(state=Call.State.BATCHED).defer("body")
+    calls = {call.custom_id: call for call in waiting}
+    fatal = None
+    for line in wire.client_for(setup).messages.batches.results(batch.remote_id):
+        if call := calls.get(line.custom_id):
+            try:
+                ledger.store(call, _received(line.result, setup), setup.price)
+            except Stopped as error:
+                fatal = error
+            except Transient:
+                continue
+    _close(batch)
+    if fatal:
+        raise fatal
+
+
+def _received(result: MessageBatchResult, setup: Setup) -> Received:
+    """A failure that belongs to one request is stored as its reply, so that tries are counted."""
+    if result.type == "succeeded":
+        message = result.message
+        text = "".join(block.text for block in message.content if block.type == "text")
+        usage = wire.usage_in(message.usage, Usage())
+        return Received(wire.without_key(text, setup), str(message.stop_reason), usage)
+    if result.type != "errored":
+        raise Transient(f"the request was {result.type}")
+    error = result.error.error
+    fault = wire.meaning(setup, wire.STATUSES.get(error.type, 529), error.message, "", None)
+    if isinstance(fault, Stopped):
+        raise fault
+    reasons = {CutOff: "model_context_window_exceeded", Declined: "refusal"}
+    return Received(str(fault), reasons.get(type(fault), error.type), Usage())
+
+
+@transaction.atomic
+def _close(batch: Batch) -> None:
+    """Requests that got no reply cost nothing. Dropping them lets them be asked again."""
+    batch.calls.filter(state=Call.State.BATCHED).delete()
+    batch.ended_at = timezone.now()
+    batch.save()

@@ -1,0 +1,44 @@
+"""Prompts: ours in `prompts/`, unless the user has a file of the same name in their home folder."""
+
+import codecs
+from pathlib import Path
+from string import Template
+
+from django.conf import settings
+
+from extraction.llm.errors import Stopped
+
+LARGEST = 200_000
+
+
+def load_prompt(name: str) -> Template:
+    """The prompt `name`.md. `fill` replaces its $placeholders; any other $ is a dollar sign."""
+    ours = _read(Path(settings.ASSETS) / "prompts" / f"{name}.md")
+    path = Path(settings.HOME) / "prompts" / f"{name}.md"
+    if not path.exists():
+        return ours
+    theirs = _read(path)
+    known = ours.get_identifiers()
+    for placeholder in theirs.get_identifiers():
+        if placeholder not in known:
+            choices = ", ".join(f"${each}" for each in known) or "none"
+            raise Stopped(f"{path}: ${placeholder} is not a placeholder. It may use: {choices}.")
+    return theirs
+
+
+def fill(name: str, /, **values: object) -> str:
+    return load_prompt(name).safe_substitute(values)
+
+
+def _read(path: Path) -> Template:
+    if not path.is_file() or path.stat().st_size > LARGEST:
+        raise Stopped(f"{path}: a prompt must be a text file of at most {LARGEST:,} bytes.")
+    data = path.read_bytes()
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if not text.strip() or "\0" in text:
+        raise Stopped(f"{path} is empty or is not text. Remove it to use the standard prompt.")
+    return Template("\n".join(line.rstrip() for line in text.splitlines()).strip())

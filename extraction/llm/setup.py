@@ -1,0 +1,104 @@
+"""The model's settings. They are read from the environment when needed, and the key stays there."""
+
+import os
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from urllib.parse import urlsplit
+
+from extraction.llm.errors import Stopped
+from extraction.llm.prices import PRICES, Price
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+ANTHROPIC = "https://api.anthropic.com"
+EFFORTS = ("low", "medium", "high", "xhigh", "max", "default")
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str
+    effort: str
+    price: Price | None
+    calls: int
+    """At once, over all processes and hosts."""
+    timeout: float
+    """Seconds of silence after which a call is given up."""
+    url: str = field(repr=False)
+    key: str = field(repr=False)
+
+    @property
+    def server(self) -> str:
+        """The address without any password in it, fit to store and show."""
+        parts = urlsplit(self.url)
+        return parts.netloc.rpartition("@")[2] + parts.path
+
+    @property
+    def missing(self) -> str:
+        """Why no call can be made, or nothing. A local server may need no key."""
+        if self.key or self.url != ANTHROPIC:
+            return ""
+        return "Claude needs an API key: set ANTHROPIC_API_KEY in the environment or the .env file."
+
+    @property
+    def unpriced(self) -> str:
+        return (
+            f"No price is known for {self.model}: set SHOCKBOOK_PRICE_INPUT and "
+            "SHOCKBOOK_PRICE_OUTPUT, in dollars per million tokens."
+        )
+
+
+def current_setup() -> Setup:
+    model = _text("SHOCKBOOK_MODEL") or DEFAULT_MODEL
+    if len(model) > 100:
+        raise Stopped("SHOCKBOOK_MODEL is longer than 100 characters.")
+    effort = _text("SHOCKBOOK_EFFORT").lower() or "medium"
+    if effort not in EFFORTS:
+        raise Stopped(f"SHOCKBOOK_EFFORT must be one of {', '.join(EFFORTS)}.")
+    key = _text("ANTHROPIC_API_KEY")
+    if not (key.isascii() and key.isprintable()):
+        raise Stopped("ANTHROPIC_API_KEY holds a character that no key has. Copy it again.")
+    return Setup(
+        model=model,
+        effort=effort,
+        price=_price(model),
+        calls=int(_number("SHOCKBOOK_MODEL_CALLS", least=1) or 12),
+        timeout=float(_number("SHOCKBOOK_MODEL_TIMEOUT", least=0.1) or 300),
+        url=_url(),
+        key=key,
+    )
+
+
+def _text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _number(name: str, least: float) -> Decimal | None:
+    if not _text(name):
+        return None
+    try:
+        number = Decimal(_text(name).removeprefix("$"))
+        if least <= number < 1_000_000:
+            return number
+    except InvalidOperation:
+        pass
+    raise Stopped(f"{name} must be a number from {least}, not {_text(name)!r}.")
+
+
+def _price(model: str) -> Price | None:
+    reading, writing = _number("SHOCKBOOK_PRICE_INPUT", 0), _number("SHOCKBOOK_PRICE_OUTPUT", 0)
+    if reading is None and writing is None:
+        return PRICES.get(model)
+    if reading is None or writing is None:
+        raise Stopped("Set both SHOCKBOOK_PRICE_INPUT and SHOCKBOOK_PRICE_OUTPUT, or neither.")
+    return Price(reading, writing)
+
+
+def _url() -> str:
+    # Local servers advertise their address with /v1, which the SDK adds again.
+    url = _text("ANTHROPIC_BASE_URL").rstrip("/").removesuffix("/v1") or ANTHROPIC
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise Stopped("ANTHROPIC_BASE_URL must be an address such as http://localhost:8080.")
