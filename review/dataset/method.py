@@ -1,0 +1,120 @@
+"""The vocabulary of the narrative method."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import StrEnum
+from typing import Self
+
+
+class Term(StrEnum):
+    """A stored value, with the words that the screens use for it."""
+
+    label: str
+
+    def __new__(cls, value: str, label: str = "") -> Self:
+        term = str.__new__(cls, value)
+        term._value_, term.label = value, label
+        return term
+
+    @classmethod
+    def choices(cls) -> list[tuple[str, str]]:
+        return [(term.value, term.label) for term in cls]
+
+    @classmethod
+    def named(cls, text: str, synonyms: Mapping[str, str] | None = None) -> Self:
+        """The term that a person means, whatever the case, spaces and hyphens."""
+        letters = _letters(text)
+        if synonyms and letters in synonyms:
+            return cls(synonyms[letters])
+        for term in cls:
+            if letters in (_letters(term.value), _letters(term.label)):
+                return term
+        raise ValueError(f"is not one of {', '.join(cls)}")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+class Motivation(Term):
+    DEFICIT_DRIVEN = "deficit_driven", "Deficit-driven"
+    LONG_RUN = "long_run", "Long-run"
+    SPENDING_DRIVEN = "spending_driven", "Spending-driven"
+    COUNTERCYCLICAL = "countercyclical", "Countercyclical"
+    UNCLEAR = "unclear", "Unclear"
+
+    @property
+    def exogenous(self) -> bool | None:
+        if self is Motivation.UNCLEAR:
+            return None
+        return self in (Motivation.DEFICIT_DRIVEN, Motivation.LONG_RUN)
+
+    @property
+    def group(self) -> str:
+        return {True: "exogenous", False: "endogenous", None: "unclear"}[self.exogenous]
+
+    @property
+    def rule(self) -> str:
+        return _RULES[self]
+
+
+_RULES = {
+    Motivation.DEFICIT_DRIVEN: (
+        "Deals with an inherited deficit, or pays for spending that rose more than a year before."
+    ),
+    Motivation.LONG_RUN: "Aims at growth above normal, fairness, efficiency or smaller government.",
+    Motivation.SPENDING_DRIVEN: "Pays for spending that changes within a year of it.",
+    Motivation.COUNTERCYCLICAL: "Aims to return growth to normal, from a slump or from a boom.",
+    Motivation.UNCLEAR: "The sources give no motive. It stays out of both series.",
+}
+
+
+class Instrument(Term):
+    UNSPECIFIED_TAX = "unspecified_tax", "Unspecified tax"
+    PERSONAL = "personal", "Personal income"
+    CORPORATE = "corporate", "Corporate income"
+    PAYROLL = "payroll", "Payroll"
+    CONSUMPTION = "consumption", "Consumption or excise"
+    PROPERTY = "property", "Property"
+    TRADE = "trade", "Trade"
+    INCENTIVE = "incentive", "Incentive"
+    SPENDING = "spending", "Spending"
+
+    @property
+    def is_tax(self) -> bool:
+        return self is not Instrument.SPENDING
+
+
+INSTRUMENT_SYNONYMS = {
+    "tax": "unspecified_tax",
+    "taxes": "unspecified_tax",
+    "unspecified": "unspecified_tax",
+    "excise": "consumption",
+    "consumptionexcise": "consumption",
+    "vat": "consumption",
+    "tariff": "trade",
+    "expenditure": "spending",
+}
+
+
+class Basis(Term):
+    ANNUAL_RATE = "annual_rate", "at an annual rate"
+    CALENDAR_YEAR = "calendar_year", "in a calendar year"
+    FISCAL_YEAR = "fiscal_year", "in a fiscal year"
+    ONE_OFF = "one_off", "as a one-off sum"
+
+
+class Unit(Term):
+    MILLIONS = "millions", "million"
+    BILLIONS = "billions", "billion"
+
+    @property
+    def in_billions(self) -> Decimal:
+        return Decimal("0.001" if self is Unit.MILLIONS else "1")
+
+
+class NoShock(Term):
+    EXTENSION = "extension", "It only extends an existing measure"
+    WITHHOLDING = "withholding", "It only changes withholding or the timing of payments"
+    INSIGNIFICANT = "insignificant", "Its effect is insignificant"
+    NEVER_IMPLEMENTED = "never_implemented", "It was never implemented"

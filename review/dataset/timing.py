@@ -1,0 +1,52 @@
+"""Which quarter a change belongs to."""
+
+from datetime import date
+
+from extraction.spreadsheets.periods import LooseDate, Quarter
+
+
+def before_midpoint(day: date) -> bool:
+    """Up to 14 February, 15 May, 15 August or 15 November."""
+    quarter = Quarter.containing(day)
+    length = ((quarter + 1).first_day - quarter.first_day).days
+    return 2 * (day - quarter.first_day).days + 1 < length
+
+
+def quarter_of(day: date) -> Quarter:
+    return Quarter.containing(day) + (0 if before_midpoint(day) else 1)
+
+
+def deciding_day(signed: LooseDate | None, effective: LooseDate | None) -> date | None:
+    """The later of signing and taking effect, or None if what is known does not settle it."""
+    if signed and effective and signed.day and effective.day:
+        return max(signed.day, effective.day)
+    # A law is usually signed before it takes effect, so a bare year of signing yields to a day.
+    if effective and effective.day and (not signed or signed.year <= effective.year):
+        return effective.day
+    if signed and signed.day and (not effective or effective.year < signed.year):
+        return signed.day
+    return None
+
+
+def retroactive_quarters(
+    signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
+) -> int:
+    """For how many quarters before `quarter` a change that reaches back was already in force."""
+    if not (signed and effective and effective.day):
+        return 0
+    if effective.day >= (signed.day or date(signed.year, 1, 1)):
+        return 0
+    return max(quarter - quarter_of(effective.day), 0)
+
+
+def explain(signed: LooseDate | None, effective: LooseDate | None) -> str:
+    """The rule, applied to these dates, in words."""
+    day = deciding_day(signed, effective)
+    if day is None:
+        return ""
+    event = "Takes effect" if effective and effective.day == day else "Signed"
+    side = "before the midpoint of" if before_midpoint(day) else "in the second half of"
+    return (
+        f"{event} on {day.day} {day:%B %Y}, {side} {Quarter.containing(day)}, "
+        f"so it is dated {quarter_of(day)}."
+    )
