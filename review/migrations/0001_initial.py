@@ -1,0 +1,365 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import review.models.acts
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("extraction", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Act",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        default=review.models.acts.new_act_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("name", models.CharField(max_length=500)),
+                ("year", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("retired", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("proposed", "Proposed"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("deferred", "Deferred"),
+                            ("set_aside", "Set aside"),
+                            ("gone", "Gone"),
+                        ],
+                        default="proposed",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "review_state",
+                    models.CharField(
+                        choices=[
+                            ("unreviewed", "Unreviewed"),
+                            ("reviewed", "Reviewed"),
+                            ("awaiting_second", "Awaiting a second review"),
+                            ("agreed", "Agreed"),
+                            ("disputed", "Disputed"),
+                            ("adjudicated", "Adjudicated"),
+                            ("imported", "Imported"),
+                        ],
+                        default="unreviewed",
+                        max_length=20,
+                    ),
+                ),
+                ("last_decision", models.BigIntegerField(default=0)),
+                ("last_judged", models.BigIntegerField(default=0)),
+                ("new_evidence", models.BooleanField(default=False)),
+                ("aliases", models.JSONField(default=list)),
+                ("topics", models.JSONField(default=list)),
+                ("package", models.TextField(blank=True)),
+                ("announced", models.BooleanField(default=False)),
+                ("confidence", models.FloatField(null=True)),
+                ("doubt", models.FloatField(default=0)),
+                ("votes", models.PositiveSmallIntegerField(null=True)),
+                ("samples", models.PositiveSmallIntegerField(null=True)),
+                ("passage_count", models.PositiveIntegerField(default=0)),
+                ("document_count", models.PositiveIntegerField(default=0)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="acts",
+                        to="extraction.corpus",
+                    ),
+                ),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="absorbed",
+                        to="review.act",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kind", models.CharField(max_length=30)),
+                ("summary", models.TextField()),
+                ("note", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("changes", models.JSONField(default=list)),
+                ("acts", models.ManyToManyField(related_name="decisions", to="review.act")),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="decisions",
+                        to="extraction.corpus",
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="undone_by",
+                        to="review.decision",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Evidence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "set_aside",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("retrospective", "retrospective"),
+                            ("proposal", "proposal"),
+                            ("not_fiscal", "not fiscal"),
+                            ("other_government", "other government"),
+                            ("no_change", "no change described"),
+                            ("contents", "contents page"),
+                            ("outvoted", "outvoted"),
+                            ("not_found", "not found on the page"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.CharField(
+                        blank=True,
+                        choices=[("rescued", "Rescued"), ("dropped", "Dropped")],
+                        max_length=20,
+                    ),
+                ),
+                ("moved", models.BooleanField(default=False)),
+                ("arrived_after", models.BigIntegerField(null=True)),
+                (
+                    "act",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="evidence",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="evidence",
+                        to="extraction.document",
+                    ),
+                ),
+                (
+                    "home",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="evidence",
+                        to="extraction.passage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="EvidenceSource",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "evidence",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sources",
+                        to="review.evidence",
+                    ),
+                ),
+                (
+                    "mention",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.extractedact",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="evidence",
+            name="mentions",
+            field=models.ManyToManyField(
+                related_name="evidence",
+                through="review.EvidenceSource",
+                to="extraction.extractedact",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Protocol",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("second_review_percent", models.PositiveSmallIntegerField(default=0)),
+                ("second_coding", models.BooleanField(default=False)),
+                ("coverage_start", models.CharField(blank=True, max_length=6)),
+                ("coverage_end", models.CharField(blank=True, max_length=6)),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Verdict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "capacity",
+                    models.CharField(
+                        choices=[
+                            ("review", "Review"),
+                            ("adjudication", "Adjudication"),
+                            ("import", "Import"),
+                        ],
+                        default="review",
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "value",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("deferred", "Deferred"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("retrospective", "Looks back at an old law"),
+                            ("proposal", "Only proposed"),
+                            ("not_fiscal", "Not taxes or spending"),
+                            ("other_government", "Another government"),
+                            ("no_change", "No act or change described"),
+                            ("duplicate", "Duplicate"),
+                            ("other", "Other"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "act",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="verdicts",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="act",
+            index=models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
+        ),
+        migrations.AddIndex(
+            model_name="act",
+            index=models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
+        ),
+        migrations.AddConstraint(
+            model_name="evidencesource",
+            constraint=models.UniqueConstraint(fields=("evidence", "mention"), name="filed_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="protocol",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("second_review_percent__lte", 100)), name="a_percentage"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="verdict",
+            constraint=models.UniqueConstraint(
+                fields=("act", "by", "capacity"), name="one_verdict_each"
+            ),
+        ),
+    ]
