@@ -1,31 +1,17 @@
-"""Grouping the mentions of a corpus into acts."""
+"""Grouping the mentions of a corpus into acts, only where they are surely the same."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.finding.countries import load_country, load_language
+from extraction.finding.descriptions import group_descriptions
 from extraction.finding.names import parse
-from extraction.reading.view import Place
+from extraction.finding.sightings import Pile, Sighting, tally, year_of
+from extraction.finding.subjects import Subjects
+from extraction.finding.titles import group_titles
+from extraction.finding.vocabulary import vocabulary
 
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    """One stored mention."""
-
-    id: int
-    name: str
-    year: int | None
-    named: bool
-    aliases: tuple[str, ...]
-    topics: tuple[str, ...]
-    package: str
-    offered: bool
-    """False when it is set aside."""
-    confidence: float
-    document: str
-    """Its SHA-256."""
-    document_year: int
-    places: tuple[Place, ...]
+__all__ = ["Group", "Sighting", "group"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +22,28 @@ class Group:
 
 
 def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
-    """Every sighting in exactly one group, whatever their order and ids."""
-    piles = defaultdict(list)
-    for sighting in sightings:
-        name = parse(sighting.name)
-        piles[tuple(sorted(name.words)), name.year or sighting.year or 0].append(sighting)
-    groups = []
-    for _, pile in sorted(piles.items()):
-        voters = [s for s in pile if s.offered] or pile
-        names = Counter(s.name for s in voters)
-        years = Counter(s.year for s in voters if s.year)
-        year = max(sorted(years), key=years.__getitem__, default=None)
-        members = tuple(sorted(s.id for s in pile))
-        groups.append(Group(max(sorted(names), key=names.__getitem__), year, members))
-    return groups
+    """Every sighting in exactly one group, whatever their order, their ids and their repeats."""
+    subjects = Subjects([load_language(code) for code in load_country(country).languages])
+    named = group_titles(filter(_has_title, sightings))
+    described = [sighting for sighting in sightings if not _has_title(sighting)]
+    return [_finish(head) for head in named + group_descriptions(described, named, subjects)]
+
+
+def _has_title(sighting: Sighting) -> bool:
+    """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
+    return sighting.named and not vocabulary().vague.issuperset(parse(sighting.name).words)
+
+
+def _finish(head: Pile) -> Group:
+    members = head.members()
+    spelt = head.sightings + [s for pile in head.spellings for s in pile.sightings]
+    names = tally(spelt, lambda sighting: [sighting.name])
+
+    def rank(text: str) -> tuple[int, ...]:
+        name = parse(text)
+        enacted = vocabulary().drafts.isdisjoint(text.casefold().split())
+        formal = name.formal and spelt[0].named
+        return enacted, formal, not name.asides, not text.isupper(), names[text], -len(text)
+
+    year = head.year or year_of([s for s in members if s.offered] or members, head.name)
+    return Group(max(sorted(names), key=rank), year, tuple(sorted(s.id for s in members)))

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import JaroWinkler
 
-from extraction.finding.names import name_key
+from extraction.finding.names import Form, Name, name_key, parse
+from extraction.finding.vocabulary import vocabulary
 
 THRESHOLD = 0.85
+
+# Each kind of likeness outranks the next, and the likeness of the names orders acts within one.
+_SHARED_NAME, _SHORTENED, _SHARED_TOPIC, _SIMILAR, _ANY_TAX = 4, 3, 2, 1, 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,13 +25,72 @@ class Listed:
     topics: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class _Traits:
+    name: Name
+    key: str
+    words: frozenset[str]
+    bags: frozenset[tuple[str, ...]]
+    initials: frozenset[str]
+    described: bool
+
+
 def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[str]:
     """The ids of the acts to offer as "Same act?", best first."""
-    scored = []
+    own = _traits(act.name, act.aliases)
+    found = []
     for other in others:
-        if other.id == act.id or (act.year and other.year and abs(act.year - other.year) > 1):
+        gap = abs(act.year - other.year) if act.year and other.year else 0
+        if other.id == act.id or gap > 1:
             continue
-        score = JaroWinkler.similarity(name_key(act.name), name_key(other.name))
-        if score >= THRESHOLD:
-            scored.append((-score, other.name, other.id))
-    return [id for _, _, id in sorted(scored)[:limit]]
+        theirs = _traits(other.name, other.aliases)
+        likeness = _likeness(act, own, other, theirs, gap)
+        if likeness is not None:
+            close = fuzz.token_sort_ratio(own.key, theirs.key)
+            found.append((gap - likeness, gap, -close, other.name, other.id))
+    return [row[-1] for row in sorted(found)[:limit]]
+
+
+def _likeness(act: Listed, own: _Traits, other: Listed, theirs: _Traits, gap: int) -> int | None:
+    if own.bags & theirs.bags:
+        return _SHARED_NAME
+    if _short_for(own, theirs) or _short_for(theirs, own):
+        return _SHORTENED
+    if (own.described and set(act.topics[:1]) & set(other.topics)) or (
+        theirs.described and set(other.topics[:1]) & set(act.topics)
+    ):
+        return _SHARED_TOPIC
+    if JaroWinkler.similarity(own.key, theirs.key) >= THRESHOLD:
+        return _SIMILAR
+    if not gap and (_any_tax(act, own, theirs) or _any_tax(other, theirs, own)):
+        return _ANY_TAX
+    return None
+
+
+def _short_for(short: _Traits, full: _Traits) -> bool:
+    if short.name.form == Form.ACRONYM:
+        return short.name.words[0] in full.initials
+    return short.words < full.words and not vocabulary().vague.issuperset(short.words)
+
+
+def _any_tax(act: Listed, own: _Traits, theirs: _Traits) -> bool:
+    """A bare "1964 tax cut" may be any tax act of its year."""
+    words = vocabulary()
+    if act.topics or own.name.formal or own.words.isdisjoint(words.vague):
+        return False
+    return len(own.words - words.vague) < 2 and bool(theirs.words & (words.vague | words.families))
+
+
+@lru_cache(maxsize=16384)
+def _traits(text: str, aliases: tuple[str, ...]) -> _Traits:
+    name = parse(text)
+    names = [name, *name.asides, *map(parse, aliases)]
+    vague = vocabulary().vague
+    return _Traits(
+        name,
+        name_key(text),
+        frozenset(name.words),
+        frozenset(each.bag for each in names if not vague.issuperset(each.words)),
+        frozenset(name.initials),
+        described=not name.kind and not name.formal,
+    )

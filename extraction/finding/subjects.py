@@ -1,0 +1,58 @@
+"""What a name says that an act does, in the terms of the language files."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from extraction.finding.languages import Language
+from extraction.finding.names import parse
+from extraction.finding.phrases import fold
+from extraction.finding.vocabulary import vocabulary
+
+_DIRECTIONS = {"cut": -1, "increase": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    topics: frozenset[str]
+    change: str
+    details: frozenset[str]
+    """Its other telling words: "tobacco" in "1983 rise in the tobacco excise"."""
+    taxes: bool
+
+    def agrees_with(self, other: "Subject") -> bool:
+        return _DIRECTIONS.get(self.change, 0) * _DIRECTIONS.get(other.change, 0) >= 0
+
+
+class Subjects:
+    """Reads names in any of a country's languages."""
+
+    def __init__(self, languages: Sequence[Language]) -> None:
+        self._languages = languages
+        self._taxes = {
+            topic
+            for language in languages
+            for topic, phrases in language.topics.items()
+            if phrases and language.count(phrases[0], "tax")
+        }
+
+    def taxes(self, topics: Iterable[str]) -> bool:
+        return not self._taxes.isdisjoint(topics)
+
+    def of(self, name: str, topic: str = "") -> Subject:
+        """`topic` is the extractor's own, for a name in which the language files find none."""
+        text = fold(" ".join(name.split()))
+        topics, changes, spent = set(), [], set()
+        for language in self._languages:
+            for row, match in language.rows_in("topics", text):
+                topics.add(row)
+                spent.update(parse(match[0]).words)
+            for row, match in language.rows_in("changes", text):
+                changes.append(row)
+                spent.update(parse(match[0]).words)
+        taxes = any(language.count(text, "tax") for language in self._languages)
+        return Subject(
+            frozenset(topics or filter(None, [topic])),
+            changes[0] if changes else "",
+            frozenset(parse(name).words) - spent - vocabulary().vague,
+            taxes,
+        )
