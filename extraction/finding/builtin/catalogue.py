@@ -1,0 +1,143 @@
+"""What an excerpt as a whole says of each law that it names: its year and its other names."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from extraction.finding.builtin.dates import nearest
+from extraction.finding.builtin.findings import Act
+from extraction.finding.builtin.prose import Sentence
+from extraction.finding.builtin.setting import Setting, enactment
+from extraction.finding.builtin.titles import Title
+
+_CAPITALS = re.compile(r"\b([A-Z]{3,9})(?:[ -]?('?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b")
+
+
+@dataclass(slots=True)
+class Entry:
+    """One law, under one title."""
+
+    title: Title
+    year: int | None
+    aliases: dict[str, None] = field(default_factory=dict)
+    is_enacted: bool = False
+    """Some sentence says so in as many words."""
+    latest_year: int | None = None
+    """A bound from the law's number, where nothing gives the year itself."""
+
+    @property
+    def act(self) -> Act:
+        return Act(self.title.name, self.year, aliases=tuple(self.aliases))
+
+
+class Catalogue:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._entries: dict[tuple[str, int | None], Entry] = {}
+        self._short: dict[str, Entry] = {}
+        self._not_laws: set[str] = set()
+        self._by_stem: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
+        for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
+            self._learn(index, title)
+
+    def laws_in(self, index: int) -> list[tuple[Title, Entry]]:
+        sentence = self._setting.sentences[index]
+        found = [(title, self._entry(index, title)) for title in sentence.titles]
+        return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
+
+    def of_year(self, year: int, index: int) -> Entry | None:
+        """The law that "the 1977 amendments" means: the one of that year last named."""
+        named = [
+            (at, entry)
+            for entries in self._by_stem.values()
+            for at, entry in entries
+            if year in (entry.year, entry.title.year) and 0 <= index - at <= 60
+        ]
+        return max(named, key=lambda pair: pair[0])[1] if named else None
+
+    def _entry(self, index: int, title: Title) -> Entry:
+        if title.year is None:
+            if title.stem in self._short:
+                return self._short[title.stem]
+            # "The Revenue Act" means the dated one that was named nearest.
+            dated = [pair for pair in self._by_stem[title.stem] if pair[1].title.year]
+            if dated:
+                return min(dated, key=lambda pair: (pair[0] > index, abs(pair[0] - index)))[1]
+        key = title.stem, title.year
+        if key not in self._entries:
+            self._entries[key] = Entry(
+                title, title.year and min(title.year, self._setting.source.year)
+            )
+        return self._entries[key]
+
+    def _learn(self, index: int, title: Title) -> None:
+        entry, sentence = self._entry(index, title), self._setting.sentences[index]
+        self._by_stem[title.stem].append((index, entry))
+        for alias in title.aliases:
+            entry.aliases[alias] = None
+            self._short.setdefault(alias.lower(), entry)
+        for name in (title.name, *title.aliases):
+            entry.latest_year = entry.latest_year or self._year_of_number(name)
+        cue = enactment(sentence)
+        if not cue or not _is_about(sentence, cue, title):
+            return
+        date = nearest(self._setting.dates(index), *cue.span(), 40)
+        if date and not date.is_fiscal and date.year <= self._setting.source.year:
+            written = entry.title.year
+            if not entry.is_enacted and (
+                not written or (date.stated and date.month and abs(date.year - written) == 1)
+            ):
+                entry.year = date.year
+        entry.is_enacted = True
+
+    def _year_of_number(self, name: str) -> int | None:
+        country, number = self._setting.country, re.search(r"(\d{2,3})-\d", name)
+        if not (number and country.legislature_years):
+            return None
+        return country.first_legislature + int(number[1]) * country.legislature_years - 1
+
+    def _acronyms(self, sentence: Sentence) -> list[tuple[Title, Entry]]:
+        found = []
+        for hit in _CAPITALS.finditer(sentence.text) if not sentence.text.isupper() else ():
+            if any(title.start <= hit.start() < title.end for title in sentence.titles):
+                continue
+            title = Title(hit[0], *hit.span(), stem=hit[0].lower())
+            entry = self._short.get(title.stem) or self._short.get(hit[1].lower())
+            if entry is None and self._reads_as_a_law(sentence, hit):
+                title = replace(title, year=self._year_in_acronym(hit[2]))
+                entry = self._entry(0, title)
+            if entry:
+                found.append((title, entry))
+        return found
+
+    def _reads_as_a_law(self, sentence: Sentence, hit: re.Match[str]) -> bool:
+        """An acronym defined in another chapter: it ends as "Act" does, and changes a tax."""
+        letters, language = hit[1], sentence.language
+        if sentence.text[hit.start() - 1 : hit.start()] == "(":
+            self._not_laws.add(letters)
+        initials = {word[0].upper() for word in language.cues.get("title_ends", ())[:1]}
+        if letters[-1] not in initials or letters in self._not_laws or len(hit[0]) < 4:
+            return False
+        if language.pattern("not_an_act").fullmatch(letters.lower()):
+            return False
+        acts = any(
+            0 < verb.start() - hit.end() < 8 for verb in sentence.find("provides", "change", "tax")
+        )
+        under = any(0 < hit.start() - word.end() < 6 for word in sentence.find("by_law"))
+        return (acts or under) and sentence.has("tax", "enacted")
+
+    def _year_in_acronym(self, digits: str | None) -> int | None:
+        if not digits:
+            return None
+        now, year = self._setting.source.year, int(digits.lstrip("'"))
+        return year if year > 100 else now - (now - year) % 100
+
+
+def _is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
+    """Whether the words of enactment stand next to this title."""
+    if cue.start() < title.start:
+        between = sentence.plain[cue.end() : title.start]
+        return len(between.split()) <= 7 and "xx act" not in between
+    between = sentence.plain[title.end : cue.start()]
+    return len(between.split()) <= 6 and "xx act" not in between

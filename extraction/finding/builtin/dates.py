@@ -1,0 +1,111 @@
+"""Reads the dates in a sentence, working out "last July" from the document's own date."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from extraction.finding.builtin.prose import Sentence
+from extraction.finding.builtin.titles import YEAR
+from extraction.finding.countries import Language
+from extraction.finding.interface import Source
+from extraction.finding.phrases import compile_phrases
+
+_RELATIVE = {"two_ago": -2, "last": -1, "this": 0, "next": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    year: int
+    start: int
+    end: int
+    month: int | None = None
+    stated: bool = True
+    """False when the year is worked out from a bare month or a word such as "recently"."""
+    is_when: bool = True
+    """False in "since 1964" or "through 1980", which date no event."""
+    is_fiscal: bool = False
+
+
+class _Calendar:
+    def __init__(self, language: Language) -> None:
+        self.months = {name.lower(): number for number, name in enumerate(language.months, 1)}
+        names = "|".join(map(re.escape, self.months))
+        self.date = re.compile(
+            rf"(?<![\w$.])(?:(?P<month>{names})\b(?: \d\d?(?!\d))?(?:(?:,| of)? ?(?P<year>{YEAR}))?"
+            rf"|(?P<alone>{YEAR})(?![\d%]|,\d| ringgit))"
+        )
+        self.relative = {
+            row: compile_phrases(language.years.get(row, ())) for row in (*_RELATIVE, "recent")
+        }
+        self.any_relative = compile_phrases(
+            phrase for row in self.relative for phrase in language.years.get(row, ())
+        )
+        self._before = {
+            row: re.compile(compile_phrases(language.years.get(row, ())).pattern + " $")
+            for row in ("previous", "coming", "fiscal", "not_when", "start")
+        }
+
+    def follows(self, row: str, text: str, offset: int) -> bool:
+        return bool(self._before[row].search(text, max(offset - 24, 0), offset))
+
+
+@lru_cache(maxsize=8)
+def _calendar(language: Language) -> _Calendar:
+    return _Calendar(language)
+
+
+def year_under_review(source: Source) -> int:
+    """A report from early in the year, or of no known month, speaks of the year before."""
+    return source.year - ((source.month or 1) <= 3)
+
+
+def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Dated]:
+    """`setting` is the year that the sentences before were speaking of."""
+    calendar, text = _calendar(sentence.language), sentence.plain
+    found = []
+    for hit in calendar.any_relative.finditer(text):
+        row = next(row for row, words in calendar.relative.items() if words.match(hit[0]))
+        year = source.year + _RELATIVE[row] if row in _RELATIVE else year_under_review(source)
+        is_when = not calendar.follows("not_when", text, hit.start())
+        found.append(Dated(year, *hit.span(), stated=row in _RELATIVE, is_when=is_when))
+    hits = list(calendar.date.finditer(text))
+    for hit in hits:
+        start, digits = hit.start(), hit["year"] or hit["alone"]
+        month = calendar.months.get(hit["month"] or "")
+        if month and not digits and (start == 0 or not sentence.text[start].isupper()):
+            continue
+        is_when = not calendar.follows("not_when", text, start) or bool(month and digits)
+        if digits:
+            month = month or (1 if calendar.follows("start", text, start) else None)
+            fiscal = calendar.follows("fiscal", text, start)
+            found.append(Dated(int(digits), *hit.span(), month, True, is_when, fiscal))
+        elif month:
+            stated = [date.year for date in found if date.stated and date.is_when]
+            around = stated[-1] if stated else setting
+            year = _year_of_month(month, text, start, source, around, calendar)
+            found.append(Dated(year, *hit.span(), month, False, is_when))
+    return sorted(found, key=lambda date: date.start)
+
+
+def _year_of_month(
+    month: int, text: str, offset: int, source: Source, setting: int | None, calendar: _Calendar
+) -> int:
+    now = source.month or 1
+    if calendar.follows("previous", text, offset):
+        return source.year - (month >= now)
+    if calendar.follows("coming", text, offset):
+        return source.year + (month <= now)
+    latest = source.year - (month > now)
+    return min(setting, latest) if setting else latest
+
+
+def nearest(dates: list[Dated], start: int, end: int, reach: int) -> Dated | None:
+    """The date of the event written at `start:end`. One that follows it is preferred."""
+
+    def distance(date: Dated) -> int:
+        if date.start >= start:
+            return max(date.start - end, 0)
+        return 0 if start - date.end <= 1 else (start - date.end) + 25
+
+    near = [date for date in dates if date.is_when and distance(date) <= reach]
+    return min(near, key=distance, default=None)

@@ -1,0 +1,151 @@
+"""An excerpt as a list of sentences, each of which knows its cues, titles and shape."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+
+from extraction.finding.builtin.titles import Title, find_titles, grammar
+from extraction.finding.countries import Language
+from extraction.finding.interface import Excerpt
+from extraction.finding.phrases import fold
+from extraction.finding.sentences import blocks, sentences_in
+from extraction.reading.view import View, flatten
+
+LONGEST_PASSAGE = 1400
+_WORDS = re.compile(r"[^\W\d_]{3}")
+_NUMBER = re.compile(r"(?<!\S)[-–(]?\$?\d[\d.,]*\)?(?= [-–(]?\$?\.?\d)")
+_LEADER = re.compile(r"(?:\. ?){5}|[_…-]{4}")
+_FINISHED = re.compile(r"""[.?!:;]["'”’)\]]*\d{0,2}$""")
+_PAGE_NUMBER_LINE = re.compile(r"(?m)(?:^|[ .])\d{1,3} *$")
+
+
+class Shape(Enum):
+    PROSE = auto()
+    HEADING = auto()
+    TABLE = auto()
+    CONTENTS = auto()
+
+
+class Sentence:
+    def __init__(self, view: View, start: int, end: int, block: int, language: Language) -> None:
+        self.start, self.end, self.block, self.language = start, end, block, language
+        self.text = flatten(view.text[start:end].replace("_", " ").replace("*", " "))
+        self.low = fold(self.text)
+        self.page, self.last_page = view.page_at(start), view.page_at(end - 1)
+        self.is_aside = start >= view.body_length
+        self.on_contents_page = False
+        self._found: dict[tuple[str, ...], list[re.Match[str]]] = {}
+
+    @cached_property
+    def titles(self) -> list[Title]:
+        return find_titles(self.text, self.low, self.language)
+
+    @cached_property
+    def plain(self) -> str:
+        """Lower case, with titles and false friends blanked: "Tax Reduction Act" cuts no tax."""
+        plain = self.language.pattern("not_fiscal").sub(lambda hit: "x" * len(hit[0]), self.low)
+        for title in self.titles:
+            plain = (
+                plain[: title.start]
+                + " act".rjust(title.end - title.start, "x")
+                + plain[title.end :]
+            )
+        return plain
+
+    @cached_property
+    def shape(self) -> Shape:
+        if self.on_contents_page:
+            return Shape.CONTENTS
+        if _LEADER.search(self.text) or len(_NUMBER.findall(self.text)) > 4:
+            return Shape.TABLE
+        words = [word for word in self.text.split() if len(word) > 3 and word[0].isalpha()]
+        lower = sum(word.islower() for word in words)
+        if lower < 2 or (len(words) < 7 and not _FINISHED.search(self.text)):
+            return Shape.HEADING if lower < 1 or not _FINISHED.search(self.text) else Shape.PROSE
+        return Shape.PROSE
+
+    @cached_property
+    def topics(self) -> list[tuple[str, re.Match[str]]]:
+        return self.language.rows_in("topics", self.plain)
+
+    def find(self, *cues: str) -> list[re.Match[str]]:
+        if cues not in self._found:
+            self._found[cues] = list(self.language.pattern(*cues).finditer(self.plain))
+        return self._found[cues]
+
+    def has(self, *cues: str) -> bool:
+        return bool(self.find(*cues))
+
+    def words_between(self, start: int, end: int) -> int:
+        return len(self.plain[start:end].split())
+
+    def quote(self, hit: re.Match[str]) -> str:
+        return self.text[hit.start() : hit.end()]
+
+
+def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentence]:
+    sentences = [
+        Sentence(view, first, last, number, language)
+        for number, (start, end) in enumerate(blocks(view.text))
+        if end - start > 8 and _WORDS.search(view.text, start, end)
+        for span in sentences_in(view.text, start, end, language)
+        for first, last in _quotable(view, *span)
+    ]
+    contents = {page.number for page in excerpt.pages if _is_contents(page.text, language)}
+    for sentence in sentences:
+        sentence.on_contents_page = sentence.page in contents
+    return _without_cut_ends(sentences, excerpt, view, language)
+
+
+def _quotable(view: View, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Breaks up what is too long to quote, or runs over more than two pages."""
+    while end - start > LONGEST_PASSAGE or view.page_at(end - 1) - view.page_at(start) > 1:
+        limit = min(start + LONGEST_PASSAGE, end - 1)
+        while view.page_at(limit) - view.page_at(start) > 1:
+            limit = (start + limit) // 2
+        marks = (view.text.rfind(mark, start + 1, limit) for mark in (";", "\n", " "))
+        cut = next((mark for mark in marks if mark > 0), limit) + 1
+        yield start, start + len(view.text[start:cut].rstrip())
+        start = end - len(view.text[cut:end].lstrip())
+    if start < end:
+        yield start, end
+
+
+def _is_contents(text: str, language: Language) -> bool:
+    lines = [line.strip() for line in text[:4000].splitlines() if line.strip()]
+    heading = language.pattern("contents")
+    titled = any(heading.fullmatch(fold(line)) for line in lines[:4])
+    numbered = len(_PAGE_NUMBER_LINE.findall(text[:4000]))
+    sentences = len(re.findall(r"[a-z]{2}\.\s+[A-Z][a-z]* [a-z]", text[:4000]))
+    return (
+        sentences < 3
+        and numbered > 3
+        and (titled or (numbered > len(lines) * 0.3 and _ascending(text)))
+    )
+
+
+def _ascending(text: str) -> bool:
+    """Page numbers climb down a contents page; a table's figures do not."""
+    numbers = [int(hit.strip(" .")) for hit in _PAGE_NUMBER_LINE.findall(text[:4000])]
+    climbs = sum(a <= b for a, b in zip(numbers, numbers[1:]))
+    return climbs >= len(numbers) * 0.8
+
+
+def _without_cut_ends(
+    sentences: list[Sentence], excerpt: Excerpt, view: View, language: Language
+) -> list[Sentence]:
+    """A sentence that begins before the excerpt, or ends after it, is whole in the next one."""
+    body = [sentence for sentence in sentences if not sentence.is_aside]
+    if not body or (len(excerpt.pages) == 1 and excerpt.pages[0].number == 1):
+        return sentences
+    cut = []
+    first, last = body[0], body[-1]
+    opener = first.text.partition(" ")[0].rstrip(",")
+    opens = opener[:1].isupper() and opener.lower() in grammar(language).openers
+    if excerpt.pages[0].number > 1 and first.start == 0 and not opens:
+        if first.shape is not Shape.HEADING or _FINISHED.search(first.text):
+            cut.append(first)
+    if last.end == view.body_length and not _FINISHED.search(last.text):
+        cut.append(last)
+    return [sentence for sentence in sentences if sentence not in cut]

@@ -1,0 +1,181 @@
+"""Finds the titles and numbers of laws in a sentence, by their form alone."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from extraction.finding.countries import Language
+
+YEAR = r"(?:1[89]|20)\d\d"
+_TOKEN = re.compile(r"\([^()]{1,40}\)|(?:[A-Z]\.){2,}|\w[\w'’-]*|\S")
+_BRACKET = re.compile(
+    r""",? ?\((?:the |or |hereafter )*["“]?([^()"”,;]{2,50})["”]?(?:[,;][^()]*)?\)"""
+)
+_ACRONYM = re.compile(r"[A-Z][A-Z-]{1,9}(?:[ -]?\d\d|[ -]?\d{4})?(?: Act)?")
+_LONGEST = 22
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    name: str
+    start: int
+    end: int
+    year: int | None = None
+    """The year in the title, which need not be the year of enactment."""
+    stem: str = ""
+    """The title's words in lower case, without its year."""
+    aliases: tuple[str, ...] = ()
+    is_bill: bool = False
+    is_number: bool = False
+
+
+class Grammar:
+    """How one language builds a title."""
+
+    def __init__(self, language: Language) -> None:
+        def words(*cues: str) -> frozenset[str]:
+            return frozenset(word.lower() for cue in cues for word in language.cues.get(cue, ()))
+
+        self.language = language
+        self.joins, self.links = words("title_joins"), words("title_links")
+        self.articles, self.openers = words("title_article"), words("openers")
+        self.ends, self.begins = (
+            words("title_ends", "bill_ends"),
+            words("title_begins", "bill_begins"),
+        )
+        self.bills = words("bill_ends", "bill_begins")
+        self.head = language.pattern("title_ends", "title_begins", "bill_ends", "bill_begins")
+        before_year = "|".join(map(re.escape, sorted(words("title_year")))) or "(?!)"
+        # The two-letter word lets "ob" and "ot" stand for "of" in scanned text.
+        self.year = re.compile(rf"(?:,| (?:{before_year}|o\w))? ?({YEAR})(?!\d|-\d)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=8)
+def grammar(language: Language) -> Grammar:
+    return Grammar(language)
+
+
+def find_titles(text: str, low: str, language: Language) -> list[Title]:
+    """`text` is one flattened sentence, and `low` its lower case."""
+    rules = grammar(language)
+    titles: list[Title] = []
+    for head in rules.head.finditer(low):
+        if not text[head.start()].isupper() or rules.head.match(low, head.end() + 1):
+            continue
+        floor = titles[-1].end if titles else 0
+        if head.start() < floor:
+            continue
+        start, end = head.span()
+        if head[0] in rules.begins:
+            end = _end_of_title(text, end, rules)
+        else:
+            start = _start_of_title(text, floor, start, rules)
+        if (start, end) != head.span():
+            titles.append(_complete(text, start, end, head[0] in rules.bills, rules))
+    return _with_numbers(titles, text, low, language)
+
+
+def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
+    tokens = list(_TOKEN.finditer(text, floor, head))[-_LONGEST:]
+    sure = start = head
+    joined = doubtful = False
+    for index in range(len(tokens) - 1, -1, -1):
+        word = tokens[index][0]
+        low = word.lower()
+        if low in rules.articles or (
+            word.endswith(("'s", "’s")) and _is_owner(tokens, index, rules)
+        ):
+            if not _article_is_inside(tokens, index, rules):
+                return start
+            doubtful = True
+        elif low in rules.joins and start < head:
+            joined = True
+        elif (low in rules.links and start < head) or (word == "," and joined):
+            doubtful = True
+        elif word.lstrip("(")[:1].isupper() and low not in rules.openers:
+            if low in rules.ends and start < head:
+                break
+            start = tokens[index].start()
+            sure = sure if doubtful else start
+        elif not (low.isdigit() and len(low) < 3 and text[tokens[index].start() - 1] in "-–"):
+            break
+    else:
+        # A list entry or a table's row has no article to show where the title begins.
+        return start if floor == 0 and start == 0 else sure
+    return sure
+
+
+def _is_owner(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
+    """ "The President's" owns a title, while "Children's" is part of one."""
+    return tokens[index][0].lower()[:-2] not in {"children", "women", "men", "people", "america"}
+
+
+def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
+    """As in "Insurance for the Aged Act": one word follows it, and a title's words precede it."""
+    return (
+        index > 2
+        and index == len(tokens) - 2
+        and tokens[index - 1][0] == "for"
+        and all(token[0][0].isupper() for token in tokens[index - 3 : index - 1])
+    )
+
+
+def _end_of_title(text: str, head: int, rules: Grammar) -> int:
+    end = head
+    for token in list(_TOKEN.finditer(text, head))[:_LONGEST]:
+        low = token[0].lower()
+        if low in rules.joins:
+            continue
+        if not token[0].lstrip("(")[:1].isupper() or low in rules.openers | rules.begins:
+            break
+        end = token.end()
+    return end
+
+
+def _complete(text: str, start: int, end: int, is_bill: bool, rules: Grammar) -> Title:
+    """Adds the year before or after a title, and the short names in brackets."""
+    words, aliases, year = text[start:end], [], None
+    if inner := re.search(r" \(([A-Z]{3,9})\)(?= \w+$)", words if not words.isupper() else ""):
+        words = words.replace(inner[0], "")
+        aliases.append(f"{inner[1]} {words.split()[-1]}")
+    name = words = _title_case(words, rules)
+    for _ in range(3):
+        if not year and (after := rules.year.match(text, end)):
+            name, year, end = name + after[0].lower(), int(after[1]), after.end()
+        elif (bracket := _BRACKET.match(text, end)) and _is_short_name(bracket[1], rules):
+            aliases.append(bracket[1])
+            end = bracket.end(1) + (bracket.end() - bracket.end(1) <= 2)
+    if not year and (before := re.search(rf"(?<![\d-])({YEAR}) $", text[:start])):
+        name, year, start = f"{before[1]} {name}", int(before[1]), before.start()
+    return Title(name, start, end, year, words.lower(), tuple(aliases), is_bill)
+
+
+def _is_short_name(words: str, rules: Grammar) -> bool:
+    if _ACRONYM.fullmatch(words):
+        return True
+    return words[0].isupper() and " " in words and words.split()[-1].lower() in rules.ends
+
+
+def _title_case(words: str, rules: Grammar) -> str:
+    if not words.isupper():
+        return words
+    small = rules.joins | rules.links | rules.articles
+    return " ".join(w.lower() if w.lower() in small else w.title() for w in words.split())
+
+
+def _with_numbers(titles: list[Title], text: str, low: str, language: Language) -> list[Title]:
+    """A number beside a title is its alias. A law's number alone is a name of its own."""
+    alone = []
+    for number in language.pattern("law_number", "bill_number").finditer(low):
+        start, end = number.span()
+        name = re.sub("[–—‑]", "-", text[start:end])
+        for index, title in enumerate(titles):
+            gap = low[title.end : start] if title.end <= start else low[end : title.start]
+            if len(gap) < 12 and set(re.findall(r"\w+", gap)) <= grammar(language).articles:
+                if title.end <= start or ")" not in gap:
+                    titles[index] = replace(title, aliases=(*title.aliases, name))
+                    break
+        else:
+            if language.pattern("law_number").fullmatch(number[0]):
+                alone.append(Title(name, start, end, stem=name.lower(), is_number=True))
+    return sorted(titles + alone, key=lambda title: title.start)
