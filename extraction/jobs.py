@@ -1,0 +1,191 @@
+"""The job queue. Its state is in our rows; django-q2 only tells a worker to look."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import IntEnum
+
+import psutil
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from extraction.errors import Refused
+from extraction.models import Corpus, Job
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 3
+BEAT = timedelta(seconds=5)
+STALE = timedelta(seconds=60)
+
+
+class Priority(IntEnum):
+    """Lower runs first."""
+
+    ASKED = 0
+    READ = 10
+    EXTRACT = 20
+    FILE = 30
+    OCR = 40
+    IDLE = 50
+
+
+class Later(Exception):
+    """Raised by a task that cannot go on yet. It runs again, and the attempt is not counted."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Task:
+    """Work on one row, given its id. It may run twice, even at once, so it must be idempotent."""
+
+    work: Callable[[int], None]
+    priority: int
+    give_up: Callable[[int, str], None] | None
+    """Records the cause on the row, after a `Refused` or the last attempt."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.work.__module__}.{self.work.__name__}"
+
+    def enqueue(self, corpus: Corpus, subjects: Iterable[int], *, delay: float = 0) -> None:
+        """Queue the task, as part of the caller's transaction."""
+        due_at = timezone.now() + timedelta(seconds=delay)
+        Job.objects.bulk_create(
+            [
+                Job(
+                    task=self.name,
+                    subject=subject,
+                    corpus=corpus,
+                    priority=self.priority,
+                    due_at=due_at,
+                    again=True,
+                )
+                for subject in subjects
+            ],
+            update_conflicts=True,
+            unique_fields=["task", "subject"],
+            update_fields=["again", "due_at"],
+        )
+
+    def jobs(self) -> QuerySet[Job]:
+        return Job.objects.filter(task=self.name)
+
+
+def task(
+    priority: int, give_up: Callable[[int, str], None] | None = None
+) -> Callable[[Callable[[int], None]], Task]:
+    return lambda work: Task(work, priority, give_up)
+
+
+def due(among: QuerySet[Job] | None = None) -> QuerySet[Job]:
+    jobs = Job.objects.all() if among is None else among
+    return jobs.filter(claim="", due_at__lte=timezone.now())
+
+
+def work_next(among: QuerySet[Job] | None = None) -> bool:
+    """Claim the most urgent job and run it. False if none is due."""
+    claim = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"
+    while job := due(among).order_by("priority", "id").first():
+        if (
+            due()
+            .filter(pk=job.pk)
+            .update(claim=claim, beat_at=timezone.now(), attempts=F("attempts") + 1, again=False)
+        ):
+            job.claim, job.attempts = claim, job.attempts + 1
+            _attempt(job)
+            return True
+    return False
+
+
+def sweep() -> None:
+    """Take back the jobs of processes that have died."""
+    for job in Job.objects.exclude(claim=""):
+        silent = job.beat_at is None or job.beat_at < timezone.now() - STALE
+        if silent or claimant_is_dead(job.claim):
+            _fail(job, "The process that was working on this stopped.", wait=0)
+
+
+def claimant_is_dead(claim: str) -> bool:
+    """Known only on the claimant's own host; elsewhere its heartbeat tells."""
+    host, pid, _ = claim.rsplit(" ", 2)
+    if host != socket.gethostname():
+        return False
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+    except psutil.AccessDenied:
+        return False
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, claim=job.claim)
+
+
+def _attempt(job: Job) -> None:
+    try:
+        with _heartbeat(job):
+            import_string(job.task).work(job.subject)
+    except Later as later:
+        _release(job, attempts=job.attempts - 1, wait=later.seconds)
+    except Refused as refusal:
+        _fail(job, str(refusal), wait=0, final=True)
+    except Exception as error:
+        log.exception("%s failed on %s", job.task, job.subject)
+        _fail(job, f"{type(error).__name__}: {error}", wait=job.attempts)
+    except BaseException:
+        _release(job, attempts=job.attempts - 1, wait=0)
+        raise
+    else:
+        _end(job)
+
+
+def _release(job: Job, *, attempts: int, wait: float) -> None:
+    due_at = timezone.now() + timedelta(seconds=wait)
+    _held(job).update(claim="", attempts=attempts, due_at=due_at)
+
+
+@transaction.atomic
+def _end(job: Job) -> None:
+    if _held(job).select_for_update().filter(again=False).first():
+        _held(job).delete()
+    else:
+        _held(job).update(claim="", attempts=0)
+
+
+@transaction.atomic
+def _fail(job: Job, cause: str, *, wait: float, final: bool = False) -> None:
+    if not final and job.attempts < ATTEMPTS:
+        _release(job, attempts=job.attempts, wait=wait)
+    elif _held(job).select_for_update().first():
+        if give_up := import_string(job.task).give_up:
+            give_up(job.subject, cause)
+        _end(job)
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(BEAT.total_seconds()):
+            with suppress(DatabaseError):  # the next beat may get through
+                _held(job).update(beat_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

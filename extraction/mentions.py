@@ -1,0 +1,47 @@
+"""Stores what an extractor found in a chunk, and tells filing that there is something new."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from extraction.finding.interface import Mention
+from extraction.models import Chunk, Corpus, ExtractedAct, ExtractedPassage, Reading
+from extraction.passages import passages_at
+
+
+def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence[Mention]) -> None:
+    """Call it once for a chunk, in the transaction that marks the chunk as done."""
+    document = chunk.run_document.document
+    places = [located.place for mention in mentions for located in mention.passages]
+    passages = passages_at(document, places, readings)
+    rows = ExtractedAct.objects.bulk_create(
+        ExtractedAct(
+            chunk=chunk,
+            document=document,
+            name=mention.name,
+            year=mention.year,
+            named=mention.named,
+            aliases=list(mention.aliases),
+            topics=list(mention.topics),
+            package=mention.package,
+            announced=mention.announced,
+            reasoning=mention.reasoning,
+            confidence=mention.confidence,
+            votes=mention.votes,
+            samples=mention.samples,
+            set_aside=mention.set_aside or "",
+            unlocated=list(mention.unlocated),
+        )
+        for mention in mentions
+    )
+    ExtractedPassage.objects.bulk_create(
+        ExtractedPassage(mention=row, passage=passages[place], confidence=confidence)
+        for row, mention in zip(rows, mentions, strict=True)
+        for place, confidence in {at.place: at.confidence for at in mention.passages}.items()
+    )
+    queue_filing(document.corpus)
+
+
+def queue_filing(corpus: Corpus) -> None:
+    import_string(settings.FILING_TASK).enqueue(corpus, [corpus.pk])

@@ -1,0 +1,41 @@
+"""What extractors found. A run writes these rows once, and nothing changes them."""
+
+from django.db import models
+
+from extraction.finding.interface import SetAside
+from extraction.models.documents import Document, Passage
+from extraction.models.runs import Chunk
+
+SET_ASIDE_CHOICES = [(reason.value, reason.label) for reason in SetAside]
+
+
+class ExtractedAct(models.Model):
+    """A stored `Mention`: an act as one chunk speaks of it."""
+
+    chunk = models.ForeignKey(Chunk, models.PROTECT, related_name="mentions")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="mentions")
+    name = models.TextField()
+    year = models.PositiveSmallIntegerField(null=True)
+    named = models.BooleanField(default=True)
+    aliases = models.JSONField(default=list)
+    topics = models.JSONField(default=list)
+    package = models.TextField(blank=True)
+    announced = models.BooleanField(default=False)
+    reasoning = models.TextField(blank=True)
+    confidence = models.FloatField()
+    votes = models.PositiveSmallIntegerField(null=True)
+    samples = models.PositiveSmallIntegerField(null=True)
+    set_aside = models.CharField(max_length=20, blank=True, choices=SET_ASIDE_CHOICES)
+    unlocated = models.JSONField(default=list)
+    passages: "models.ManyToManyField[Passage, ExtractedPassage]" = models.ManyToManyField(
+        Passage, through="ExtractedPassage", related_name="mentions"
+    )
+
+
+class ExtractedPassage(models.Model):
+    mention = models.ForeignKey(ExtractedAct, models.CASCADE, db_index=False)
+    passage = models.ForeignKey(Passage, models.PROTECT)
+    confidence = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["mention", "passage"], name="cited_once")]

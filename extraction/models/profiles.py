@@ -1,0 +1,1 @@
+"""Versions of reading rules, and proposals to change them."""

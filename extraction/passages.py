@@ -1,0 +1,179 @@
+"""Makes passages, and turns them back into the source's own words."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import quote
+
+from extraction.errors import Refused
+from extraction.models import Document, Passage, Reading
+from extraction.models.documents import ReadingQuerySet
+from extraction.reading.view import ASIDE, PageText, Place, flatten, stored_at, words_at
+
+BATCH = 500
+
+
+class Anchor(NamedTuple):
+    """A place with the numbers of the readings that it is in: what a permanent URL holds."""
+
+    place: Place
+    reading: int
+    last_reading: int
+
+    def __str__(self) -> str:
+        page, start, last_page, end = self.place
+        return f"{page}.{self.reading}.{start}-{last_page}.{self.last_reading}.{end}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Anchor | None":
+        end_point = r"([0-9]{1,9})\.([0-9]{1,4})\.([0-9]{1,9})"
+        if not (match := re.fullmatch(f"{end_point}-{end_point}", text)):
+            return None
+        page, reading, start, last_page, last_reading, end = map(int, match.groups())
+        return cls(Place(page, start, last_page, end), reading, last_reading)
+
+
+@dataclass
+class Quote:
+    """One passage, or several that overlap, as people read it."""
+
+    document: Document
+    anchor: Anchor
+    text: str
+    page_label: str
+    passages: list[Passage] = field(default_factory=list)
+
+    @property
+    def page(self) -> int:
+        return self.anchor.place.page
+
+    @property
+    def last_page(self) -> int:
+        return self.anchor.place.last_page
+
+    @property
+    def url(self) -> str:
+        # Spelt out because an export needs thousands, and `reverse` is slow. A test holds it.
+        corpus = quote(self.document.corpus.slug)
+        return f"/c/{corpus}/documents/{self.document.key}/pages/{self.page}/?at={self.anchor}"
+
+    @property
+    def order(self) -> tuple[int, str, str, Anchor]:
+        return self.document.year or 0, self.document.name, self.document.sha256, self.anchor
+
+
+def digest(pages: Sequence[PageText], place: Place) -> str:
+    return hashlib.sha256(stored_at(pages, place).encode()).hexdigest()
+
+
+def passages_at(
+    document: Document, places: Iterable[Place], readings: Iterable[Reading] | None = None
+) -> dict[Place, Passage]:
+    """The passage at each place, made if need be. Offsets are into the current readings, or these."""
+    places = sorted(set(places))
+    if readings is None:
+        numbers = {number for place in places for number in (place.page, place.last_page)}
+        readings = with_pages().current_of(document).filter(page__number__in=numbers)
+    by_page = {reading.page.number: reading for reading in readings}
+    drafts = [_draft(document, place, by_page) for place in places]
+    Passage.objects.bulk_create(drafts, ignore_conflicts=True)
+    stored = {
+        (passage.reading_id, passage.last_reading_id, passage.place): passage
+        for passage in Passage.objects.filter(reading__in={draft.reading_id for draft in drafts})
+    }
+    return {
+        draft.place: stored[draft.reading_id, draft.last_reading_id, draft.place]
+        for draft in drafts
+    }
+
+
+def _draft(document: Document, place: Place, readings: Mapping[int, Reading]) -> Passage:
+    if place.last_page - place.page not in (0, 1):
+        raise Refused("A passage lies on one page, or runs on to the next.")
+    first, last = readings.get(place.page), readings.get(place.last_page)
+    if not (
+        first and last and 0 <= place.start <= len(first.text) and 0 <= place.end <= len(last.text)
+    ):
+        raise Refused("That passage is not on the page.")
+    pages = [first.page_text()] if first is last else [first.page_text(), last.page_text()]
+    if not stored_at(pages, place).strip():
+        raise Refused("That passage holds no text.")
+    return Passage(
+        document=document,
+        reading=first,
+        last_reading=last,
+        in_footnote=first is last
+        and any(
+            cut.kind == ASIDE and cut.start <= place.start and place.end <= cut.end
+            for cut in pages[0].cuts
+        ),
+        sha256=digest(pages, place),
+        **place._asdict(),
+    )
+
+
+def with_pages() -> ReadingQuerySet:
+    """Readings with their page and without their word boxes."""
+    return Reading.objects.select_related("page").defer("words", "layout_cuts")
+
+
+def overlapping(passages: Iterable[Passage]) -> list[list[Passage]]:
+    """Passages in clusters: two that share any text of one reading are in the same one."""
+    clusters: list[list[Passage]] = []
+    reach: dict[tuple[int, bool], tuple[list[Passage], float]] = {}
+    for passage in sorted(set(passages), key=lambda passage: (passage.place, passage.pk)):
+        here = passage.reading_id, passage.in_footnote
+        cluster, end = reach.get(here, ([], 0))
+        if passage.start >= end:
+            clusters.append(cluster := [])
+        cluster.append(passage)
+        if passage.last_page == passage.page:
+            reach[here] = cluster, max(end, passage.end)
+        else:
+            reach[here] = cluster, float("inf")
+            there = passage.last_reading_id, passage.in_footnote
+            reach[there] = cluster, max(reach.get(there, ([], 0))[1], passage.end)
+    return clusters
+
+
+class Quoter:
+    """Loads the pages of many passages in a few queries, then quotes any of them."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        passages = list(passages)
+        ids = sorted({pk for p in passages for pk in (p.reading_id, p.last_reading_id)})
+        self._readings = {
+            reading.pk: reading
+            for start in range(0, len(ids), BATCH)
+            for reading in with_pages().filter(pk__in=ids[start : start + BATCH])
+        }
+        self._documents = Document.objects.select_related("corpus").in_bulk(
+            {passage.document_id for passage in passages}
+        )
+
+    def quotes(self, passages: Iterable[Passage]) -> list[Quote]:
+        """In the order of their documents' years, with overlapping passages as one."""
+        return sorted(map(self._quote, overlapping(passages)), key=lambda quote: quote.order)
+
+    def _quote(self, cluster: list[Passage]) -> Quote:
+        first = cluster[0]
+        last = max(cluster, key=lambda passage: (passage.last_page, passage.end))
+        place = Place(first.page, first.start, last.last_page, last.end)
+        ids = {p.last_page: p.last_reading_id for p in cluster} | {first.page: first.reading_id}
+        readings = [self._readings[pk] for _, pk in sorted(ids.items())]
+        pages = [reading.page_text() for reading in readings]
+        return Quote(
+            document=self._documents[first.document_id],
+            anchor=Anchor(place, readings[0].number, readings[-1].number),
+            # A person may select a heading, which cleaning hides altogether.
+            text=words_at(pages, place) or flatten(stored_at(pages, place)),
+            page_label=readings[0].page.label,
+            passages=cluster,
+        )
+
+
+def quotes(passages: Iterable[Passage]) -> list[Quote]:
+    passages = list(passages)
+    return Quoter(passages).quotes(passages)

@@ -1,0 +1,162 @@
+"""Acts, and the links that tie passages to them."""
+
+import secrets
+
+from django.db import models
+from django.urls import reverse
+
+from extraction.finding.interface import SetAside
+from extraction.models import Corpus, Document, ExtractedAct, Passage
+from extraction.models.mentions import SET_ASIDE_CHOICES
+
+NAME_LENGTH = 500
+
+
+def new_act_id() -> str:
+    """Opaque, and led by a letter so that no spreadsheet takes it for a number."""
+    return "a" + "".join(secrets.choice("23456789bcdfghjkmnpqrstvwxz") for _ in range(11))
+
+
+class ActQuerySet(models.QuerySet["Act"]):
+    def live(self) -> "ActQuerySet":
+        """Without the ids that only redirect, or lead nowhere."""
+        return self.exclude(status=Act.Status.GONE)
+
+    def offered(self) -> "ActQuerySet":
+        return self.filter(status__in=Act.OFFERED)
+
+
+class Act(models.Model):
+    class Status(models.TextChoices):
+        PROPOSED = "proposed"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+        DEFERRED = "deferred"
+        SET_ASIDE = "set_aside", "Set aside"
+        GONE = "gone"
+
+    class ReviewState(models.TextChoices):
+        UNREVIEWED = "unreviewed"
+        REVIEWED = "reviewed"
+        AWAITING_SECOND = "awaiting_second", "Awaiting a second review"
+        AGREED = "agreed"
+        DISPUTED = "disputed"
+        ADJUDICATED = "adjudicated"
+        IMPORTED = "imported"
+
+    OFFERED = (Status.PROPOSED, Status.ACCEPTED, Status.DEFERRED)
+
+    id = models.CharField(primary_key=True, max_length=12, default=new_act_id, editable=False)
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="acts", db_index=False)
+    name = models.CharField(max_length=NAME_LENGTH)
+    year = models.PositiveSmallIntegerField(null=True, blank=True)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="absorbed")
+    # Nothing is left of it: its documents were removed, or the decision that made it was undone.
+    retired = models.BooleanField(default=False)
+
+    # The rest follows from evidence and decisions; only `checkpoint.summary` writes it.
+    status = models.CharField(max_length=20, choices=Status, default=Status.PROPOSED)
+    review_state = models.CharField(
+        max_length=20, choices=ReviewState, default=ReviewState.UNREVIEWED
+    )
+    # The latest decision on it that stands, or 0. While there is one, filing only adds evidence.
+    last_decision = models.BigIntegerField(default=0)
+    # The same, leaving out comments: evidence that arrived since then is new.
+    last_judged = models.BigIntegerField(default=0)
+    new_evidence = models.BooleanField(default=False)
+    aliases = models.JSONField(default=list)
+    topics = models.JSONField(default=list)
+    package = models.TextField(blank=True)
+    announced = models.BooleanField(default=False)
+    confidence = models.FloatField(null=True)
+    doubt = models.FloatField(default=0)
+    votes = models.PositiveSmallIntegerField(null=True)
+    samples = models.PositiveSmallIntegerField(null=True)
+    passage_count = models.PositiveIntegerField(default=0)
+    document_count = models.PositiveIntegerField(default=0)
+
+    objects = ActQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
+            models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("act", args=[self.corpus.slug, self.pk])
+
+    @property
+    def agreement(self) -> float | None:
+        return self.votes / self.samples if self.votes is not None and self.samples else None
+
+    def survivor(self) -> "Act":
+        """The act that this id stands for now."""
+        return self.merged_into.survivor() if self.merged_into else self
+
+
+class EvidenceQuerySet(models.QuerySet["Evidence"]):
+    def shown(self) -> "EvidenceQuerySet":
+        """Without the links into removed documents."""
+        return self.exclude(document__status=Document.Status.WITHDRAWN)
+
+    def counted(self) -> "EvidenceQuerySet":
+        """Evidence proper. The other shown links are their act's context."""
+        return self.shown().filter(Evidence.COUNTS)
+
+    def set_aside(self) -> "EvidenceQuerySet":
+        return self.shown().exclude(Evidence.COUNTS)
+
+
+class Evidence(models.Model):
+    """A link from a passage to an act. A mention whose quote was not found has one to no passage."""
+
+    class Ruling(models.TextChoices):
+        RESCUED = "rescued"
+        DROPPED = "dropped"
+
+    COUNTS = models.Q(ruling=Ruling.RESCUED) | models.Q(ruling="", set_aside="")
+
+    # Where filing or a person put it. `act` is where merges have taken it since.
+    home = models.ForeignKey(Act, models.PROTECT, related_name="+")
+    act = models.ForeignKey(Act, models.PROTECT, related_name="evidence")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="evidence")
+    passage = models.ForeignKey(Passage, models.PROTECT, null=True, related_name="evidence")
+    # None, if a person made the link.
+    mentions: "models.ManyToManyField[ExtractedAct, EvidenceSource]" = models.ManyToManyField(
+        ExtractedAct, through="EvidenceSource", related_name="evidence"
+    )
+    set_aside = models.CharField(max_length=20, blank=True, choices=SET_ASIDE_CHOICES)
+    ruling = models.CharField(max_length=20, blank=True, choices=Ruling)
+    moved = models.BooleanField(default=False)
+    # The corpus's latest decision when a run offered it for an act that was already decided.
+    arrived_after = models.BigIntegerField(null=True)
+
+    objects = EvidenceQuerySet.as_manager()
+
+    @property
+    def counts(self) -> bool:
+        return self.ruling == self.Ruling.RESCUED or not (self.ruling or self.set_aside)
+
+    @property
+    def reason(self) -> str:
+        """Why it is set aside, in words; empty if it counts."""
+        if self.counts:
+            return ""
+        return "dropped by a reviewer" if self.ruling else SetAside(self.set_aside).label
+
+    def is_new_to(self, act: Act) -> bool:
+        return self.counts and 0 < act.last_judged <= (self.arrived_after or 0)
+
+
+class EvidenceSource(models.Model):
+    """A mention that cites a link's passage."""
+
+    evidence = models.ForeignKey(Evidence, models.CASCADE, related_name="sources", db_index=False)
+    mention = models.ForeignKey(ExtractedAct, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["evidence", "mention"], name="filed_once")]

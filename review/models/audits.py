@@ -1,0 +1,1 @@
+"""Audits of pages that yielded no act."""

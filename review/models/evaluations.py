@@ -1,0 +1,1 @@
+"""Known acts and review samples."""

@@ -1,0 +1,1 @@
+"""Screens about acts and shocks. Each module lists its own routes under a corpus."""
