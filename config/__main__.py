@@ -1,0 +1,6 @@
+"""`python -m config` is the `shockbook` command."""
+
+from config.cli import main
+
+if __name__ == "__main__":
+    main()

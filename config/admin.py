@@ -1,0 +1,9 @@
+"""Accounts in Django's admin."""
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+
+from config.models import User
+
+admin.site.site_header = admin.site.site_title = "Shockbook"
+admin.site.register(User, UserAdmin)

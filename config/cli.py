@@ -1,0 +1,21 @@
+"""The `shockbook` command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    # Not `setdefault`: a variable left by another Django project must not steer this one.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    try:
+        import config.settings  # noqa: F401
+
+        execute_from_command_line(["shockbook", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        print("Interrupted. Run the command again to go on.", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,56 @@
+"""The worker's process: a django-q2 cluster that dies with whoever started it."""
+
+import os
+import signal
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+
+SHIFT = 60
+
+
+def work() -> None:
+    """The only django-q2 task: do what is due, and give the process a chance to be recycled."""
+    from django.utils import timezone
+
+    from config.models import Worker
+    from extraction import jobs
+
+    until = time.monotonic() + SHIFT
+    Worker.objects.filter(name=os.environ["Q_CLUSTER_NAME"]).update(beat_at=timezone.now())
+    while time.monotonic() < until and jobs.work_next():
+        pass
+
+
+def kill_tree(pid: int) -> None:
+    """End a cluster at once. Its jobs are idempotent, so there is nothing to wait for."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+    with suppress(OSError):
+        if hasattr(os, "killpg"):
+            os.killpg(pid, signal.SIGKILL)
+        else:
+            os.kill(pid, signal.SIGTERM)
+
+
+def _die_with_parent() -> None:
+    # The parent holds the other end of standard input, which closes however the parent ends.
+    os.read(0, 1)
+    kill_tree(os.getpid())
+
+
+def main() -> None:
+    import django
+    from django.core.management import call_command
+
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    django.setup()
+    call_command("qcluster", skip_checks=True)
+
+
+if __name__ == "__main__":
+    main()

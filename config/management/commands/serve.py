@@ -1,0 +1,71 @@
+"""`shockbook serve`: the web server and the worker together."""
+
+import signal
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.core.wsgi import get_wsgi_application
+
+from config import first_start
+from config.supervisor import Supervisor
+from extraction.commands import ShockbookCommand
+from extraction.errors import Refused
+
+THREADS = 16
+LARGEST_REQUEST = 8 * 2**30
+
+
+class Command(ShockbookCommand):
+    help = "Run the web server and the worker until Ctrl-C."
+    takes_corpus = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+        parser.add_argument("--no-worker", action="store_true", help="run the web server alone")
+
+    def handle(self, *, host: str, port: int, no_browser: bool, no_worker: bool, **_: Any) -> None:
+        self.check()
+        server = _listen(host, port)
+        shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
+        url = f"http://{shown}:{getattr(server, 'effective_port', port)}"
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            if not no_worker:
+                running.enter_context(Supervisor())
+            self.stdout.write(f"Shockbook is at {url}/ (Ctrl-C stops it).")
+            self.stdout.write(f"Your data is in {settings.HOME}")
+            if path := first_start.link():
+                url += path
+                self.stdout.write(f"Create the first administrator with this one-time link:\n{url}")
+            self.stdout.flush()
+            if not no_browser:
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            server.run()
+
+
+def _listen(host: str, port: int) -> Any:
+    if not 0 <= port <= 65535:
+        raise Refused(f"A port is a number up to 65535, not {port}.")
+    try:
+        return waitress.create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=THREADS,
+            max_request_body_size=LARGEST_REQUEST,
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Refused(
+            f"Cannot listen on {host}:{port}: {cause}. If Shockbook is already running, use "
+            "that one; otherwise choose another --port or --host."
+        ) from error

@@ -1,0 +1,77 @@
+"""The menu of a corpus."""
+
+from typing import Any, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, reverse
+
+from extraction.models import Role
+
+
+class Screen(NamedTuple):
+    label: str
+    route: str
+    role: Role = Role.VIEWER
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    current: bool
+
+
+MENU = {
+    "Documents": [
+        Screen("Documents", "documents"),
+        Screen("Extract", "runs"),
+        Screen("Reading rules", "profiles", Role.ADMINISTRATOR),
+    ],
+    "Review": [
+        Screen("Checkpoint 1", "review"),
+        Screen("Set aside", "set_aside"),
+        Screen("Second review", "agreement"),
+    ],
+    "Search": [Screen("Search", "search")],
+    "Check": [
+        Screen("Coverage", "coverage"),
+        Screen("Audit", "audits"),
+        Screen("Evaluate", "evaluate"),
+    ],
+    "Dataset": [
+        Screen("Coding", "coding"),
+        Screen("Series", "dataset"),
+        Screen("Releases", "releases"),
+    ],
+    "Export": [Screen("Export", "exports")],
+    "People": [Screen("People", "people", Role.ADMINISTRATOR)],
+}
+
+
+def navigation(request: HttpRequest) -> dict[str, Any]:
+    corpus, role = getattr(request, "corpus", None), getattr(request, "role", None)
+    if corpus is None or role is None:
+        return {}
+
+    def link(screen: Screen) -> Link | None:
+        try:
+            url = reverse(screen.route, args=[corpus.slug])
+        except NoReverseMatch:
+            return None
+        return Link(screen.label, url, request.get_full_path().startswith(url))
+
+    def menu() -> dict[str, list[Link]]:
+        sections, screens = [], []
+        for label, section in MENU.items():
+            links = [k for s in section if role.includes(s.role) and (k := link(s))]
+            if current := any(link.current for link in links):
+                screens = links if len(links) > 1 else []
+            if links:
+                sections.append(Link(label, links[0].url, current))
+        return {"sections": sections, "screens": screens}
+
+    return {
+        "corpus": corpus,
+        "can_review": role.includes(Role.REVIEWER),
+        "can_administer": role.includes(Role.ADMINISTRATOR),
+        "menu": menu,
+    }

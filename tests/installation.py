@@ -1,0 +1,103 @@
+"""A home folder with the real `shockbook` command run against it, as a user would."""
+
+import csv
+import io
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+class Installation:
+    """On SQLite, or in a new database of the PostgreSQL server in TEST_DATABASE_URL."""
+
+    def __init__(self, home, server_url=None, **environment):
+        self.home = Path(home)
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.env = {**os.environ, "SHOCKBOOK_HOME": str(home), "DATABASE_URL": "", **environment}
+        self.processes = []
+        if server_url is None:
+            server_url = os.environ.get("TEST_DATABASE_URL")
+        self._server_url, self._database = server_url, f"shockbook_{secrets.token_hex(6)}"
+        if server_url:
+            self._administer(f"CREATE DATABASE {self._database}")
+            self.env["DATABASE_URL"] = urlsplit(server_url)._replace(path=self._database).geturl()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for process in self.processes:
+            if process.poll() is None:
+                process.send_signal(signal.SIGINT)
+                try:
+                    process.wait(20)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+                    process.wait()
+        if self._server_url:
+            self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
+
+    def run(self, *arguments, check=True):
+        done = subprocess.run(
+            self._command(arguments),
+            env=self.env,
+            cwd=self.home,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def start(self, *arguments):
+        """Start a command. Its output goes to the file `process.log`."""
+        log = self.home.parent / f"{self.home.name}-{len(self.processes)}.log"
+        with log.open("wb") as file:
+            process = subprocess.Popen(
+                self._command(arguments), env=self.env, cwd=self.home, stdout=file, stderr=file
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def serve(self, *arguments):
+        """Start the server. The process has `url`, and `setup_url` on a first start."""
+        process = self.start("serve", "--no-browser", "--port", "0", *arguments)
+
+        def started():
+            assert process.poll() is None, process.log.read_text()
+            return re.search(r"Shockbook is at (\S+)/", process.log.read_text())
+
+        process.url = wait_until(started)[1]
+        link = re.search(r"http\S+/setup/\S+", process.log.read_text())
+        process.setup_url = link and link[0]
+        return process
+
+    def export(self, *arguments):
+        text = self.run("export", *arguments).stdout.removeprefix("\ufeff")
+        return list(csv.DictReader(io.StringIO(text)))
+
+    def _command(self, arguments):
+        return [sys.executable, str(MANAGE), *map(str, arguments)]
+
+    def _administer(self, statement):
+        import psycopg
+
+        with psycopg.connect(self._server_url, autocommit=True) as connection:
+            connection.execute(statement)
