@@ -1,0 +1,34 @@
+"""What a blind second review hides, and from whom."""
+
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+
+from extraction.access import User
+from review.models import Act, Decision, Verdict
+
+Rows = TypeVar("Rows", bound=QuerySet[Decision])
+
+TELLING = ("accept", "reject", "defer", "comment", "undo", "adjudicate")
+"""The kinds of decision that could give a first verdict away."""
+
+
+def blind_acts(user: User | None) -> QuerySet[Act]:
+    """The acts whose first verdict this person, whatever their role, may not yet see."""
+    waiting = Act.objects.filter(review_state=Act.ReviewState.AWAITING_SECOND)
+    if user is None:
+        return waiting
+    own = Verdict.objects.filter(by=user).exclude(value=Verdict.Value.DEFERRED)
+    return waiting.exclude(pk__in=own.values("act"))
+
+
+def is_blind(act: Act, user: User | None) -> bool:
+    waiting = act.review_state == Act.ReviewState.AWAITING_SECOND
+    return waiting and blind_acts(user).filter(pk=act.pk).exists()
+
+
+def visible(decisions: Rows, user: User | None) -> Rows:
+    """Every list of decisions that a person sees or downloads goes through this."""
+    hidden = Decision.acts.through.objects.filter(act__in=blind_acts(user)).values("decision")
+    others = ~Q(by=user) if user else Q()
+    return decisions.exclude(Q(kind__in=TELLING, pk__in=hidden) & others)
