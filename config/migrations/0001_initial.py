@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100, unique=True)),
                 ("host", models.CharField(max_length=255)),
-                ("beat_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("beat_at", models.DateTimeField(null=True)),
                 ("restarts", models.PositiveIntegerField(default=0)),
                 ("restarted_at", models.DateTimeField(null=True)),
             ],
