@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import review.models.acts
+import review.models.shocks
 
 
 class Migration(migrations.Migration):
@@ -91,6 +92,65 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="absorbed",
                         to="review.act",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Coding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slot",
+                    models.CharField(
+                        choices=[("first", "First"), ("second", "Second"), ("final", "Final")],
+                        max_length=10,
+                    ),
+                ),
+                ("finished", models.BooleanField(default=True)),
+                ("adjudicated", models.BooleanField(default=False)),
+                ("date_announced", models.CharField(blank=True, max_length=10)),
+                ("date_signed", models.CharField(blank=True, max_length=10)),
+                (
+                    "no_shock",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("extension", "It only extends an existing measure"),
+                            (
+                                "withholding",
+                                "It only changes withholding or the timing of payments",
+                            ),
+                            ("insignificant", "Its effect is insignificant"),
+                            ("never_implemented", "It was never implemented"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("overlaps", models.JSONField(default=list)),
+                ("imports", models.JSONField(default=list)),
+                (
+                    "act",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="codings",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -247,6 +307,26 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Gdp",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("values", models.JSONField(default=dict)),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Protocol",
             fields=[
                 (
@@ -265,6 +345,201 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("at", models.DateTimeField()),
+                ("note", models.TextField(blank=True)),
+                ("warnings", models.JSONField(default=list)),
+                ("shock_count", models.PositiveIntegerField()),
+                ("sha256", models.CharField(max_length=64)),
+                ("content", models.BinaryField()),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="releases",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Shock",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(default=review.models.shocks.new_shock_key, max_length=40),
+                ),
+                ("coded_by", models.CharField(blank=True, max_length=200)),
+                ("imported", models.BooleanField(default=False)),
+                ("date_announced", models.CharField(blank=True, max_length=10)),
+                ("date_signed", models.CharField(blank=True, max_length=10)),
+                ("date_effective", models.CharField(blank=True, max_length=10)),
+                ("quarter", models.CharField(blank=True, max_length=6)),
+                ("direction", models.SmallIntegerField()),
+                ("figures", models.CharField(blank=True, max_length=200)),
+                (
+                    "unit",
+                    models.CharField(
+                        choices=[("millions", "million"), ("billions", "billion")],
+                        default="billions",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("annual_rate", "at an annual rate"),
+                            ("calendar_year", "in a calendar year"),
+                            ("fiscal_year", "in a fiscal year"),
+                            ("one_off", "as a one-off sum"),
+                        ],
+                        default="annual_rate",
+                        max_length=20,
+                    ),
+                ),
+                ("months", models.PositiveSmallIntegerField(default=12)),
+                ("currency", models.CharField(blank=True, max_length=3)),
+                ("retroactive", models.CharField(blank=True, max_length=40)),
+                ("temporary", models.BooleanField(default=False)),
+                ("date_end", models.CharField(blank=True, max_length=10)),
+                ("temporary_figures", models.CharField(blank=True, max_length=200)),
+                (
+                    "motivation",
+                    models.CharField(
+                        choices=[
+                            ("deficit_driven", "Deficit-driven"),
+                            ("long_run", "Long-run"),
+                            ("spending_driven", "Spending-driven"),
+                            ("countercyclical", "Countercyclical"),
+                            ("unclear", "Unclear"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "second_motivation",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("deficit_driven", "Deficit-driven"),
+                            ("long_run", "Long-run"),
+                            ("spending_driven", "Spending-driven"),
+                            ("countercyclical", "Countercyclical"),
+                            ("unclear", "Unclear"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("second_percent", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "instrument",
+                    models.CharField(
+                        choices=[
+                            ("unspecified_tax", "Unspecified tax"),
+                            ("personal", "Personal income"),
+                            ("corporate", "Corporate income"),
+                            ("payroll", "Payroll"),
+                            ("consumption", "Consumption or excise"),
+                            ("property", "Property"),
+                            ("trade", "Trade"),
+                            ("incentive", "Incentive"),
+                            ("spending", "Spending"),
+                        ],
+                        default="unspecified_tax",
+                        max_length=20,
+                    ),
+                ),
+                ("rate_before", models.CharField(blank=True, max_length=40)),
+                ("rate_after", models.CharField(blank=True, max_length=40)),
+                ("rate_unit", models.CharField(blank=True, max_length=100)),
+                ("note", models.TextField(blank=True)),
+                ("sources", models.JSONField(default=list)),
+                (
+                    "act",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "coding",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="shocks",
+                        to="review.coding",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("done", "Done"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("model", models.CharField(blank=True, max_length=100)),
+                ("prompt_hash", models.CharField(blank=True, max_length=64)),
+                ("advice", models.JSONField(default=dict)),
+                (
+                    "act",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="suggestions",
+                        to="review.act",
+                    ),
+                ),
+                (
+                    "budget",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.budget",
                     ),
                 ),
             ],
@@ -347,6 +622,10 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
         ),
         migrations.AddConstraint(
+            model_name="coding",
+            constraint=models.UniqueConstraint(fields=("act", "slot"), name="one_coding_a_slot"),
+        ),
+        migrations.AddConstraint(
             model_name="evidencesource",
             constraint=models.UniqueConstraint(fields=("evidence", "mention"), name="filed_once"),
         ),
@@ -354,6 +633,20 @@ class Migration(migrations.Migration):
             model_name="protocol",
             constraint=models.CheckConstraint(
                 condition=models.Q(("second_review_percent__lte", 100)), name="a_percentage"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(fields=("corpus", "number"), name="one_release"),
+        ),
+        migrations.AddConstraint(
+            model_name="shock",
+            constraint=models.UniqueConstraint(fields=("coding", "key"), name="one_shock_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="shock",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("direction__range", (-1, 1))), name="a_sign"
             ),
         ),
         migrations.AddConstraint(
