@@ -28,7 +28,8 @@ _CURRENCY = r"(?:\b[A-Z]{1,2})?[$£€¥₹]|\b(?:RM|Rs\.?|USD|R(?=\d))"
 # Scanning turns fractions into stray marks and letters, with spaces among them. So take all that
 # stands between a currency and its scale, and read it only if the whole is one clean number.
 _AMOUNT = re.compile(
-    rf"(?:(?:{_CURRENCY}) ?(?P<priced>[^\s$]{{1,14}}?(?: (?![a-z]{{3}}|to |or |in |a )[^\s$]{{1,4}}){{0,2}}?)"
+    rf"(?:(?:{_CURRENCY}) ?(?P<priced>[^\s$]{{1,14}}?"
+    rf"(?: (?![a-z]{{3}}|to |or |in |a )[^\s$]{{1,4}}){{0,2}}?)"
     rf"|(?<!\S)(?P<bare>\d\S{{0,13}}?))"
     rf"[ -]?(?P<scale>(?i:{'|'.join(_BILLIONS)}))s?\b"
 )

@@ -31,6 +31,10 @@ def terms(figures: str) -> list[Decimal]:
     return found
 
 
+def total(figures: str) -> Decimal | None:
+    return sum(terms(figures), Decimal(0)) if figures else None
+
+
 def spell(figures: list[Decimal]) -> str:
     """The sum as it is stored, which `terms` reads back."""
     text = " ".join(f"{'-' if term < 0 else '+'} {plain_number(abs(term))}" for term in figures)
