@@ -137,6 +137,10 @@ class Migration(migrations.Migration):
                     "format",
                     models.CharField(choices=[("pdf", "PDF"), ("txt", "Text")], max_length=10),
                 ),
+                (
+                    "folder",
+                    models.TextField(blank=True, help_text="The folders and zips that it came in."),
+                ),
                 ("size", models.BigIntegerField(default=0)),
                 ("imported_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -158,6 +162,7 @@ class Migration(migrations.Migration):
                 ("page_count", models.PositiveIntegerField(default=0)),
                 ("revision", models.PositiveIntegerField(default=1)),
                 ("title", models.CharField(blank=True, max_length=500)),
+                ("declared_title", models.CharField(blank=True, max_length=500)),
                 ("year", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("month", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("language", models.CharField(blank=True, max_length=10)),
