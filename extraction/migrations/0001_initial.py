@@ -46,7 +46,12 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("waiting", "Waiting"),
+                            ("batched", "In a batch"),
+                            ("held", "Over budget"),
                             ("done", "Done"),
+                            ("split", "Split in two"),
+                            ("declined", "Needs a person"),
+                            ("checked", "Read by a person"),
                             ("failed", "Failed"),
                             ("cancelled", "Cancelled"),
                         ],
@@ -54,6 +59,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("asked_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("error", models.TextField(blank=True)),
                 ("notes", models.JSONField(default=dict)),
             ],
@@ -567,9 +573,17 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("extractor", models.CharField(max_length=20)),
+                (
+                    "extractor",
+                    models.CharField(
+                        choices=[("builtin", "Built-in"), ("claude", "Claude")], max_length=20
+                    ),
+                ),
                 ("model", models.CharField(blank=True, max_length=100)),
                 ("prompt_hash", models.CharField(blank=True, max_length=64)),
+                ("prompts", models.JSONField(default=dict)),
+                ("examples", models.JSONField(default=list)),
+                ("seed", models.PositiveIntegerField(blank=True, null=True)),
                 ("options", models.JSONField(default=dict)),
                 (
                     "state",
@@ -578,6 +592,7 @@ class Migration(migrations.Migration):
                             ("running", "Running"),
                             ("paused", "Paused"),
                             ("stopped", "Stopped"),
+                            ("failed", "Partly failed"),
                             ("cancelled", "Cancelled"),
                             ("done", "Done"),
                         ],
@@ -588,6 +603,16 @@ class Migration(migrations.Migration):
                 ("message", models.TextField(blank=True)),
                 ("started_at", models.DateTimeField(auto_now_add=True)),
                 ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "budget",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="run",
+                        to="extraction.budget",
+                    ),
+                ),
                 (
                     "corpus",
                     models.ForeignKey(
@@ -631,6 +656,8 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("error", models.TextField(blank=True)),
+                ("planned", models.BooleanField(default=False)),
                 ("screened", models.JSONField(default=dict)),
                 (
                     "document",
@@ -731,6 +758,12 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="rundocument",
-            constraint=models.UniqueConstraint(fields=("run", "document"), name="once_per_run"),
+            constraint=models.UniqueConstraint(
+                fields=("run", "document", "revision"), name="once_per_run"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="chunk",
+            index=models.Index(fields=["run_document", "state"], name="chunks_by_state"),
         ),
     ]
