@@ -28,6 +28,7 @@ class Document(models.Model):
     sha256 = models.CharField(max_length=64)
     name = models.CharField(max_length=255, help_text="The imported file's name.")
     format = models.CharField(max_length=10, choices=Format)
+    folder = models.TextField(blank=True, help_text="The folders and zips that it came in.")
     size = models.BigIntegerField(default=0)
     imported_at = models.DateTimeField(auto_now_add=True)
 
@@ -39,6 +40,8 @@ class Document(models.Model):
     revision = models.PositiveIntegerField(default=1)
 
     title = models.CharField(max_length=500, blank=True)
+    # The title in the PDF's own properties, which inference weighs against the first pages.
+    declared_title = models.CharField(max_length=500, blank=True)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
     month = models.PositiveSmallIntegerField(null=True, blank=True)
     language = models.CharField(max_length=10, blank=True)
@@ -67,6 +70,15 @@ class Document(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.FILES) / self.sha256[:2] / self.sha256
+
+    @property
+    def told(self) -> tuple[object, ...]:
+        """The details that decide what an extractor finds."""
+        return self.year, self.month, self.language, self.kind
+
+    def match_status_to_year(self) -> None:
+        if self.status in (self.Status.READY, self.Status.NEEDS_YEAR):
+            self.status = self.Status.READY if self.year else self.Status.NEEDS_YEAR
 
 
 class Page(models.Model):

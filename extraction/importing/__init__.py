@@ -1,0 +1,1 @@
+"""Getting documents in: files, zips and manifests to stored, read pages."""

@@ -1,0 +1,106 @@
+"""Works out what follows from a document's stored pages: cuts, labels, details and status."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import F
+
+from extraction.models import Document, Page, Reading
+from extraction.reading.cleaning import Cleaned, clean
+from extraction.reading.language import detect_language
+from extraction.reading.metadata import FIRST_PAGES, infer_details
+from extraction.reading.view import Cut, PageText
+
+BATCH = 200
+LANGUAGE_PAGES = 30
+
+
+def locked(document_id: int) -> Document:
+    """The row as it is now, which other writers wait for until the transaction ends."""
+    return Document.objects.select_for_update(no_key=True).get(pk=document_id)
+
+
+def settle(document: Document) -> None:
+    """Recompute all that is derived, in short transactions. It raises `revision` on any change
+    that an extractor would see, and leaves alone the details that a person gave."""
+    document.refresh_from_db()
+    declared = dict(
+        document.pages.exclude(declared_label="").values_list("number", "declared_label")
+    )
+    cleaned = clean(lambda: _laid_out(document), declared)
+    while batch := list(islice(cleaned, BATCH)):
+        _store_cleaned(document, batch)
+    _store_details(document, _inferred(document))
+    document.refresh_from_db()
+
+
+def _laid_out(document: Document) -> Iterator[PageText]:
+    readings = Reading.objects.current_of(document).order_by("page__number")
+    for first in range(1, document.page_count + 1, BATCH):
+        rows = readings.filter(page__number__range=(first, first + BATCH - 1))
+        for number, text, cuts in rows.values_list("page__number", "text", "layout_cuts"):
+            yield PageText(number, text, tuple(Cut(*cut) for cut in cuts))
+
+
+def _store_cleaned(document: Document, batch: Sequence[Cleaned]) -> None:
+    pages = {page.number: page for page in batch}
+    rows = (
+        Reading.objects.current_of(document)
+        .filter(page__number__range=(batch[0].number, batch[-1].number))
+        .values_list("pk", "page", "page__number", "cuts", "page__label")
+    )
+    recut, relabelled = [], []
+    for reading_id, page_id, number, cuts, label in rows:
+        page = pages[number]
+        if [list(cut) for cut in page.cuts] != cuts:
+            recut.append(Reading(pk=reading_id, cuts=page.cuts))
+        if page.label[:40] != label:
+            relabelled.append(Page(pk=page_id, label=page.label[:40]))
+    with transaction.atomic():
+        if recut:
+            Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
+        Reading.objects.bulk_update(recut, ["cuts"])
+        Page.objects.bulk_update(relabelled, ["label"])
+
+
+def _inferred(document: Document) -> dict[str, object]:
+    readings = Reading.objects.current_of(document).order_by("page__number")
+    opening = readings.filter(page__number__lte=FIRST_PAGES).values_list("text", flat=True)
+    details = infer_details(document.name, list(opening), document.declared_title)
+    spread = range(1, document.page_count + 1, max(document.page_count // LANGUAGE_PAGES, 1))
+    texts = readings.filter(page__number__in=spread).values_list("text", flat=True)
+    return {
+        "title": details.title[:500],
+        "year": details.year,
+        "month": details.month,
+        "language": detect_language(texts),
+    }
+
+
+@transaction.atomic
+def _store_details(document: Document, inferred: dict[str, object]) -> None:
+    document = locked(document.pk)
+    before = document.told
+    if "year" in document.given and document.year != inferred["year"]:
+        inferred["month"] = None
+    for name, value in inferred.items():
+        if name not in document.given:
+            setattr(document, name, value)
+    document.revision += document.told != before
+    if document.status == Document.Status.READING:
+        _finish_reading(document)
+    document.match_status_to_year()
+    document.save()
+
+
+def _finish_reading(document: Document) -> None:
+    states = set(document.pages.values_list("state", flat=True).distinct())
+    if Page.State.AWAITING_OCR in states:
+        return
+    if Page.State.READ in states:
+        document.status, document.error = Document.Status.READY, ""
+    else:
+        unread = document.pages.filter(state=Page.State.UNREAD).first()
+        document.status = Document.Status.FAILED
+        document.error = unread.error if unread else "The file has no text on any page."

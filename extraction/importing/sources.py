@@ -1,0 +1,186 @@
+"""Finds the files in what was given: files, folders, zips, and those inside one another."""
+
+import os
+import shutil
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from extraction.errors import Refused
+from extraction.importing import limits
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on offer. One in a zip can be opened only until the next is asked for."""
+
+    path: str
+    """With the folders and zips that it lies in. Only ever shown or matched, never written to."""
+    size: int
+    open: Opener
+    """Raises `Refused` or `OSError` if the file cannot be had."""
+    chosen: bool = False
+    """Named by the user, not come upon in a folder."""
+    problem: str = ""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def ending(self) -> str:
+        return PurePosixPath(self.path).suffix.lower().removeprefix(".")
+
+
+def tidy(path: str) -> str:
+    """One spelling for a path, whichever system wrote it, that any database can hold."""
+    text = path.encode("utf-8", "replace").decode().replace("\\", "/")
+    text = "".join(c for c in text if unicodedata.category(c) != "Cc")
+    parts = unicodedata.normalize("NFC", text).split("/")
+    return "/".join(part for part in parts if part not in ("", ".", ".."))
+
+
+def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        if path.is_dir():
+            yield from _in_folder(path, tidy(path.resolve().name), set())
+        else:
+            yield _file(path, tidy(path.name), chosen=True)
+
+
+def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
+    for source in sources:
+        if source.ending == "zip" and not source.problem:
+            yield from _in_zip(source, _Allowance(), depth=1)
+        elif not _is_litter(source.path) or (source.chosen and "/" not in source.path):
+            yield source
+
+
+def _is_litter(path: str) -> bool:
+    parts = path.lower().split("/")
+    return parts[-1].startswith((".", "~$")) or not _LITTER.isdisjoint(parts)
+
+
+def _unavailable(path: str, problem: str) -> Source:
+    def refuse() -> IO[bytes]:
+        raise Refused(problem)
+
+    return Source(path, 0, refuse, problem=problem)
+
+
+def _file(path: Path, shown: str, *, chosen: bool = False) -> Source:
+    if not path.is_file():
+        problem = "This is not an ordinary file." if path.exists() else "There is no such file."
+        return _unavailable(shown, problem)
+    return Source(shown, path.stat().st_size, lambda: path.open("rb"), chosen)
+
+
+def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[Source]:
+    seen.add(folder.resolve())
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError as error:
+        yield _unavailable(shown, f"The folder cannot be opened: {error.strerror}.")
+        return
+    for name in names:
+        path, inner = folder / name, tidy(f"{shown}/{name}")
+        if _is_litter(name):
+            continue
+        if not path.is_dir():
+            yield _file(path, inner)
+        elif path.resolve() not in seen:
+            yield from _in_folder(path, inner, seen)
+
+
+@dataclass
+class _Allowance:
+    """What a zip and those inside it have used of the limits."""
+
+    entries: int = 0
+    size: int = 0
+
+    def spend(self, *, entries: int = 0, size: int = 0) -> None:
+        self.entries += entries
+        self.size += size
+        if self.entries > limits.ZIP_ENTRIES:
+            raise Refused(
+                f"The zip holds more than the limit of {limits.ZIP_ENTRIES:,} files. "
+                "Divide it into parts."
+            )
+        if self.size > limits.ZIP_BYTES:
+            raise Refused(
+                f"The zip unpacks to more than the limit of {limits.ZIP_BYTES // limits.MB:,} MB. "
+                "Divide it into parts."
+            )
+
+
+def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+    try:
+        if depth > limits.ZIP_DEPTH:
+            raise Refused(f"Zips lie more than {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
+        with _seekable(source, depth) as file, zipfile.ZipFile(file) as archive:
+            members = archive.infolist()
+            # zipfile yields no more than a member's declared size, so the sum can be trusted.
+            allowance.spend(entries=len(members), size=sum(m.file_size for m in members))
+            for member in sorted(members, key=_name_of):
+                path = tidy(f"{source.path}/{_name_of(member)}")
+                if member.filename.endswith(("/", "\\")) or _is_litter(path):
+                    continue
+                inner = Source(path, member.file_size, partial(_open_member, archive, member))
+                if inner.ending == "zip":
+                    yield from _in_zip(inner, allowance, depth + 1)
+                else:
+                    yield inner
+    except Refused as refusal:
+        yield _unavailable(source.path, str(refusal))
+    except _ZIP_ERRORS:
+        yield _unavailable(source.path, "The zip is damaged, or is not a zip.")
+    except OSError as error:
+        yield _unavailable(source.path, f"The zip cannot be read: {error.strerror or error}.")
+
+
+@contextmanager
+def _seekable(source: Source, depth: int) -> Iterator[IO[bytes]]:
+    """Seeking in a compressed member unpacks it anew each time, so an inner zip is copied out."""
+    with source.open() as file:
+        if depth == 1:
+            yield file
+        else:
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                yield copy
+
+
+@contextmanager
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    if member.flag_bits & _ENCRYPTED:
+        raise Refused("The zip is protected by a password. Unpack it, and import the folder.")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile unpacks the other methods with no bound on memory, or not at all.
+        raise Refused("The zip uses an unusual compression. Unpack it, and import the folder.")
+    try:
+        with archive.open(member) as file:
+            yield file
+    except _ZIP_ERRORS as error:
+        raise Refused("The file is damaged inside the zip.") from error
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename

@@ -1,0 +1,50 @@
+"""Keeps each file once, under the hash of its bytes."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from django.conf import settings
+
+from extraction.importing import limits
+from extraction.models import Document
+
+BLOCK = 2**20
+
+
+class Stored(NamedTuple):
+    sha256: str
+    size: int
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A path to write to and then rename, so that nobody sees half a file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".{secrets.token_hex(8)}.part"
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def store(source: IO[bytes]) -> Stored:
+    digest, size = hashlib.sha256(), 0
+    with draft_in(Path(settings.FILES)) as draft:
+        with draft.open("wb") as file:
+            while block := source.read(BLOCK):
+                size += len(block)
+                limits.check_file_size(size)
+                digest.update(block)
+                file.write(block)
+            file.flush()
+            os.fsync(file.fileno())
+        path = Document(sha256=digest.hexdigest()).path
+        path.parent.mkdir(exist_ok=True)
+        # Replacing a copy that is already there mends one that was damaged.
+        draft.replace(path)
+    return Stored(digest.hexdigest(), size)

@@ -1,0 +1,126 @@
+"""The jobs that read a document: its text first, then OCR page by page."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import F
+
+from extraction import jobs
+from extraction.errors import Refused
+from extraction.importing.settling import locked, settle
+from extraction.models import Document, Page, Reading
+from extraction.reading.files import read_file
+from extraction.reading.ocr import ocr_page
+from extraction.reading.pages import ReadError, ReadPage
+
+PAGES_PER_WRITE = 100
+
+
+@transaction.atomic
+def _fail_document(document_id: int, cause: str) -> None:
+    document = locked(document_id)
+    if document.status == Document.Status.READING:
+        document.status, document.error = Document.Status.FAILED, cause
+        document.save(update_fields=["status", "error"])
+
+
+@jobs.task(jobs.Priority.READ, give_up=_fail_document)
+def read_document(document_id: int) -> None:
+    """Do whatever is left of reading it. The last page of OCR queues this again."""
+    document = Document.objects.filter(pk=document_id, status=Document.Status.READING).first()
+    if document is None:
+        return
+    if not document.page_count or document.pages.count() < document.page_count:
+        try:
+            _read_pages(document)
+        except ReadError as error:
+            raise Refused(str(error)) from error
+    settle(document)
+    with transaction.atomic():
+        waiting = document.pages.filter(state=Page.State.AWAITING_OCR).order_by("number")
+        read_by_ocr.enqueue(document.corpus, waiting.values_list("pk", flat=True))
+
+
+def _read_pages(document: Document) -> None:
+    if not document.path.is_file():
+        raise Refused("The stored file is missing. Import it again.")
+    contents = read_file(document.path, f"document.{document.format}")
+    Document.objects.filter(pk=document.pk).update(
+        page_count=contents.count,
+        declared_title=contents.title[:500],
+        notes=[contents.note] if contents.note else [],
+    )
+    while batch := list(islice(contents.pages, PAGES_PER_WRITE)):
+        _store_pages(document, batch)
+
+
+@transaction.atomic
+def _store_pages(document: Document, batch: Sequence[ReadPage]) -> None:
+    """Pages that an interrupted attempt stored are kept."""
+    locked(document.pk)
+    span = document.pages.filter(number__range=(batch[0].number, batch[-1].number))
+    stored = set(span.values_list("number", flat=True))
+    batch = [read for read in batch if read.number not in stored]
+    pages = Page.objects.bulk_create(
+        Page(
+            document=document,
+            number=read.number,
+            declared_label=read.label[:40],
+            width=read.width,
+            height=read.height,
+            state=Page.State.AWAITING_OCR if read.needs_ocr else _state_of(read.text),
+        )
+        for read in batch
+    )
+    Reading.objects.bulk_create(
+        _reading(page, read, Reading.Source.TEXT) for page, read in zip(pages, batch, strict=True)
+    )
+
+
+def _state_of(text: str) -> Page.State:
+    return Page.State.READ if text.strip() else Page.State.BLANK
+
+
+def _reading(page: Page, read: ReadPage, source: Reading.Source, number: int = 1) -> Reading:
+    return Reading(
+        page=page,
+        number=number,
+        source=source if read.text.strip() else Reading.Source.NONE,
+        text=read.text,
+        words=read.words,
+        layout_cuts=read.cuts,
+        cuts=read.cuts,
+    )
+
+
+@transaction.atomic
+def _end_ocr(page_id: int, error: str, read: ReadPage | None = None) -> None:
+    document = locked(Page.objects.get(pk=page_id).document_id)
+    page = Page.objects.get(pk=page_id)
+    if page.state != Page.State.AWAITING_OCR:
+        return
+    current = page.readings.get(current=True)
+    if read and read.text.strip() and (read.text, read.words) != (current.text, current.words):
+        page.readings.update(current=False)
+        current = _reading(page, read, Reading.Source.OCR, page.readings.count() + 1)
+        current.save()
+        Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
+    unread = error and not current.text.strip()
+    page.state, page.error = Page.State.UNREAD if unread else _state_of(current.text), error
+    page.save(update_fields=["state", "error"])
+    if not document.pages.filter(state=Page.State.AWAITING_OCR).exists():
+        read_document.enqueue(document.corpus, [document.pk])
+
+
+@jobs.task(jobs.Priority.OCR, give_up=_end_ocr)
+def read_by_ocr(page_id: int) -> None:
+    waiting = Page.objects.filter(
+        state=Page.State.AWAITING_OCR, document__status=Document.Status.READING
+    )
+    if page := waiting.select_related("document").filter(pk=page_id).first():
+        try:
+            read = ocr_page(page.document.path, page.number, page.document.language)
+        except ReadError as error:
+            raise Refused(str(error)) from error
+        _end_ocr(page_id, "", read)
