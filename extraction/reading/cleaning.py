@@ -1,10 +1,13 @@
 """The cuts and printed labels that only a whole document can show."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from extraction.reading.view import JOIN, Cut, PageText
+from extraction.reading.hyphens import Vocabulary
+from extraction.reading.labels import number_pages
+from extraction.reading.margins import RunningLines, edges_of
+from extraction.reading.view import ASIDE, JOIN, LINE_NUMBER, Cut, PageText, blanked
 
 
 class Cleaned(NamedTuple):
@@ -14,14 +17,37 @@ class Cleaned(NamedTuple):
 
 
 def clean(
-    pages: Callable[[], Iterable[PageText]], labels: dict[int, str] | None = None
+    pages: Callable[[], Iterable[PageText]], labels: Mapping[int, str] | None = None
 ) -> Iterator[Cleaned]:
     """Every page's final cuts and label. `pages` is called twice, and gives the pages in order.
 
     `labels` are the PDF's own, by page number. Cuts and labels from an earlier call may be passed
-    back in, so the stored ones will do.
+    back in, so the stored ones will do: only a page's own cuts, its asides and line numbers, stay.
     """
+    vocabulary = Vocabulary()
+    edges = {}
     for page in pages():
-        cuts = [cut for cut in page.cuts if cut.kind != JOIN]
-        cuts += [Cut(*m.span(), JOIN) for m in re.finditer(r"(?<=[a-z])-(?= *\n[a-z])", page.text)]
-        yield Cleaned(page.number, tuple(sorted(cuts)), (labels or {}).get(page.number, ""))
+        text = blanked(page.text, (cut for cut in page.cuts if cut.kind == LINE_NUMBER))
+        vocabulary.learn(text)
+        edges[page.number] = edges_of(text)
+    numbering = number_pages(edges, labels or {})
+    running = RunningLines(edges)
+
+    def trimmed() -> Iterator[tuple[PageText, str]]:
+        for page in pages():
+            cuts = [cut for cut in page.cuts if cut.kind in (ASIDE, LINE_NUMBER)]
+            cuts += running.cuts(page.number, numbering.lines.get(page.number))
+            yield PageText(page.number, page.text, tuple(cuts)), blanked(page.text, cuts)
+
+    for (page, body), (after, next_body) in pairwise(chain(trimmed(), [(PageText(0, ""), "")])):
+        following = next_body.lstrip()[:100] if after.number == page.number + 1 else ""
+        cuts = {*page.cuts, *vocabulary.joins(body, following), *_aside_joins(page, vocabulary)}
+        yield Cleaned(page.number, tuple(sorted(cuts)), numbering.labels.get(page.number, ""))
+
+
+def _aside_joins(page: PageText, vocabulary: Vocabulary) -> Iterator[Cut]:
+    for aside in page.cuts:
+        if aside.kind == ASIDE:
+            text = blanked(page.text, (cut for cut in page.cuts if cut.kind != ASIDE))
+            for start, end, _ in vocabulary.joins(text[aside.start : aside.end]):
+                yield Cut(aside.start + start, aside.start + end, JOIN)

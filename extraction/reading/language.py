@@ -1,13 +1,72 @@
 """The language of a document, from its commonest words."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
-LANGUAGES = {"en": "English", "ms": "Malay"}
+
+class _Language(NamedTuple):
+    name: str
+    tesseract: str
+    words: str
+
+
+_LANGUAGES = {
+    "en": _Language(
+        "English", "eng", "the of and to in that for is with by this are from shall be"
+    ),
+    "ms": _Language(
+        "Malay",
+        "msa",
+        "yang dan untuk dengan dalam ini akan pada kerajaan cukai bahawa kerana iaitu bagi akta",
+    ),
+    "id": _Language(
+        "Indonesian",
+        "ind",
+        "yang dan untuk dengan dalam ini akan pada pemerintah pajak bahwa karena yaitu pasal",
+    ),
+    "nl": _Language("Dutch", "nld", "de het van een en in dat voor met zijn wordt op niet aan is"),
+    "fr": _Language("French", "fra", "le la les de des du et en pour dans est une qui sur au aux"),
+    "de": _Language("German", "deu", "der die das und in von mit den für des ist im wird auf zu"),
+    "it": _Language(
+        "Italian", "ita", "il la di del della che per con dei delle nel sono una le in"
+    ),
+    "pt": _Language("Portuguese", "por", "de do da dos das que em para com não uma os ao no por"),
+    "es": _Language("Spanish", "spa", "el la de del los las que en para con una por se al es"),
+}
+LANGUAGES = {code: language.name for code, language in _LANGUAGES.items()}
+COMMON_WORDS = frozenset(
+    word for language in _LANGUAGES.values() for word in language.words.split()
+)
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_PAGE_SAMPLE = 1500
+_ENOUGH_WORDS = 30_000
 
 
 def detect_language(texts: Iterable[str]) -> str:
     """A key of `LANGUAGES`, or "" when the pages do not tell."""
-    words = Counter(word for text in texts for word in text[:2000].split())
-    english, malay = words["the"] + words["of"], words["dan"] + words["yang"]
-    return "en" if english > malay else "ms" if malay else ""
+    counts: Counter[str] = Counter()
+    total = 0
+    for text in texts:
+        words = _WORD.findall(text[:_PAGE_SAMPLE].lower())
+        counts.update(filter(COMMON_WORDS.__contains__, words))
+        total += len(words)
+        if total > _ENOUGH_WORDS:
+            break
+    found = {
+        code: [counts[word] for word in language.words.split() if counts[word]]
+        for code, language in _LANGUAGES.items()
+    }
+    best = max(found, key=lambda code: sum(found[code]))
+    # An unlisted language shares a word or two with a listed one, but not many.
+    sure = len(found[best]) >= min(2 + total // 100, 7) and sum(found[best]) >= total / 25
+    return best if sure else ""
+
+
+def tesseract_name(code: str) -> str:
+    """Tesseract's name for a language's data; any other three-letter code is taken as one."""
+    if re.fullmatch("[a-z]{3}(_[a-z]+)?", code):
+        return code
+    return _LANGUAGES.get(code, _LANGUAGES["en"]).tesseract

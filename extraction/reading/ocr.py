@@ -2,13 +2,23 @@
 
 from pathlib import Path
 
-import pymupdf
-
-from extraction.reading.files import read_page
+from extraction.reading.isolation import stream
+from extraction.reading.language import tesseract_name
 from extraction.reading.pages import LIMITS, Limits, ReadPage
+from extraction.reading.tessdata import find_language_data
 
 
 def ocr_page(path: Path, number: int, language: str, limits: Limits = LIMITS) -> ReadPage:
-    """`language` is a two-letter code; empty means English. Raises `ReadError`."""
-    page = pymupdf.open(path)[number - 1]
-    return read_page(page, page.get_textpage_ocr(dpi=200, full=True))
+    """`language` is a two-letter code; empty means English. Raises `ReadError`.
+
+    Calls from several threads run side by side, a core each.
+    """
+    data = find_language_data(language)
+    page: ReadPage
+    (page,) = stream(
+        "extraction.reading.recognition:recognise",
+        *(path.resolve(), number, tesseract_name(language), data, limits),
+        seconds=limits.ocr_seconds,
+        memory_mb=limits.memory_mb,
+    )
+    return page

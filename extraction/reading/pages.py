@@ -1,5 +1,6 @@
 """What reading a file gives: pages, or an error that names its cause."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -38,6 +39,28 @@ class Limits:
     ocr_seconds: float = 600
     memory_mb: int = 2048
 
+    def check_pages(self, count: int) -> None:
+        if count > self.pages:
+            raise ReadError(
+                Cause.OVER_LIMIT,
+                f"The file has more than the limit of {self.pages:,} pages. Divide it into parts.",
+            )
+
+    def check_characters(self, count: int, number: int) -> None:
+        if count > self.page_characters:
+            raise ReadError(
+                Cause.OVER_LIMIT,
+                f"Page {number} holds more than the limit of {self.page_characters:,} characters.",
+            )
+
+    def check_size(self, width: float, height: float, number: int) -> None:
+        if max(width, height) > self.page_inches * 72:
+            raise ReadError(
+                Cause.OVER_LIMIT,
+                f"Page {number} measures {width / 72:,.0f} by {height / 72:,.0f} inches; "
+                f"the limit is {self.page_inches:g} inches a side.",
+            )
+
 
 LIMITS = Limits()
 
@@ -55,6 +78,17 @@ class ReadPage:
     label: str = ""
     """The PDF's own label, which `cleaning.clean` weighs against the printed numbers."""
     needs_ocr: str = ""
-    """Why the page needs OCR ("scan", "garbled", "damaged"), if it does. It then has no text."""
+    """Why the page needs OCR ("scan", "garbled", "damaged"), if it does. Until then it has no text."""
     cuts: tuple[Cut, ...] = ()
     """What the page alone shows to be no body text. `cleaning.clean` adds the rest."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    count: int
+    pages: Iterator[ReadPage]
+    """Read as it is consumed, once. It too may raise `ReadError`."""
+    title: str = ""
+    """The title in the PDF's properties, which is often a file name or nonsense."""
+    note: str = ""
+    """Something that the user should know, such as that we chose the page breaks."""

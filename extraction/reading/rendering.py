@@ -3,14 +3,21 @@
 import threading
 from pathlib import Path
 
-import pymupdf
-
+from extraction.reading.isolation import stream
 from extraction.reading.pages import LIMITS, Limits
 
+# One at a time, or a burst of requests would start a child process each.
 _lock = threading.Lock()
 
 
 def render_page(path: Path, number: int, dpi: int = 110, limits: Limits = LIMITS) -> bytes:
     """A PNG of the page as displayed, which word boxes are fractions of. Raises `ReadError`."""
-    with _lock, pymupdf.open(path) as document:
-        return bytes(document[number - 1].get_pixmap(dpi=dpi).tobytes("png"))
+    image: bytes
+    with _lock:
+        (image,) = stream(
+            "extraction.reading.pdf:render",
+            *(path.resolve(), number, dpi, limits),
+            seconds=limits.seconds,
+            memory_mb=limits.memory_mb,
+        )
+    return image

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,11 +12,15 @@ JOIN = "join"
 ASIDE = "aside"
 """A footnote or the like: real text, which is read apart from the sentences around it."""
 
+LINE_NUMBER = "line_number"
+RUNNING = "running"
+"""A running head or footer, or the page's number."""
+
 _INK = re.compile(r"\S")
 
 
 class Cut(NamedTuple):
-    """A span of stored text that is not body text. Any other kind than the two above is dropped."""
+    """A span of stored text that is not body text. Kinds but JOIN and ASIDE are just dropped."""
 
     start: int
     end: int
@@ -126,7 +130,9 @@ class View:
             position = covered = max(position, cut.end)
         kept.append((position, end, False))
         # White space at a page's edges is no paragraph break: sentences run on to the next page.
-        inked = [i for i, (first, last, _) in enumerate(kept) if _INK.search(page.text, first, last)]
+        inked = [
+            i for i, (first, last, _) in enumerate(kept) if _INK.search(page.text, first, last)
+        ]
         for index in range(inked[0], inked[-1] + 1) if inked else ():
             first, last, joins = kept[index]
             piece = page.text[first:last]
@@ -142,6 +148,16 @@ class View:
                 self._length += len(piece)
                 self._joining = False
             self._joining |= joins
+
+
+def blanked(text: str, cuts: Iterable[Cut]) -> str:
+    """A page's text with spaces in place of some cuts, so that its offsets still hold."""
+    parts, position = [], 0
+    for start, end, _ in sorted(cuts):
+        if end > position:
+            parts += text[position:start], " " * (end - max(start, position))
+            position = end
+    return "".join(parts) + text[position:]
 
 
 def flatten(text: str) -> str:

@@ -4,6 +4,8 @@ import struct
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from extraction.reading.lines import RawWord
+
 # Stored data: a version byte, then for each word its two offsets and its box, little-endian.
 _VERSION = b"\x01"
 _RECORD = struct.Struct("<IIHHHH")
@@ -32,6 +34,27 @@ def pack(words: Iterable[Word]) -> bytes:
     )
 
 
+def pack_lines(
+    lines: Iterable[tuple[int, Iterable[RawWord]]], width: float, height: float
+) -> bytes:
+    """Pack lines, each given as its offset and its words, which are one space apart.
+
+    Every imported word passes through here, so it builds no `Word` and clamps only when it must.
+    """
+    across, down = _SCALE / width, _SCALE / height
+    records = [_VERSION]
+    for start, words in lines:
+        for left, top, right, bottom, text, _, _, _ in words:
+            end = start + len(text)
+            edges = int(left * across), int(top * down), int(right * across), int(bottom * down)
+            try:
+                records.append(_RECORD.pack(start, end, *edges))
+            except struct.error:
+                records.append(_RECORD.pack(start, end, *(min(max(e, 0), _SCALE) for e in edges)))
+            start = end + 1
+    return b"".join(records)
+
+
 def unpack(packed: bytes) -> list[Word]:
     """The words of a page, in the order of its text."""
     if not packed:
@@ -51,7 +74,7 @@ def rectangles(text: str, packed: bytes, start: int, end: int) -> list[Box]:
     for word in unpack(packed):
         if word.end <= start or word.start >= end:
             continue
-        if boxes and text[previous : word.start] == " ":
+        if boxes and "\n" not in text[previous : word.start]:
             a, b = boxes[-1], word.box
             boxes[-1] = Box(min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))
         else:

@@ -1,0 +1,168 @@
+"""Reading order: finding the gutters that divide prose into columns.
+
+A gutter is a white strip that runs down through several lines. Tables have such strips too, and
+must be read across, so a strip counts only where sentences are seen to flow beside it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from extraction.reading.lines import Line, lines_of
+
+# Distances are in heights of a line.
+_NARROWEST_GUTTER = 0.55
+_WIDE_GUTTER = 1.3
+_NARROWEST_COLUMN = 5
+_BLOCK_GAP = 0.7
+_DEEPEST = 12
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_TABULAR = re.compile(r"\.{4}|\. \. \.|…|\d \(?[-–$]?[\d.,]+\)?$")
+
+
+class _Strip(NamedTuple):
+    left: float
+    right: float
+    first: int
+    last: int
+
+
+def regions(pieces: Sequence[Line], depth: int = 0) -> list[list[Line]]:
+    """The page's single-column regions in reading order, each as its lines."""
+    lines = lines_of(pieces)
+    gutter = _best_gutter(lines) if depth < _DEEPEST else None
+    if gutter is None:
+        return [lines] if lines else []
+    beside = _pieces(lines[gutter.first : gutter.last])
+    parts = (
+        _pieces(lines[: gutter.first]),
+        [piece for piece in beside if piece.left < gutter.left],
+        [piece for piece in beside if piece.left >= gutter.left],
+        _pieces(lines[gutter.last :]),
+    )
+    return [region for part in parts for region in regions(part, depth + 1)]
+
+
+def _pieces(lines: Sequence[Line]) -> list[Line]:
+    return [piece for line in lines for piece in line.pieces]
+
+
+def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
+    if len(lines) < 2:
+        return None
+    height = median([line.height for line in lines])
+    best, most = None, 0
+    for strip in sorted(_strips(lines, height), key=lambda strip: strip.first - strip.last):
+        if 2 * (strip.last - strip.first) <= most:
+            break
+        for band in _without_tables(lines, strip, height):
+            if (flow := _evidence(lines, band, height)) > most:
+                best, most = band, flow
+    return best
+
+
+def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
+    """The tallest white strips that have, somewhere, the start of a lower-case word to their right."""
+    narrowest = _NARROWEST_GUTTER * height
+    low = min(line.left for line in lines) + _NARROWEST_COLUMN * height
+    high = max(line.right for line in lines) - _NARROWEST_COLUMN * height
+    gaps: list[list[tuple[float, float]]] = []
+    seeds = []
+    for index, line in enumerate(lines):
+        row, edge = [], float("-inf")
+        for piece in line.pieces:
+            if piece.left - edge >= narrowest:
+                row.append((edge, piece.left))
+                if low < piece.left < high and (piece.text[0].islower() or index % 8 == 0):
+                    seeds.append((index, edge, piece.left))
+            if piece.right > edge:
+                edge = piece.right
+        row.append((edge, float("inf")))
+        gaps.append(row)
+    found: list[_Strip] = []
+    for index, left, right in seeds:
+        if any(
+            s.first <= index < s.last and left <= s.left and abs(right - s.right) < 2 * height
+            for s in found
+        ):
+            continue
+        # A gutter ends where the next column starts, so only the white nearest to that is followed.
+        left = max(left, right - 3 * height)
+        ends = []
+        for step in (1, -1):
+            end = index
+            while 0 <= end + step < len(lines):
+                width, start = max(
+                    (min(b, right) - max(a, left), max(a, left)) for a, b in gaps[end + step]
+                )
+                if width < narrowest:
+                    break
+                left, right, end = start, start + width, end + step
+            ends.append(end)
+        found.append(_Strip(left, right, ends[1], ends[0] + 1))
+        if ends[0] > ends[1]:
+            yield found[-1]
+
+
+def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[str], list[str]]:
+    """The text of each line to the left of a strip and to its right, which may be empty."""
+    beside = lines[strip.first : strip.last]
+    return (
+        [" ".join([p.text for p in line.pieces if p.left < strip.left]) for line in beside],
+        [" ".join([p.text for p in line.pieces if p.left >= strip.left]) for line in beside],
+    )
+
+
+def _flow(texts: Sequence[str]) -> int:
+    """How many of these lines are prose that the next one continues."""
+    return sum(
+        1
+        for line, following in pairwise(filter(None, texts))
+        if following[0].islower() and not _TABULAR.search(line) and len(_WORD.findall(line)) >= 3
+    )
+
+
+def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iterator[_Strip]:
+    """A strip less the tables whose own white space happens to continue it."""
+    breaks = [
+        index
+        for index in range(strip.first + 1, strip.last)
+        if lines[index].top - lines[index - 1].bottom > _BLOCK_GAP * height
+    ]
+    start = strip.first
+    for first, last in pairwise([strip.first, *breaks, strip.last]):
+        left, right = _sides(lines, strip._replace(first=first, last=last))
+        across = sum(
+            1
+            for stub, cells in zip(left, right, strict=True)
+            if stub and sum(map(str.isdigit, cells)) > sum(map(str.isalpha, cells))
+        )
+        if 2 * across >= last - first and max(_flow(left), _flow(right)) < (last - first) / 3:
+            if first > start:
+                yield strip._replace(first=start, last=first)
+            start = last
+    if start < strip.last:
+        yield strip._replace(first=start)
+
+
+def _evidence(lines: Sequence[Line], strip: _Strip, height: float) -> int:
+    """The number of flowing lines beside a strip if it is a gutter, and otherwise zero."""
+    left, right = _sides(lines, strip)
+    if not any(map(_WORD.search, left)) or not any(map(_WORD.search, right)):
+        return 0
+    less, more = sorted((_flow(left), _flow(right)))
+    if not more:
+        return 0
+    # The spaces of justified type can line up for a few lines, but neither widely nor for long.
+    if less >= 4 or (less >= 2 and strip.right - strip.left >= _WIDE_GUTTER * height):
+        return less + more
+    # With little prose to go by, trust a file that draws one side and then the other.
+    drawn = sorted(_pieces(lines[strip.first : strip.last]), key=lambda piece: piece.turn)
+    crossings = sum((a.left < strip.left) != (b.left < strip.left) for a, b in pairwise(drawn))
+    both = sum(1 for pair in zip(left, right, strict=True) if all(pair))
+    if both and crossings <= 1 + (strip.last - strip.first) // 10 and (less or more >= 3):
+        return less + more
+    return 0
