@@ -1,6 +1,5 @@
 """Finds the files in what was given: files, folders, zips, and those inside one another."""
 
-import os
 import shutil
 import tempfile
 import unicodedata
@@ -91,7 +90,7 @@ def _file(path: Path, shown: str, *, chosen: bool = False) -> Source:
 def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[Source]:
     seen.add(folder.resolve())
     try:
-        names = sorted(os.listdir(folder))
+        names = sorted(path.name for path in folder.iterdir())
     except OSError as error:
         yield _unavailable(shown, f"The folder cannot be opened: {error.strerror}.")
         return
