@@ -1,85 +1,171 @@
-"""Starts runs, and works on their chunks."""
+"""Starts, resumes and cancels runs."""
 
-from django.conf import settings
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from extraction import jobs
 from extraction.access import User
+from extraction.errors import Refused
 from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.chunking import chunks
-from extraction.finding.interface import Excerpt, Source
-from extraction.mentions import store_mentions
-from extraction.models import Chunk, Corpus, Document, Reading, Run, RunDocument
-from extraction.passages import with_pages
+from extraction.finding.claude.extractor import ClaudeExtractor
+from extraction.finding.interface import Extractor
+from extraction.llm.client import check_limit, new_budget, open_model
+from extraction.llm.setup import current_setup
+from extraction.models import Chunk, Corpus, Document, Job, Run, RunDocument
+from extraction.running import tasks
+from extraction.running.orders import Order, documents_for, run_for, setup_of, unfinished_run
+
+
+def extractor_named(name: str, purpose: str = "classify") -> Extractor:
+    """For use outside a run. Claude's replies are stored and its spending recorded all the same."""
+    if name == Run.Extractor.CLAUDE:
+        return ClaudeExtractor(open_model(purpose))
+    return BuiltinExtractor()
 
 
 @transaction.atomic
 def start_run(
-    *, corpus: Corpus, extractor: str = "builtin", again: bool = False, by: User | None = None
+    *,
+    corpus: Corpus,
+    documents: Iterable[Document] | None = None,
+    by: User | None = None,
+    **asked: Any,
 ) -> Run | None:
-    """Queue the documents that the extractor has not done. None if there are none."""
-    documents = corpus.documents.filter(status=Document.Status.READY)
-    if not again:
-        done = RunDocument.objects.filter(
-            run__extractor=extractor,
-            revision=F("document__revision"),
-            state__in=["running", "done"],
-        )
-        documents = documents.exclude(pk__in=done.values("document"))
-    if not documents:
+    """Queue what the extractor has still to do, of these documents or of all. None if nothing.
+
+    `asked` are the fields of an `Order`. An unfinished run goes on, and takes the new documents.
+    """
+    order = Order(**asked)
+    corpus.lock()
+    run, earlier = run_for(corpus, order), unfinished_run(corpus, order.extractor)
+    due = documents_for(run, order)
+    if documents is not None:
+        due = due.filter(pk__in=[document.pk for document in documents])
+    if run.pk is None and not due:
         return None
-    run = Run.objects.create(corpus=corpus, extractor=extractor, started_by=by)
-    for document in documents:
-        part = run.documents.create(document=document, revision=document.revision)
-        pages = list(
-            Reading.objects.current_of(document)
-            .order_by("page__number")
-            .values_list("page__number", "pk")
-        )
-        rows = Chunk.objects.bulk_create(
-            Chunk(
-                run_document=part,
-                first_page=some[0][0],
-                last_page=some[-1][0],
-                readings=[pk for _, pk in some],
-            )
-            for some in chunks(pages, size=settings.CHUNK_PAGES, overlap=settings.CHUNK_OVERLAP)
-        )
-        extract_chunk.enqueue(corpus, [row.pk for row in rows])
+    limit = order.budget
+    if limit is None and earlier and earlier.budget and earlier.budget.limit is not None:
+        # A change of settings must not lift the cap.
+        limit = max(earlier.budget.limit - (0 if run.pk else earlier.budget.spent), Decimal(0))
+    if run.pk is None:
+        if earlier:
+            cancel_run(run=earlier, why="A run with other settings took its place.")
+        if order.extractor == Run.Extractor.CLAUDE:
+            run.budget = new_budget("extract")
+        run.started_by = by
+        run.save()
+    options = run.options
+    with tasks.locked(run.pk) as run:
+        run.options = options
+        run.save(update_fields=["options"])
+        for document in due:
+            _take_on(run, document)
+        _reopen(run, limit)
     return run
 
 
-def source_of(document: Document) -> Source:
-    return Source(
-        title=document.title,
-        year=document.year or 0,
-        month=document.month,
-        language=document.language or "en",
-        kind=document.kind,
-        country=document.corpus.country,
-        window=document.corpus.window,
+def _take_on(run: Run, document: Document) -> None:
+    part, _ = run.documents.get_or_create(document=document, revision=document.revision)
+    if part.state == RunDocument.State.CANCELLED:
+        # It was removed, and has been put back.
+        run.documents.filter(pk=part.pk).update(state=RunDocument.State.RUNNING)
+        part.chunks.filter(state=Chunk.State.CANCELLED).update(state=Chunk.State.WAITING, error="")
+
+
+def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = None) -> Run:
+    """Go on with a run's own documents: in a new run, if the model or prompt has changed."""
+    if not run.is_unfinished:
+        raise Refused(f"{run} has ended. Start a new one: no stored reply is paid for twice.")
+    parts = run.documents.exclude(state=RunDocument.State.DONE)
+    resumed = start_run(
+        corpus=run.corpus,
+        documents=Document.objects.filter(runs__in=parts),
+        by=by,
+        extractor=run.extractor,
+        again=run.options["again"],
+        budget=budget,
+    )
+    return resumed or run
+
+
+def _reopen(run: Run, limit: Decimal | None) -> None:
+    if run.budget:
+        check_limit(limit, setup_of(run))
+        run.budget.limit = limit
+        run.budget.save()
+    run.chunks.filter(state=Chunk.State.FAILED).update(asked_at=timezone.now())
+    again = [Chunk.State.HELD, Chunk.State.FAILED]
+    run.chunks.filter(state__in=again).update(state=Chunk.State.WAITING, error="")
+    failed = run.documents.filter(state=RunDocument.State.FAILED)
+    failed.update(state=RunDocument.State.RUNNING, error="")
+    _go(run)
+
+
+def _go(run: Run) -> None:
+    run.state, run.message, run.ended_at = Run.State.RUNNING, "", None
+    run.save(update_fields=["state", "message", "ended_at"])
+    unplanned = run.documents.filter(state=RunDocument.State.RUNNING, planned=False)
+    tasks.plan_document.enqueue(run.corpus, unplanned.order_by("pk").values_list("pk", flat=True))
+    waiting = run.chunks.filter(state=Chunk.State.WAITING).order_by("pk")
+    tasks.queue_chunks(run, list(waiting.values_list("pk", flat=True)))
+    tasks.settle(run)
+
+
+@transaction.atomic
+def retry_chunk(*, chunk: Chunk) -> None:
+    """Ask again about pages that failed, or that the model declined to read."""
+    chunk.run_document.run.corpus.lock()
+    with tasks.locked(chunk.run_document.run_id) as run:
+        if run.state == Run.State.CANCELLED:
+            raise Refused(f"{run} was cancelled.")
+        if (other := unfinished_run(run.corpus, run.extractor)) and other != run:
+            raise Refused(f"Finish or cancel {other} first.")
+        failed = run.chunks.filter(
+            pk=chunk.pk, state__in=[Chunk.State.FAILED, Chunk.State.DECLINED]
+        )
+        if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now()):
+            run.documents.filter(pk=chunk.run_document_id).update(state=RunDocument.State.RUNNING)
+            _go(run)
+
+
+def mark_as_read(*, chunk: Chunk, by: User) -> None:
+    """A person has read the pages that the model would not."""
+    Chunk.objects.filter(pk=chunk.pk, state=Chunk.State.DECLINED).update(
+        state=Chunk.State.CHECKED,
+        error=f"Read by {by.get_username()} on {timezone.now():%Y-%m-%d}.",
     )
 
 
-def _give_up(chunk_id: int, cause: str) -> None:
-    Chunk.objects.filter(pk=chunk_id).update(state=Chunk.State.FAILED, error=cause)
+def cancel_run(*, run: Run, why: str = "") -> None:
+    """What it has found stays. Documents that it did not finish are left for the next run."""
+    with tasks.locked(run.pk) as run:
+        if not run.is_unfinished:
+            return
+        if run.budget and run.options["batch"]:
+            tasks.tend_batches.enqueue(run.corpus, [run.pk])
+        run.chunks.filter(state__in=Chunk.OPEN).update(state=Chunk.State.CANCELLED, error="")
+        running = run.documents.filter(state=RunDocument.State.RUNNING)
+        running.update(state=RunDocument.State.CANCELLED)
+        tasks.end(run, Run.State.CANCELLED, why)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up)
-def extract_chunk(chunk_id: int) -> None:
-    chunk = Chunk.objects.select_related("run_document__document__corpus").get(pk=chunk_id)
-    part = chunk.run_document
-    readings = list(with_pages().filter(pk__in=chunk.readings).order_by("page__number"))
-    excerpt = Excerpt(source_of(part.document), tuple(reading.page_text() for reading in readings))
-    result = BuiltinExtractor().extract(excerpt)
-    with transaction.atomic():
-        if Chunk.objects.filter(pk=chunk_id, state="waiting").update(
-            state="done", notes=result.notes
-        ):
-            store_mentions(chunk, readings, result.mentions)
-        if not part.chunks.exclude(state="done").exists():
-            RunDocument.objects.filter(pk=part.pk).update(state="done")
-            if not part.run.documents.exclude(state="done").exists():
-                Run.objects.filter(pk=part.run_id).update(state="done", ended_at=timezone.now())
+def work_of(run: Run) -> QuerySet[Job]:
+    """The jobs that read the run's documents."""
+    return run.corpus.jobs.filter(
+        Q(task=tasks.plan_document.name, subject__in=run.documents.values("pk"))
+        | Q(task=tasks.chunk_task(run).name, subject__in=run.chunks.values("pk"))
+    )
+
+
+def batches_of(run: Run) -> QuerySet[Job]:
+    """The jobs that wait for its batches, and for those of a run whose place it took."""
+    alike = run.corpus.runs.filter(extractor=run.extractor)
+    return tasks.tend_batches.jobs().filter(subject__in=alike.values("pk"))
+
+
+def threads_for(run: Run) -> int:
+    return current_setup().calls if run.budget and not run.options["batch"] else 1

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise, product
 
-from extraction.finding.slips import ARTICLES, NEGATIONS, NUMBER_MARKS, TOKEN, fold, is_slip
+from extraction.finding.misquotes import ARTICLES, NEGATIONS, NUMBER_MARKS, TOKEN, fold, is_slip
 from extraction.reading.view import PageText, Place, View
 
 SHORTEST = 10

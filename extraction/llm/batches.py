@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.llm import ledger, wire
-from extraction.llm.errors import CutOff, Declined, Rejected, Stopped, Transient
+from extraction.llm.errors import CutOff, Declined, Stopped, Transient, Unusable
 from extraction.llm.request import Received, Usage
 from extraction.llm.setup import Setup
 from extraction.models.replies import Batch, Budget, Call
@@ -27,22 +27,34 @@ def unsent(budget: Budget) -> QuerySet[Call]:
     return budget.calls.filter(state=Call.State.BATCHED, batch=None)
 
 
-def send(budget: Budget, setup: Setup) -> None:
+def advance(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
+    """Send what waits and collect what has ended. True once nothing is outstanding."""
+    try:
+        _send(budget, setup)
+        _collect(budget, setup, cancel)
+    except Transient as fault:
+        doubtful = budget.batches.filter(remote_id="", sent_at__lt=timezone.now() - 2 * DOUBT)
+        if doubtful.exists():
+            raise Stopped(f"Could not send a batch to {setup.server}: {fault}.") from None
+    except Unusable as error:
+        raise Stopped(str(error)) from None
+    return not (unsent(budget).exists() or budget.batches.filter(ended_at=None).exists())
+
+
+def _send(budget: Budget, setup: Setup) -> None:
     while batch := _gather(budget):
         calls = list(batch.calls.order_by("pk"))
-        try:
-            with wire.translated(setup):
-                try:
-                    created = wire.client_for(setup).messages.batches.create(requests=_lines(calls))
-                except anthropic.APIStatusError as error:
-                    # After any other failure the batch may exist, and `_adopt` will look for it.
-                    if error.status_code < 500 or error.status_code == 529:
-                        batch.delete()
-                    if error.status_code in (404, 405, 501):
-                        raise Stopped(f"{setup.server} does not take batches.") from None
-                    raise
-        except (Rejected, CutOff) as error:
-            raise Stopped(str(error)) from None
+        with wire.translated(setup):
+            try:
+                created = wire.client_for(setup).messages.batches.create(requests=_lines(calls))
+            except anthropic.APIStatusError as error:
+                # After any other failure the batch may exist, and `_adopt` will look for it.
+                if error.status_code < 500 or error.status_code == 529:
+                    batch.delete()
+                if error.status_code in (404, 405):
+                    message = f"{setup.server} does not take batches: do without --batch."
+                    raise Stopped(message) from None
+                raise
         _acknowledge(batch, created.id)
 
 
@@ -76,8 +88,7 @@ def _acknowledge(batch: Batch, remote_id: str) -> None:
     batch.save()
 
 
-def collect(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
-    """Store the results of the batches that have ended. True once none is left open."""
+def _collect(budget: Budget, setup: Setup, cancel: bool) -> None:
     api = wire.client_for(setup).messages.batches
     for batch in budget.batches.filter(ended_at=None):
         with wire.translated(setup):
@@ -93,7 +104,6 @@ def collect(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
                 _close(batch)
                 message = f"Batch {batch.remote_id} is gone: results are kept for a limited time."
                 raise Stopped(f"{message} Resuming asks for them again.") from None
-    return not budget.batches.filter(ended_at=None).exists()
 
 
 def _adopt(batch: Batch, setup: Setup) -> bool:

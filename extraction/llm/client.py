@@ -50,7 +50,7 @@ class Client:
     budget: Budget
     document: Document | None = None
     batch: bool = False
-    """Leave calls for `batches.send` to send, and raise `Pending`."""
+    """Leave calls for `batches.advance` to send, and raise `Pending`."""
     deadline: datetime | None = None
     since: datetime = field(default_factory=timezone.now)
     """Failed replies that were stored before this are passed over, and asked for anew."""
@@ -58,7 +58,7 @@ class Client:
     """Called before each call. It raises `Interrupted` if the work is no longer wanted."""
 
     def replies(self, request: Request[BaseModel], slots: Sequence[Slot]) -> list[Reply]:
-        key = request.key(self.setup.server, self.setup.model, self.setup.effort)
+        key = self.setup.key_of(request)
         stored = Call.objects.filter(key=key, state=Call.State.STORED)
         calls = {call.slot: call for call in stored.all()}
         if missing := [slot for slot in slots if slot not in calls]:

@@ -1,6 +1,5 @@
 """What is asked of a model, and what comes back."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,10 +37,6 @@ class Request(Generic[Shape]):
         """Bytes that the model reads: the server adds the schema to the prompt once more."""
         parts = self.instructions, self.document, self.question, json.dumps(schema_of(self.shape))
         return sum(len(part.encode()) for part in parts)
-
-    def key(self, *context: str) -> str:
-        parts = [*context, self.instructions, self.document, self.question, self.max_tokens]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 class Slot(NamedTuple):

@@ -1,12 +1,17 @@
 """The model's settings. They are read from the environment when needed, and the key stays there."""
 
+import hashlib
+import json
 import os
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from urllib.parse import urlsplit
 
+from pydantic import BaseModel
+
 from extraction.llm.errors import Stopped
 from extraction.llm.prices import PRICES, Price
+from extraction.llm.request import Request
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 ANTHROPIC = "https://api.anthropic.com"
@@ -30,6 +35,12 @@ class Setup:
         """The address without any password in it, fit to store and show."""
         parts = urlsplit(self.url)
         return parts.netloc.rpartition("@")[2] + parts.path
+
+    def key_of(self, request: Request[BaseModel]) -> str:
+        """What replies are stored under. A local server may answer to any model's name."""
+        parts = [self.server, self.model, self.effort, request.max_tokens]
+        parts += [request.instructions, request.document, request.question]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
     @property
     def missing(self) -> str:

@@ -2,24 +2,39 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 from extraction.models.corpora import Corpus
 from extraction.models.documents import Document
+from extraction.models.replies import Budget
 
 
 class Run(models.Model):
+    class Extractor(models.TextChoices):
+        BUILTIN = "builtin", "Built-in"
+        CLAUDE = "claude", "Claude"
+
     class State(models.TextChoices):
         RUNNING = "running"
         PAUSED = "paused"
         STOPPED = "stopped"
+        FAILED = "failed", "Partly failed"
         CANCELLED = "cancelled"
         DONE = "done"
 
+    UNFINISHED = (State.RUNNING, State.PAUSED, State.STOPPED, State.FAILED)
+
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="runs")
-    extractor = models.CharField(max_length=20)
+    extractor = models.CharField(max_length=20, choices=Extractor)
     model = models.CharField(max_length=100, blank=True)
     prompt_hash = models.CharField(max_length=64, blank=True)
+    prompts = models.JSONField(default=dict)
+    # The reviewed passages that the prompt shows, and the seed that chose them.
+    examples = models.JSONField(default=list)
+    seed = models.PositiveIntegerField(null=True, blank=True)
     options = models.JSONField(default=dict)
+    budget = models.OneToOneField(Budget, models.PROTECT, null=True, blank=True, related_name="run")
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
     message = models.TextField(blank=True)
     started_by = models.ForeignKey(
@@ -27,6 +42,24 @@ class Run(models.Model):
     )
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.corpus.slug, self.pk])
+
+    @property
+    def chunks(self) -> models.QuerySet["Chunk"]:
+        return Chunk.objects.filter(run_document__run=self)
+
+    @property
+    def is_running(self) -> bool:
+        return self.state == Run.State.RUNNING
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in Run.UNFINISHED
 
 
 class RunDocument(models.Model):
@@ -42,19 +75,36 @@ class RunDocument(models.Model):
     document = models.ForeignKey(Document, models.PROTECT, related_name="runs")
     revision = models.PositiveIntegerField()
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
+    error = models.TextField(blank=True)
+    # Whether it has been screened and cut into chunks.
+    planned = models.BooleanField(default=False)
     # Page number to the reason that it was left out.
     screened = models.JSONField(default=dict)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "document"], name="once_per_run")]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "document", "revision"], name="once_per_run")
+        ]
+
+    @property
+    def is_outdated(self) -> bool:
+        document = self.document
+        return document.revision != self.revision or document.status != Document.Status.READY
 
 
 class Chunk(models.Model):
     class State(models.TextChoices):
         WAITING = "waiting"
+        BATCHED = "batched", "In a batch"
+        HELD = "held", "Over budget"
         DONE = "done"
+        SPLIT = "split", "Split in two"
+        DECLINED = "declined", "Needs a person"
+        CHECKED = "checked", "Read by a person"
         FAILED = "failed"
         CANCELLED = "cancelled"
+
+    OPEN = (State.WAITING, State.BATCHED, State.HELD)
 
     run_document = models.ForeignKey(RunDocument, models.CASCADE, related_name="chunks")
     first_page = models.PositiveIntegerField()
@@ -62,5 +112,16 @@ class Chunk(models.Model):
     # The ids of the readings that it covers, so that later OCR cannot change it midway.
     readings = models.JSONField(default=list)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    # Renewed by a retry, so that the model's earlier failures do not count against it.
+    asked_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)
     notes = models.JSONField(default=dict)
+
+    class Meta:
+        indexes = [models.Index(fields=["run_document", "state"], name="chunks_by_state")]
+
+    @property
+    def pages(self) -> str:
+        if self.first_page == self.last_page:
+            return f"page {self.first_page}"
+        return f"pages {self.first_page}–{self.last_page}"

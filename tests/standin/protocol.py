@@ -24,9 +24,11 @@ class Handler(BaseHTTPRequestHandler):
         self.standin = self.server.standin
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
         try:
-            if not self.standin.local and self.headers.get("x-api-key") != self.standin.key:
-                # Gateways do echo the key, which must still reach no log or page.
-                raise Fault(401, f"invalid x-api-key: {self.headers.get('x-api-key')}")
+            bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
+            key = self.headers.get("x-api-key", bearer)
+            if not self.standin.local and key != self.standin.key:
+                # A gateway may echo the key, which must still reach no log or page.
+                raise Fault(401, f"invalid API key: {key}")
             require(self.headers.get("anthropic-version"), "anthropic-version: header is required")
             self.route(self.path.partition("?")[0].strip("/").split("/"), raw)
         except Fault as fault:

@@ -1,18 +1,164 @@
 """`shockbook extract`: extracts what is not yet done, and files the acts."""
 
+import time
 from typing import Any
 
-from extraction.commands import ShockbookCommand
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.db.models import Sum
+from rich.progress import Progress, TaskID
+
+from extraction import runs
+from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
+from extraction.errors import Refused
 from extraction.foreground import drain
-from extraction.jobs import Priority
-from extraction.runs import start_run
+from extraction.models import Chunk, Corpus, Document, Run
+from extraction.running.estimates import estimate
+from extraction.running.orders import Order, documents_for, parse_budget, run_for
+from extraction.running.progress import by_document, by_run, waiting_for
+
+REDRAW = 0.5
+HINTS = {
+    Run.State.PAUSED.value: "To go on, run the command again with a higher --budget.",
+    Run.State.STOPPED.value: "Then run the command again to go on.",
+    Run.State.FAILED.value: "Run the command again to retry what failed.",
+}
 
 
 class Command(ShockbookCommand):
     help = "Extract the acts from the documents that an extractor has not done yet."
+    takes_output = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("--extractor", choices=Run.Extractor.values, default="builtin", help="default: builtin")
+        add("--estimate", action="store_true", help="show the cost and time, and spend nothing")
+        add("--budget", metavar="USD", help="pause before the run can cost more than this in all")
+        add("--batch", action="store_true", help="half the price, but it can take hours")
+        add("--samples", type=int, metavar="N", help="most samples for a chunk (default: 5)")
+        add("--no-screen", action="store_true", help="send every page, even tables")
+        add("--again", action="store_true", help="also the documents that are done")
+        add("--background", action="store_true", help="leave the work to `shockbook serve`")
 
     def handle(self, **options: Any) -> None:
-        corpus = corpus_named(options["corpus"])
-        start_run(corpus=corpus)
-        drain(corpus.jobs.filter(priority__in=[Priority.EXTRACT, Priority.FILE]))
+        corpus, order = corpus_named(options["corpus"]), _order(options)
+        self._warn_of_documents(corpus)
+        if options["estimate"]:
+            with output(options["output"]) as file:
+                file.write(f"{_estimate(corpus, order)}\n".encode())
+            return
+        run = runs.start_run(corpus=corpus, **vars(order))
+        if run and options["background"]:
+            self.say(f"{run} is queued for `shockbook serve`. Follow it on the Extract page.")
+            return
+        if run:
+            self._work(run)
+        # Also when there is nothing to extract: the last command may have died before filing.
+        drain(corpus.jobs.filter(task=settings.FILING_TASK))
+        if run:
+            self._report(run)
+        else:
+            self.say(f"Nothing is left for {order.extractor} to do. --again would redo it all.")
+
+    def _warn_of_documents(self, corpus: Corpus) -> None:
+        for status, why in (
+            (Document.Status.NEEDS_YEAR, "it needs a year"),
+            (Document.Status.READING, "it is still being read"),
+        ):
+            for name in corpus.documents.filter(status=status).values_list("name", flat=True):
+                self.say(f"{name} waits: {why}.")
+
+    def _work(self, run: Run) -> None:
+        with progress() as bars:
+            display = Display(run, bars)
+            while runs.work_of(run).exists() or runs.batches_of(run).exists():
+                drain(runs.work_of(run), threads=runs.threads_for(run), tick=display.tick)
+                drain(runs.batches_of(run), tick=display.tick)
+            display.draw()
+
+    def _report(self, run: Run) -> None:
+        run.refresh_from_db()
+        rows = by_document(run)
+        done = [row.part for row in rows if row.part.state == "done"]
+        pages = Document.objects.filter(runs__in=done).aggregate(n=Sum("page_count", default=0))
+        screened = sum(len(part.screened) for part in done)
+        self.say(
+            f"{run}: {len(done)} of {len(rows)} documents done, "
+            f"{pages['n'] - screened:,} pages read and {screened:,} screened out."
+        )
+        if run.budget:
+            spend = by_run([run])[run.pk]
+            self.say(f"Cost: {spend}, in {spend.calls:,} calls to {run.model}.")
+        troubled = run.chunks.filter(state__in=[Chunk.State.DECLINED, Chunk.State.FAILED])
+        for chunk in troubled.select_related("run_document__document"):
+            place = f"{chunk.run_document.document.name}, {chunk.pages}"
+            self.say(f"{chunk.get_state_display()}: {place}. {chunk.error}")
+        if run.state != Run.State.DONE:
+            status = f"{run} {run.get_state_display().lower()}."
+            raise Refused(" ".join(filter(None, [status, run.message, HINTS.get(run.state)])))
+
+
+class Display:
+    """A bar for the whole run, and one for each document under way."""
+
+    def __init__(self, run: Run, bars: Progress) -> None:
+        self._run, self._bars = run, bars
+        self._whole = bars.add_task("Documents")
+        self._documents: dict[int, TaskID] = {}
+        self._drawn, self._said = 0.0, ""
+
+    def tick(self) -> None:
+        if time.monotonic() - self._drawn > REDRAW:
+            self.draw()
+
+    def draw(self) -> None:
+        self._run.refresh_from_db(fields=["state"])
+        rows, bars = by_document(self._run), self._bars
+        done = sum(row.part.state == "done" for row in rows)
+        cost = f" ({by_run([self._run])[self._run.pk]})" if self._run.budget_id else ""
+        bars.update(self._whole, description=f"Documents{cost}", completed=done, total=len(rows))
+        for row in rows:
+            shown = row.is_under_way and bool(row.finished or row.spend.calls)
+            if shown and row.part.pk not in self._documents:
+                self._documents[row.part.pk] = bars.add_task(f"  {row.part.document.name[:40]}")
+            if (task := self._documents.get(row.part.pk)) is not None:
+                bars.update(task, completed=row.finished, total=row.total, visible=shown)
+        if (waiting := waiting_for(self._run)) and waiting != self._said:
+            bars.console.print(waiting, markup=False, highlight=False)
+            self._said = waiting
+        self._drawn = time.monotonic()
+
+
+def _order(options: dict[str, Any]) -> Order:
+    given = [name for name in ("budget", "samples") if options[name] is not None]
+    given += ["batch"] * options["batch"]
+    if given and options["extractor"] == Run.Extractor.BUILTIN:
+        raise Refused(f"--{given[0]} needs --extractor claude: builtin makes no calls and is free.")
+    return Order(
+        extractor=options["extractor"],
+        again=options["again"],
+        samples=options["samples"],
+        screen=False if options["no_screen"] else None,
+        batch=options["batch"] or None,
+        budget=None if options["budget"] is None else parse_budget(str(options["budget"])),
+    )
+
+
+def _estimate(corpus: Corpus, order: Order) -> str:
+    if order.extractor == Run.Extractor.BUILTIN:
+        documents = documents_for(run_for(corpus, order), order)
+        pages = sum(document.page_count for document in documents)
+        return (
+            f"builtin would read {pages:,} pages with no calls, for $0.00. "
+            "Add --extractor claude for Claude's estimate."
+        )
+    figures = estimate(corpus, order)
+    if not figures.documents:
+        return figures.summary
+    rows = [("", "This run", "Plain recipe"), *figures.rows]
+    width = max(len(ours) for _, ours, _ in rows) + 4
+    table = [f"{label:<18}{ours:<{width}}{plain}" for label, ours, plain in rows]
+    notes = ["The plain recipe is every page, in five uncached calls a chunk, one at a time."]
+    notes += [figures.setup.unpriced] * (figures.setup.price is None)
+    return "\n".join([figures.summary, "", *table, "", *notes])

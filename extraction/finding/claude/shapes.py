@@ -70,7 +70,7 @@ class Answer(Lenient):
 
     @model_validator(mode="after")
     def _says_so(self) -> "Answer":
-        if not self.acts and not self.no_acts_found:
+        if not (self.acts or self.excluded or self.no_acts_found):
             raise ValueError("it lists no acts, and does not say that there are none")
         return self
 

@@ -77,7 +77,7 @@ def _accuracy(answer: Answer, grounder: Grounder, source: Source) -> Iterator[Ch
 
 
 def _compliance(answer: Answer) -> Iterator[Check]:
-    yield answer.no_acts_found != bool(answer.acts), "`no_acts_found` is true, yet acts are listed."
+    yield answer.no_acts_found != bool(answer.acts), "`no_acts_found` contradicts `acts`."
     for index, act in enumerate(answer.acts):
         name = f'"{act.act_name}"'
         yield bool(act.act_name.strip()), "An act has an empty `act_name`."

@@ -1,0 +1,74 @@
+"""Words for comparing a quote with its source, and the differences that OCR can explain.
+
+Only listed kinds of difference are forgiven, so a changed word is refused in any language.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+TOKEN = re.compile(
+    r"""[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]   # scripts written without spaces
+    | [¼-¾⅐-⅞] | [^\W\d_¼-¾⅐-⅞²³¹⁰-⁹]+ | \d+ | %
+    | (?<=\d)[./⁄](?=\s?\d) | (?<=[\s$(])\.(?=\d)   # marks that are part of a number
+    | (?<=\d),(?=\s?\d\d?(?!\d))
+    | (?<=[\s(])(?<!\d\s)[-−–](?=\$?\d)""",
+    re.VERBOSE,
+)
+NUMBER_MARKS = frozenset("./,-")
+ARTICLES = frozenset({"the", "a", "an"})
+NEGATIONS = frozenset(
+    {"no", "not", "nor", "non", "never", "neither", "none", "cannot", "without", "t"}
+    | {"tidak", "tak", "bukan", "belum", "tiada", "tanpa"}
+)
+_EXACTING = re.compile(
+    r"one|two|three|four(th)?|five|six(th|ty)?|seven(th|ty)?|eight[hy]?|nine(ty)?|ninth|ten(th)?"
+    r"|fift[hy]|forty|thirty|third|half|up|down|off|cuts?|rises?|raises?|rose|fell|falls?|more|less"
+)
+"""Words that are a letter away from another word of different meaning."""
+
+_PLAIN = str.maketrans({"⁄": "/", "−": "-", "–": "-", "%": "percent"})
+_LOOKALIKES = str.maketrans("l1j0gc5h", "iiioeesb")
+_AS_DIGITS = str.maketrans("lios", "1105")
+
+
+@lru_cache(maxsize=50_000)
+def fold(token: str) -> str:
+    """A token without its case, accents or ligatures."""
+    letters = unicodedata.normalize("NFKD", token.casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)
+
+
+def is_slip(quoted: str, printed: str) -> bool:
+    """Whether `printed` could be a scanner's misreading of `quoted`, or the reverse."""
+    if _has_digit(quoted):
+        return (_has_digit(printed) and printed.translate(_AS_DIGITS) == quoted) or (
+            quoted == "1" and printed in ("l", "i")
+        )
+    if printed.isdigit():
+        return False
+    ours, theirs = _shape(quoted), _shape(printed)
+    if ours == theirs:
+        return True
+    if _has_digit(printed) or min(len(quoted), len(printed)) < 3 or ours[0] != theirs[0]:
+        return False
+    if any(word in NEGATIONS or _EXACTING.fullmatch(word) for word in (quoted, printed)):
+        return False
+    if _holds_a_word_more(quoted, printed) or _holds_a_word_more(printed, quoted):
+        return False
+    allowed = 2 if len(ours) >= 9 and ours[:3] == theirs[:3] else 1
+    return Levenshtein.distance(ours, theirs, score_cutoff=allowed) <= allowed
+
+
+def _holds_a_word_more(longer: str, shorter: str) -> bool:
+    return len(longer) > len(shorter) + 1 and shorter in longer
+
+
+def _has_digit(word: str) -> bool:
+    return not word.isalpha() and any(c.isdigit() for c in word)
+
+
+def _shape(word: str) -> str:
+    return word.replace("rn", "m").replace("vv", "w").replace("cl", "d").translate(_LOOKALIKES)

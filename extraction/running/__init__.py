@@ -1,0 +1,1 @@
+"""The parts of a run. `extraction.runs` is the way in."""
