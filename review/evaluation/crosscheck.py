@@ -1,0 +1,115 @@
+"""The classifier's second opinion on each passage, and where it differs from the extractor's."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from extraction import jobs
+from extraction.finding.builtin.extractor import BuiltinExtractor
+from extraction.finding.interface import SetAside
+from extraction.models import Corpus, Document, Passage
+from extraction.passages import Quote, Quoter, overlapping
+from extraction.runs import source_of
+from review.evaluation.findings import Findings
+from review.models import Act, EvidenceSource
+from review.models.evaluations import CrossCheck
+
+Answers = Mapping[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    quote: Quote
+    act: Act
+    set_aside: str
+    """The extractor's reason, or empty if it offered the passage."""
+    confidence: float
+    reasoning: str
+
+    @property
+    def extractor(self) -> str:
+        return f"set aside ({self.set_aside})" if self.set_aside else "offered"
+
+    @property
+    def classifier(self) -> str:
+        return "an act" if self.set_aside else "no act"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    checked: int
+    unchecked: int
+    differing: int
+    disagreements: list[Disagreement]
+
+
+def classify_passages(corpus: Corpus, tick: Callable[[int], None] = lambda total: None) -> Answers:
+    """The builtin classifier's answer for each extracted passage, read on its own."""
+    extracted = Passage.objects.filter(document__corpus=corpus, evidence__mentions__isnull=False)
+    documents = corpus.documents.filter(pk__in=extracted.values("document")).exclude(
+        status=Document.Status.WITHDRAWN
+    )
+    classifier, answers = BuiltinExtractor(), {}
+    for document in documents:
+        passages = list(extracted.filter(document=document).distinct())
+        quoter, source = Quoter(passages), source_of(document)
+        for passage in passages:
+            answer = classifier.classify(quoter.quotes([passage])[0].text, source)
+            answers[str(passage.pk)] = [answer.contains_act, answer.confidence, answer.reasoning]
+        tick(len(documents))
+    return answers
+
+
+@transaction.atomic
+def start_cross_check(*, corpus: Corpus) -> None:
+    check, _ = CrossCheck.objects.update_or_create(
+        corpus=corpus, defaults={"running": True, "error": ""}
+    )
+    cross_check.enqueue(corpus, [check.pk])
+
+
+def _give_up(check_id: int, cause: str) -> None:
+    CrossCheck.objects.filter(pk=check_id).update(running=False, error=cause)
+
+
+@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up)
+def cross_check(check_id: int) -> None:
+    answers = classify_passages(CrossCheck.objects.get(pk=check_id).corpus)
+    CrossCheck.objects.filter(pk=check_id).update(answers=answers, running=False, at=timezone.now())
+
+
+def compare(findings: Findings, answers: Answers, limit: int | None = None) -> Comparison:
+    """Possible misses come first, then possible false acts, each with the surest at the top."""
+    sources = EvidenceSource.objects.filter(
+        mention__chunk__run_document__run__in=findings.scope.runs, evidence__passage__isnull=False
+    ).exclude(evidence__document__status=Document.Status.WITHDRAWN)
+    acts = {found.act.pk: found.act for found in findings.candidates if found.act}
+    cited = defaultdict(list)
+    for pk, reason, act in sources.values_list(
+        "evidence__passage", "mention__set_aside", "evidence__act"
+    ):
+        if act in acts:
+            cited[pk].append((reason, acts[act].name, act))
+    passages = Passage.objects.filter(pk__in=sources.values("evidence__passage"))
+    quotes = overlapping(passage for passage in passages if passage.pk in cited)
+    differing, checked = [], 0
+    for quote in quotes:
+        # Words that are offered for any act are offered, whatever else they were set aside for.
+        reason, _, act = min(citation for passage in quote for citation in cited[passage.pk])
+        opinions = [answers[str(passage.pk)] for passage in quote if str(passage.pk) in answers]
+        if opinions:
+            checked += 1
+            contains_act, confidence, reasoning = max(opinions)
+            if contains_act == bool(reason):
+                differing.append((quote, acts[act], reason, confidence, reasoning))
+    differing.sort(key=lambda row: (not row[2], -row[3], row[1].name, row[0][0].place))
+    quoter = Quoter(passage for row in differing[:limit] for passage in row[0])
+    disagreements = [
+        Disagreement(quoter.quotes(quote)[0], act, reason and SetAside(reason).label, *answer)
+        for quote, act, reason, *answer in differing[:limit]
+    ]
+    return Comparison(checked, len(quotes) - checked, len(differing), disagreements)

@@ -1,0 +1,61 @@
+"""How much of what was offered reviewers kept."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from extraction.models import Passage
+from extraction.passages import overlapping
+from review.evaluation.findings import Findings
+from review.evaluation.shares import Share, clustered_share, share
+from review.models import Act, Evidence
+
+
+@dataclass(frozen=True)
+class Precision:
+    acts: Share | None
+    passages: Share | None
+    undecided: int
+
+
+def is_settled(act: Act) -> bool:
+    """An imported acceptance is no review: a list of known acts holds none but true ones.
+
+    An act that awaits a second review is still proposed, so nothing here gives a verdict away.
+    """
+    decided = act.status in (Act.Status.ACCEPTED, Act.Status.REJECTED)
+    return decided and act.review_state != Act.ReviewState.IMPORTED
+
+
+def kept_passages(findings: Findings) -> dict[str, tuple[int, int]]:
+    """By decided act: how many of its offered passages were not dropped, and how many there are."""
+    links = Evidence.objects.shown().filter(
+        act__corpus=findings.corpus,
+        act__status__in=(Act.Status.ACCEPTED, Act.Status.REJECTED),
+        mentions__set_aside="",
+        mentions__chunk__run_document__run__in=findings.scope.runs,
+    )
+    kept: defaultdict[str, dict[Passage, bool]] = defaultdict(dict)
+    for link in links.select_related("passage"):
+        if link.passage:
+            kept[link.act_id][link.passage] = link.ruling != Evidence.Ruling.DROPPED
+    counts = {}
+    for act_id, passages in kept.items():
+        quotes = overlapping(passages)
+        counts[act_id] = sum(any(map(passages.get, quote)) for quote in quotes), len(quotes)
+    return counts
+
+
+def precision(offered: Iterable[Act], passages: dict[str, tuple[int, int]]) -> Precision:
+    acts = list(offered)
+    settled = {act.pk: act.status == Act.Status.ACCEPTED for act in acts if is_settled(act)}
+    clusters = [
+        (passages[pk][0] * accepted, passages[pk][1])
+        for pk, accepted in settled.items()
+        if pk in passages
+    ]
+    return Precision(
+        share(sum(settled.values()), len(settled)),
+        clustered_share(clusters),
+        undecided=len(acts) - len(settled),
+    )

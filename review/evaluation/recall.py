@@ -1,0 +1,118 @@
+"""Which known acts were found, and what became of the others."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from extraction.finding.countries import load_country, load_language
+from extraction.finding.lookalikes import Listed, lookalikes
+from extraction.finding.names import name_key, same_act
+from review.evaluation.findings import Candidate, Findings
+from review.evaluation.known import Known
+
+
+@dataclass(frozen=True)
+class Outcome:
+    known: Known
+    state: str
+    """found, missed, or example: left out, because the run was shown the answer."""
+    candidate: Candidate | None = None
+    """The act that it was found as or, if it was missed, the one that `why` speaks of."""
+    why: str = ""
+    covered: bool = True
+    """Whether a document of its time was read."""
+
+
+def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
+    window = findings.corpus.window
+    by_year: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+    for candidate in findings.candidates:
+        # An act with no year may be of any that its documents could report.
+        years = {year - age for year in candidate.document_years for age in range(window + 1)}
+        for year in {candidate.year + gap for gap in (-1, 0, 1)} if candidate.year else years:
+            by_year[year].append(candidate)
+    matches = {act: _matches(act, by_year[act.year]) for act in known}
+    examples = {act: c for act in known for c in matches[act] if c.example}
+    found = _pair_up(
+        {act: [c for c in matches[act] if c.offered] for act in known if act not in examples}
+    )
+    results = []
+    for act in known:
+        if act in examples:
+            results.append(Outcome(act, "example", examples[act]))
+        elif act in found:
+            results.append(Outcome(act, "found", found[act]))
+        else:
+            covered = not findings.document_years.isdisjoint(range(act.year, act.year + window + 1))
+            why, candidate = _explain(act, matches[act], by_year[act.year], findings, covered)
+            results.append(Outcome(act, "missed", candidate, why, covered))
+    return results
+
+
+def _matches(act: Known, candidates: list[Candidate]) -> list[Candidate]:
+    """Those that bear one of its names, the ones listed under its own name first."""
+    names = act.names
+    matches = [
+        candidate
+        for candidate in candidates
+        if any(same_act(name, act.year, *other) for name in names for other in candidate.names)
+    ]
+    return sorted(matches, key=lambda match: name_key(match.name) != name_key(act.name))
+
+
+def _pair_up(options: dict[Known, list[Candidate]]) -> dict[Known, Candidate]:
+    """A largest one-to-one matching: two known acts that were run together count as one."""
+    owners: dict[Candidate, Known] = {}
+
+    def claim(act: Known, tried: set[Candidate]) -> bool:
+        for candidate in sorted(options[act], key=lambda option: option in owners):
+            if candidate not in tried:
+                tried.add(candidate)
+                if candidate not in owners or claim(owners[candidate], tried):
+                    owners[candidate] = act
+                    return True
+        return False
+
+    for act in options:
+        claim(act, set())
+    return {act: candidate for candidate, act in owners.items()}
+
+
+def _explain(
+    act: Known, matches: list[Candidate], near: list[Candidate], findings: Findings, covered: bool
+) -> tuple[str, Candidate | None]:
+    if shared := next((match for match in matches if match.offered), None):
+        return "Grouped with another known act, under", shared
+    if aside := next((match for match in matches if match.reasons), None):
+        return f"Set aside ({aside.reason})", aside
+    if matches:
+        return "Added by a person or found by another run, as", matches[0]
+    if not covered:
+        last = act.year + findings.corpus.window
+        return f"No document from {act.year} to {last} was read", None
+    nearest = _nearest(act, near, findings.corpus.country)
+    if nearest is None:
+        return "Nothing was found within a year of it", None
+    if nearest.offered:
+        return "Nearest candidate", nearest
+    return f"Nearest candidate, set aside ({nearest.reason})", nearest
+
+
+def _nearest(act: Known, near: list[Candidate], country: str) -> Candidate | None:
+    languages = map(load_language, load_country(country).languages)
+    topics = tuple(topic for language in languages for topic in language.topics_in(act.name))
+    wanted = Listed("", act.name, act.year, act.aliases, topics)
+    offered = [candidate for candidate in near if candidate.offered]
+    aside = [candidate for candidate in near if candidate.reasons and not candidate.offered]
+    same_year = [candidate for candidate in offered if candidate.year == act.year]
+    for pool in (same_year, offered, aside):
+        if alike := lookalikes(wanted, (c.listed(str(at)) for at, c in enumerate(pool)), limit=1):
+            return pool[int(alike[0])]
+    key = name_key(act.name)
+    return max(
+        same_year or offered or aside,
+        key=lambda candidate: fuzz.token_sort_ratio(key, name_key(candidate.name)),
+        default=None,
+    )

@@ -1,0 +1,127 @@
+"""The scores of one or two sets of runs, for the page and the command alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from extraction.models import Corpus
+from review.evaluation.findings import Findings, Scope, findings_of
+from review.evaluation.known import Known
+from review.evaluation.precision import Precision, kept_passages, precision
+from review.evaluation.recall import Outcome, outcomes
+from review.evaluation.sampling import sampled_acts
+from review.evaluation.shares import Share, share
+
+RECALL_TARGET = 0.9
+PRECISION_TARGET = 0.8
+
+
+class Measure(NamedTuple):
+    key: str
+    label: str
+    meaning: str
+    target: float | None = None
+
+    @property
+    def lacking(self) -> str:
+        return "no known acts" if self.key.startswith("recall") else "no acts reviewed"
+
+
+MEASURES = (
+    Measure("recall", "Act recall", "Known acts that were offered", RECALL_TARGET),
+    Measure(
+        "recall_where_covered",
+        "Act recall where documents cover",
+        "Leaves out known acts with no document of their time",
+        RECALL_TARGET,
+    ),
+    Measure("precision", "Precision", "Reviewed acts that were accepted", PRECISION_TARGET),
+    Measure("false_discovery_rate", "False discovery rate", "Reviewed acts that were rejected"),
+    Measure("passage_precision", "Passage precision", "Passages of reviewed acts that were kept"),
+    Measure(
+        "sample_precision",
+        "Precision in the sample",
+        "Holds for all offered acts, once the whole sample is reviewed",
+        PRECISION_TARGET,
+    ),
+    Measure("sample_false_discovery_rate", "False discovery rate in the sample", ""),
+    Measure("sample_passage_precision", "Passage precision in the sample", ""),
+)
+
+
+@dataclass(frozen=True)
+class Score:
+    findings: Findings
+    outcomes: list[Outcome]
+    shares: dict[str, Share | None]
+    """By measure. One that does not apply is absent, and one with no data yet is None."""
+    undecided: int
+
+    @property
+    def label(self) -> str:
+        return self.findings.scope.label
+
+    @property
+    def offered(self) -> int:
+        return len(self.findings.scored)
+
+    @property
+    def missed(self) -> list[Outcome]:
+        """Those that the documents could have shown come first."""
+        missed = [outcome for outcome in self.outcomes if outcome.state == "missed"]
+        return sorted(missed, key=lambda outcome: not outcome.covered)
+
+    @property
+    def examples(self) -> list[str]:
+        return [found.name for found in self.findings.candidates if found.example]
+
+
+class Cell(NamedTuple):
+    share: Share | None
+    target: float | None
+
+    @property
+    def met(self) -> bool | None:
+        return self.share.value >= self.target if self.share and self.target else None
+
+    @property
+    def standing(self) -> str:
+        return {True: "target met", False: "below target", None: ""}[self.met]
+
+
+def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
+    findings = findings_of(corpus, scope)
+    results = outcomes(known, findings)
+    counted = [outcome for outcome in results if outcome.state != "example"]
+    found = sum(outcome.state == "found" for outcome in counted)
+    shares = {"recall": share(found, len(counted))}
+    if (covered := sum(outcome.covered for outcome in counted)) < len(counted):
+        shares["recall_where_covered"] = share(found, covered)
+    acts = [candidate.act for candidate in findings.scored if candidate.act]
+    passages = kept_passages(findings)
+    overall = precision(acts, passages)
+    shares |= _shares(overall)
+    if sampled := set(sampled_acts(corpus).values_list("pk", flat=True)):
+        shares |= _shares(precision((a for a in acts if a.pk in sampled), passages), "sample_")
+    return Score(findings, results, shares, overall.undecided)
+
+
+def table(scores: Sequence[Score]) -> list[tuple[Measure, list[Cell]]]:
+    """A row for each measure that applies, with a cell for each score."""
+    return [
+        (measure, [Cell(_share(each, measure.key), measure.target) for each in scores])
+        for measure in MEASURES
+        if any(measure.key in each.shares for each in scores)
+    ]
+
+
+def _share(score: Score, key: str) -> Share | None:
+    return score.shares.get(key, score.shares["recall"] if key.startswith("recall") else None)
+
+
+def _shares(found: Precision, prefix: str = "") -> dict[str, Share | None]:
+    return {
+        f"{prefix}precision": found.acts,
+        f"{prefix}false_discovery_rate": found.acts and found.acts.rest,
+        f"{prefix}passage_precision": found.passages,
+    }
