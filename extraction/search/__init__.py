@@ -1,0 +1,1 @@
+"""Full-text search over the cleaned pages of a corpus."""

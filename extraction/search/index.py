@@ -1,0 +1,81 @@
+"""Keeps the search index in step with the cleaned text of each page's current reading."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from extraction.models import Document, Reading
+from extraction.reading.view import View
+from extraction.search.engines import engine
+from extraction.search.query import words
+
+BATCH = 200
+PAGE_BITS, DOCUMENT_BITS, YEAR_BITS, CORPUS_BITS = 17, 22, 12, 12
+LAST_YEAR = 2**YEAR_BITS - 1
+
+
+class Key(NamedTuple):
+    """A page's place in the index, which is kept in this order.
+
+    So a search reads hits by year and stops at a screenful, however many more there are.
+    """
+
+    corpus: int
+    year: int
+    document: int = 0
+    page: int = 0
+
+    def __int__(self) -> int:
+        # Corpora may share a number here: a search checks each hit's document as well.
+        number = (self.corpus % 2**CORPUS_BITS) << YEAR_BITS | min(self.year, LAST_YEAR)
+        return (number << DOCUMENT_BITS | self.document) << PAGE_BITS | self.page
+
+    @classmethod
+    def unpack(cls, number: int) -> "Key":
+        number, page = divmod(number, 2**PAGE_BITS)
+        number, document = divmod(number, 2**DOCUMENT_BITS)
+        return cls(*divmod(number, 2**YEAR_BITS), document, page)
+
+
+@transaction.atomic
+def index_document(document: Document, pages: Iterable[int] | None = None) -> None:
+    """Call it when a document's readings, their cuts or its year have been saved.
+
+    `pages` limits it to those numbers, which will not do after a change of year.
+    """
+    sql = engine()
+    stored = Document.objects.select_for_update(no_key=True).filter(pk=document.pk)
+    corpus, year = stored.values_list("corpus", "year").get()
+    first = int(Key(corpus, year or 0, document.pk))
+    with connection.cursor() as cursor:
+        if pages is None:
+            cursor.execute(f"DELETE FROM page_search WHERE {sql.of_document}", [document.pk])
+            numbers = sorted(document.pages.values_list("number", flat=True))
+        else:
+            numbers = sorted(set(pages))
+            keys = [(first + number,) for number in numbers]
+            cursor.executemany(f"DELETE FROM page_search WHERE {sql.key} = %s", keys)
+        for start in range(0, len(numbers), BATCH):
+            readings = Reading.objects.current_of(document)
+            some = readings.filter(page__number__in=numbers[start : start + BATCH]).texts()
+            rows = [
+                (first + page.number, document.pk, _indexed(View([page]).text, sql.page_bytes))
+                for page in some
+            ]
+            cursor.executemany(sql.insert, rows)
+
+
+def _indexed(text: str, most_bytes: int | None) -> str:
+    return " ".join(words(text)).encode()[:most_bytes].decode(errors="ignore")
+
+
+@transaction.atomic
+def rebuild_index() -> None:
+    """Make the whole index anew from the stored pages."""
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM page_search")
+        for document in Document.objects.order_by("corpus", "year", "pk"):
+            index_document(document)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE page_search")

@@ -1,0 +1,96 @@
+"""Draws a stratified sample of pages, and estimates from it how many hold missed evidence."""
+
+import hashlib
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, exp, floor, hypot, lgamma
+from typing import TypeVar
+
+TAIL = 0.025
+"""On each side of a 95% interval."""
+LEAST = 3
+"""Pages from every stratum, however small its share would be."""
+
+Name = TypeVar("Name")
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One stratum: its size, the pages of it that were read, and those that held evidence."""
+
+    pages: int
+    checked: int
+    missed: int
+
+    @property
+    def weight(self) -> float | None:
+        """How many of its pages each checked page stands for."""
+        return self.pages / self.checked if self.checked else None
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """Pages with missed evidence, and a 95% interval."""
+
+    pages: float
+    low: int
+    high: int
+
+
+def allocate(sizes: Mapping[Name, int], rates: Mapping[Name, int], total: int) -> dict[Name, int]:
+    """Share out `total` draws so that a page's chance is in proportion to its stratum's rate."""
+    taken = {name: min(size, LEAST) for name, size in sizes.items()}
+    for _ in range(min(total, sum(sizes.values())) - sum(taken.values())):
+        unspent = (name for name in sizes if taken[name] < sizes[name])
+        taken[min(unspent, key=lambda name: (taken[name] + 0.5) / (sizes[name] * rates[name]))] += 1
+    return taken
+
+
+def lot(seed: int, purpose: str, page: str) -> bytes:
+    """A page's place in a random order. A hash, unlike `random`, is the same in every Python."""
+    return hashlib.sha256(f"{seed}:{purpose}:{page}".encode()).digest()
+
+
+def estimate(strata: Sequence[Tally]) -> Estimate | None:
+    """None until some page of every stratum has been checked.
+
+    Each stratum has exact hypergeometric limits, and their distances from its estimate are added
+    in squares (the MOVER method). A normal interval would shrink to nothing when none is found.
+    """
+    strata = [stratum for stratum in strata if stratum.pages]
+    if not strata or not all(stratum.checked for stratum in strata):
+        return None
+    points = [stratum.pages * stratum.missed / stratum.checked for stratum in strata]
+    limits = [(point, *_limits(stratum)) for point, stratum in zip(points, strata, strict=True)]
+    total = sum(points)
+    below = hypot(*(point - low for point, low, _ in limits))
+    above = hypot(*(high - point for point, _, high in limits))
+    return Estimate(total, floor(round(total - below, 6)), ceil(round(total + above, 6)))
+
+
+@lru_cache(maxsize=4096)
+def _limits(stratum: Tally) -> tuple[int, int]:
+    empty = Tally(stratum.pages, stratum.checked, stratum.checked - stratum.missed)
+    return stratum.pages - _most(empty), _most(stratum)
+
+
+def _most(stratum: Tally) -> int:
+    """The most such pages that there can be, if finding so few is not to be a rare event."""
+    pages, checked, found = stratum.pages, stratum.checked, stratum.missed
+
+    def too_many(true: int) -> bool:
+        chance = sum(
+            exp(_ways(true, x) + _ways(pages - true, checked - x) - _ways(pages, checked))
+            for x in range(max(0, checked - pages + true), found + 1)
+        )
+        return chance <= TAIL
+
+    possible = range(found, pages - checked + found + 1)
+    return possible[bisect_left(possible, True, key=too_many) - 1]
+
+
+def _ways(among: int, chosen: int) -> float:
+    """The logarithm of a binomial coefficient."""
+    return lgamma(among + 1) - lgamma(chosen + 1) - lgamma(among - chosen + 1)
