@@ -12,15 +12,30 @@ from extraction.spreadsheets import values
 from extraction.spreadsheets.grids import MOST_BYTES, Grid, TableError, Value, grids
 from extraction.spreadsheets.periods import LooseDate, Quarter
 
-__all__ = ["Row", "Sheet", "TableError", "normalise_header", "read_path", "read_sheet"]
+__all__ = [
+    "MissingColumns",
+    "Row",
+    "Sheet",
+    "TableError",
+    "normalise_header",
+    "read_path",
+    "read_sheet",
+]
 
 T = TypeVar("T")
+
+Required = Sequence[str | tuple[str, ...]]
+"""Column names. Of those in a tuple, any one will do."""
 
 HEADER_WITHIN_ROWS = 50
 _MISSING = {"", ".", "na", "n/a", "n.a.", "nan", "null", "unknown", "-", "–", "—", ".."}
 _YES_OR_NO = dict.fromkeys(("1", "true", "yes", "y"), True) | dict.fromkeys(
     ("0", "false", "no", "n"), False
 )
+
+
+class MissingColumns(TableError):
+    pass
 
 
 def normalise_header(text: str) -> str:
@@ -123,9 +138,7 @@ def _yes_or_no(text: str) -> bool:
     return _YES_OR_NO[text.lower()]
 
 
-def read_path(
-    path: Path, *, required: Sequence[str], aliases: Mapping[str, str] | None = None
-) -> Sheet:
+def read_path(path: Path, *, required: Required, aliases: Mapping[str, str] | None = None) -> Sheet:
     return read_sheet(table_bytes(path), path.name, required=required, aliases=aliases)
 
 
@@ -139,7 +152,7 @@ def table_bytes(path: Path) -> bytes:
 
 
 def read_sheet(
-    data: bytes, name: str, *, required: Sequence[str], aliases: Mapping[str, str] | None = None
+    data: bytes, name: str, *, required: Required, aliases: Mapping[str, str] | None = None
 ) -> Sheet:
     """Read the table whose header has every `required` column, wherever in the file it starts.
 
@@ -151,33 +164,38 @@ def read_sheet(
         filled = [(number, cells) for number, cells in grid.rows if any(map(str, cells))]
         for index, (_, cells) in enumerate(filled[:HEADER_WITHIN_ROWS]):
             columns = _columns(cells, required, aliases or {})
-            present = sum(column in columns for column in required)
+            present = len(required) - len(_missing(columns, required))
             if present == len(required) and not _is_caption(columns, filled[index + 1 :], required):
                 return _sheet(name, grid, columns, filled[index:])
             if (score := (present, sum(map(bool, columns)))) > best:
                 best, nearest = score, columns
-    missing = ", ".join(column for column in required if column not in nearest)
+    missing, needed = (", ".join(_missing(some, required)) for some in (nearest, []))
     found = ", ".join(column[:30] for column in nearest[:12] if column)
-    raise TableError(
-        f"{name} has no column named {missing}. Its header row needs {', '.join(required)}"
+    raise MissingColumns(
+        f"{name} has no column named {missing}. Its header row needs {needed}"
         + (f"; the nearest row has {found}." if found else ".")
     )
 
 
+def _missing(columns: Sequence[str], required: Required) -> list[str]:
+    choices = [(names,) if isinstance(names, str) else names for names in required]
+    return [" or ".join(names) for names in choices if not set(names) & set(columns)]
+
+
 def _is_caption(
-    columns: list[str], below: list[tuple[int, list[Value]]], required: Sequence[str]
+    columns: list[str], below: list[tuple[int, list[Value]]], required: Required
 ) -> bool:
     """A line such as `File: export.csv` above a wider row that also names the columns."""
     return any(
-        set(required) <= {normalise_header(str(cell)) for cell in cells}
+        not _missing([normalise_header(str(cell)) for cell in cells], required)
         and sum(cell != "" for cell in cells) > sum(map(bool, columns))
         for _, cells in below[:10]
     )
 
 
-def _columns(cells: list[Value], required: Sequence[str], aliases: Mapping[str, str]) -> list[str]:
+def _columns(cells: list[Value], required: Required, aliases: Mapping[str, str]) -> list[str]:
     names = [normalise_header(str(cell)) for cell in cells]
-    spellings = {name.replace("_", ""): name for name in required}
+    spellings = {name.replace("_", ""): name for name in required if isinstance(name, str)}
     for index, name in enumerate(names):
         ours = aliases.get(name) or spellings.get(name)
         if ours and ours not in names:

@@ -1,23 +1,59 @@
-"""The tables that can be exported, for the command, the downloads and releases."""
+"""The tables that can be exported, for the command and the downloads."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from extraction.errors import Refused
 from extraction.models import Corpus
 from extraction.spreadsheets.writing import Table
-from review.dataset import evidence_tables
+from review.dataset import evidence_tables, tables
+from review.dataset.dataset import SCOPES, TAXES, Dataset
+from review.dataset.method import INSTRUMENT_SYNONYMS, Instrument
+
+DESCRIPTIONS = {
+    "acts": "One row for each act.",
+    "passages": "The evidence, with its document and page.",
+    "shocks": "Each coded change, with its quarter, amount, motivation and sources.",
+    "quarterly": "The series, by motivation and in percent of GDP.",
+    "documents": "What was read, with each file's hash.",
+    "pages": "The cleaned text of every page.",
+}
+_EVIDENCE = {
+    "acts": evidence_tables.acts_table,
+    "passages": evidence_tables.passages_table,
+    "documents": evidence_tables.documents_table,
+    "pages": evidence_tables.pages_table,
+}
 
 
 @dataclass(frozen=True)
 class Export:
-    description: str
-    table: Callable[[Corpus, bool], Table]
-    """Given the corpus, and whether to include every status."""
+    table: Table
+    warnings: list[str] = field(default_factory=list)
 
 
-EXPORTS = {
-    "acts": Export("One row for each act.", evidence_tables.acts_table),
-    "passages": Export("The evidence, with its document and page.", evidence_tables.passages_table),
-    "documents": Export("What was read, with each file's hash.", evidence_tables.documents_table),
-    "pages": Export("The cleaned text of every page.", evidence_tables.pages_table),
-}
+def export(corpus: Corpus, name: str, *, everything: bool = False, instrument: str = "") -> Export:
+    if name in _EVIDENCE:
+        if instrument:
+            raise Refused("An instrument can be chosen only for shocks and quarterly.")
+        return Export(_EVIDENCE[name](corpus, everything))
+    scope, dataset = scope_named(instrument), Dataset(corpus)
+    warnings = dataset.warnings(scope)
+    if name == "quarterly":
+        if everything:
+            warnings.append("The series sums accepted acts only, whatever --all says.")
+        return Export(tables.quarterly_table(dataset, scope), warnings)
+    lines = dataset.lines + dataset.left_out if everything else dataset.lines
+    chosen = [line for line in lines if not instrument or line.within(scope)]
+    return Export(tables.shocks_table(dataset, chosen), warnings)
+
+
+def scope_named(instrument: str) -> str:
+    if instrument.lower() in ("", "tax", TAXES):
+        return TAXES
+    try:
+        return Instrument.named(instrument, INSTRUMENT_SYNONYMS).value
+    except ValueError:
+        raise Refused(
+            f"{instrument!r} is not an instrument. Choose one of {', '.join(SCOPES)}; "
+            "taxes and spending are never summed together."
+        ) from None

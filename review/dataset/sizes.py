@@ -9,7 +9,7 @@ from review.dataset.method import Basis, Unit
 
 # A billionth of a billion: one unit of currency.
 _SMALLEST = Decimal("1e-9")
-_LARGEST = Decimal("1e12")
+LARGEST = Decimal("1e12")
 
 
 def terms(figures: str) -> list[Decimal]:
@@ -25,7 +25,7 @@ def terms(figures: str) -> list[Decimal]:
             if "could be" in str(cause):
                 raise ValueError(f'"{text}" {cause}.') from None
             raise ValueError("Write a number or a sum, such as 8.4 or 6.7 + 1.7.") from None
-        if abs(value) >= _LARGEST:
+        if abs(value) >= LARGEST:
             raise ValueError(f'"{text}" is too large.')
         found.append(value if sign == "+" else -value)
     return found

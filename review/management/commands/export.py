@@ -9,7 +9,8 @@ from extraction.commands import ShockbookCommand, output
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.spreadsheets.writing import FORMATS, WriteError, write
-from review.dataset.exports import EXPORTS
+from review.dataset.dataset import SCOPES
+from review.dataset.exports import DESCRIPTIONS, export
 
 
 class Command(ShockbookCommand):
@@ -17,20 +18,30 @@ class Command(ShockbookCommand):
     takes_output = True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("table", choices=list(EXPORTS))
+        parser.add_argument("table", choices=list(DESCRIPTIONS))
         parser.add_argument("--all", action="store_true", help="add every other status")
         parser.add_argument(
             "--format", choices=FORMATS, help="default: by the ending of --output, or else csv"
         )
+        parser.add_argument(
+            "--instrument",
+            default="",
+            metavar="NAME",
+            help=f"for quarterly (default: taxes) and shocks: {', '.join(SCOPES)}",
+        )
 
     def handle(self, **options: Any) -> None:
         corpus = corpus_named(options["corpus"])
-        table = EXPORTS[options["table"]].table(corpus, options["all"])
+        made = export(
+            corpus, options["table"], everything=options["all"], instrument=options["instrument"]
+        )
         try:
             with output(options["output"]) as file:
-                write(table, options["format"] or _format_of(options["output"]), file)
+                write(made.table, options["format"] or _format_of(options["output"]), file)
         except WriteError as error:
             raise Refused(str(error)) from error
+        for warning in made.warnings:
+            self.say(f"Warning: {warning}")
 
 
 def _format_of(path: Path | None) -> str:

@@ -1,0 +1,81 @@
+"""What a shock cites: pages of the corpus, and outside works."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from extraction.models import Corpus, Document
+from extraction.passages import Anchor
+
+Source = dict[str, Any]
+"""As stored: {document, page, at} or {citation}."""
+
+_PAGE_CITATION = re.compile(r"(.+) p\. ([0-9]{1,9})")
+_TOKEN = re.compile(r"([0-9a-f]+):([0-9]{1,9}):(.*)")
+
+
+@dataclass(frozen=True)
+class Cited:
+    text: str
+    """As exported."""
+    label: str
+    url: str = ""
+    token: str = ""
+    """What a form sends back for it."""
+
+
+def page_token(document: Document, page: int, anchor: Anchor | str = "") -> str:
+    return f"{document.key}:{page}:{anchor}"
+
+
+class Shelf:
+    """A corpus's documents, loaded once, for reading and showing any number of sources."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._slug = quote(corpus.slug)
+        documents = list(corpus.documents.defer("metadata", "notes"))
+        self._by_key = {document.key: document for document in documents}
+        self._by_name: dict[str, list[Document]] = {}
+        for document in documents:
+            self._by_name.setdefault(document.name, []).append(document)
+
+    def cite(self, sources: Iterable[Source]) -> list[Cited]:
+        return [self._cite(source) for source in sources]
+
+    def _cite(self, source: Source) -> Cited:
+        if "citation" in source:
+            return Cited(source["citation"], source["citation"])
+        document, page, at = self._by_key[source["document"]], source["page"], source["at"]
+        url = f"/c/{self._slug}/documents/{document.key}/pages/{page}/"
+        return Cited(
+            f"{document.name} p. {page}",
+            f"{document.title or document.name}, page {page}",
+            f"{url}?at={at}" if at else url,
+            page_token(document, page, at),
+        )
+
+    def text(self, sources: Iterable[Source]) -> str:
+        return "; ".join(dict.fromkeys(cited.text for cited in self.cite(sources)))
+
+    def from_text(self, text: str) -> list[Source]:
+        """An exported list. What names no single page of this corpus stays an outside citation."""
+        sources: list[Source] = []
+        for part in filter(None, text.split("; ")):
+            match = _PAGE_CITATION.fullmatch(part)
+            named = self._by_name.get(match[1], []) if match else []
+            page = self._page(named[0], int(match[2])) if match and len(named) == 1 else None
+            sources.append(page or {"citation": part})
+        return sources
+
+    def from_token(self, token: str) -> Source | None:
+        match = _TOKEN.fullmatch(token)
+        if not match or match[1] not in self._by_key:
+            return None
+        return self._page(self._by_key[match[1]], int(match[2]), Anchor.parse(match[3]))
+
+    def _page(self, document: Document, page: int, anchor: Anchor | None = None) -> Source | None:
+        if not 1 <= page <= document.page_count:
+            return None
+        return {"document": document.key, "page": page, "at": str(anchor or "")}

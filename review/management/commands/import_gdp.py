@@ -1,0 +1,35 @@
+"""`shockbook import_gdp`: nominal GDP from a CSV file or a workbook."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from extraction.commands import ShockbookCommand
+from extraction.corpora import open_corpus
+from review.dataset.gdp import import_gdp
+from review.dataset.method import Unit
+from review.dataset.shock_files import file_bytes
+
+
+class Command(ShockbookCommand):
+    help = "Import nominal GDP: quarterly at annual rates, as FRED gives it, or annual."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--country", help="of a new corpus; default: US")
+        parser.add_argument(
+            "--unit",
+            choices=[unit.value for unit in Unit],
+            default=Unit.BILLIONS.value,
+            help="default: %(default)s",
+        )
+
+    def handle(self, **options: Any) -> None:
+        path, unit = options["file"], Unit(options["unit"])
+        data = file_bytes(path)
+        with transaction.atomic():
+            corpus = open_corpus(name=options["corpus"], country=options["country"])
+            outcome = import_gdp(corpus=corpus, data=data, name=path.name, by=None, unit=unit)
+        self.say(outcome)

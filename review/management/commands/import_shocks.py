@@ -1,0 +1,38 @@
+"""`shockbook import_shocks`: coded shocks from a CSV file or a workbook."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import transaction
+
+from extraction.commands import ShockbookCommand
+from extraction.corpora import open_corpus
+from review.dataset.importing import Outcome, import_shocks
+from review.dataset.shock_files import file_bytes
+
+
+class Command(ShockbookCommand):
+    help = "Import shocks (act_name, date_signed, quarter, amount, motivation): all rows or none."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--country", help="of a new corpus; default: US")
+        parser.add_argument(
+            "--replace", action="store_true", help="overrule coding that was done in Shockbook"
+        )
+
+    def handle(self, **options: Any) -> None:
+        path = options["file"]
+        data = file_bytes(path)
+        with transaction.atomic():
+            corpus = open_corpus(name=options["corpus"], country=options["country"])
+            plan = import_shocks(
+                corpus=corpus, data=data, name=path.name, by=None, replace=options["replace"]
+            )
+        for step in plan.steps:
+            if step.outcome is Outcome.REPLACED:
+                self.say(f"The file's rows replace the shocks of “{step.act}”.")
+        for remark in plan.remarks:
+            self.say(remark)
+        self.say(f"Imported {plan.summary}.")
