@@ -86,6 +86,9 @@ class RunDocument(models.Model):
             models.UniqueConstraint(fields=["run", "document", "revision"], name="once_per_run")
         ]
 
+    def get_absolute_url(self) -> str:
+        return reverse("run_document", args=[self.document.corpus.slug, self.run_id, self.pk])
+
     @property
     def is_outdated(self) -> bool:
         document = self.document

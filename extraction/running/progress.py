@@ -41,6 +41,10 @@ class DocumentProgress:
         return sum(self.chunks[state] for state in (State.DONE, State.DECLINED, State.CHECKED))
 
     @property
+    def pages_read(self) -> int:
+        return self.part.document.page_count - len(self.part.screened)
+
+    @property
     def percent(self) -> int:
         return 100 * self.finished // self.total if self.total else 100 * self.part.planned
 
@@ -98,3 +102,14 @@ def waiting_for(run: Run) -> str:
     if Batch.objects.filter(budget=run.budget_id, ended_at=None).exists():
         return "Waiting for a batch, which can take up to a day. It survives a restart."
     return "The model's server is busy, so calls are waiting." if ledger.is_slowed() else ""
+
+
+def screened_ranges(part: RunDocument) -> dict[str, list[list[int]]]:
+    """For each reason, the stretches of consecutive pages that were left out for it."""
+    ranges: dict[str, list[list[int]]] = {}
+    for number, reason in sorted((int(number), why) for number, why in part.screened.items()):
+        stretches = ranges.setdefault(reason, [])
+        if not stretches or stretches[-1][-1] + 1 != number:
+            stretches.append([])
+        stretches[-1].append(number)
+    return ranges

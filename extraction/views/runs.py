@@ -1,0 +1,178 @@
+"""The Extract page, and the pages of a run."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from extraction import runs
+from extraction.access import Request, corpus_view, require
+from extraction.errors import Refused
+from extraction.finding.claude.extractor import SAMPLES
+from extraction.llm.setup import current_setup
+from extraction.models import Chunk, Corpus, Document, Role, Run
+from extraction.running import orders, progress
+from extraction.running.estimates import estimate
+
+RUNS_A_PAGE = 25
+
+
+class BudgetForm(forms.Form):
+    budget = forms.CharField(
+        label="Budget in US dollars",
+        required=False,
+        help_text="The run pauses before it can cost more than this in all.",
+        widget=forms.TextInput(attrs={"inputmode": "decimal", "placeholder": "No limit"}),
+    )
+
+    def clean_budget(self) -> Decimal | None:
+        try:
+            text = self.cleaned_data["budget"]
+            return orders.parse_budget(text) if text else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+class ClaudeForm(BudgetForm):
+    samples = forms.IntegerField(
+        label="Samples",
+        min_value=1,
+        max_value=orders.MOST_SAMPLES,
+        help_text="Independent readings that vote on each act. Fewer are taken when they agree.",
+    )
+    screen = forms.BooleanField(label="Skip pages that cannot hold an act", required=False)
+    batch = forms.BooleanField(label="Use batches: half the price, but slower", required=False)
+    again = forms.BooleanField(label="Also redo the documents that are done", required=False)
+
+
+def _initial(run: Run | None) -> dict[str, Any]:
+    limit = run.budget.limit if run and run.budget else None
+    budget = "" if limit is None else f"{limit.normalize():f}"
+    return {"samples": SAMPLES, "screen": True, **(run.options if run else {}), "budget": budget}
+
+
+@corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
+def extract(request: Request, corpus: Corpus) -> HttpResponse:
+    unfinished = orders.unfinished_run(corpus, Run.Extractor.CLAUDE)
+    claude = request.POST.get("extractor") == Run.Extractor.CLAUDE
+    form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished))
+    if request.method == "POST" and (not claude or form.is_valid()):
+        asked = form.cleaned_data if claude else {"again": "again" in request.POST}
+        extractor = request.POST.get("extractor", Run.Extractor.BUILTIN)
+        try:
+            if run := runs.start_run(corpus=corpus, by=request.user, extractor=extractor, **asked):
+                return redirect(run)
+            messages.info(request, "Nothing is left for that extractor to do.")
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    try:
+        missing = current_setup().missing
+    except Refused as refusal:
+        missing = str(refusal)
+    listed = corpus.runs.defer("prompts", "examples").annotate(
+        total=Count("documents"), done=Count("documents", filter=Q(documents__state="done"))
+    )
+    page = Paginator(listed.order_by("-pk"), RUNS_A_PAGE).get_page(request.GET.get("page"))
+    spent = progress.by_run(list(page))
+    context = {
+        "form": form,
+        "missing": missing,
+        "unfinished": unfinished,
+        "ready": orders.ready(corpus).count(),
+        "undone": orders.undone(corpus, Run.Extractor.BUILTIN).count(),
+        "yearless": corpus.documents.filter(status=Document.Status.NEEDS_YEAR).count(),
+        "reading": corpus.documents.filter(status=Document.Status.READING).count(),
+        "page": page,
+        "runs": [(run, spent[run.pk]) for run in page],
+        "live": any(run.is_running for run in page),
+    }
+    return render(request, "runs/extract.html", context, status=422 if form.errors else 200)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+def estimated(request: Request, corpus: Corpus) -> HttpResponse:
+    form = ClaudeForm(request.GET if "samples" in request.GET else _initial(None))
+    context: dict[str, Any] = {"problem": "Correct the settings to see an estimate."}
+    if form.is_valid():
+        try:
+            order = orders.Order(Run.Extractor.CLAUDE, **form.cleaned_data)
+            context = {"estimate": estimate(corpus, order)}
+        except Refused as refusal:
+            context = {"problem": str(refusal)}
+    return render(request, "runs/estimate.html", context)
+
+
+@corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
+def one_run(request: Request, corpus: Corpus, number: int) -> HttpResponse:
+    run = get_object_or_404(corpus.runs.select_related("budget", "started_by"), pk=number)
+    form = BudgetForm(request.POST or None, initial=_initial(run))
+    if request.POST.get("action") == "cancel":
+        runs.cancel_run(run=run, why=f"Cancelled by {request.user.get_username()}.")
+        return redirect(run)
+    if request.POST.get("action") == "resume" and form.is_valid():
+        try:
+            run = runs.resume_run(run=run, budget=form.cleaned_data["budget"], by=request.user)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(run)
+    rows = progress.by_document(run)
+    context = {
+        "run": run,
+        "form": form,
+        "rows": rows,
+        "done": sum(row.part.state == "done" for row in rows),
+        "spend": progress.by_run([run])[run.pk],
+        "waiting": progress.waiting_for(run),
+        "troubled": run.chunks.filter(state__in=[Chunk.State.DECLINED, Chunk.State.FAILED])
+        .select_related("run_document__document")
+        .order_by("run_document", "first_page"),
+    }
+    return render(request, "runs/run.html", context, status=422 if form.errors else 200)
+
+
+@corpus_view(Role.VIEWER)
+def run_document(request: Request, corpus: Corpus, number: int, part: int) -> HttpResponse:
+    run = get_object_or_404(corpus.runs, pk=number)
+    found = get_object_or_404(run.documents.select_related("document"), pk=part)
+    context = {
+        "run": run,
+        "part": found,
+        "screened": progress.screened_ranges(found),
+        "chunks": found.chunks.prefetch_related("mentions").order_by("first_page", "-last_page"),
+    }
+    return render(request, "runs/document.html", context)
+
+
+@corpus_view(Role.REVIEWER)
+@require_POST
+def chunk_action(request: Request, corpus: Corpus, number: int, chunk: int) -> HttpResponse:
+    run = get_object_or_404(corpus.runs, pk=number)
+    found = get_object_or_404(run.chunks, pk=chunk)
+    try:
+        match request.POST.get("action"):
+            case "read":
+                runs.mark_as_read(chunk=found, by=request.user)
+            case "retry":
+                require(request, Role.ADMINISTRATOR)
+                runs.retry_chunk(chunk=found)
+            case _:
+                raise Http404
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(run)
+
+
+urlpatterns = [
+    path("runs/", extract, name="runs"),
+    path("runs/estimate/", estimated, name="estimate"),
+    path("runs/<int:number>/", one_run, name="run"),
+    path("runs/<int:number>/documents/<int:part>/", run_document, name="run_document"),
+    path("runs/<int:number>/chunks/<int:chunk>/", chunk_action, name="run_chunk"),
+]
