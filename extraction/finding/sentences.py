@@ -11,11 +11,12 @@ _STOP = re.compile(r"""[.?!]["'”’)\]]*(?:(?<=[a-z)”"]\.)\d{1,2}|[¹²³⁴
 _ENDS = re.compile(r"""[.?!:]["'”’)\]]*\d{0,2}$""")
 _BULLET = r"[•●▪■◦○·►➢\uf0a7\uf0b7\uf0d8]"
 _MARKER = re.compile(
-    rf"(?:{_BULLET}|[—–*-](?=\s|[A-Z])|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)(?=\s|$)"
+    rf"(?:{_BULLET}|—|[–*-](?=\s|[A-Z])|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)(?=\s|$)"
     r"|(?:[A-Z]\.)?\d{1,3}(?:\.\d{1,2})?\.(?=\s|$)|[A-Z]\.\d{1,3}(?=\s|$)|[a-z]\.(?=\s|$))\s*"
 )
 _STARTS_BULLET = re.compile(_BULLET)
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
+_ENDS_IN_INITIALS = re.compile(r"[A-Z]\. ?[A-Z]\.$")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORT_LINE = 45
 
@@ -49,6 +50,8 @@ def _breaks(above: str, below: str, gap: int, fresh: bool) -> bool:
         return True
     if fresh and _MARKER.fullmatch(above):
         return False
+    if _ENDS_IN_INITIALS.search(above[-6:]) and below[0].isdigit():
+        return False
     ended = bool(_ENDS.search(above[-6:]))
     if _MARKER.match(below) and (ended or gap > 1 or above.endswith((";", "; and", "—"))):
         return True
@@ -74,7 +77,8 @@ def _is_title(line: str) -> bool:
 
 
 def _is_heading(line: str, below: str) -> bool:
-    return line[0].isupper() and (_is_title(line) or len(line) < len(below) * 0.55)
+    line = line[_after_marker(line, 0, len(line)) :]
+    return line[:1].isupper() and (_is_title(line) or len(line) < len(below) * 0.55)
 
 
 def sentences_in(text: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int]]:

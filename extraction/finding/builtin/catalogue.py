@@ -74,13 +74,15 @@ class Catalogue:
     def _learn(self, index: int, title: Title) -> None:
         entry, sentence = self._entry(index, title), self._setting.sentences[index]
         self._by_stem[title.stem].append((index, entry))
-        for alias in title.aliases:
+        # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
+        before = re.search(r"\b([A-Z]{3,9}) \((?:the )?$", sentence.text[: title.start])
+        for alias in (*title.aliases, *(before.groups() if before else ())):
             entry.aliases[alias] = None
             self._short.setdefault(alias.lower(), entry)
         for name in (title.name, *title.aliases):
             entry.latest_year = entry.latest_year or self._year_of_number(name)
         cue = enactment(sentence)
-        if not cue or not _is_about(sentence, cue, title):
+        if not cue or not is_about(sentence, cue, title) or amends(sentence, title):
             return
         date = nearest(self._setting.dates(index), *cue.span(), 40)
         if date and not date.is_fiscal and date.year <= self._setting.source.year:
@@ -100,7 +102,10 @@ class Catalogue:
     def _acronyms(self, sentence: Sentence) -> list[tuple[Title, Entry]]:
         found = []
         for hit in _CAPITALS.finditer(sentence.text) if not sentence.text.isupper() else ():
-            if any(title.start <= hit.start() < title.end for title in sentence.titles):
+            if any(
+                title.start - 7 <= hit.end() and hit.start() < title.end
+                for title in sentence.titles
+            ):
                 continue
             title = Title(hit[0], *hit.span(), stem=hit[0].lower())
             entry = self._short.get(title.stem) or self._short.get(hit[1].lower())
@@ -134,7 +139,15 @@ class Catalogue:
         return year if year > 100 else now - (now - year) % 100
 
 
-def _is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
+def amends(sentence: Sentence, title: Title) -> re.Match[str] | None:
+    """The words which say that this law is the one amended."""
+    for cue in sentence.find("amended"):
+        if 0 <= title.start - cue.end() <= 1 or 0 <= cue.start() - title.end <= 2:
+            return cue
+    return None
+
+
+def is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
     """Whether the words of enactment stand next to this title."""
     if cue.start() < title.start:
         between = sentence.plain[cue.end() : title.start]

@@ -1,6 +1,5 @@
 """The five criteria, applied to a sentence that names a law or refers back to one."""
 
-import re
 from typing import NamedTuple
 
 from extraction.finding.builtin.catalogue import Entry
@@ -17,34 +16,44 @@ class Verdict(NamedTuple):
 
 
 def judge_law(
-    setting: Setting, index: int, entry: Entry, span: tuple[int, int], *, known_fiscal: bool
+    setting: Setting, index: int, entry: Entry, span: tuple[int, int], *, vouched: bool
 ) -> Verdict:
-    """`span` is where the sentence refers to the law. `known_fiscal` comes from earlier ones."""
+    """`span` is where the sentence refers to the law.
+
+    `vouched` says that a sentence nearby has shown the law to be both recent and fiscal.
+    """
     sentence = setting.sentences[index]
     if sentence.shape is Shape.CONTENTS:
         return Verdict(SetAside.CONTENTS, 0.05, "It is listed on a contents page.")
     if setting.is_old(year := entry.year or entry.latest_year):
-        reason = f"The law dates from {year}, too long before this {setting.source.year} document."
+        reason = f"It dates from {year}, too long before this {setting.source.year} document."
         return Verdict(SetAside.RETROSPECTIVE, 0.1, reason)
     if words := setting.other_owner(index, *span):
         return Verdict(SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”).")
     if words := _proposed(setting, index, entry, span):
         return Verdict(SetAside.PROPOSAL, 0.25, f"It is spoken of as a proposal (“{words}”).")
-    fiscal_title = has_fiscal_title(entry, sentence)
-    fiscal_law = fiscal_title or known_fiscal
-    if not fiscal_law and not is_fiscal(sentence):
+    fiscal_title = bool(setting.language.pattern("fiscal_title").search(entry.title.stem))
+    sequel = _sequel(setting, index)
+    if not (fiscal_title or vouched or sequel or is_fiscal(sentence)):
         return Verdict(SetAside.NOT_FISCAL, 0.1, "Nothing is said of taxes or public spending.")
-    if (
-        entry.year is None
-        and not entry.latest_year
-        and not _reads_as_recent(setting, index, entry, span, known_fiscal)
-    ):
+    if not year and not _reads_as_recent(setting, index, entry, span, vouched):
         reason = "The title has no year, and nothing shows that the law is recent."
         return Verdict(SetAside.RETROSPECTIVE, 0.25, reason)
-    if not _shows_change(sentence, fiscal_title=fiscal_title):
+    if not (sequel or _shows_change(sentence, fiscal_title=fiscal_title)):
         return Verdict(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
     confidence = 0.5 + 0.14 * fiscal_title + 0.08 * bool(entry.year) + strength(sentence)
     return Verdict(None, confidence, "A recent law is named" + grounds(sentence))
+
+
+def _sequel(setting: Setting, index: int) -> bool:
+    """Whether the next sentence gives the taxes or spending of a law that this one sets going."""
+    sentence, following = setting.sentences[index], setting.sentences[index + 1 : index + 2]
+    if not following or len(sentence.titles) != 1 or not sentence.has("provides", "enacted"):
+        return False
+    after = following[0]
+    if after.block != sentence.block or after.titles or after.has("proposal", "would"):
+        return False
+    return after.has("provides") and after.has("tax", "spending") and is_fiscal(after)
 
 
 def strength(sentence: Sentence) -> float:
@@ -77,13 +86,11 @@ def grounds(sentence: Sentence) -> str:
     return f", and the text gives {listed}."
 
 
-def has_fiscal_title(entry: Entry, sentence: Sentence) -> bool:
-    return bool(sentence.language.pattern("fiscal_title").search(entry.title.stem))
-
-
 def is_fiscal(sentence: Sentence) -> bool:
     """Whether the sentence by itself shows that a law taxes or spends."""
     if any(m.form is not Form.LAW for m in find_measures(sentence)):
+        return True
+    if sentence.topics and sentence.has("provides", "changed"):
         return True
     if sentence.has("tax"):
         return sentence.has("provides", "enacted") and not sentence.has("regulation")
@@ -135,20 +142,26 @@ def _cites(sentence: Sentence, span: tuple[int, int]) -> bool:
 
 
 def _reads_as_recent(
-    setting: Setting, index: int, entry: Entry, span: tuple[int, int], known_fiscal: bool
+    setting: Setting, index: int, entry: Entry, span: tuple[int, int], vouched: bool
 ) -> bool:
+    """For a title with no year. A standing law is cited or amended; a new one does things."""
     sentence = setting.sentences[index]
     years = [date.year for date in setting.dates(index) if date.is_when]
     if sentence.has("long_ago") or (years and all(map(setting.is_old, years))):
         return False
-    if known_fiscal or entry.is_enacted:
+    if vouched or entry.is_enacted:
         return True
-    if not years and setting.is_old(setting.year_before(index)):
+    if (not years and setting.is_old(setting.year_before(index))) or sentence.has("would"):
         return False
-    acts = any(0 < verb.start() - span[1] <= 16 for verb in sentence.find("changed", "provided"))
-    return acts or (
-        bool(re.search(r"\d", sentence.plain))
-        and sentence.has("changed", "change")
-        and sentence.has("tax")
-        and bool(years)
+    if any(0 <= span[0] - cue.end() <= 5 for cue in sentence.find("standing_law")):
+        return False
+    if any(0 < verb.start() - span[1] <= 2 for verb in sentence.find("passive", "tax")):
+        return False
+    if any(0 < verb.start() - span[1] <= 18 for verb in sentence.find("changed", "provided")):
+        return True
+    if any(0 < noun.start() - span[1] <= 2 for noun in sentence.find("law_money")):
+        return True
+    changes = any(measure.form is not Form.MOVED for measure in find_measures(sentence))
+    return any(0 <= span[0] - cue.end() <= 5 for cue in sentence.find("by_new_law")) or (
+        changes and _cites(sentence, span)
     )

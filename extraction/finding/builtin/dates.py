@@ -24,6 +24,8 @@ class Dated:
     is_when: bool = True
     """False in "since 1964" or "through 1980", which date no event."""
     is_fiscal: bool = False
+    sets_the_scene: bool = False
+    """As "in 1974" does and "the rates of 1974" does not: later sentences stay in that year."""
 
 
 class _Calendar:
@@ -42,7 +44,7 @@ class _Calendar:
         )
         self._before = {
             row: re.compile(compile_phrases(language.years.get(row, ())).pattern + " $")
-            for row in ("previous", "coming", "fiscal", "not_when", "start")
+            for row in ("previous", "coming", "fiscal", "not_when", "start", "during")
         }
 
     def follows(self, row: str, text: str, offset: int) -> bool:
@@ -59,6 +61,13 @@ def year_under_review(source: Source) -> int:
     return source.year - ((source.month or 1) <= 3)
 
 
+def is_past(date: Dated, source: Source) -> bool:
+    if date.year != source.year:
+        return date.year < source.year
+    now = source.month or 1
+    return date.month <= now if date.month else now > 3
+
+
 def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Dated]:
     """`setting` is the year that the sentences before were speaking of."""
     calendar, text = _calendar(sentence.language), sentence.plain
@@ -67,7 +76,9 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
         row = next(row for row, words in calendar.relative.items() if words.match(hit[0]))
         year = source.year + _RELATIVE[row] if row in _RELATIVE else year_under_review(source)
         is_when = not calendar.follows("not_when", text, hit.start())
-        found.append(Dated(year, *hit.span(), stated=row in _RELATIVE, is_when=is_when))
+        stated = row in _RELATIVE
+        scene = stated and is_when and row != "next"
+        found.append(Dated(year, *hit.span(), None, stated, is_when, sets_the_scene=scene))
     hits = list(calendar.date.finditer(text))
     for hit in hits:
         start, digits = hit.start(), hit["year"] or hit["alone"]
@@ -78,9 +89,10 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
         if digits:
             month = month or (1 if calendar.follows("start", text, start) else None)
             fiscal = calendar.follows("fiscal", text, start)
-            found.append(Dated(int(digits), *hit.span(), month, True, is_when, fiscal))
+            scene = is_when and bool(month or calendar.follows("during", text, start))
+            found.append(Dated(int(digits), *hit.span(), month, True, is_when, fiscal, scene))
         elif month:
-            stated = [date.year for date in found if date.stated and date.is_when]
+            stated = [date.year for date in found if date.sets_the_scene]
             around = stated[-1] if stated else setting
             year = _year_of_month(month, text, start, source, around, calendar)
             found.append(Dated(year, *hit.span(), month, False, is_when))

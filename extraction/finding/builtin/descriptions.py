@@ -1,14 +1,18 @@
 """The five criteria, applied to a sentence that describes a measure and names no law."""
 
+import re
 from dataclasses import dataclass
 
 from extraction.finding.builtin.criteria import Verdict, grounds, strength
-from extraction.finding.builtin.dates import Dated, nearest, year_under_review
+from extraction.finding.builtin.dates import Dated, is_past, nearest, year_under_review
 from extraction.finding.builtin.findings import Act
 from extraction.finding.builtin.measures import Form, Measure, describe, find_measures
-from extraction.finding.builtin.prose import Sentence, Shape
+from extraction.finding.builtin.prose import Shape
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.interface import SetAside
+
+ENACTED, DATED, IMPLIED, ASSUMED = 0.5, 0.42, 0.32, 0.25
+"""How firmly a sentence says that a measure was carried out. The last needs support."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,154 +20,179 @@ class Description:
     act: Act
     verdict: Verdict
     measure: Measure
-    is_dated: bool = False
-    """The sentence itself gives the year of enactment."""
+    basis: float = 0
+    date: Dated | None = None
+    year_is_given: bool = False
 
 
-def describe_act(setting: Setting, index: int) -> Description | None:
-    """The sentence's first measure that is evidence, or else the first that is set aside."""
+def describe_acts(setting: Setting, index: int) -> list[Description]:
+    """A sentence's measures: those that are evidence first, and of those the firmest."""
     sentence = setting.sentences[index]
     if sentence.shape is not Shape.PROSE:
-        return None
-    found = [d for m in find_measures(sentence) if (d := _judge(setting, index, m))]
-    return min(found, key=lambda d: (bool(d.verdict.set_aside), not d.is_dated), default=None)
+        return []
+    found = [_Reading(setting, index, measure).judge() for measure in find_measures(sentence)]
+    return sorted(
+        filter(None, found),
+        key=lambda d: (bool(d.verdict.set_aside), -d.basis, d.measure.topic == "tax"),
+    )
 
 
-def _judge(setting: Setting, index: int, measure: Measure) -> Description | None:
-    sentence, source = setting.sentences[index], setting.source
+class _Reading:
+    """One measure in one sentence."""
 
-    def result(year: int, verdict: Verdict, *, is_dated: bool = False) -> Description:
-        proposed = verdict.set_aside is SetAside.PROPOSAL
-        name = describe(measure, year, sentence.language, proposed=proposed)
-        topics = () if measure.topic == "tax" else (measure.topic,)
-        return Description(Act(name, year, named=False, topics=topics), verdict, measure, is_dated)
+    def __init__(self, setting: Setting, index: int, measure: Measure) -> None:
+        self.setting, self.index, self.measure = setting, index, measure
+        self.sentence, self.source = setting.sentences[index], setting.source
+        cue = enactment(self.sentence)
+        self.enacted = cue if cue and self._belongs(cue) else None
+        dates = setting.dates(index)
+        self.label = next(filter(self._is_label, dates), None)
+        self.passed = nearest(dates, *cue.span(), 45) if cue and self.enacted else None
+        self.date = self.label or self.passed or nearest(dates, measure.start, measure.end, 90)
+        self.is_past = self.date is not None and is_past(self.date, self.source)
 
-    enacted = enactment(sentence)
-    if enacted and not _belongs(sentence, enacted.span(), measure):
-        enacted = None
-    if not enacted and (cues := sentence.find("proposal", "not_enacted")):
-        if measure.form in (Form.LAW, Form.MOVED) or not measure.is_tax:
+    def judge(self) -> Description | None:
+        sentence = self.sentence
+        if cue := self._proposal():
+            if self.measure.form in (Form.LAW, Form.MOVED) or not self.measure.is_tax:
+                return None
+            date = nearest(self.setting.dates(self.index), *cue.span(), 50)
+            year = min(date.year, self.source.year) if date else self.source.year
+            reason = f"It is spoken of as a proposal (“{sentence.quote(cue)}”)."
+            return self._result(year, Verdict(SetAside.PROPOSAL, 0.2, reason))
+        if not (basis := self._basis()):
             return None
-        reason = f"It is spoken of as a proposal (“{sentence.quote(cues[0])}”)."
-        year = min(_proposal_year(setting, index), source.year)
-        return result(year, Verdict(SetAside.PROPOSAL, 0.2, reason))
-    dates = setting.dates(index)
-    date = (enacted and nearest(dates, *enacted.span(), 45)) or nearest(
-        dates, measure.start, measure.end, 60
-    )
-    label = date if date and _labels(sentence, date, measure) else None
-    basis = _basis(setting, index, measure, bool(enacted), date, label)
-    if not basis:
-        return None
-    year, is_dated = _year(setting, index, date, bool(enacted), bool(label))
-    if words := setting.other_government(index, measure.end):
-        reason = f"It is another government's (“{words}”)."
-        return (
-            result(year, Verdict(SetAside.OTHER_GOVERNMENT, 0.1, reason)) if basis > 0.3 else None
+        year, given = self._year()
+        if words := self.setting.other_government(self.index, self.measure.end):
+            verdict = Verdict(
+                SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”)."
+            )
+            return self._result(year, verdict) if basis >= DATED else None
+        if self.setting.is_old(year):
+            reason = f"It dates from {year}, too long before this {self.source.year} document."
+            verdict = Verdict(SetAside.RETROSPECTIVE, 0.1, reason)
+            return self._result(year, verdict) if given else None
+        if sentence.has("long_ago"):
+            return None
+        when = f" of {year}" if given else f", probably of {year},"
+        reason = f"A measure{when} is described but not named" + grounds(sentence)
+        return self._result(year, Verdict(None, basis + strength(sentence), reason), basis, given)
+
+    def _result(
+        self, year: int, verdict: Verdict, basis: float = 0, given: bool = False
+    ) -> Description:
+        measure, proposed = self.measure, verdict.set_aside is SetAside.PROPOSAL
+        name = describe(measure, year, self.sentence.language, proposed=proposed)
+        topics = () if measure.topic == "tax" else (measure.topic,)
+        act = Act(name, year, named=False, topics=topics)
+        return Description(act, verdict, measure, basis, self.date, given)
+
+    def _gap(self, cue: re.Match[str]) -> int:
+        measure = self.measure
+        return self.sentence.words_between(
+            min(cue.end(), measure.end), max(cue.start(), measure.start)
         )
-    if setting.is_old(year) or sentence.has("long_ago"):
-        reason = f"The change dates from {year}, too long before this {source.year} document."
-        keep = date and date.stated and basis > 0.3 and setting.is_old(year)
-        return result(year, Verdict(SetAside.RETROSPECTIVE, 0.1, reason)) if keep else None
-    when = f" in {year}" if is_dated else f", probably of {year},"
-    reason = f"A measure{when} is described but not named" + grounds(sentence)
-    return result(year, Verdict(None, basis + strength(sentence), reason), is_dated=is_dated)
 
-
-def _belongs(sentence: Sentence, cue: tuple[int, int], measure: Measure) -> bool:
-    gap = sentence.words_between(min(cue[1], measure.end), max(cue[0], measure.start))
-    return gap <= (16 if measure.is_tax and measure.form is not Form.LAW else 9)
-
-
-def _labels(sentence: Sentence, date: Dated, measure: Measure) -> bool:
-    """ "The 1964 tax cut", "last year's tax cut" and "the tax cut of 1964" date themselves."""
-    if measure.form not in (Form.NOUN, Form.LAW) or not date.stated or date.is_fiscal:
-        return False
-    if date.start < measure.start:
-        return (
-            sentence.words_between(date.end, measure.start) <= 1
-            and "," not in sentence.plain[date.end : measure.start]
+    def _belongs(self, cue: re.Match[str]) -> bool:
+        is_change = self.measure.form is not Form.LAW
+        return self._gap(cue) <= (
+            18 if is_change and self.measure.is_tax else 12 if is_change else 9
         )
-    return bool(
-        sentence.language.pattern("title_year").fullmatch(
-            sentence.plain[measure.end : date.start].strip()
+
+    def _is_label(self, date: Dated) -> bool:
+        """The year in "the 1964 tax cut", "last year's tax cut" or "the tax cut of 1964"."""
+        measure, text = self.measure, self.sentence.plain
+        if measure.form not in (Form.NOUN, Form.LAW) or not date.stated or date.is_fiscal:
+            return False
+        if date.start < measure.start:
+            between = text[date.end : measure.start]
+            is_own = self._after("definite", date.start, 1) or not text[date.start].isdigit()
+            return is_own and len(between.split()) <= 1 and "," not in between
+        link = text[measure.end : date.start].strip()
+        return link == self.sentence.language.cues.get("title_year", ("",))[0]
+
+    def _after(self, cue: str, offset: int, words: int) -> bool:
+        """Whether the cue stands within so many words before an offset."""
+        return any(
+            hit.end() <= offset and self.sentence.words_between(hit.end(), offset) <= words
+            for hit in self.sentence.find(cue)
         )
-    )
 
+    def _is_scheduled(self) -> bool:
+        """As in "the statutory increase": a law has already provided for it."""
+        return self.measure.topic != "tax" and self._after("scheduled", self.measure.start, 1)
 
-def _basis(
-    setting: Setting,
-    index: int,
-    measure: Measure,
-    enacted: bool,
-    date: Dated | None,
-    label: Dated | None,
-) -> float:
-    """How firmly the sentence says that the measure was carried out: zero if it does not."""
-    sentence, now = setting.sentences[index], setting.source.year
-    if enacted:
-        return (
-            0.5
-            if measure.is_tax
-            else 0.4 * (measure.form is not Form.LAW or sentence.has("law", "amount", "authority"))
+    def _proposal(self) -> re.Match[str] | None:
+        cues = self.sentence.find("proposal", "not_enacted")
+        if self.enacted:
+            # "The proposed credit" stays a proposal, whatever else the sentence says was enacted.
+            close = (cue for cue in cues if 0 <= self.measure.start - cue.end() <= 1)
+            return next(close, None)
+        if self._is_scheduled() or (
+            self.label
+            and self.is_past
+            and not self._after("proposal", self.measure.start, 3)
+            and not any(self._gap(cue) <= 1 for cue in cues)
+        ):
+            return None
+        return next(iter(cues), None)
+
+    def _basis(self) -> float:
+        sentence, measure = self.sentence, self.measure
+        if self.enacted:
+            if measure.form is Form.LAW and sentence.has("would", "future") and not self.passed:
+                return 0
+            if measure.is_tax:
+                return ENACTED
+            if not self.date and self.enacted.re is sentence.language.pattern("enactment"):
+                return 0
+            return DATED * (
+                measure.form is not Form.LAW or sentence.has("law", "amount", "authority")
+            )
+        if measure.is_tax and self.label and self.label.year <= year_under_review(self.source):
+            return DATED * (measure.form is Form.NOUN or not self._is_hypothetical())
+        if measure.form is not Form.LAW and self._is_scheduled():
+            return IMPLIED
+        if measure.form is Form.LAW or self._is_hypothetical():
+            return 0
+        if any(map(self._belongs, sentence.find("in_force"))) and self.date:
+            if (
+                self.is_past
+                or sentence.has("took_effect")
+                or (measure.topic != "tax" and not self.setting.is_proposing(self.index))
+            ):
+                return DATED if measure.is_tax else IMPLIED
+        return self._basis_without_a_cue() if measure.is_tax else 0
+
+    def _is_hypothetical(self) -> bool:
+        return any(
+            cue.start() < self.measure.end + 60 for cue in self.sentence.find("hypothetical")
         )
-    if any(cue.start() < measure.end + 40 for cue in sentence.find("hypothetical")):
-        return 0
-    in_force = any(_belongs(sentence, cue.span(), measure) for cue in sentence.find("in_force"))
-    is_past = (
-        bool(date)
-        and date is not None
-        and (
-            date.year < now
-            or (date.year == now and (date.month or 13) <= (setting.source.month or 1))
-        )
-    )
-    if not measure.is_tax:
-        return 0.32 * (measure.form in (Form.DONE, Form.NOUN) and in_force and is_past)
-    if label and (is_past or label.year <= year_under_review(setting.source)):
-        return 0.42
-    if measure.form is Form.LAW:
-        return 0
-    proposing = setting.is_proposing(index)
-    if in_force and date and (is_past or not proposing):
-        return 0.42
-    if measure.form is Form.MOVED:
-        precise = date and (date.month or sentence.has("rate_change"))
-        return 0.35 * bool(precise and is_past and measure.topic != "tax")
-    if sentence.has("future") and not is_past:
-        return 0
-    if measure.form is Form.DONE:
-        return 0.4 if is_past else 0.25 * (not proposing and sentence.has("past") and not date)
-    if not sentence.has("past") or (proposing and not is_past):
-        return 0
-    definite = any(
-        0 <= sentence.words_between(word.end(), measure.start) <= 2 and word.end() <= measure.start
-        for word in sentence.find("definite")
-    )
-    if is_past and date and date.start - measure.end < 20 and date.start > measure.start:
-        return 0.32
-    return 0.25 * definite
 
+    def _basis_without_a_cue(self) -> float:
+        sentence, measure, date = self.sentence, self.measure, self.date
+        if measure.form is Form.MOVED:
+            precise = date and (date.month or sentence.has("rate_change"))
+            return IMPLIED * bool(precise and self.is_past and measure.topic != "tax")
+        if not sentence.has("past") or (date and not self.is_past):
+            return 0
+        if measure.form is Form.DONE:
+            return DATED if date else ASSUMED
+        if date and 0 <= date.start - measure.end < 25 and (measure.topic != "tax" or date.month):
+            return IMPLIED
+        return ASSUMED * (self._after("definite", measure.start, 2) or measure.is_distinctive)
 
-def _year(
-    setting: Setting, index: int, date: Dated | None, enacted: bool, labelled: bool
-) -> tuple[int, bool]:
-    """The year of enactment, and whether the sentence gives it."""
-    source = setting.source
-    latest = year_under_review(source)
-    if date is None:
-        years = [date.year for date in setting.dates(index) if date.is_when]
-        return min(min(years, default=0) or setting.year_before(index) or latest, latest), False
-    if date.year > source.year or (date.year > latest and not (enacted and date.month)):
-        return latest, False
-    # What takes effect as a year opens was passed the year before.
-    if date.month == 1 and not enacted:
-        return date.year - 1, False
-    return date.year, enacted or labelled
-
-
-def _proposal_year(setting: Setting, index: int) -> int:
-    sentence = setting.sentences[index]
-    cue = sentence.find("proposal", "not_enacted")[0]
-    date = nearest(setting.dates(index), *cue.span(), 50)
-    return date.year if date else setting.source.year
+    def _year(self) -> tuple[int, bool]:
+        """The year of enactment, and whether the sentence gives it."""
+        date, latest = self.date, year_under_review(self.source)
+        if date is None:
+            years = [other.year for other in self.setting.dates(self.index) if other.is_when]
+            year = min(years, default=0) or self.setting.year_before(self.index) or latest
+            return min(year, latest), False
+        given = date is self.label or date is self.passed
+        if date.year > latest and not (given and date.month and self.is_past):
+            return latest, False
+        # What takes effect as a year opens was passed the year before.
+        if date.month == 1 and not given and date.year > self.source.year - self.source.window:
+            return date.year - 1, False
+        return date.year, given or (self.measure.form is Form.DONE and date.stated)

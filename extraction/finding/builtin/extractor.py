@@ -13,16 +13,19 @@ CLEAR = 0.8
 
 class BuiltinExtractor:
     def extract(self, excerpt: Excerpt) -> Result:
+        return self._read(excerpt, alone=False)
+
+    def _read(self, excerpt: Excerpt, *, alone: bool) -> Result:
         source, view = excerpt.source, View(excerpt.pages)
         country = load_country(source.country)
         language = load_language(source.language or country.languages[0])
         sentences = read_prose(excerpt, view, language)
         setting = Setting(sentences, source, country, language)
-        findings = ReportReader(setting).findings()
+        findings = ReportReader(setting, alone=alone).findings()
         return Result(tuple(gather(findings, sentences, view)))
 
     def classify(self, text: str, source: Source) -> Classification:
-        mentions = self.extract(Excerpt(source, (PageText(1, text),))).mentions
+        mentions = self._read(Excerpt(source, (PageText(1, text),)), alone=True).mentions
         if not mentions:
             return Classification(
                 False, None, 0.85, "No specific tax or spending law is spoken of."

@@ -32,6 +32,11 @@ class Measure:
     end: int
     is_tax: bool
 
+    @property
+    def is_distinctive(self) -> bool:
+        """Only policy suspends or repeals a tax, and a year seldom sees it done twice."""
+        return self.change in ("suspension", "restoration", "repeal")
+
 
 def find_measures(sentence: Sentence) -> list[Measure]:
     """The best-formed first, and then in the sentence's order."""
@@ -78,26 +83,30 @@ def _measure(
         start, end = min(hit.start(), subject.start()), max(hit.end(), subject.end())
         return Measure(topic, kinds[0][0] if kinds else "", form, start, end, is_tax)
 
-    if noun := near("change", -1, 1):
-        if not is_outcome:
-            return made(noun, Form.NOUN)
-    if not is_outcome and (noun := near("change", 5, -1)):
+    if sentence.language.pattern("complete_name").search(subject[0]):
+        return Measure(topic, "", Form.NOUN if is_tax else Form.LAW, *subject.span(), is_tax)
+    if (noun := near("change", -1, 1)) and not is_outcome:
+        return made(noun, Form.NOUN)
+    if (noun := near("change", 6, -1)) and not is_outcome:
         if language.pattern("change_of").match(text, noun.end() + 1):
             return made(noun, Form.NOUN)
     if (verb := near("changed", -1, 7)) and not is_outcome:
         if any(0 <= verb.start() - aux.end() <= 16 for aux in sentence.find("passive")):
             return made(verb, Form.DONE)
     if (verb := near("changed", 5, -1)) and not is_outcome:
-        if any(actor.end() < verb.start() for actor in sentence.find("authority")):
+        if verb.start() == 0 or any(who.end() < verb.start() for who in sentence.find("authority")):
             return made(verb, Form.DONE)
         if sentence.words_between(verb.end(), subject.start()) <= 1:
             return made(verb, Form.MOVED)
+    if (verb := near("changing", 4, -1)) and not is_outcome:
+        if any(0 < verb.start() - law.end() < 10 for law in sentence.find("law", "scheduled")):
+            return made(verb, Form.DONE)
     if (verb := near("moved", -1, 7)) and not is_outcome:
         return made(verb, Form.MOVED)
-    if sentence.has("enacted", "in_force") or near("law", -1, 0):
-        return Measure(
-            topic, "law" if is_tax or near("law", 6, 1) else "", Form.LAW, *subject.span(), is_tax
-        )
+    law = near("law", -1, 0)
+    if law or sentence.has("enacted", "enactment"):
+        change = "law" if law or sentence.has("law") else ""
+        return Measure(topic, change, Form.LAW, subject.start(), (law or subject).end(), is_tax)
     return None
 
 
@@ -119,7 +128,13 @@ def describe(measure: Measure, year: int, language: Language, *, proposed: bool 
     if measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
         change = "other"
     if not language.pattern("complete_name").search(words.lower()):
-        words = worded(change, words, language)
+        key = change or "other"
+        key = (
+            f"spending_{key}"
+            if f"spending_{key}" in language.wording and not measure.is_tax
+            else key
+        )
+        words = worded(key, words, language)
     return worded(
         "dated", worded("proposed", words, language) if proposed else words, language, year
     )

@@ -1,33 +1,42 @@
 """Gathers findings into mentions, and their sentences into passages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from extraction.finding.builtin.findings import Act, Finding
+from extraction.finding.builtin.measures import find_measures
 from extraction.finding.builtin.prose import LONGEST_PASSAGE, Sentence, Shape
 from extraction.finding.interface import Located, Mention, SetAside
 from extraction.reading.view import View
 
 MOST_SENTENCES = 4
+_SHORTEST = 90
 
 
 def gather(findings: Iterable[Finding], sentences: list[Sentence], view: View) -> list[Mention]:
     piles: defaultdict[tuple[Act, SetAside | None], dict[int, Finding]] = defaultdict(dict)
     for finding in findings:
         piles[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
-    return [_mention(list(pile.values()), sentences, view) for pile in piles.values()]
+    evidence = {index for (_, set_aside), pile in piles.items() if not set_aside for index in pile}
+    return [_mention(list(pile.values()), sentences, view, evidence) for pile in piles.values()]
 
 
-def _mention(findings: list[Finding], sentences: list[Sentence], view: View) -> Mention:
+def _mention(
+    findings: list[Finding], sentences: list[Sentence], view: View, evidence: set[int]
+) -> Mention:
     best = max(findings, key=lambda finding: finding.confidence)
     act = best.act
+    confidences = {finding.sentence: finding.confidence for finding in findings}
     passages = tuple(
-        Located(view.place(sentences[first].start, sentences[last].end), round(confidence, 2))
-        for first, last, confidence in _runs(findings, sentences)
+        Located(
+            view.place(sentences[run[0]].start, sentences[run[-1]].end),
+            round(max(confidences.get(index, 0) for index in run), 2),
+        )
+        for run in _runs(findings, sentences, evidence - confidences.keys())
     )
     # Each further sentence closes a tenth of the gap to certainty, up to four of them.
     doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(findings) - 1, 4))
-    seen = Counter(topic for finding in findings for topic, _ in sentences[finding.sentence].topics)
+    seen = Counter(topic for finding in findings for topic in _changed(sentences[finding.sentence]))
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     return Mention(
         name=act.name,
@@ -44,21 +53,40 @@ def _mention(findings: list[Finding], sentences: list[Sentence], view: View) -> 
     )
 
 
-def _runs(findings: list[Finding], sentences: list[Sentence]) -> Iterator[tuple[int, int, float]]:
-    """The first and last sentence of each passage, and its confidence."""
-    run: tuple[int, int, float] | None = None
+def _changed(sentence: Sentence) -> list[str]:
+    """What a sentence says is changed, unless it is shared with another law."""
+    measures = find_measures(sentence) if len(sentence.titles) < 2 else []
+    return [measure.topic for measure in measures if measure.topic != "tax"]
+
+
+def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -> list[range]:
+    """The sentences of each passage. Those `taken` by other acts are never borrowed as context."""
+    runs: list[range] = []
+
+    def fits(run: range) -> bool:
+        inside = run.start >= 0 and run.stop <= len(sentences)
+        return inside and taken.isdisjoint(run) and _is_quotable(sentences[run.start : run.stop])
+
     for finding in sorted(findings, key=lambda finding: finding.sentence):
-        index = finding.sentence
-        if run and index - run[1] <= 2 and _is_quotable(sentences[run[0] : index + 1]):
-            run = run[0], index, max(run[2], finding.confidence)
+        index, free = finding.sentence, runs[-1].stop if runs else 0
+        if runs and index - free <= 1 and fits(longer := range(runs[-1].start, index + 1)):
+            runs[-1] = longer
             continue
-        leans = finding.leans_back and index > 0 and (not run or run[1] < index - 1)
-        if run:
-            yield run
-        first = index - (leans and _is_quotable(sentences[index - 1 : index + 1]))
-        run = first, index, finding.confidence
-    if run:
-        yield run
+        sentence = sentences[index]
+        is_short = len(sentence.text) < _SHORTEST
+        before, after = range(index - 1, index + 1), range(index, index + 2)
+        if (finding.leans_back and index > free and fits(before)) or (
+            is_short
+            and index > free
+            and fits(before)
+            and sentences[index - 1].block == sentence.block
+        ):
+            runs.append(before)
+        elif is_short and fits(after) and sentences[index + 1].block == sentence.block:
+            runs.append(after)
+        else:
+            runs.append(range(index, index + 1))
+    return runs
 
 
 def _is_quotable(run: list[Sentence]) -> bool:

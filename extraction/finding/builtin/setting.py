@@ -60,7 +60,7 @@ class Setting:
             years = [
                 date.year
                 for date in dates_in(sentence, self.source, None)
-                if date.stated and date.is_when and date.year <= self.source.year
+                if date.sets_the_scene and date.year <= self.source.year
             ]
             if years:
                 return years[-1]
@@ -91,9 +91,9 @@ class Setting:
                     return sentence.quote(hit)
         return ""
 
-    def is_proposing(self, index: int) -> bool:
+    def is_proposing(self, index: int, count: int = 6) -> bool:
         """Whether the sentences before last spoke of a proposal rather than of an enactment."""
-        for earlier in self.before(index, 6):
+        for earlier in self.before(index, count):
             if enactment(earlier):
                 return False
             if earlier.has("proposal", "not_enacted"):
@@ -107,4 +107,7 @@ def enactment(sentence: Sentence) -> re.Match[str] | None:
         doubts = sentence.find("not_enacted")
         if not any(doubt.start() < hit.end() and hit.start() < doubt.end() for doubt in doubts):
             return hit
+    # "With the enactment of" looks forward as often as back.
+    if sentence.has("enactment") and not sentence.has("would", "future", "proposal", "not_enacted"):
+        return sentence.find("enactment")[0] if sentence.has("simple_past") else None
     return None

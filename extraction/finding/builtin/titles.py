@@ -76,38 +76,36 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
 
 
 def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
+    """Walks back from "Act". Commas and prepositions count only if an article opens the title."""
     tokens = list(_TOKEN.finditer(text, floor, head))[-_LONGEST:]
     sure = start = head
     joined = doubtful = False
     for index in range(len(tokens) - 1, -1, -1):
         word = tokens[index][0]
         low = word.lower()
-        if low in rules.articles or (
-            word.endswith(("'s", "’s")) and _is_owner(tokens, index, rules)
-        ):
-            if not _article_is_inside(tokens, index, rules):
-                return start
+        if _article_is_inside(tokens, index, rules):
             doubtful = True
+        elif low in rules.articles or re.fullmatch(YEAR, low) or _is_modifier(low, rules):
+            return start
         elif low in rules.joins and start < head:
             joined = True
         elif (low in rules.links and start < head) or (word == "," and joined):
             doubtful = True
         elif word.lstrip("(")[:1].isupper() and low not in rules.openers:
             if low in rules.ends and start < head:
-                break
+                return sure
             start = tokens[index].start()
             sure = sure if doubtful else start
-        elif not (low.isdigit() and len(low) < 3 and text[tokens[index].start() - 1] in "-–"):
-            break
-    else:
-        # A list entry or a table's row has no article to show where the title begins.
-        return start if floor == 0 and start == 0 else sure
-    return sure
+        else:
+            return sure
+    # A list entry or a table's row has no article to show where the title begins.
+    return start if start == 0 else sure
 
 
-def _is_owner(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
-    """ "The President's" owns a title, while "Children's" is part of one."""
-    return tokens[index][0].lower()[:-2] not in {"children", "women", "men", "people", "america"}
+def _is_modifier(low: str, rules: Grammar) -> bool:
+    """As "the President's" and "Treasury-backed" are, and "Children's" is not."""
+    modifies, belongs = map(rules.language.pattern, ("title_modifier", "title_word"))
+    return bool(modifies.fullmatch(low)) and not belongs.fullmatch(low)
 
 
 def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
@@ -115,7 +113,8 @@ def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) 
     return (
         index > 2
         and index == len(tokens) - 2
-        and tokens[index - 1][0] == "for"
+        and tokens[index][0] in rules.articles
+        and tokens[index - 1][0] in rules.links
         and all(token[0][0].isupper() for token in tokens[index - 3 : index - 1])
     )
 

@@ -1,0 +1,83 @@
+"""Judges each law that a sentence names, in the light of the pages around it."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from extraction.finding.builtin.catalogue import Catalogue, Entry, amends
+from extraction.finding.builtin.criteria import Verdict, judge_law
+from extraction.finding.builtin.dates import nearest, year_under_review
+from extraction.finding.builtin.findings import Finding
+from extraction.finding.builtin.measures import worded
+from extraction.finding.builtin.prose import Sentence
+from extraction.finding.builtin.setting import Setting, enactment
+from extraction.finding.builtin.titles import Title
+from extraction.finding.interface import SetAside
+
+_PAGES = 4
+_IN_PASSING = Verdict(SetAside.NO_CHANGE, 0.3, "The sentence is about what another law changes.")
+
+
+class Laws:
+    def __init__(self, setting: Setting, catalogue: Catalogue) -> None:
+        self._setting = setting
+        self._named = [catalogue.laws_in(index) for index in range(len(setting.sentences))]
+        self._offered: defaultdict[str, list[int]] = defaultdict(list)
+        """The sentences that by themselves show a law to be recent and fiscal."""
+        for index, named in enumerate(self._named):
+            for title, entry in named:
+                span = title.start, title.end
+                if not judge_law(setting, index, entry, span, vouched=False).set_aside:
+                    self._offered[entry.title.name].append(index)
+
+    def named_in(self, index: int) -> list[tuple[Finding, Entry]]:
+        found = []
+        sentence = self._setting.sentences[index]
+        for title, entry in self._named[index]:
+            entry = self._amendment(index, title, entry) or entry
+            verdict = self.judge(index, entry, (title.start, title.end))
+            found.append((title, entry, verdict))
+        offered = [title for title, _, verdict in found if not verdict.set_aside]
+        actors = [title for title in offered if _acts(sentence, title)] or offered[:1]
+        results = []
+        for title, entry, verdict in found:
+            elsewhere = any(at != index for at in self._offered[entry.title.name])
+            if title in offered and title not in actors and elsewhere:
+                verdict = _IN_PASSING
+            results.append((Finding(entry.act, index, *verdict), entry))
+        return results
+
+    def judge(
+        self, index: int, entry: Entry, span: tuple[int, int], *, is_offered: bool = False
+    ) -> Verdict:
+        sentences = self._setting.sentences
+        vouched = is_offered or any(
+            abs(sentences[at].page - sentences[index].page) <= _PAGES
+            for at in self._offered[entry.title.name]
+        )
+        return judge_law(self._setting, index, entry, span, vouched=vouched)
+
+    def _amendment(self, index: int, title: Title, entry: Entry) -> Entry | None:
+        """In "the Pensions Act was amended last July", a new law is known by an old one."""
+        setting, sentence = self._setting, self._setting.sentences[index]
+        if (title.year and not setting.is_old(title.year)) or sentence.has("would", "not_enacted"):
+            return None
+        cue = amends(sentence, title)
+        if not cue or (cue.start() < title.start and sentence.has("proposal")):
+            return None
+        date = nearest(setting.dates(index), *cue.span(), 70 + title.end - title.start)
+        if not date and not enactment(sentence):
+            return None
+        year = (
+            date.year if date else setting.year_before(index) or year_under_review(setting.source)
+        )
+        words = worded("amendments", title.name, setting.language)
+        name = worded("dated", words, setting.language, min(year, setting.source.year))
+        return Entry(replace(title, name=name), min(year, setting.source.year), is_enacted=True)
+
+
+def _acts(sentence: Sentence, title: Title) -> bool:
+    """Whether the law is the subject of a verb, as against cited in passing."""
+    return any(
+        verb.start() > title.end and sentence.words_between(title.end, verb.start()) <= 2
+        for verb in sentence.find("changed", "provided", "enacted")
+    )
