@@ -19,7 +19,7 @@ def work() -> None:
     from extraction import jobs
 
     until = time.monotonic() + SHIFT
-    Worker.objects.filter(name=os.environ["Q_CLUSTER_NAME"]).update(beat_at=timezone.now())
+    Worker.objects.filter(name=os.environ["Q_CLUSTER_NAME"]).update(answered_at=timezone.now())
     while time.monotonic() < until and jobs.work_next():
         pass
 

@@ -11,17 +11,31 @@ class User(AbstractUser):
     last_corpus = models.CharField(max_length=60, blank=True, editable=False)
 
 
+class FailedSignIn(models.Model):
+    # Hashed, since people type their password into the name field.
+    name_hash = models.CharField(max_length=64)
+    address = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def supervised(self) -> "WorkerQuerySet":
+        return self.filter(watched_at__gte=timezone.now() - Worker.SILENCE)
+
+    def answering(self) -> "WorkerQuerySet":
+        return self.filter(answered_at__gte=timezone.now() - Worker.SILENCE / 2)
+
+
 class Worker(models.Model):
-    """A supervised django-q2 cluster, and when it last showed that it can work."""
+    """A supervised django-q2 cluster."""
 
     SILENCE = timedelta(seconds=30)
+    """After this long without an answer it is restarted; after half as long, reported."""
 
     name = models.CharField(max_length=100, unique=True)
-    host = models.CharField(max_length=255)
-    beat_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(default=timezone.now)
+    watched_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True)
     restarts = models.PositiveIntegerField(default=0)
-    restarted_at = models.DateTimeField(null=True)
 
-    @classmethod
-    def alive(cls) -> "models.QuerySet[Worker]":
-        return cls.objects.filter(beat_at__gte=timezone.now() - cls.SILENCE)
+    objects = WorkerQuerySet.as_manager()

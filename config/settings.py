@@ -1,7 +1,9 @@
 """Django settings. docs/configuration.md lists what the environment can change."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
@@ -34,16 +36,33 @@ if CHUNK_OVERLAP >= CHUNK_PAGES:
     raise ImproperlyConfigured("SHOCKBOOK_CHUNK_OVERLAP must be less than SHOCKBOOK_CHUNK_PAGES.")
 WORKERS = _count("SHOCKBOOK_WORKERS", min(max(os.cpu_count() or 1, 4), 16), least=1)
 
-PREPARE_DATABASE = "config.database.prepare"
+PREPARE_DATABASE = "config.safekeeping.upgrading.prepare"
 """What every command calls first."""
 FILING_TASK = "review.checkpoint.filing.file_acts"
 """The task that extraction queues for a corpus when its mentions change."""
+EXAMPLES = "review.evaluation.examples.build_examples"
+"""What hands a run its few-shot examples, as plain data."""
 
 DEBUG = False
 SECRET_KEY = env("SHOCKBOOK_SECRET_KEY", default="") or secret_in(HOME / "secret_key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"] + [
     host.strip() for host in env.list("SHOCKBOOK_ALLOWED_HOSTS", default=[])
 ]
+
+# A team's server: the address that people type, at which a proxy ends HTTPS.
+PUBLIC_URL = env("SHOCKBOOK_URL", default="").strip().rstrip("/")
+PROXY = env("SHOCKBOOK_PROXY", default="") or "127.0.0.1"
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme != "https" or not _public.hostname or _public.path:
+        raise ImproperlyConfigured(
+            f"SHOCKBOOK_URL must be like https://shockbook.example.org, not {PUBLIC_URL!r}."
+        )
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "whitenoise.runserver_nostatic",
@@ -85,6 +104,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "config.navigation.navigation",
+                "config.health.worker_notice",
             ],
         },
     }
@@ -102,7 +122,15 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     }
 elif _database.get("ENGINE") != "django.db.backends.postgresql":
     raise ImproperlyConfigured("DATABASE_URL must begin with postgres:// or sqlite://.")
+elif not find_spec("psycopg"):
+    raise ImproperlyConfigured("PostgreSQL needs an optional extra: pip install '.[postgres]'.")
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "config.User"
@@ -130,6 +158,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 Q_CLUSTER = {
     "name": "shockbook",
     "orm": "default",
+    "ALT_CLUSTERS": {},  # read whenever Q_CLUSTER_NAME is set, as the supervisor does
     "workers": WORKERS,
     "timeout": 6 * 3600,
     "retry": 24 * 3600,

@@ -3,12 +3,15 @@
 import logging
 import os
 import secrets
+import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 import psutil
@@ -40,7 +43,10 @@ class Supervisor:
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> "Supervisor":
-        Worker.objects.create(name=self._name, host=socket.gethostname())
+        gone = Worker.objects.exclude(pk__in=Worker.objects.supervised())
+        OrmQ.objects.filter(key__in=gone.values("name")).delete()
+        gone.delete()
+        Worker.objects.create(name=self._name)
         self._start()
         self._thread.start()
         return self
@@ -52,7 +58,8 @@ class Supervisor:
         Worker.objects.filter(name=self._name).delete()
 
     def _start(self) -> None:
-        self._started = time.monotonic()
+        self._silence = 0
+        self._answered_at: datetime | None = None
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "config.cluster"],
             stdin=subprocess.PIPE,
@@ -88,16 +95,19 @@ class Supervisor:
                 async_task("config.cluster.work", cluster=self._name)
 
     def _restart_if_stalled(self) -> None:
-        worker = Worker.objects.filter(name=self._name)
-        if self._busy():
-            worker.update(beat_at=timezone.now())
-        young = time.monotonic() - self._started < Worker.SILENCE.total_seconds()
-        answers = young or Worker.alive().filter(name=self._name).exists()
-        if self._process.poll() is not None or not answers:
+        now = timezone.now()
+        news = {"watched_at": now, "answered_at": now} if self._busy() else {"watched_at": now}
+        worker, _ = Worker.objects.update_or_create(name=self._name, defaults=news)
+        # Counted in rounds, so that a laptop's sleep is not taken for a stall.
+        self._silence = 0 if worker.answered_at != self._answered_at else self._silence + ROUND
+        self._answered_at = worker.answered_at
+        if self._process.poll() is not None or self._silence >= Worker.SILENCE.total_seconds():
             log.warning("The worker has stalled, and is being restarted")
             self._kill()
             self._start()
-            worker.update(restarts=F("restarts") + 1, restarted_at=timezone.now())
+            Worker.objects.filter(name=self._name).update(
+                restarts=F("restarts") + 1, started_at=now, answered_at=None
+            )
 
     def _busy(self) -> bool:
         """Whether a job of this cluster has a heartbeat: a long one leaves our calls unanswered."""
@@ -109,6 +119,16 @@ class Supervisor:
             beat_at__gte=timezone.now() - 2 * jobs.BEAT,
         ).values_list("claim", flat=True)
         return any(int(claim.split()[-2]) in ours for claim in claims)
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Ctrl-C, a service manager's SIGTERM and a closed terminal all end the block quietly."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
 
 
 def _import_path() -> str:

@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
-from config import first_start, views
+from config import first_start, health, signing_in, views
 
 
 def _routes(name: str) -> list[Any]:
@@ -21,7 +21,7 @@ def _routes(name: str) -> list[Any]:
 
 
 urlpatterns = [
-    path("accounts/login/", views.sign_in, name="login"),
+    path("accounts/login/", signing_in.sign_in, name="login"),
     path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
     path(
         "accounts/password/",
@@ -29,8 +29,9 @@ urlpatterns = [
         name="change_password",
     ),
     path("accounts/setup/<token>/", first_start.setup, name="setup"),
+    path("admin/login/", signing_in.sign_in),
     path("admin/", admin.site.urls),
-    path("health/", views.health, name="health"),
+    path("health/", health.health, name="health"),
     path("review/", views.review, name="last_review"),
     path("c/<corpus>/", include(_routes("urlpatterns"))),
     *_routes("site_urlpatterns"),

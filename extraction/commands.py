@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError
+from django.db import DatabaseError
 from django.utils.module_loading import import_string
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -61,7 +61,7 @@ class ShockbookCommand(BaseCommand):
         except OSError as error:
             place = f": {error.filename}" if error.filename else ""
             raise CommandError(f"{error.strerror or error}{place}") from error
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database failed: {' '.join(str(error).split())}") from error
 
     def say(self, message: str) -> None:
@@ -84,6 +84,8 @@ def output(path: Path | None) -> Iterator[BinaryIO]:
         try:
             with draft.open("wb") as file:
                 yield file
+                file.flush()
+                os.fsync(file.fileno())
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -71,7 +71,7 @@ def digest(pages: Sequence[PageText], place: Place) -> str:
 def passages_at(
     document: Document, places: Iterable[Place], readings: Iterable[Reading] | None = None
 ) -> dict[Place, Passage]:
-    """The passage at each place, made if need be. Offsets are into the current readings, or these."""
+    """The passage at each place, made if need be, in these readings or else the current ones."""
     places = sorted(set(places))
     if readings is None:
         numbers = {number for place in places for number in (place.page, place.last_page)}

@@ -13,6 +13,8 @@ from extraction.models import Role
 from tests.installation import Installation
 from tests.making import make_user
 
+pytest_plugins = ["tests.standin.fixtures"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

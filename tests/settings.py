@@ -13,8 +13,8 @@ os.environ.update(
     SHOCKBOOK_HOME=_home,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     ANTHROPIC_API_KEY="",
-    # Nothing listens here, so a test that forgets its loopback server reaches no one.
-    ANTHROPIC_BASE_URL="http://127.0.0.1:9",
+    # Nothing can listen on port 0, so a test that forgets its loopback server reaches no one.
+    ANTHROPIC_BASE_URL="http://127.0.0.1:0",
     # Playwright keeps an event loop in the test's thread, which Django takes for async code.
     DJANGO_ALLOW_ASYNC_UNSAFE="1",
 )

@@ -60,7 +60,7 @@ class _Mentions:
         ).values_list("mention", "passage", *(f"passage__{part}" for part in Place._fields)):
             cited[mention][passage] = Place(*place)
         documents = corpus.documents.in_bulk()
-        outdated = _outdated(corpus)
+        outdated = outdated_work(corpus)
         relied_on = set(
             EvidenceSource.objects.filter(
                 evidence__home__corpus=corpus, evidence__home__last_decision__gt=0
@@ -97,7 +97,7 @@ class _Mentions:
         return "" if "" in reasons else max(sorted(reasons), key=reasons.__getitem__)
 
 
-def _outdated(corpus: Corpus) -> set[int]:
+def outdated_work(corpus: Corpus) -> set[int]:
     """Work on a document that the same extractor has since done again, after a correction."""
     parts = list(
         RunDocument.objects.filter(run__corpus=corpus)

@@ -112,7 +112,7 @@ class EvidenceQuerySet(models.QuerySet["Evidence"]):
 
 
 class Evidence(models.Model):
-    """A link from a passage to an act. A mention whose quote was not found has one to no passage."""
+    """A link from a passage to an act. Where no quote was found, it has no passage."""
 
     class Ruling(models.TextChoices):
         RESCUED = "rescued"

@@ -1,9 +1,8 @@
 """`shockbook serve`: the web server and the worker together."""
 
-import signal
 import threading
 import webbrowser
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 import waitress
@@ -12,7 +11,7 @@ from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
 
 from config import first_start
-from config.supervisor import Supervisor
+from config.supervisor import Supervisor, until_stopped
 from extraction.commands import ShockbookCommand
 from extraction.errors import Refused
 
@@ -35,10 +34,8 @@ class Command(ShockbookCommand):
         server = _listen(host, port)
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
         url = f"http://{shown}:{getattr(server, 'effective_port', port)}"
-        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), signal.default_int_handler)
-        with suppress(KeyboardInterrupt), ExitStack() as running:
+        url = settings.PUBLIC_URL or url
+        with until_stopped(), ExitStack() as running:
             if not no_worker:
                 running.enter_context(Supervisor())
             self.stdout.write(f"Shockbook is at {url}/ (Ctrl-C stops it).")
@@ -55,6 +52,11 @@ class Command(ShockbookCommand):
 def _listen(host: str, port: int) -> Any:
     if not 0 <= port <= 65535:
         raise Refused(f"A port is a number up to 65535, not {port}.")
+    proxied = {
+        "url_scheme": "https",
+        "trusted_proxy": settings.PROXY,
+        "trusted_proxy_headers": "x-forwarded-for",
+    }
     try:
         return waitress.create_server(
             get_wsgi_application(),
@@ -62,6 +64,7 @@ def _listen(host: str, port: int) -> Any:
             port=port,
             threads=THREADS,
             max_request_body_size=LARGEST_REQUEST,
+            **(proxied if settings.PUBLIC_URL else {}),
         )
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error

@@ -1,0 +1,50 @@
+"""`shockbook verify`: the integrity check."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.db import IntegrityError, connection
+
+from config.safekeeping.schema import snapshot
+from extraction import integrity as documents
+from extraction.commands import ShockbookCommand, output, progress
+from extraction.corpora import corpus_named
+from extraction.errors import Refused
+from extraction.models import Corpus
+from review.checkpoint import integrity as acts
+
+
+class Command(ShockbookCommand):
+    help = "Check every file, passage and act, and name what is wrong."
+    takes_corpus = False
+    takes_output = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--corpus", metavar="NAME", help="default: all of them")
+
+    def handle(self, **options: Any) -> None:
+        corpora = [corpus_named(options["corpus"])] if options["corpus"] else Corpus.objects.all()
+        with snapshot(), progress() as bars:
+            faults = list(_database_faults())
+            for corpus in corpora:
+                held = bars.track(corpus.documents.order_by("name"), description=corpus.name)
+                found = [fault for document in held for fault in documents.faults(document)]
+                faults += [f"{corpus.slug}: {fault}" for fault in (*found, *acts.faults(corpus))]
+        with output(options["output"]) as file:
+            file.writelines(f"{fault}\n".encode() for fault in faults)
+        if faults:
+            raise Refused(f"Faults found: {len(faults)}. The first: {faults[0]}")
+        self.say("Every file, passage and act is as it should be.")
+
+
+def _database_faults() -> Iterator[str]:
+    """PostgreSQL keeps its own pages and keys sound. A SQLite file can be damaged from outside."""
+    if connection.vendor == "sqlite":
+        for (line,) in connection.cursor().execute("PRAGMA quick_check").fetchall():
+            if line != "ok":
+                yield f"database: {line}"
+        try:
+            connection.check_constraints()
+        except IntegrityError as error:
+            yield f"database: {error}"

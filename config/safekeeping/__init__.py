@@ -1,0 +1,1 @@
+"""Backups, restoring, upgrades and the integrity check."""

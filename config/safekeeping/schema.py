@@ -1,0 +1,53 @@
+"""Which version of the tables a database holds, and a consistent view of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.apps.registry import Apps
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from extraction.errors import Refused
+
+Migration = tuple[str, str]
+OUR_APPS = ("config", "extraction", "review")
+
+
+def applied() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def known() -> set[Migration]:
+    return set(MigrationLoader(None).disk_migrations)
+
+
+def refuse_newer(migrations: Iterable[Migration], what: str) -> None:
+    if unknown := sorted(set(migrations) - known()):
+        raise Refused(
+            f"{what} was written by a newer Shockbook (it has {'.'.join(unknown[0])}). "
+            "Nothing was changed. Upgrade Shockbook to open it."
+        )
+
+
+def models_at(migrations: Iterable[Migration]) -> Apps:
+    """The models as they were after these migrations."""
+    return MigrationLoader(None).project_state(sorted(migrations)).apps
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read inside sees one moment, and no writer has to wait."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic():
+            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+    else:
+        # Not `atomic`, which would take SQLite's write lock.
+        connection.cursor().execute("BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            connection.connection.rollback()
