@@ -97,6 +97,111 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("seed", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField(help_text="The number of pages asked for.")),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("drawing", "Drawing"), ("drawn", "Drawn"), ("failed", "Failed")],
+                        default="drawing",
+                        max_length=20,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("strata", models.JSONField(default=dict)),
+                ("unread_pages", models.PositiveIntegerField(default=0)),
+                ("unextracted_pages", models.PositiveIntegerField(default=0)),
+                ("known_acts", models.JSONField(default=list)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="audits",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditPage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveIntegerField()),
+                (
+                    "stratum",
+                    models.CharField(
+                        choices=[
+                            ("likely", "Likely"),
+                            ("possible", "Possible"),
+                            ("screened", "Screened out"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "mark",
+                    models.CharField(
+                        blank=True,
+                        choices=[("empty", "Empty"), ("missed", "Missed evidence")],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="review.audit",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "page",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.page",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
+        ),
+        migrations.CreateModel(
             name="Coding",
             fields=[
                 (
@@ -697,6 +802,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="act",
             index=models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
+        ),
+        migrations.AddConstraint(
+            model_name="audit",
+            constraint=models.UniqueConstraint(fields=("corpus", "number"), name="one_audit"),
+        ),
+        migrations.AddConstraint(
+            model_name="auditpage",
+            constraint=models.UniqueConstraint(
+                fields=("audit", "position"), name="one_page_per_position"
+            ),
         ),
         migrations.AddConstraint(
             model_name="coding",
