@@ -6,16 +6,16 @@ from django.db import migrations
 
 CREATE = {
     "sqlite": [
-        "CREATE VIRTUAL TABLE page_search"
+        "CREATE VIRTUAL TABLE extraction_search"
         " USING fts5(document, words, tokenize = 'ascii', columnsize = 0)",
     ],
     "postgresql": [
-        "CREATE TABLE page_search"
+        "CREATE TABLE extraction_search"
         " (key bigint PRIMARY KEY, document bigint NOT NULL, words tsvector NOT NULL)",
         # A phrase is checked against the row itself, which is slow if that is stored apart.
-        "ALTER TABLE page_search ALTER words SET STORAGE MAIN",
-        "CREATE INDEX page_search_document ON page_search (document)",
-        "CREATE INDEX page_search_words ON page_search USING gin (words)",
+        "ALTER TABLE extraction_search ALTER words SET STORAGE MAIN",
+        "CREATE INDEX extraction_search_document ON extraction_search (document)",
+        "CREATE INDEX extraction_search_words ON extraction_search USING gin (words)",
     ],
 }
 
@@ -26,7 +26,7 @@ def create(apps: Any, schema_editor: Any) -> None:
 
 
 def drop(apps: Any, schema_editor: Any) -> None:
-    schema_editor.execute("DROP TABLE page_search")
+    schema_editor.execute("DROP TABLE extraction_search")
 
 
 class Migration(migrations.Migration):

@@ -1,4 +1,4 @@
-"""The SQL of the `page_search` table: FTS5 on SQLite, a tsvector on PostgreSQL."""
+"""The SQL of the `extraction_search` table: FTS5 on SQLite, a tsvector on PostgreSQL."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,14 +33,14 @@ def _tsquery(query: Query) -> str:
 _ENGINES = {
     "sqlite": Engine(
         key="rowid",
-        insert="INSERT INTO page_search (rowid, document, words) VALUES (%s, %s, %s)",
-        of_document="page_search MATCH 'document: ' || %s",
-        matches="page_search MATCH %s",
+        insert="INSERT INTO extraction_search (rowid, document, words) VALUES (%s, %s, %s)",
+        of_document="extraction_search MATCH 'document: ' || %s",
+        matches="extraction_search MATCH %s",
         expression=_fts5,
     ),
     "postgresql": Engine(
         key="key",
-        insert="INSERT INTO page_search VALUES (%s, %s, to_tsvector('simple', %s))"
+        insert="INSERT INTO extraction_search VALUES (%s, %s, to_tsvector('simple', %s))"
         " ON CONFLICT (key) DO UPDATE SET words = excluded.words",
         of_document="document = %s",
         matches="words @@ to_tsquery('simple', %s)",

@@ -50,12 +50,12 @@ def index_document(document: Document, pages: Iterable[int] | None = None) -> No
     first = int(Key(corpus, year or 0, document.pk))
     with connection.cursor() as cursor:
         if pages is None:
-            cursor.execute(f"DELETE FROM page_search WHERE {sql.of_document}", [document.pk])
+            cursor.execute(f"DELETE FROM extraction_search WHERE {sql.of_document}", [document.pk])
             numbers = sorted(document.pages.values_list("number", flat=True))
         else:
             numbers = sorted(set(pages))
             keys = [(first + number,) for number in numbers]
-            cursor.executemany(f"DELETE FROM page_search WHERE {sql.key} = %s", keys)
+            cursor.executemany(f"DELETE FROM extraction_search WHERE {sql.key} = %s", keys)
         for start in range(0, len(numbers), BATCH):
             readings = Reading.objects.current_of(document)
             some = readings.filter(page__number__in=numbers[start : start + BATCH]).texts()
@@ -74,8 +74,8 @@ def _indexed(text: str, most_bytes: int | None) -> str:
 def rebuild_index() -> None:
     """Make the whole index anew from the stored pages."""
     with connection.cursor() as cursor:
-        cursor.execute("DELETE FROM page_search")
+        cursor.execute("DELETE FROM extraction_search")
         for document in Document.objects.order_by("corpus", "year", "pk"):
             index_document(document)
         if connection.vendor == "postgresql":
-            cursor.execute("ANALYZE page_search")
+            cursor.execute("ANALYZE extraction_search")

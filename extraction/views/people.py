@@ -1,0 +1,122 @@
+"""The people of a corpus, and the page that an invitation's link opens."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import UserCreationForm
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from extraction import people
+from extraction.access import Request, User, corpus_view, role_of
+from extraction.errors import Refused
+from extraction.models import Corpus, Role
+
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+
+class InvitationForm(forms.Form):
+    label = forms.CharField(label="Who it is for", required=False, max_length=120)
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
+
+
+class AccountForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+
+
+@never_cache
+@corpus_view(Role.ADMINISTRATOR)
+def people_page(request: Request, corpus: Corpus) -> HttpResponse:
+    form = InvitationForm(request.POST if request.method == "POST" else None)
+    context: dict[str, Any] = {}
+    if form.is_valid():
+        role, label = Role(form.cleaned_data["role"]), form.cleaned_data["label"]
+        token = people.invite(corpus=corpus, role=role, label=label, by=request.user)
+        context = {
+            "link": request.build_absolute_uri(reverse("invitation", args=[token])),
+            "local": request.get_host().startswith(LOOPBACK),
+        }
+        form = InvitationForm()
+    context |= {
+        "form": form,
+        "roles": Role.choices,
+        "days": people.VALIDITY.days,
+        "superusers": User.objects.filter(is_superuser=True, is_active=True).order_by("username"),
+        "memberships": corpus.memberships.filter(user__is_superuser=False)
+        .select_related("user")
+        .order_by("user__username"),
+        "invitations": people.open_invitations()
+        .filter(corpus=corpus)
+        .select_related("created_by")
+        .order_by("pk"),
+    }
+    return render(request, "people/people.html", context)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+@require_POST
+def change_role(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+    membership = get_object_or_404(corpus.memberships, pk=pk)
+    chosen, removing = request.POST.get("role", ""), "remove" in request.POST
+    try:
+        if not removing and chosen not in Role.values:
+            raise Refused("Choose a role.")
+        people.set_role(membership=membership, role=None if removing else Role(chosen))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        now = "is no longer in this corpus" if removing else f"now has the {chosen} role"
+        messages.success(request, f"{membership.user} {now}.")
+    if role_of(request.user, corpus) != Role.ADMINISTRATOR:
+        return redirect("home")
+    return redirect("people", corpus.slug)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+@require_POST
+def withdraw_invitation(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+    if corpus.invitations.filter(pk=pk, used_at=None).delete()[0]:
+        messages.success(request, "That link no longer works.")
+    else:
+        messages.warning(request, "That link had already been used or withdrawn.")
+    return redirect("people", corpus.slug)
+
+
+@login_not_required
+@never_cache
+def invitation_page(request: Request, token: str) -> HttpResponse:
+    invitation = people.invitation_for(token)
+    if invitation is None:
+        return render(request, "accounts/spent_link.html", status=404)
+    posted, signed_in = request.method == "POST", bool(request.user.pk)
+    form = AccountForm(request.POST if posted and not signed_in else None)
+    if posted and (signed_in or form.is_valid()):
+        try:
+            with transaction.atomic():
+                user = request.user if signed_in else form.save()
+                people.accept_invitation(invitation=invitation, user=user)
+        except Refused:
+            return render(request, "accounts/spent_link.html", status=404)
+        if not signed_in:
+            login(request, user)
+        return redirect(invitation.corpus)
+    member = signed_in and people.adds_nothing(invitation, request.user)
+    context = {"invitation": invitation, "form": form, "member": member}
+    return render(request, "people/invitation.html", context)
+
+
+urlpatterns = [
+    path("people/", people_page, name="people"),
+    path("people/<int:pk>/", change_role, name="change_role"),
+    path("people/invitations/<int:pk>/withdraw/", withdraw_invitation, name="withdraw_invitation"),
+]
+site_urlpatterns = [path("accounts/invitation/<token>/", invitation_page, name="invitation")]

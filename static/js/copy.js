@@ -1,0 +1,14 @@
+// A button with data-copy="ID" copies that field, and says so in the element "ID-copied".
+document.addEventListener("click", async ({ target }) => {
+  const field = document.getElementById(target.dataset.copy);
+  if (!field) return;
+  const status = document.getElementById(`${field.id}-copied`);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+    status.textContent = "Copied.";
+  } catch {
+    // Browsers give pages the clipboard only over HTTPS or on this computer.
+    status.textContent = "Selected: press Ctrl+C or ⌘C to copy it.";
+  }
+});
