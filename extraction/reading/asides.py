@@ -17,6 +17,8 @@ _CAPTION = r"""
 # A text layer has no type sizes, but it sets a note's raised mark on a line of its own.
 _RAISED_MARK = r"(?:\d{1,2}|[*†‡])\ *\n\n?[\"“]?[A-Z][^\n]{20}"
 _INTERRUPTION = re.compile(rf"^(?:(?P<caption>{_CAPTION})|{_RAISED_MARK})", re.M | re.X)
+_NEXT_CAPTION = re.compile(f"^{_CAPTION}", re.M | re.X)
+_SOURCE = re.compile(r"^(?:Sources?|SOURCES?|Sumber) ?:", re.M)
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*\d{0,3}$")
 _LETTERED = re.compile(r"[a-z][.)]? +[A-Z]|[a-z][.)] ")
 _EDGE_LINES = 3
@@ -33,7 +35,11 @@ def is_prose(line: str) -> bool:
 
 def is_open(line: str) -> bool:
     """Whether a line is prose that stops in the middle of a sentence."""
-    return is_prose(line) and not _SENTENCE_END.search(line[-8:])
+    if not is_prose(line) or _SENTENCE_END.search(line[-8:]):
+        return False
+    words = line.split()
+    is_heading = sum(word[0].isupper() for word in words) > 0.7 * len(words)
+    return not is_heading
 
 
 def starts_note(line: str) -> bool:
@@ -83,7 +89,13 @@ def _interruptions(text: str) -> Iterator[tuple[int, int]]:
 
 def _resumption(text: str, lines: Sequence[re.Match[str]]) -> int:
     """The index of the first line that takes up a sentence which the line above did not begin."""
+    # A table's notes break off and resume too, but they come before its source.
+    following = _NEXT_CAPTION.search(text, lines[0].end())
+    source = _SOURCE.search(text, lines[0].end(), following.start() if following else len(text))
+    sourced = source.start() if source and _NEXT_CAPTION.match(lines[0][0]) else 0
     for index in range(2, len(lines)):
+        if lines[index].start() < sourced:
+            continue
         line, above = lines[index][0], lines[index - 1][0]
         if line[0].islower() and is_prose(line) and not _LETTERED.match(line):
             apart = text.count("\n", lines[index - 1].end(), lines[index].start()) > 1

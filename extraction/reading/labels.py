@@ -25,6 +25,7 @@ _PLACES = [
 _NUMBERS_SOMETHING_ELSE = re.compile(
     r"(?i)\b(?:table|chart|figure|chapter|section|annex|no\.)\s+\S+$"
 )
+_STATED = re.compile(r"(?:Page \d+(?: of \d+| - \S+)?|\d+ of \d+)$")
 _TENS = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"]
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 _ROMAN = [tens + units for tens in _TENS for units in _UNITS]
@@ -52,7 +53,7 @@ class Numbering(NamedTuple):
 
 def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> Numbering:
     """`given` are the PDF's own labels. They yield to what is printed, as they are often 1, 2, 3."""
-    seen = {number: dict(_candidates(number, ends)) for number, ends in edges.items()}
+    seen = {number: _candidates(number, ends) for number, ends in edges.items()}
     pages: dict[_Series, list[int]] = defaultdict(list)
     for number, candidates in seen.items():
         for series in candidates:
@@ -64,9 +65,9 @@ def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> Number
         )
         if ranked and (len(ranked) == 1 or ranked[-1][:2] > ranked[-2][:2]):
             support, _, series = ranked[-1]
-            if support >= min(3, max(len(edges) - 1, 2)) or series.label(number) == given.get(
-                number
-            ):
+            stated = _STATED.match(candidates[series].text)
+            labelled = series.label(number) == given.get(number)
+            if stated or labelled or support >= min(3, max(len(edges) - 1, 2)):
                 chosen[number] = series
     _drop_intruders(chosen, pages)
     labels = {number: series.label(number) for number, series in chosen.items()}
@@ -92,20 +93,30 @@ def _drop_intruders(chosen: dict[int, _Series], pages: Mapping[_Series, list[int
             del chosen[number]
 
 
-def _candidates(number: int, edges: Edges) -> Iterator[tuple[_Series, EdgeLine]]:
-    """The likeliest come last: a number alone, and on the outermost line."""
-    lines = [(depth, line) for end in edges for depth, line in enumerate(end)]
-    for depth, line in sorted(lines, key=lambda pair: (-len(pair[1].text), -pair[0])):
-        if _NUMBERS_SOMETHING_ELSE.search(line.text):
-            continue
-        for pattern in _PLACES if depth < 2 else _PLACES[:2]:
-            if not (match := pattern.search(line.text)):
-                continue
-            prefix, value = match["prefix"] or "", match["value"]
-            if value.isdigit():
-                is_year = 1800 <= int(value) <= 2100 and int(value) - number > 500
-                if not is_year:
-                    yield _Series(prefix, "1", int(value) - number), line
-            elif value.lower() in _ROMAN:
-                style = "I" if value.isupper() else "i"
-                yield _Series(prefix, style, _ROMAN.index(value.lower()) - number), line
+def _candidates(number: int, edges: Edges) -> dict[_Series, EdgeLine]:
+    found: dict[_Series, EdgeLine] = {}
+    for end in edges:
+        # Among words, a number is looked for on the outermost line, and behind specks.
+        places = _PLACES
+        for line in end:
+            series = list(_series_in(line.text, number, places))
+            for one in series:
+                if one not in found or len(line.text) < len(found[one].text):
+                    found[one] = line
+            if series or line is not end[0]:
+                places = _PLACES[:2]
+    return found
+
+
+def _series_in(line: str, number: int, places: list[re.Pattern[str]]) -> Iterator[_Series]:
+    if _NUMBERS_SOMETHING_ELSE.search(line):
+        return
+    for match in filter(None, (pattern.search(line) for pattern in places)):
+        prefix, value = match["prefix"] or "", match["value"]
+        if value.isdigit():
+            is_year = 1800 <= int(value) <= 2100 and int(value) - number > 500
+            if not is_year:
+                yield _Series(prefix, "1", int(value) - number)
+        elif value.lower() in _ROMAN:
+            style = "I" if value.isupper() else "i"
+            yield _Series(prefix, style, _ROMAN.index(value.lower()) - number)

@@ -41,28 +41,32 @@ COMMON_WORDS = frozenset(
 )
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_PAGE_SAMPLE = 1500
-_ENOUGH_WORDS = 30_000
+_PAGE_SAMPLE = 3000
+_ENOUGH_PAGES = 40
 
 
 def detect_language(texts: Iterable[str]) -> str:
     """A key of `LANGUAGES`, or "" when the pages do not tell."""
-    counts: Counter[str] = Counter()
-    total = 0
+    votes: Counter[str] = Counter()
     for text in texts:
-        words = _WORD.findall(text[:_PAGE_SAMPLE].lower())
-        counts.update(filter(COMMON_WORDS.__contains__, words))
-        total += len(words)
-        if total > _ENOUGH_WORDS:
-            break
+        if code := _language_of(text[:_PAGE_SAMPLE]):
+            votes[code] += 1
+            if votes.total() == _ENOUGH_PAGES:
+                break
+    # Other languages quote English at length, as a Malay bill does the act that it amends.
+    return max(votes, key=lambda code: votes[code] * (1 if code == "en" else 2), default="")
+
+
+def _language_of(text: str) -> str:
+    words = Counter(_WORD.findall(text.lower()))
     found = {
-        code: [counts[word] for word in language.words.split() if counts[word]]
+        code: [words[word] for word in language.words.split() if word in words]
         for code, language in _LANGUAGES.items()
     }
     best = max(found, key=lambda code: sum(found[code]))
     # An unlisted language shares a word or two with a listed one, but not many.
-    sure = len(found[best]) >= min(2 + total // 100, 7) and sum(found[best]) >= total / 25
-    return best if sure else ""
+    varied = len(found[best]) >= min(2 + words.total() // 40, 5)
+    return best if varied and sum(found[best]) >= words.total() / 15 else ""
 
 
 def tesseract_name(code: str) -> str:

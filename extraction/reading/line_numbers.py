@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from extraction.reading.view import LINE_NUMBER, Cut, blanked
 
 _SHORTEST_RUN = 4
+_LONG_RUN = 12
 _HIGHEST = 99
+_TOP = 200
 _WORDS = re.compile(r"[^\W\d_]{2,}\W+[^\W\d_]+\W+[^\W\d_]{2}")
 _TABLE_ROW = re.compile(r"\.{4}|\d\s+[-–]?[\d.,]+\s+[-–]?[\d.,]+$")
-_LEADING = re.compile(r"\n[ \t]*([1-9]\d*)")
-_TRAILING = re.compile(r"(?<=[ \t])([1-9]\d?)[ \t]*$", re.MULTILINE)
+_LEADING = re.compile(r"\n[ \t]*([1-9]\d*+)(?![\d .,–-]*$)", re.MULTILINE)
+_TRAILING = re.compile(r"[ \t]([1-9]\d?)[ \t]*$", re.MULTILINE)
 
 
 def line_number_cuts(text: str) -> list[Cut]:
@@ -36,7 +38,9 @@ def _numbering(text: str, pattern: re.Pattern[str]) -> list[Cut]:
         if len(run) < _SHORTEST_RUN:
             index += 1
             continue
-        if _is_margin(text, run):
+        # A contents page counts up as well, but briefly and from anywhere.
+        from_top = int(text[run[0].start : run[0].end]) <= 5 or run[0].start < _TOP
+        if (from_top or pattern is _LEADING or len(run) >= _LONG_RUN) and _is_margin(text, run):
             cuts += run
         while index < len(found) and found[index][0] <= run[-1].start:
             index += 1
@@ -70,4 +74,6 @@ def _is_margin(text: str, run: Sequence[Cut]) -> bool:
     prose = [line for line in lines if _WORDS.search(line) and not _TABLE_ROW.search(line)]
     listed = sum(line.startswith((".", ")", "/", "%", ",")) for line in lines)
     continued = sum(line[0].islower() for line in prose)
-    return 4 * len(prose) >= len(lines) > 2 * listed and continued >= max(1, len(prose) / 10)
+    every_line = len(run) >= 8 and len(run) >= len([*filter(str.strip, text.split("\n"))]) - 2
+    flows = every_line or continued >= max(1, len(prose) // 10)
+    return flows and 4 * len(prose) >= len(lines) > 2 * listed

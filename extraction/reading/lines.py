@@ -71,8 +71,18 @@ def pieces_of(words: Sequence[RawWord]) -> tuple[list[Line], list[Line]]:
         else:
             crosswise = len(piece.text) > 4 and piece.height > 2 * (piece.right - piece.left)
         (others if crosswise else pieces).append(piece)
+    if others:
+        # A page number is too short to show its direction, but it stands in line with its head.
+        edge = [p for p in others if len(p.words) > 3]
+        beside = {p for p in pieces if p.text.isdigit() and any(_in_line(p, head) for head in edge)}
+        pieces, others = [p for p in pieces if p not in beside], [*beside, *others]
+        others.sort(key=attrgetter("turn"))
     _level(pieces)
     return pieces, others
+
+
+def _in_line(piece: Line, crosswise: Line) -> bool:
+    return abs(piece.left - crosswise.left) < 3 and abs(piece.right - crosswise.right) < 3
 
 
 def lines_of(pieces: Sequence[Line]) -> list[Line]:

@@ -85,7 +85,7 @@ class RunningLines:
             # The title, from which later pages take their head.
             return False
         nearby = bisect_right(pages, number + _NEARBY) - bisect_left(pages, number - _NEARBY)
-        return nearby >= 3 or (nearby == 2 and len(self._edges) <= 3 and line.apart)
+        return nearby >= 3 or (nearby == 2 and len(self._edges) <= _NEARBY and line.apart)
 
 
 def _key(line: str) -> str:
