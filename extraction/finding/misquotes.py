@@ -50,7 +50,7 @@ def is_slip(quoted: str, printed: str) -> bool:
     if printed.isdigit():
         return False
     ours, theirs = _shape(quoted), _shape(printed)
-    if ours == theirs:
+    if ours == theirs or quoted.translate(_LOOKALIKES) == printed.translate(_LOOKALIKES):
         return True
     if _has_digit(printed) or min(len(quoted), len(printed)) < 3 or ours[0] != theirs[0]:
         return False

@@ -18,10 +18,11 @@ from extraction.finding.chunking import halves
 from extraction.finding.claude.extractor import ClaudeExtractor
 from extraction.finding.claude.prompting import Prompts
 from extraction.finding.interface import Excerpt, Extractor
+from extraction.importing.images import render_ahead
 from extraction.llm import errors
 from extraction.llm.client import Client
 from extraction.mentions import queue_filing, store_mentions
-from extraction.models import Chunk, Reading, Run, RunDocument
+from extraction.models import Chunk, Document, Reading, Run, RunDocument
 from extraction.models.replies import Budget, Call
 from extraction.passages import with_pages
 from extraction.running.orders import setup_of
@@ -54,6 +55,8 @@ def settle(run: Run, part: RunDocument | None = None) -> None:
             ending = next((s for s in (State.CANCELLED, State.FAILED) if s in states), State.DONE)
             run.documents.filter(pk=part.pk).update(state=ending.value)
             queue_filing(run.corpus)
+            if part.document.format == Document.Format.PDF:
+                render_ahead.enqueue(run.corpus, [part.document_id])
     running = run.documents.filter(state=RunDocument.State.RUNNING)
     chunks = Chunk.objects.filter(run_document__in=running)
     if not run.is_running or chunks.filter(state=State.WAITING).exists():
