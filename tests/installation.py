@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import re
 import secrets
@@ -10,7 +11,11 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
+from urllib.request import urlopen
+
+import psutil
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 
@@ -23,6 +28,20 @@ def wait_until(condition, seconds=120):
     return result
 
 
+def health(server):
+    try:
+        return json.load(urlopen(f"{server.url}/health/"))
+    except HTTPError as error:
+        return json.load(error)
+
+
+def running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 class Installation:
     """On SQLite, or in a new database of the PostgreSQL server in TEST_DATABASE_URL."""
 
@@ -30,6 +49,8 @@ class Installation:
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         self.env = {**os.environ, "SHOCKBOOK_HOME": str(home), "DATABASE_URL": "", **environment}
+        self.env["PYTHONPATH"] = str(MANAGE.parent)
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.processes = []
         if server_url is None:
             server_url = os.environ.get("TEST_DATABASE_URL")
@@ -88,6 +109,10 @@ class Installation:
         link = re.search(r"http\S+/setup/\S+", process.log.read_text())
         process.setup_url = link and link[0]
         return process
+
+    def python(self, code):
+        """Run code with Django set up on this installation, and return what it prints."""
+        return self.run("shell", "--no-imports", "--command", code).stdout
 
     def export(self, *arguments):
         text = self.run("export", *arguments).stdout.removeprefix("\ufeff")

@@ -18,6 +18,7 @@ from config.safekeeping.backing_up import FORMAT, MANIFEST, folders, keep_copy
 from extraction.commands import output
 from extraction.errors import Refused
 from extraction.models import Job
+from extraction.search.index import rebuild_index
 
 OUR_TABLES = tuple(f"{app}_" for app in (*schema.OUR_APPS, "auth", "django"))
 
@@ -55,6 +56,7 @@ def restore(path: Path, *, replace: bool, say: Callable[[str], None]) -> None:
             executor = MigrationExecutor(connection)
             executor.migrate(executor.loader.graph.leaf_nodes())
             Job.objects.exclude(claim="").update(claim="", attempts=0)
+            rebuild_index()
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 

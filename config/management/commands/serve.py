@@ -38,11 +38,14 @@ class Command(ShockbookCommand):
         with until_stopped(), ExitStack() as running:
             if not no_worker:
                 running.enter_context(Supervisor())
-            self.stdout.write(f"Shockbook is at {url}/ (Ctrl-C stops it).")
-            self.stdout.write(f"Your data is in {settings.HOME}")
+            lines = [
+                f"Shockbook is at {url}/ (Ctrl-C stops it).",
+                f"Your data is in {settings.HOME}",
+            ]
             if path := first_start.link():
                 url += path
-                self.stdout.write(f"Create the first administrator with this one-time link:\n{url}")
+                lines += ["Create the first administrator with this one-time link:", url]
+            self.stdout.write("\n".join(lines))
             self.stdout.flush()
             if not no_browser:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

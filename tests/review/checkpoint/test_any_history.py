@@ -1,4 +1,4 @@
-"""Whatever people decide and undo, and whatever runs come between, no passage is lost or doubled."""
+"""Whatever people decide and undo, and whatever runs come between, no passage is lost."""
 
 import itertools
 import random

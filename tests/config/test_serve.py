@@ -1,0 +1,80 @@
+import json
+import signal
+import socket
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import psutil
+import pytest
+
+from tests.installation import health, running, wait_until
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_however_the_server_ends_no_process_is_left(installation, how):
+    server = installation.serve()
+    wait_until(lambda: health(server)["worker"] == "ok")
+    family = psutil.Process(server.pid).children(recursive=True)
+    assert len(family) > 1
+    server.send_signal(how)
+    assert server.wait(30) == (-how if how == signal.SIGKILL else 0)
+    wait_until(lambda: not any(map(running, family)), 10)
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_first_start_is_private_to_this_computer_and_has_its_own_key(installation):
+    server = installation.serve("--no-worker")
+    listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if not c.raddr]
+    assert listening == ["127.0.0.1"]
+    key = installation.home / "secret_key"
+    assert (len(key.read_text()) > 50, key.stat().st_mode & 0o077) == (True, 0)
+    assert b"first administrator" in urlopen(server.setup_url).read()
+    with pytest.raises(HTTPError) as missing:
+        urlopen(f"{server.url}/nowhere/")
+    assert b"DEBUG" not in missing.value.read()
+
+
+def test_a_port_in_use_is_named(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = installation.run("serve", "--port", taken.getsockname()[1], check=False)
+    assert done.returncode == 1
+    assert "already in use" in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SHOCKBOOK_CHUNK_PAGES", "many"),
+        ("SHOCKBOOK_CHUNK_OVERLAP", "25"),
+        ("SHOCKBOOK_URL", "shockbook.example.org"),
+        ("DATABASE_URL", "mysql://127.0.0.1:0/shockbook"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(installation, name, value):
+    installation.env[name] = value
+    done = installation.run("verify", check=False)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert name in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_are_read_from_an_env_file_as_windows_saves_it(installation, encoding):
+    (installation.home / ".env").write_bytes("SHOCKBOOK_WORKERS=none\r\n".encode(encoding))
+    assert "not 'none'" in installation.run("verify", check=False).stderr
+
+
+def test_a_team_server_passes_the_deployment_check_and_trusts_its_proxy(installation):
+    installation.env["SHOCKBOOK_URL"] = "https://shockbook.example.org"
+    installation.run("check", "--deploy", "--fail-level", "WARNING")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = installation.serve("--no-worker", "--port", port)
+    assert server.setup_url.startswith("https://shockbook.example.org/")
+    local = f"http://127.0.0.1:{port}"
+    reply = urlopen(Request(f"{local}/accounts/login/", headers={"Host": "shockbook.example.org"}))
+    assert "Secure" in reply.headers["Set-Cookie"]
+    assert "max-age" in reply.headers["Strict-Transport-Security"]
+    assert json.load(urlopen(f"{local}/health/"))["worker"] == "absent"
+    with pytest.raises(HTTPError, match="400"):
+        urlopen(Request(f"{local}/health/", headers={"Host": "another.example.org"}))
