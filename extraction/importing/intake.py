@@ -1,26 +1,138 @@
 """Turns the files on offer into documents that are queued for reading."""
 
-from collections.abc import Iterable, Iterator
+import errno
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from extraction.errors import Refused
-from extraction.importing import limits
+from extraction.importing import limits, manifests
+from extraction.importing.changes import retry_reading
+from extraction.importing.manifests import Manifest, read_manifest
+from extraction.importing.matching import File, apply_manifest
 from extraction.importing.sources import Source, unpacked
-from extraction.importing.storing import store
+from extraction.importing.storing import clear_abandoned_drafts, store
 from extraction.importing.tasks import read_document
 from extraction.models import Corpus, Document
+from extraction.reading.formats import check_format
+from extraction.reading.pages import ReadError
+from extraction.spreadsheets.grids import MOST_BYTES
+
+NAME_LENGTH = 255
+SKIPPED_SHOWN = 10
 
 
-def take_in(corpus: Corpus, sources: Iterable[Source]) -> Iterator[Document]:
+@dataclass
+class Intake:
+    """What became of everything that was offered."""
+
+    files: list[File] = field(default_factory=list)
+    added: int = 0
+    described: int = 0
+    """Documents that a manifest gave details for."""
+    refusals: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def known(self) -> int:
+        return len(self.files) - self.added
+
+    @property
+    def summary(self) -> str:
+        parts = [f"{self.added:,} document{pluralize(self.added)} added"]
+        parts += [f"{self.known:,} already here"] * bool(self.known)
+        parts += [f"{self.described:,} described by the manifest"] * bool(self.described)
+        return f"{', '.join(parts)}."
+
+
+def take_in(
+    *,
+    corpus: Corpus,
+    sources: Iterable[Source],
+    manifest: Manifest | None = None,
+    tick: Callable[[], None] = lambda: None,
+) -> Intake:
+    """A file that cannot be had fails alone. With no `manifest`, one among the files is used."""
+    clear_abandoned_drafts()
+    intake, skipped = Intake(), []
+    tables = [("", manifest)] if manifest else []
     for source in unpacked(sources):
-        if source.problem:
-            raise Refused(f"{source.path}: {source.problem}")
-        if source.ending in Document.Format.values:
-            limits.check_file_size(source.size)
-            with source.open() as file:
-                stored = store(file)
-            document, _ = corpus.documents.get_or_create(
-                sha256=stored.sha256,
-                defaults={"name": source.name, "format": source.ending, "size": stored.size},
-            )
+        try:
+            if source.problem:
+                raise Refused(source.problem)
+            if source.ending in Document.Format.values:
+                _add(corpus, source, intake)
+            elif _is_manifest(source):
+                tables += [] if manifest else [(source.folder, _manifest_in(source))]
+            elif source.chosen:
+                raise Refused("Only .pdf, .txt and .zip files can be imported.")
+            else:
+                skipped.append(source.path)
+        except Refused as refusal:
+            named = str(refusal).startswith(source.path)
+            intake.refusals.append(str(refusal) if named else f"{source.path}: {refusal}")
+        except OSError as error:
+            full = error.errno == errno.ENOSPC
+            cause = "The disk is full" if full else error.strerror or str(error)
+            intake.refusals.append(f"{source.path}: {cause}.")
+        tick()
+    for folder, table in tables:
+        _describe(corpus, table, folder, intake)
+    if skipped:
+        shown = ", ".join(skipped[:SKIPPED_SHOWN] + ["…"] * (len(skipped) > SKIPPED_SHOWN))
+        intake.warnings.append(f"Skipped {len(skipped):,} that are not .pdf or .txt: {shown}")
+    if not (intake.files or intake.refusals or tables):
+        intake.refusals.append("No .pdf or .txt file was found.")
+    return intake
+
+
+def _is_manifest(source: Source) -> bool:
+    named = source.chosen or "manifest" in source.name.lower()
+    return named and source.ending in manifests.ENDINGS
+
+
+def _manifest_in(source: Source) -> Manifest:
+    with source.open() as file:
+        return read_manifest(file.read(MOST_BYTES + 1), source.path)
+
+
+def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
+    limits.check_file_size(source.size)
+    with source.open() as file:
+        stored = store(file)
+    naming = {"name": source.name[-NAME_LENGTH:], "folder": source.folder, "format": source.ending}
+    with transaction.atomic():
+        document, created = corpus.documents.get_or_create(
+            sha256=stored.sha256, defaults={**naming, "size": stored.size}
+        )
+        if created:
             read_document.enqueue(corpus, [document.pk])
-            yield document
+        elif document.status == Document.Status.WITHDRAWN:
+            intake.warnings.append(f"{source.path} was removed earlier. Restore it on its page.")
+        else:
+            if document.format != source.ending and _is_what_it_claims(document, source):
+                corpus.documents.filter(pk=document.pk, page_count=0).update(**naming)
+            retry_reading(document=document)
+    intake.added += created
+    intake.files.append(File(source.path, document))
+
+
+def _is_what_it_claims(document: Document, source: Source) -> bool:
+    """The same bytes may have failed only because they first came wrongly named."""
+    try:
+        check_format(document.path, f".{source.ending}")
+    except ReadError:
+        return False
+    return True
+
+
+def _describe(corpus: Corpus, manifest: Manifest, folder: str, intake: Intake) -> None:
+    """A manifest in a folder or zip speaks first of the files beside and below it."""
+    files = [file for file in intake.files if file.path.startswith(f"{folder}/")] or intake.files
+    kept = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("pk")
+    earlier = [File(document.place, document) for document in kept]
+    applied = apply_manifest(manifest, files, earlier)
+    intake.described += applied.documents
+    intake.warnings += applied.warnings

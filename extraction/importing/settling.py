@@ -74,7 +74,7 @@ def _inferred(document: Document) -> dict[str, object]:
         "title": details.title[:500],
         "year": details.year,
         "month": details.month,
-        "language": detect_language(texts),
+        "language": detect_language(texts) or document.language,
     }
 
 
@@ -89,14 +89,19 @@ def _store_details(document: Document, inferred: dict[str, object]) -> None:
             setattr(document, name, value)
     document.revision += document.told != before
     if document.status == Document.Status.READING:
-        _finish_reading(document)
+        finish_reading(document)
     document.match_status_to_year()
     document.save()
 
 
-def _finish_reading(document: Document) -> None:
+def has_every_page(document: Document) -> bool:
+    return 0 < document.page_count == document.pages.count()
+
+
+def finish_reading(document: Document) -> None:
+    """Give it the status that its pages call for, unless some are still to come."""
     states = set(document.pages.values_list("state", flat=True).distinct())
-    if Page.State.AWAITING_OCR in states:
+    if Page.State.AWAITING_OCR in states or not has_every_page(document):
         return
     if Page.State.READ in states:
         document.status, document.error = Document.Status.READY, ""

@@ -5,12 +5,14 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
+
+from django.core.files.uploadedfile import UploadedFile
 
 from extraction.errors import Refused
 from extraction.importing import limits
@@ -19,7 +21,7 @@ Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Source:
     @property
     def name(self) -> str:
         return PurePosixPath(self.path).name
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
 
     @property
     def ending(self) -> str:
@@ -60,11 +66,24 @@ def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
             yield _file(path, tidy(path.name), chosen=True)
 
 
+def uploaded(files: Iterable["UploadedFile[bytes]"], paths: Sequence[str] = ()) -> Iterator[Source]:
+    """A browser sends bare names, so the paths of a dropped folder's files come beside them."""
+    for index, file in enumerate(files):
+        path = tidy(paths[index] if index < len(paths) else "") or tidy(file.name or "")
+        yield Source(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
+
+
+def _opened(file: "UploadedFile[bytes]") -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(cast(IO[bytes], file.file))
+
+
 def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
     for source in sources:
+        if _is_litter(source.path):
+            continue
         if source.ending == "zip" and not source.problem:
             yield from _in_zip(source, _Allowance(), depth=1)
-        elif not _is_litter(source.path) or (source.chosen and "/" not in source.path):
+        else:
             yield source
 
 

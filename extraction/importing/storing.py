@@ -1,10 +1,12 @@
 """Keeps each file once, under the hash of its bytes."""
 
+import filecmp
 import hashlib
 import os
 import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -14,6 +16,7 @@ from extraction.importing import limits
 from extraction.models import Document
 
 BLOCK = 2**20
+ABANDONED_SECONDS = 24 * 3600
 
 
 class Stored(NamedTuple):
@@ -32,6 +35,14 @@ def draft_in(folder: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def clear_abandoned_drafts() -> None:
+    """A process that is killed while it copies a file leaves its draft behind."""
+    for draft in Path(settings.FILES).glob(".*.part"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+                draft.unlink()
+
+
 def store(source: IO[bytes]) -> Stored:
     digest, size = hashlib.sha256(), 0
     with draft_in(Path(settings.FILES)) as draft:
@@ -45,6 +56,7 @@ def store(source: IO[bytes]) -> Stored:
             os.fsync(file.fileno())
         path = Document(sha256=digest.hexdigest()).path
         path.parent.mkdir(exist_ok=True)
-        # Replacing a copy that is already there mends one that was damaged.
-        draft.replace(path)
+        # Windows cannot replace a file that is open, so only a damaged copy is replaced.
+        if not (path.is_file() and filecmp.cmp(draft, path, shallow=False)):
+            draft.replace(path)
     return Stored(digest.hexdigest(), size)

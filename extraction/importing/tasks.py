@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from extraction import jobs
 from extraction.errors import Refused
-from extraction.importing.settling import locked, settle
-from extraction.models import Document, Page, Reading
+from extraction.importing.settling import has_every_page, locked, settle
+from extraction.models import Corpus, Document, Job, Page, Reading
 from extraction.reading.files import read_file
+from extraction.reading.language import detect_language, tesseract_name
 from extraction.reading.ocr import ocr_page
 from extraction.reading.pages import ReadError, ReadPage
 
 PAGES_PER_WRITE = 100
+WORDS_TO_TELL_LANGUAGE = 150
 
 
 @transaction.atomic
@@ -22,7 +24,11 @@ def _fail_document(document_id: int, cause: str) -> None:
     document = locked(document_id)
     if document.status == Document.Status.READING:
         document.status, document.error = Document.Status.FAILED, cause
-        document.save(update_fields=["status", "error"])
+        if not has_every_page(document) and not document.passages.exists():
+            # Part of a document would pass for the whole in searches and exports.
+            document.pages.all().delete()
+            document.page_count = 0
+        document.save()
 
 
 @jobs.task(jobs.Priority.READ, give_up=_fail_document)
@@ -31,7 +37,7 @@ def read_document(document_id: int) -> None:
     document = Document.objects.filter(pk=document_id, status=Document.Status.READING).first()
     if document is None:
         return
-    if not document.page_count or document.pages.count() < document.page_count:
+    if not has_every_page(document):
         try:
             _read_pages(document)
         except ReadError as error:
@@ -94,6 +100,10 @@ def _reading(page: Page, read: ReadPage, source: Reading.Source, number: int = 1
     )
 
 
+def _repeats(read: ReadPage, reading: Reading) -> bool:
+    return (read.text, read.words) == (reading.text, bytes(reading.words))
+
+
 @transaction.atomic
 def _end_ocr(page_id: int, error: str, read: ReadPage | None = None) -> None:
     document = locked(Page.objects.get(pk=page_id).document_id)
@@ -101,7 +111,7 @@ def _end_ocr(page_id: int, error: str, read: ReadPage | None = None) -> None:
     if page.state != Page.State.AWAITING_OCR:
         return
     current = page.readings.get(current=True)
-    if read and read.text.strip() and (read.text, read.words) != (current.text, current.words):
+    if read and read.text.strip() and not _repeats(read, current):
         page.readings.update(current=False)
         current = _reading(page, read, Reading.Source.OCR, page.readings.count() + 1)
         current.save()
@@ -123,4 +133,45 @@ def read_by_ocr(page_id: int) -> None:
             read = ocr_page(page.document.path, page.number, page.document.language)
         except ReadError as error:
             raise Refused(str(error)) from error
-        _end_ocr(page_id, "", read)
+        with transaction.atomic():
+            document = locked(page.document_id)
+            _learn_language(document, read.text)
+            if same_ocr(document.language, page.document.language):
+                _end_ocr(page_id, "", read)
+            else:
+                read_by_ocr.enqueue(document.corpus, [page_id])
+
+
+def same_ocr(language: str, other: str) -> bool:
+    return tesseract_name(language) == tesseract_name(other)
+
+
+def _learn_language(document: Document, text: str) -> None:
+    """A scan shows its language only once a page has been read, as English."""
+    if not document.language and len(text.split()) >= WORDS_TO_TELL_LANGUAGE:
+        document.language = detect_language([text])
+        document.save(update_fields=["language"])
+        if not same_ocr(document.language, ""):
+            queue_ocr(document, scanned_pages(document))
+
+
+def scanned_pages(document: Document) -> QuerySet[Page]:
+    """Those whose text is, or would have been, from OCR."""
+    by_ocr = Reading.objects.current_of(document).filter(source=Reading.Source.OCR)
+    unread = document.pages.filter(state=Page.State.UNREAD)
+    return document.pages.filter(pk__in=by_ocr.values("page")) | unread
+
+
+def queue_ocr(document: Document, pages: QuerySet[Page]) -> int:
+    """Call it with the document locked. Pages keep the text that they have meanwhile."""
+    ids = list(pages.order_by("number").values_list("pk", flat=True))
+    if ids:
+        pages.update(state=Page.State.AWAITING_OCR, error="")
+        document.status, document.error = Document.Status.READING, ""
+        document.save(update_fields=["status", "error"])
+        read_by_ocr.enqueue(document.corpus, ids)
+    return len(ids)
+
+
+def reading_jobs(corpus: Corpus) -> QuerySet[Job]:
+    return corpus.jobs.filter(task__in=[read_document.name, read_by_ocr.name])

@@ -22,7 +22,7 @@ class Document(models.Model):
         NEEDS_YEAR = "needs_year", "Needs a year"
         READY = "ready"
         FAILED = "failed"
-        WITHDRAWN = "withdrawn"
+        WITHDRAWN = "withdrawn", "Removed"
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="documents")
     sha256 = models.CharField(max_length=64)
@@ -34,6 +34,10 @@ class Document(models.Model):
 
     status = models.CharField(max_length=20, choices=Status, default=Status.READING)
     error = models.TextField(blank=True)
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    withdrawn_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
     notes = models.JSONField(default=list, blank=True)
     page_count = models.PositiveIntegerField(default=0)
     # Rises when a reading or anything that an extractor is told changes, which outdates its runs.
@@ -49,6 +53,8 @@ class Document(models.Model):
     source_url = models.URLField(max_length=2000, blank=True)
     # The fields above that a person or a manifest set: inference leaves them alone.
     given = models.JSONField(default=list, blank=True)
+    # What a manifest last said, so that importing it again undoes no correction made since.
+    listed = models.JSONField(default=dict, blank=True)
     metadata = models.JSONField(default=dict, blank=True)
 
     class Meta:
@@ -70,6 +76,11 @@ class Document(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.FILES) / self.sha256[:2] / self.sha256
+
+    @property
+    def place(self) -> str:
+        """Its name with the folders that it came in, which tells two of one name apart."""
+        return f"{self.folder}/{self.name}" if self.folder else self.name
 
     @property
     def told(self) -> tuple[object, ...]:

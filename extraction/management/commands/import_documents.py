@@ -1,27 +1,117 @@
-"""shockbook import_documents"""
+"""`shockbook import_documents`: imports files, folders and zips, and returns when all are read."""
 
+import os
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db import connection
+from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+from rich.progress import Progress
 
-from extraction import foreground
-from extraction.commands import ShockbookCommand
+from extraction.commands import ShockbookCommand, progress
 from extraction.corpora import open_corpus
-from extraction.importing.intake import take_in
+from extraction.errors import Refused
+from extraction.foreground import drain
+from extraction.importing.intake import Intake, take_in
+from extraction.importing.manifests import Manifest, read_manifest
 from extraction.importing.sources import on_disk
-from extraction.importing.tasks import read_by_ocr, read_document
+from extraction.importing.states import page_troubles
+from extraction.importing.tasks import read_by_ocr, reading_jobs
+from extraction.models import Corpus, Document
+from extraction.spreadsheets.reading import TableError, table_bytes
+
+REDRAW = 0.4
 
 
 class Command(ShockbookCommand):
-    help = "Import files, folders or zips of .pdf and .txt."
+    help = "Import files, folders or zips of .pdf and .txt, and return when all are read."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-        parser.add_argument("--country")
+        add = parser.add_argument
+        add("paths", nargs="+", type=Path, metavar="PATH", help="a file, folder or zip")
+        add("--country", metavar="CODE", help="of a new corpus, such as MY (default: US)")
+        add("--manifest", type=Path, metavar="FILE", help="a CSV or xlsx of titles, years and more")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, **options: Any) -> None:
+        paths = [Path(path).expanduser() for path in options["paths"]]
+        if not any(path.exists() for path in paths):
+            raise Refused(f"There is no file or folder {paths[0]}.")
+        manifest = _manifest(Path(options["manifest"])) if options["manifest"] else None
         corpus = open_corpus(name=options["corpus"], country=options["country"])
-        documents = list(take_in(corpus, on_disk(options["paths"])))
-        foreground.drain((read_document.jobs() | read_by_ocr.jobs()).filter(corpus=corpus))
-        self.say(f"{len(documents)} documents.")
+        with progress() as bars:
+            copying = bars.add_task("Files", total=None)
+            intake = take_in(
+                corpus=corpus,
+                sources=on_disk(paths),
+                manifest=manifest,
+                tick=lambda: bars.advance(copying),
+            )
+            bars.remove_task(copying)
+            documents = corpus.documents.filter(pk__in={file.document.pk for file in intake.files})
+            tick = _display(bars, corpus, documents)
+            # Other threads could not see the rows of a caller's open transaction.
+            threads = 1 if connection.in_atomic_block else os.cpu_count() or 1
+            drain(reading_jobs(corpus), threads=threads, tick=tick)
+            tick(now=True)
+        self._report(intake, documents)
+
+    def _report(self, intake: Intake, documents: QuerySet[Document]) -> None:
+        for warning in intake.warnings:
+            self.say(warning)
+        now = documents.in_bulk()
+        failures = list(intake.refusals)
+        for path, document in ((file.path, now[file.document.pk]) for file in intake.files):
+            if document.status == Document.Status.FAILED:
+                failures.append(f"{path}: {document.error}")
+            if document.status == Document.Status.NEEDS_YEAR:
+                self.say(f"{path} needs a year, and waits. Give it on its page or in a manifest.")
+            if document.status in (Document.Status.READY, Document.Status.NEEDS_YEAR):
+                self._report_pages(path, document)
+        failed = sum(document.status == Document.Status.FAILED for document in now.values())
+        if intake.files or intake.described:
+            self.say(intake.summary + f" {failed:,} could not be read." * bool(failed))
+        if len(failures) == 1:
+            raise Refused(failures[0])
+        for failure in failures:
+            self.say(failure)
+        if failures:
+            raise Refused(f"{len(failures):,} files failed, for the causes above.")
+
+    def _report_pages(self, path: str, document: Document) -> None:
+        for note in document.notes:
+            self.say(f"{path}: {note}")
+        for cause, stretches in page_troubles(document).items():
+            count = sum(last - first + 1 for first, last in stretches)
+            self.say(
+                f"{path}: {count:,} page{pluralize(count)} unread by OCR. {cause} "
+                "Import it again to retry."
+            )
+
+
+def _manifest(path: Path) -> Manifest:
+    try:
+        return read_manifest(table_bytes(path), path.name)
+    except TableError as error:
+        raise Refused(str(error)) from error
+
+
+def _display(bars: Progress, corpus: Corpus, documents: QuerySet[Document]) -> Callable[..., None]:
+    total = documents.count()
+    whole, ocr = bars.add_task("Documents", total=total), bars.add_task("OCR pages", visible=False)
+    drawn, left, scanned = 0.0, 0, 0
+
+    def tick(now: bool = False) -> None:
+        nonlocal drawn, left, scanned
+        if now or time.monotonic() - drawn > REDRAW:
+            reading = documents.filter(status=Document.Status.READING).count()
+            before, left = left, read_by_ocr.jobs().filter(corpus=corpus).count()
+            scanned += max(left - before, 0)
+            bars.update(whole, completed=total - reading)
+            bars.update(ocr, completed=scanned - left, total=scanned, visible=bool(scanned))
+            drawn = time.monotonic()
+
+    return tick

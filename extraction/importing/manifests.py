@@ -1,0 +1,124 @@
+"""Reads a manifest: a table of files and their details."""
+
+import datetime
+import re
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+
+from extraction.errors import Refused
+from extraction.importing.sources import tidy
+from extraction.reading.language import LANGUAGES, tesseract_name
+from extraction.spreadsheets import values
+from extraction.spreadsheets.reading import Row, TableError, read_sheet
+
+ENDINGS = ("csv", "xlsx")
+ALIASES = {
+    **dict.fromkeys(("filename", "file_name", "path", "document"), "file"),
+    **dict.fromkeys(("published", "publication_date", "year_or_date"), "date"),
+    **dict.fromkeys(("url", "source", "link"), "source_url"),
+    "publication_year": "year",
+    "lang": "language",
+    "type": "kind",
+}
+COLUMNS = ("file", "title", "year", "date", "language", "kind", "source_url")
+ERRORS_SHOWN = 5
+
+_LONGEST = {"title": 500, "kind": 60, "source_url": 2000}
+_LANGUAGES = {
+    spelling: code
+    for code, name in LANGUAGES.items()
+    for spelling in (code, name.lower(), tesseract_name(code))
+} | {"bahasa melayu": "ms", "bahasa malaysia": "ms"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    row: int
+    file: str
+    details: dict[str, object] = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    entries: list[Entry]
+    unused_columns: list[str]
+
+
+def read_manifest(data: bytes, name: str) -> Manifest:
+    """All of it or nothing: a row that cannot be read refuses the manifest."""
+    try:
+        sheet = read_sheet(data, name, required=["file"], aliases=ALIASES)
+    except TableError as error:
+        raise Refused(str(error)) from error
+    entries, errors = [], []
+    for row in sheet.rows:
+        try:
+            entries.append(_entry(row))
+        except TableError as error:
+            errors.append(str(error))
+    if errors:
+        more = len(errors) - ERRORS_SHOWN
+        raise Refused(" ".join(errors[:ERRORS_SHOWN] + [f"And {more} more."] * (more > 0)))
+    unused = [sheet.headers[column] for column in sheet.columns if column not in COLUMNS]
+    return Manifest(name, entries, unused)
+
+
+def _entry(row: Row) -> Entry:
+    details: dict[str, object] = {}
+    for column, longest in _LONGEST.items():
+        if len(text := " ".join(row.text(column).split())) > longest:
+            raise row.error(column, f"is longer than {longest} characters")
+        if text:
+            details[column] = text
+    if "source_url" in details:
+        details["source_url"] = row.parse("source_url", _address) or ""
+    if language := row.parse("language", _language):
+        details["language"] = language
+    dates = [date for column in ("date", "year") if (date := _date(row, column))]
+    if len({year for year, _ in dates}) > 1:
+        raise row.error("year", "is not the year of its date")
+    if dates:
+        details["year"] = dates[0][0]
+    if months := [month for _, month in dates if month]:
+        details["month"] = months[0]
+    return Entry(row.number, tidy(row.text("file")), details)
+
+
+def _address(text: str) -> str:
+    address = (text if "://" in text else f"https://{text}").replace(" ", "%20")
+    try:
+        URLValidator(["http", "https"])(address)
+    except ValidationError:
+        raise ValueError("is not a web address") from None
+    return address
+
+
+def _language(text: str) -> str:
+    if code := _LANGUAGES.get(re.split("[-_]", text.lower())[0]):
+        return code
+    raise ValueError(f"is not one of {', '.join(sorted(LANGUAGES))}; leave it empty for any other")
+
+
+def _date(row: Row, column: str) -> tuple[int, int | None] | None:
+    date = row.parse(column, lambda text: _year_and_month(text, row.sheet.date_order(column)))
+    if date and date[0] > datetime.date.today().year + 1:
+        raise row.error(column, "is in the future")
+    return date
+
+
+def _year_and_month(text: str, order: values.DateOrder | None) -> tuple[int, int | None]:
+    if match := re.fullmatch(r"(\d{4}) ?[-–/] ?(\d\d?|\d{4})", text):
+        year, rest = values.parse_year(match[1]), int(match[2])
+        if len(match[2]) < 4 and 1 <= rest <= 12:
+            return year, rest
+        raise ValueError("is a span of years; give the year of publication")
+    match = re.fullmatch(r"([A-Za-z]+)[-., ]+(\d{4})", text)
+    if match and (month := values.month_number(match[1])):
+        return values.parse_year(match[2]), month
+    # Where the day and the month could be either way round, the year is still certain.
+    first, second = (values.parse_loose_date(text, order or way) for way in ("day", "month"))
+    agree = first.day and second.day and first.day.month == second.day.month
+    return first.year, first.day.month if first.day and agree else None

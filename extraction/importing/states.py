@@ -1,0 +1,95 @@
+"""How far reading and extraction have come with each document."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Count, Max, QuerySet
+
+from extraction.models import Document, Page, RunDocument
+
+
+@dataclass(frozen=True)
+class State:
+    document: Document
+    pages: Counter[str]
+    """By `Page.State`."""
+    extracted: int
+    """The latest revision that any extractor has done, or 0."""
+    extracting: bool
+
+    @property
+    def unread(self) -> int:
+        return self.pages[Page.State.UNREAD]
+
+    @property
+    def awaiting_ocr(self) -> int:
+        return self.pages[Page.State.AWAITING_OCR]
+
+    @property
+    def pages_done(self) -> int:
+        return self.pages.total() - self.awaiting_ocr
+
+    @property
+    def key(self) -> str:
+        """The document's status or, once it is ready, that of its extraction."""
+        if self.document.status != Document.Status.READY:
+            return self.document.status
+        if self.extracting:
+            return "extracting"
+        if self.extracted == self.document.revision:
+            return "extracted"
+        return "outdated" if self.extracted else "unextracted"
+
+    @property
+    def label(self) -> str:
+        if self.key == Document.Status.READING and self.awaiting_ocr:
+            return "Reading by OCR"
+        return LABELS[self.key]
+
+    @property
+    def tone(self) -> str:
+        tones = {"extracting": "running", "extracted": "done", "outdated": "warning"}
+        return tones.get(self.key, self.key)
+
+
+LABELS = {
+    "reading": "Reading",
+    "needs_year": "Needs a year",
+    "failed": "Failed",
+    "unextracted": "Ready to extract",
+    "extracting": "Extracting",
+    "outdated": "Extraction out of date",
+    "extracted": "Extracted",
+    "withdrawn": "Removed",
+}
+
+
+def states_of(documents: QuerySet[Document]) -> list[State]:
+    """In four queries, however many there are."""
+    among = documents.order_by().values("pk")
+    pages: dict[int, Counter[str]] = defaultdict(Counter)
+    rows = Page.objects.filter(document__in=among).values_list("document", "state")
+    for document, state, count in rows.annotate(Count("pk")):
+        pages[document][state] = count
+    parts = RunDocument.objects.filter(document__in=among).values_list("document")
+    done = dict(parts.filter(state=RunDocument.State.DONE).annotate(Max("revision")))
+    running = {pk for (pk,) in parts.filter(state=RunDocument.State.RUNNING, run__state="running")}
+    return [State(d, pages[d.pk], done.get(d.pk, 0), d.pk in running) for d in documents]
+
+
+def runs_of(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    """Page numbers in order as (first, last) stretches."""
+    groups = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
+    stretches = ([number for _, number in group] for _, group in groups)
+    return [(stretch[0], stretch[-1]) for stretch in stretches]
+
+
+def page_troubles(document: Document) -> dict[str, list[tuple[int, int]]]:
+    """Each cause for which OCR failed, with its pages."""
+    causes = defaultdict(list)
+    failed = document.pages.exclude(error="").order_by("number")
+    for number, error in failed.values_list("number", "error"):
+        causes[error].append(number)
+    return {cause: runs_of(numbers) for cause, numbers in causes.items()}
