@@ -19,8 +19,12 @@ class Subject:
     """Its other telling words: "tobacco" in "1983 rise in the tobacco excise"."""
     taxes: bool
 
+    @property
+    def direction(self) -> int:
+        return _DIRECTIONS.get(self.change, 0)
+
     def agrees_with(self, other: "Subject") -> bool:
-        return _DIRECTIONS.get(self.change, 0) * _DIRECTIONS.get(other.change, 0) >= 0
+        return self.direction * other.direction >= 0
 
 
 class Subjects:
@@ -50,9 +54,10 @@ class Subjects:
                 changes.append(row)
                 spent.update(parse(match[0]).words)
         taxes = any(language.count(text, "tax") for language in self._languages)
+        words = frozenset(parse(name).words)
         return Subject(
             frozenset(topics or filter(None, [topic])),
             changes[0] if changes else "",
-            frozenset(parse(name).words) - spent - vocabulary().vague,
-            taxes,
+            words - spent - vocabulary().vague,
+            taxes or not words.isdisjoint(vocabulary().taxing),
         )

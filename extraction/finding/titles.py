@@ -51,6 +51,7 @@ class _Index:
         self._holding: defaultdict[tuple[int | None, str], list[Pile]] = defaultdict(list)
         self._documents: defaultdict[Pile, set[str]] = defaultdict(set)
         self._laws: defaultdict[Pile, set[Bag]] = defaultdict(set)
+        self._called: defaultdict[Pile, set[Bag]] = defaultdict(set)
         self._short: defaultdict[Pile, list[set[str]]] = defaultdict(list)
 
     def place(self, pile: Pile) -> None:
@@ -59,6 +60,7 @@ class _Index:
         head = self._find(pile, aliases, laws) or self._add(pile)
         self._documents[head] |= pile.documents
         self._laws[head] |= laws
+        self._called[head].add(pile.name.bag)
         for alias in aliases:
             if alias.year is None or not head.year or _bears(head, alias):
                 known = self._defined[alias.bag]
@@ -76,10 +78,11 @@ class _Index:
             if not heads:
                 continue
             head = self._choose(pile, heads)
-            if head and rule in (self._same, self._misread):
+            if head and (rule in (self._same, self._misread) or _padded(pile.name, head.name)):
                 head.spellings.append(pile)
             elif head and self._admits(head, pile, defined=rule == self._by_definition):
-                head.others.append(pile)
+                rival = pile.name.formal and rule == self._shortened
+                (head.spellings if rival else head.others).append(pile)
             else:
                 return None
             return head
@@ -144,6 +147,8 @@ class _Index:
             heads = [head for head in heads if self._beside(pile, head)] or heads
             if pile.offered:
                 heads = [head for head in heads if _recent(head, pile)] or heads
+            if len(heads) > 1 and all(head.name.bag != pile.name.bag for head in heads):
+                heads = [head for head in heads if pile.name.bag in self._called[head]]
         return heads[0] if len(heads) == 1 else None
 
     def _admits(self, head: Pile, pile: Pile, *, defined: bool) -> bool:
@@ -216,15 +221,25 @@ def _within(short: Name, full: Name) -> bool:
     return set(short.words) < set(full.words)
 
 
+def _padded(short: Name, full: Name) -> bool:
+    """Whether the fuller name only adds a word such as "tax"."""
+    extra = set(full.words) - set(short.words)
+    return _within(short, full) and short.year is not None and extra <= vocabulary().vague
+
+
 def _is_short_for(short: Name, full: Name, beside: bool) -> bool:
     words = vocabulary()
     extra = set(full.words) - set(short.words)
-    if not _within(short, full) or any(w in words.sequels or not w.isalpha() for w in extra):
+    if not _within(short, full) or not all(map(str.isalpha, extra)):
         return False
-    if extra <= words.vague and short.year is not None:
+    if len(extra) < 4 and not extra.isdisjoint(words.sequels):
+        return False
+    if _padded(short, full):
         return True
     # "Highway Revenue Act" is one of a family of acts, and "Revenue Act" is another of them.
     ending = full.words[-len(short.words) :] == short.words
     if short.formal:
-        return beside and not ending and len(extra) > 1
-    return not (words.families | words.vague).issuperset(short.words)
+        return full.formal and beside and not ending and len(extra) > 1
+    if (words.families | words.vague).issuperset(short.words):
+        return False
+    return ending or len(extra) > 1 or short.year is not None

@@ -14,6 +14,7 @@ class Vocabulary:
     drafts: frozenset[str]
     vague: frozenset[str]
     families: frozenset[str]
+    taxing: frozenset[str]
     sequels: frozenset[str]
     english: dict[str, str]
 
@@ -51,6 +52,7 @@ def vocabulary() -> Vocabulary:
         drafts=words("drafts"),
         vague=frozenset(map(singular, words("vague"))),
         families=frozenset(map(singular, words("families"))),
+        taxing=frozenset(map(singular, words("taxing"))),
         sequels=frozenset(map(singular, words("sequels"))),
         english={pair[0]: pair[1] for pair in pairs if len(pair) == 2},
     )

@@ -13,7 +13,7 @@ from extraction.finding.builtin.extractor import BuiltinExtractor
 from extraction.finding.interface import SetAside
 from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
-from extraction.runs import source_of
+from extraction.running.planning import source_of
 from review.evaluation.findings import Findings
 from review.models import Act, EvidenceSource
 from review.models.evaluations import CrossCheck

@@ -27,7 +27,7 @@ class Known:
 
     @property
     def names(self) -> list[str]:
-        """A row such as "Changes in Depreciation and Revenue Act of 1962" is found by each title."""
+        """A row that names two acts, joined by "and", is found by either dated title."""
         pieces = self.name.split(" and ")
         halves = [
             half

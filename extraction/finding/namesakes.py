@@ -1,0 +1,123 @@
+"""Which named act, if any, a description such as "the 1964 tax cut" means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from extraction.finding.names import Form
+from extraction.finding.sightings import Pile, tally, year_of
+from extraction.finding.subjects import Subject, Subjects
+
+# Suspending, restoring or repealing a tax tends to be an act of its own.
+_PLAIN_CHANGES = frozenset({"", "cut", "increase", "introduction", "expansion"})
+_BROAD_CHANGES = _PLAIN_CHANGES | {"reform"}
+_NEARBY_PAGES = 1
+_LEAD = 2
+"""Of several acts that fit, one is meant only if it has this many times the passages of the next."""
+
+
+@dataclass(eq=False)
+class _Named:
+    """A named act, with what its title and its offered passages are about."""
+
+    head: Pile
+    title: Subject
+    topics: Counter[str]
+    weight: int
+    pages: frozenset[tuple[str, int]]
+    known_as: Subject | None = None
+    """The first "tax cut" or "tax rise" that joined it, after which the opposite cannot."""
+
+
+class NamedActs:
+    def __init__(self, heads: list[Pile], subjects: Subjects) -> None:
+        self._subjects = subjects
+        # By year and by each topic and title word. A year's tax acts are under the empty one.
+        self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
+        for head in heads:
+            act, year = self._read(head), head.year or year_of(head.members(), head.name)
+            for term in {*act.title.topics, *act.title.details, *act.topics}:
+                self._about[year, term].append(act)
+            if act.weight and (act.title.taxes or subjects.taxes(act.topics)):
+                self._about[year, ""].append(act)
+
+    def take(self, pile: Pile, subject: Subject, year: int) -> bool:
+        """Put the pile under the act of that year that it surely means, if there is one."""
+        terms = [*subject.topics, *subject.details]
+        acts = min((self._about.get((year, term), []) for term in terms or [""]), key=len)
+        act = self._particular(pile, subject, acts) if terms else _general(pile, subject, acts)
+        if act:
+            act.head.others.append(pile)
+        return act is not None
+
+    def _particular(self, pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+        acts = [act for act in acts if subject.agrees_with(act.title)]
+        found = [act for act in acts if _titled_so(subject, act.title)] or [
+            act for act in acts if self._known_for(pile, subject, act)
+        ]
+        return _leader(found, lambda act: sum(act.topics[t] for t in subject.topics)) or _leader(
+            found, lambda act: _nearby(pile, act)
+        )
+
+    def _known_for(self, pile: Pile, subject: Subject, act: _Named) -> bool:
+        """Whether the act's own passages speak of that tax, and not just in passing."""
+        if subject.details or not act.topics or self._subjects.taxes(act.title.topics):
+            return False
+        passages, most = (
+            min(act.topics[topic] for topic in subject.topics),
+            max(act.topics.values()),
+        )
+        if act.head.name.form == Form.CITATION and len(act.topics) == 1:
+            return passages == most and bool(_nearby(pile, act))
+        if not passages or subject.change not in _PLAIN_CHANGES:
+            return False
+        alike = not act.known_as or subject.agrees_with(act.known_as)
+        return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
+
+    def _read(self, head: Pile) -> _Named:
+        offered = [sighting for sighting in head.members() if sighting.offered]
+        return _Named(
+            head,
+            self._subjects.of(min(sighting.name for sighting in head.sightings)),
+            topics=tally(offered, lambda sighting: sighting.topics),
+            weight=tally(offered, lambda _: [0])[0],
+            pages=frozenset((s.document, place.page) for s in offered for place in s.places),
+        )
+
+
+def _titled_so(subject: Subject, title: Subject) -> bool:
+    if subject.change not in _BROAD_CHANGES | {title.change}:
+        return False
+    return subject.topics <= title.topics and subject.details <= title.details
+
+
+def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+    """A bare "tax cut" is the year's one tax act, or by far its most cited."""
+    if not subject.taxes or subject.change not in _BROAD_CHANGES:
+        return None
+    titled = [act for act in acts if act.title.taxes]
+    saying_so = [act for act in titled if subject.change and act.title.change == subject.change]
+    if len(saying_so) == 1 and not saying_so[0].title.topics:
+        return saying_so[0]
+    act = _leader(acts, lambda act: act.weight * (_LEAD**2 if act.title.taxes else 1))
+    if not act or not subject.agrees_with(act.title):
+        return None
+    if act.known_as and not subject.agrees_with(act.known_as):
+        return None
+    if pile.offered and subject.direction:
+        act.known_as = subject
+    return act
+
+
+def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | None:
+    if len(acts) < 2:
+        return acts[0] if acts else None
+    first, second, *_ = sorted(acts, key=support, reverse=True)
+    return first if support(first) >= _LEAD * max(support(second), 1) else None
+
+
+def _nearby(pile: Pile, act: _Named) -> int:
+    """How many of the pile's pages are beside one that names the act."""
+    steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
+    pages = {(s.document, place.page) for s in pile.sightings for place in s.places}
+    return sum(any((where, page + step) in act.pages for step in steps) for where, page in pages)
