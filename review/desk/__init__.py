@@ -1,0 +1,1 @@
+"""What the Checkpoint 1 screen and the page reader show."""

@@ -1,0 +1,112 @@
+"""Turns words selected in the reader into a new act, or evidence for one that exists."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django_htmx.http import trigger_client_event
+
+from extraction.access import Request, corpus_view, document_in
+from extraction.errors import Refused
+from extraction.finding.builtin.extractor import BuiltinExtractor
+from extraction.finding.interface import Excerpt
+from extraction.models import Corpus, Document, Reading, Role
+from extraction.passages import Anchor, passages_at
+from extraction.reading.view import PageText, flatten, stored_at, words_at
+from extraction.running.planning import source_of
+from review.checkpoint.decisions import add_act
+from review.checkpoint.evidence import attach_passage
+from review.desk.choices import act_in, choices
+from review.desk.parameters import number_in, text_in, year_in
+from review.desk.sheets import holds, readings_for
+
+EVENT = "shockbook:evidence"
+
+
+@corpus_view(Role.REVIEWER)
+def selection(request: Request, corpus: Corpus, key: str) -> HttpResponse:
+    document = document_in(corpus, key)
+    values = request.POST if request.method == "POST" else request.GET
+    context: dict[str, Any] = {"document": document, "typed": values.dict()}
+    try:
+        anchor, readings = _selected(document, text_in(values, "at"))
+        pages = [reading.page_text() for reading in readings]
+        context["words"] = words_at(pages, anchor.place) or flatten(stored_at(pages, anchor.place))
+        if request.method == "POST":
+            return _save(request, document, anchor, readings)
+        context["typed"] |= _suggestion(document, context["words"])
+    except Refused as refusal:
+        context["problem"] = str(refusal)
+    if values.get("do") == "attach":
+        context["choices"] = choices(corpus, text_in(values, "find"), year=document.year)
+    return render(
+        request, "reader/selection.html", context, status=422 if "problem" in context else 200
+    )
+
+
+def _selected(document: Document, at: str) -> tuple[Anchor, list[Reading]]:
+    if not (anchor := Anchor.parse(at)):
+        raise Refused("Select some words on the page first.")
+    page, _, last_page, _ = anchor.place
+    if last_page - page > 1:
+        raise Refused("A passage lies on one page, or runs on to the next.")
+    readings = readings_for(document, [page, last_page], anchor)
+    if not readings or not holds(readings, anchor):
+        raise Refused("That passage is not on the page.")
+    return anchor, readings
+
+
+def _suggestion(document: Document, words: str) -> dict[str, Any]:
+    """The name and year that the words themselves give, to save typing."""
+    if not document.year:
+        return {}
+    excerpt = Excerpt(source_of(document), (PageText(1, words),))
+    mentions = BuiltinExtractor().extract(excerpt).mentions
+    best = max(mentions, key=lambda mention: (mention.named, mention.confidence), default=None)
+    return {"name": best.name, "year": best.year or ""} if best else {}
+
+
+def _save(
+    request: Request, document: Document, anchor: Anchor, readings: list[Reading]
+) -> HttpResponse:
+    values, corpus, by = request.POST, request.corpus, request.user
+    created, note = values.get("do") != "attach", text_in(values, "note")
+    with transaction.atomic():
+        passage = passages_at(document, [anchor.place], readings)[anchor.place]
+        if created:
+            name, year = text_in(values, "name"), year_in(values)
+            act = add_act(corpus=corpus, name=name, year=year, passages=[passage], by=by, note=note)
+            decision = act.decisions.latest("pk")
+        else:
+            act = act_in(corpus, text_in(values, "other")).survivor()
+            decision = attach_passage(act=act, passage=passage, by=by, note=note)
+    detail = {
+        "act": act.pk,
+        "name": act.name,
+        "url": act.get_absolute_url(),
+        "created": created,
+        "decision": decision.pk,
+        "link": act.evidence.filter(passage=passage).latest("pk").pk,
+        "document": document.key,
+        "page": passage.page,
+        "last_page": passage.last_page,
+    }
+    response = render(request, "reader/saved.html", {"act": act, "decision": decision})
+    return trigger_client_event(response, EVENT, detail)
+
+
+@corpus_view(Role.REVIEWER)
+def act_choices(request: Request, corpus: Corpus) -> HttpResponse:
+    """The list under a box in which a person types an act's name."""
+    besides = corpus.acts.filter(pk=text_in(request.GET, "besides")).first()
+    year = besides.year if besides else min(number_in(request.GET, "near") or 0, 9999)
+    found = choices(corpus, text_in(request.GET, "find"), year=year, besides=besides)
+    return render(request, "reader/choices.html", {"choices": found})
+
+
+urlpatterns = [
+    path("documents/<key>/selection/", selection, name="selection"),
+    path("reader/acts/", act_choices, name="act_choices"),
+]
