@@ -17,14 +17,14 @@ def group_descriptions(
     unnamed = _UnnamedActs()
     for pile, subject, package in _piles(sightings, subjects):
         # A budget changes one tax in many ways, and each is an act: only equal words join them.
-        if not any(
-            unnamed.take_equal(pile, package, year)
-            or (
-                not package
-                and (acts.take(pile, subject, year) or unnamed.take(pile, subject, year))
-            )
-            for year in _years(pile)
-        ):
+        for year in _years(pile, subject):
+            if unnamed.take_equal(pile, package, year):
+                break
+            if not package and (
+                acts.take(pile, subject, year) or unnamed.take(pile, subject, year)
+            ):
+                break
+        else:
             unnamed.add(pile, subject, package)
     return unnamed.heads
 
@@ -34,10 +34,9 @@ def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile
     piles: dict[tuple[bool, bool, int, str, str], Pile] = {}
     for sighting in sightings:
         name = parse(sighting.name)
-        year = sighting.year or name.year
         words = " ".join(name.bag) or name_key(sighting.name)
-        when = year or sighting.document_year
-        key = not sighting.offered, not year, when, words, name_key(sighting.package)
+        when = sighting.year or name.year or sighting.document_year
+        key = not sighting.offered, not sighting.year, when, words, name_key(sighting.package)
         piles.setdefault(key, Pile(name, [])).sightings.append(sighting)
     placed = {}
     for key, pile in piles.items():
@@ -51,12 +50,26 @@ def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile
     return [placed[order] for order in sorted(placed)]
 
 
-def _years(pile: Pile) -> list[int]:
+def _years(pile: Pile, subject: Subject) -> list[int]:
     """When the act that a pile speaks of may have been enacted, the likeliest first."""
-    if not pile.year:
-        return [pile.first_seen, pile.first_seen + (-1 if pile.offered else 1)]
-    proposal = not pile.offered and pile.first_seen <= pile.year
-    return [pile.year, pile.year + 1] if proposal else [pile.year]
+    year = pile.year or pile.first_seen
+    if not pile.offered and pile.first_seen <= year:
+        return [year, year + 1]
+    if _is_dated(pile) or pile.sightings[0].package:
+        return [year]
+    # The year in the name is a guess, often of when the change took effect. Social insurance
+    # rates are set further ahead than other taxes.
+    ahead = 2 if subject.is_social_insurance else 1
+    return [year - earlier for earlier in range(ahead + 1)]
+
+
+def _is_dated(pile: Pile) -> bool:
+    return pile.sightings[0].year is not None
+
+
+def _may_join(pile: Pile, head: Pile) -> bool:
+    """A guess may lean on another year only if that one is stated."""
+    return _is_dated(head) or not pile.offered or pile.year == head.year
 
 
 class _UnnamedActs:
@@ -80,9 +93,10 @@ class _UnnamedActs:
 
     def take_equal(self, pile: Pile, package: str, year: int) -> bool:
         head = self._worded.get((year, package, pile.name.bag)) if pile.name.words else None
-        if head:
-            (head.spellings if pile.offered == head.offered else head.others).append(pile)
-        return head is not None
+        if not head or not _may_join(pile, head):
+            return False
+        (head.spellings if _on_a_par(pile, head) else head.others).append(pile)
+        return True
 
     def take(self, pile: Pile, subject: Subject, year: int) -> bool:
         """Join the one description of the same change that says all that this one says."""
@@ -90,16 +104,21 @@ class _UnnamedActs:
         heads = [
             head
             for head in min((self._about.get(key, []) for key in keys), key=len)
-            if _says_all(self._subjects[head], subject)
+            if _says_all(self._subjects[head], subject) and _may_join(pile, head)
         ]
         if len(heads) != 1 or not subject.details <= self._shared[heads[0]]:
             return False
         head = heads[0]
         if pile.offered:
             self._shared[head] = subject.details
-        as_good = pile.offered == head.offered and subject.change == self._subjects[head].change
+        as_good = _on_a_par(pile, head) and subject.change == self._subjects[head].change
         (head.spellings if as_good else head.others).append(pile)
         return True
+
+
+def _on_a_par(pile: Pile, head: Pile) -> bool:
+    """Whether its wording may name the act."""
+    return (pile.offered, pile.year) == (head.offered, head.year)
 
 
 def _says_all(full: Subject, short: Subject) -> bool:

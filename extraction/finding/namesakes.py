@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from extraction.finding.names import Form
 from extraction.finding.sightings import Pile, tally, year_of
-from extraction.finding.subjects import Subject, Subjects
+from extraction.finding.subjects import Subject, Subjects, kindred
+from extraction.finding.vocabulary import vocabulary
 
 # Suspending, restoring or repealing a tax tends to be an act of its own.
 _PLAIN_CHANGES = frozenset({"", "cut", "increase", "introduction", "expansion"})
 _BROAD_CHANGES = _PLAIN_CHANGES | {"reform"}
 _NEARBY_PAGES = 1
 _LEAD = 2
-"""Of several acts that fit, one is meant only if it has this many times the passages of the next."""
+"""Of several acts that fit, one is meant if it has this many times the passages of the next."""
 
 
 @dataclass(eq=False)
@@ -36,25 +37,36 @@ class NamedActs:
         self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
         for head in heads:
             act, year = self._read(head), head.year or year_of(head.members(), head.name)
-            for term in {*act.title.topics, *act.title.details, *act.topics}:
+            for term in {*act.title.covers, *act.title.details, *act.topics}:
                 self._about[year, term].append(act)
-            if act.weight and (act.title.taxes or subjects.taxes(act.topics)):
+            taxes = act.title.taxes or subjects.taxes(act.topics)
+            if act.weight and taxes and not act.title.is_social_insurance:
                 self._about[year, ""].append(act)
 
     def take(self, pile: Pile, subject: Subject, year: int) -> bool:
         """Put the pile under the act of that year that it surely means, if there is one."""
-        terms = [*subject.topics, *subject.details]
-        acts = min((self._about.get((year, term), []) for term in terms or [""]), key=len)
-        act = self._particular(pile, subject, acts) if terms else _general(pile, subject, acts)
+        act = None
+        if terms := [*subject.topics, *subject.details]:
+            acts = min((self._about.get((year, term), []) for term in terms), key=len)
+            act = self._particular(pile, subject, acts)
+        if not act and not subject.details:
+            tax_acts = self._about.get((year, ""), [])
+            if subject.topics <= vocabulary().general:
+                act = _general(pile, subject, tax_acts)
+            elif subject.topics <= vocabulary().broad:
+                act = _known_as(subject, tax_acts)
         if act:
             act.head.others.append(pile)
         return act is not None
 
     def _particular(self, pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
         acts = [act for act in acts if subject.agrees_with(act.title)]
-        found = [act for act in acts if _titled_so(subject, act.title)] or [
-            act for act in acts if self._known_for(pile, subject, act)
-        ]
+        titled = [act for act in acts if _titled_so(subject, act.title)]
+        found = (
+            [act for act in titled if act.weight]
+            or [act for act in acts if self._known_for(pile, subject, act)]
+            or titled
+        )
         return _leader(found, lambda act: sum(act.topics[t] for t in subject.topics)) or _leader(
             found, lambda act: _nearby(pile, act)
         )
@@ -72,33 +84,35 @@ class NamedActs:
         if not passages or subject.change not in _PLAIN_CHANGES:
             return False
         alike = not act.known_as or subject.agrees_with(act.known_as)
-        return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
+        by_context = alike and not subject.is_social_insurance and bool(_nearby(pile, act))
+        return by_context or _LEAD * passages >= most
 
     def _read(self, head: Pile) -> _Named:
         offered = [sighting for sighting in head.members() if sighting.offered]
         return _Named(
             head,
             self._subjects.of(min(sighting.name for sighting in head.sightings)),
-            topics=tally(offered, lambda sighting: sighting.topics),
+            topics=tally(offered, lambda sighting: kindred(sighting.topics)),
             weight=tally(offered, lambda _: [0])[0],
             pages=frozenset((s.document, place.page) for s in offered for place in s.places),
         )
 
 
 def _titled_so(subject: Subject, title: Subject) -> bool:
-    if subject.change not in _BROAD_CHANGES | {title.change}:
+    abolished = subject.change == "repeal" and title.change == "cut"
+    if subject.change not in _BROAD_CHANGES | {title.change} and not abolished:
         return False
-    return subject.topics <= title.topics and subject.details <= title.details
+    return subject.topics <= title.covers and subject.details <= title.details
 
 
 def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
     """A bare "tax cut" is the year's one tax act, or by far its most cited."""
-    if not subject.taxes or subject.change not in _BROAD_CHANGES:
+    if not (subject.taxes or subject.topics) or subject.change not in _BROAD_CHANGES:
         return None
     titled = [act for act in acts if act.title.taxes]
     saying_so = [act for act in titled if subject.change and act.title.change == subject.change]
     if len(saying_so) == 1 and not saying_so[0].title.topics:
-        return saying_so[0]
+        acts = saying_so
     act = _leader(acts, lambda act: act.weight * (_LEAD**2 if act.title.taxes else 1))
     if not act or not subject.agrees_with(act.title):
         return None
@@ -107,6 +121,12 @@ def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
     if pile.offered and subject.direction:
         act.known_as = subject
     return act
+
+
+def _known_as(subject: Subject, acts: list[_Named]) -> _Named | None:
+    """An income tax cut is part of the one act that the documents call that year's tax cut."""
+    called = [act for act in acts if act.known_as and act.known_as.change == subject.change]
+    return called[0] if len(called) == 1 and not called[0].title.topics else None
 
 
 def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | None:

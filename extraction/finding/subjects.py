@@ -20,11 +20,25 @@ class Subject:
     taxes: bool
 
     @property
+    def is_social_insurance(self) -> bool:
+        return not self.topics.isdisjoint(vocabulary().umbrellas)
+
+    @property
+    def covers(self) -> frozenset[str]:
+        umbrellas = vocabulary().umbrellas
+        return self.topics.union(*(umbrellas.get(topic, ()) for topic in self.topics))
+
+    @property
     def direction(self) -> int:
         return _DIRECTIONS.get(self.change, 0)
 
     def agrees_with(self, other: "Subject") -> bool:
         return self.direction * other.direction >= 0
+
+
+def kindred(topics: Iterable[str]) -> frozenset[str]:
+    """With the topics that change together as one."""
+    return frozenset(vocabulary().kin.get(topic, topic) for topic in topics)
 
 
 class Subjects:
@@ -53,10 +67,13 @@ class Subjects:
             for row, match in language.rows_in("changes", text):
                 changes.append(row)
                 spent.update(parse(match[0]).words)
+            if not topics and (scheme := language.pattern("social_insurance").search(text)):
+                topics.add("social_security")
+                spent.update(parse(scheme[0]).words)
         taxes = any(language.count(text, "tax") for language in self._languages)
         words = frozenset(parse(name).words)
         return Subject(
-            frozenset(topics or filter(None, [topic])),
+            kindred(topics or filter(None, [topic])),
             changes[0] if changes else "",
             words - spent - vocabulary().vague,
             taxes or not words.isdisjoint(vocabulary().taxing),

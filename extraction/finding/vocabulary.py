@@ -17,6 +17,11 @@ class Vocabulary:
     taxing: frozenset[str]
     sequels: frozenset[str]
     english: dict[str, str]
+    kin: dict[str, str]
+    """Each topic that has kin, to the first of them."""
+    umbrellas: dict[str, frozenset[str]]
+    general: frozenset[str]
+    broad: frozenset[str]
 
 
 def plain(text: str) -> str:
@@ -45,7 +50,9 @@ def vocabulary() -> Vocabulary:
             plain(word).casefold() for language in languages for word in language.names.get(row, ())
         )
 
-    pairs = (pair.split() for pair in sorted(words("english")))
+    def lines(row: str) -> list[list[str]]:
+        return [line.split() for line in sorted(words(row))]
+
     return Vocabulary(
         fillers=words("fillers"),
         kinds=words("kinds"),
@@ -54,5 +61,9 @@ def vocabulary() -> Vocabulary:
         families=frozenset(map(singular, words("families"))),
         taxing=frozenset(map(singular, words("taxing"))),
         sequels=frozenset(map(singular, words("sequels"))),
-        english={pair[0]: pair[1] for pair in pairs if len(pair) == 2},
+        english={pair[0]: pair[1] for pair in lines("english") if len(pair) == 2},
+        kin={topic: line[0] for line in lines("kin") for topic in line},
+        umbrellas={line[0]: frozenset(line) for line in lines("umbrellas")},
+        general=words("general"),
+        broad=words("broad"),
     )

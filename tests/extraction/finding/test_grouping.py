@@ -75,6 +75,20 @@ ONE_ACT = [
         seen("1950 amendments to the Social Security Act", 1950),
     ],
     [
+        seen("Social Security Amendments of 1965", 1965),
+        told("1965 increase in social security benefits", 1965),
+        told("1967 payroll tax increase", report=1967),
+    ],
+    [
+        seen("Revenue Act of 1948", 1948),
+        told("1948 tax cut", 1948),
+        told("1948 income tax cut", 1948),
+    ],
+    [
+        *(seen("Revenue Act of 1948", 1948) for _ in range(2)),
+        seen("Tax Revenue Act of 1948", 1948),
+    ],
+    [
         *(told("1966 suspension of the investment tax credit", 1966) for _ in range(2)),
         told("Temporary suspension of the investment credit", 1966),
     ],
@@ -88,6 +102,17 @@ TWO_ACTS = [
     [seen("1978 Revenue Act", 1978), seen("Highway Revenue Act of 1978", 1978)],
     [seen("Finance Act 1998", 1998), seen("Finance (No. 2) Act 1998", 1998)],
     [seen("Sales Tax Act", 2018), seen("Sales Tax (Amendment) Act 2018", 2018)],
+    [seen("Small Business Investment Act", report=1962), seen("Small Business Act", report=1962)],
+    [seen("Tax Reform Act of 1976", 1976), seen("Table of Tax Reform and Pension Acts", 1976)],
+    [seen("Pension Amendments of 1965", 1965), told("1967 payroll tax increase", 1967)],
+    [
+        told("1949 payroll tax increase", report=1949),
+        told("1950 payroll tax increase", report=1950),
+    ],
+    [
+        seen("Social Security Amendments of 1966", 1966, topics=("payroll_tax",)),
+        told("1966 tax increase", 1966),
+    ],
     [seen(OBRA, 1993), seen("OBRA90", report=1994)],
     [seen(ERTA, 1981), seen("Recovery Act", report=2010)],
     [seen(EXCISE, 1965, aliases=("H.R. 8371",)), seen("H.R. 8371", report=1979)],
