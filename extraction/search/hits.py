@@ -27,7 +27,6 @@ class Hit:
     page: Page
     snippet: list[tuple[str, bool]]
     """Pieces of the page's cleaned text, and whether each is a match."""
-    matches: int
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _readings(keys: list[int]) -> list[Reading]:
 def _hit(reading: Reading, query: Query) -> Hit:
     text = flatten(View([reading.page_text()]).text)
     spans = query.spans(text)
-    return Hit(reading.page, list(_snippet(text, _best(text, spans[:200]))), len(spans))
+    return Hit(reading.page, list(_snippet(text, _best(text, spans[:200]))))
 
 
 def _best(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import transaction
+
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.checkpoint.decisions import KINDS
 from review.checkpoint.kappa import Agreement
 from review.checkpoint.log import Change, deciding
+from review.checkpoint.undo import undo
 from review.models import Act, Decision, Protocol, Verdict
 
 KIND = "second_review"
@@ -26,12 +29,32 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
         if protocol.second_review_percent == percent:
             raise Refused("That is the setting already.")
         draft.update(protocol, second_review_percent=percent)
-        disputed = corpus.acts.filter(review_state=Act.ReviewState.DISPUTED)
-        if not all(map(protocol.needs_second_review, disputed)):
-            raise Refused("Settle the open disagreements first: this would leave some unsettled.")
+        _keep(_disputed(corpus), protocol)
         share = {0: "no act", 100: "every act"}.get(percent, f"{percent}% of the acts")
         draft.summary = f"Asked for a blind second review of {share}"
     return draft.decision
+
+
+@transaction.atomic
+def undo_setting(*, corpus: Corpus, by: User) -> Decision:
+    corpus.lock()
+    latest = corpus.decisions.standing().filter(kind=KIND).order_by("pk").last()
+    if latest is None:
+        raise Refused("There is no change of this setting to undo.")
+    disputed = _disputed(corpus)
+    decision = undo(decision=latest, by=by)
+    _keep(disputed, Protocol.of(corpus))
+    return decision
+
+
+def _disputed(corpus: Corpus) -> list[Act]:
+    return list(corpus.acts.filter(review_state=Act.ReviewState.DISPUTED))
+
+
+def _keep(disputed: list[Act], protocol: Protocol) -> None:
+    """Outside the sample the later verdict wins, which would end a disagreement unsettled."""
+    if not all(map(protocol.needs_second_review, disputed)):
+        raise Refused("Settle the open disagreements first: this would drop them from the queue.")
 
 
 def agreement_of(corpus: Corpus) -> Agreement:

@@ -8,6 +8,7 @@ from extraction.errors import Refused
 from extraction.models import Corpus, Page
 from review.checkpoint.log import deciding
 from review.checkpoint.sampling import Estimate, Tally, estimate
+from review.checkpoint.undo import undo
 from review.models import Act, Decision, Evidence
 from review.models.audits import Audit, AuditPage, Stratum
 
@@ -139,3 +140,13 @@ def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None)
             f"{Mark(mark).label.lower()}"
         )
     return draft.decision
+
+
+def undo_last_mark(*, audit: Audit, by: User) -> AuditPage:
+    """Undo this person's latest mark in the audit. Returns its page."""
+    pages = audit.pages.in_bulk()
+    for decision in audit.corpus.decisions.standing().filter(kind=KIND, by=by).order_by("-pk"):
+        if drawn := pages.get(decision.changes[0]["pk"]):
+            undo(decision=decision, by=by)
+            return drawn
+    raise Refused("You have no mark in this audit to undo.")

@@ -5,11 +5,11 @@ from typing import TypeVar
 from django.db.models import Q, QuerySet
 
 from extraction.access import User
-from review.models import Act, Decision, Verdict
+from review.models import Act, Decision, Evidence, Verdict
 
 Rows = TypeVar("Rows", bound=QuerySet[Decision])
 
-TELLING = ("accept", "reject", "defer", "comment", "undo", "adjudicate")
+TELLING = ("accept", "reject", "defer", "comment", "undo", "adjudicate", "add")
 """The kinds of decision that could give a first verdict away."""
 
 
@@ -29,6 +29,10 @@ def is_blind(act: Act, user: User | None) -> bool:
 
 def visible(decisions: Rows, user: User | None) -> Rows:
     """Every list of decisions that a person sees or downloads goes through this."""
-    hidden = Decision.acts.through.objects.filter(act__in=blind_acts(user)).values("decision")
+    blind = blind_acts(user)
+    # An act's history includes the acts merged into it, which are the homes of its evidence.
+    absorbed = Evidence.objects.filter(act__in=blind).values("home")
+    touching = Decision.acts.through.objects.filter(Q(act__in=blind) | Q(act__in=absorbed))
+    hidden = touching.values("decision")
     others = ~Q(by=user) if user else Q()
     return decisions.exclude(Q(kind__in=TELLING, pk__in=hidden) & others)
