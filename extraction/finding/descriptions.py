@@ -26,26 +26,29 @@ def group_descriptions(
                 break
         else:
             unnamed.add(pile, subject, package)
+            if pile.sightings[0].named and pile.offered and pile.year:
+                acts.add(pile)
     return unnamed.heads
 
 
 def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile, Subject, str]]:
     """The fullest first, and offered before set aside, so that context never shapes an act."""
-    piles: dict[tuple[bool, bool, int, str, str], Pile] = {}
+    piles: dict[tuple[tuple[bool, ...], int, str, str], Pile] = {}
     for sighting in sightings:
         name = parse(sighting.name)
         words = " ".join(name.bag) or name_key(sighting.name)
         when = sighting.year or name.year or sighting.document_year
-        key = not sighting.offered, not sighting.year, when, words, name_key(sighting.package)
+        standing = not sighting.offered, not sighting.named, not sighting.year
+        key = standing, when, words, name_key(sighting.package)
         piles.setdefault(key, Pile(name, [])).sightings.append(sighting)
     placed = {}
     for key, pile in piles.items():
         wording = min(sighting.name for sighting in pile.sightings)
         pile.name = parse(wording)
-        told = tally(pile.sightings, lambda sighting: sighting.topics[:1])
+        told = tally(pile.sightings, lambda s: () if s.named else s.topics[:1])
         subject = subjects.of(wording, max(sorted(told), key=told.__getitem__, default=""))
         fullness = not subject.change, bool(subject.topics), -len(subject.details)
-        order = key[:2], fullness, -pile.weight, key
+        order = key[0], fullness, -pile.weight, key
         placed[order] = pile, subject, key[-1]
     return [placed[order] for order in sorted(placed)]
 
@@ -118,7 +121,8 @@ class _UnnamedActs:
 
 def _on_a_par(pile: Pile, head: Pile) -> bool:
     """Whether its wording may name the act."""
-    return (pile.offered, pile.year) == (head.offered, head.year)
+    alike = pile.sightings[0].named == head.sightings[0].named
+    return alike and (pile.offered, pile.year) == (head.offered, head.year)
 
 
 def _says_all(full: Subject, short: Subject) -> bool:

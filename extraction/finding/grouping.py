@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from extraction.finding.countries import load_country, load_language
 from extraction.finding.descriptions import group_descriptions
-from extraction.finding.names import parse
+from extraction.finding.names import is_law_number, parse
 from extraction.finding.sightings import Pile, Sighting, tally, year_of
 from extraction.finding.subjects import Subjects
 from extraction.finding.titles import group_titles
@@ -31,18 +31,22 @@ def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
 
 def _has_title(sighting: Sighting) -> bool:
     """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
-    return sighting.named and not vocabulary().vague.issuperset(parse(sighting.name).words)
+    words = parse(sighting.name).words
+    if words and not sighting.package and any(is_law_number(parse(a)) for a in sighting.aliases):
+        return True
+    return sighting.named and not vocabulary().vague.issuperset(words)
 
 
 def _finish(head: Pile) -> Group:
     members = head.members()
     spelt = head.sightings + [s for pile in head.spellings for s in pile.sightings]
+    titled = any(sighting.named for sighting in spelt)
     names = tally(spelt, lambda sighting: [sighting.name])
 
     def rank(text: str) -> tuple[int, ...]:
         name = parse(text)
         enacted = vocabulary().drafts.isdisjoint(text.casefold().split())
-        formal = name.formal and spelt[0].named
+        formal = name.formal and titled
         return enacted, formal, not name.asides, not text.isupper(), names[text], -len(text)
 
     year = head.year or year_of([s for s in members if s.offered] or members, head.name)

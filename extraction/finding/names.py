@@ -44,6 +44,8 @@ class Name:
     """Ends with its year, as a statute's own title does."""
     kind: str = ""
     """The word for "act" that it uses, if any."""
+    compound: bool = False
+    """Names two acts, as "the Harbour Act and Salt Act" does."""
     asides: tuple["Name", ...] = ()
     """Acronyms and numbers that are written into it."""
 
@@ -165,5 +167,7 @@ def _title(text: str) -> Name:
     tokens = [singular(words.english.get(t, t)) for t in tokens if t not in words.fillers]
     if tokens and not words.kinds.intersection(tokens):
         tokens[-1] = next((k for k in sorted(words.kinds) if is_slip(tokens[-1], k)), tokens[-1])
-    kind = next((token for token in tokens if token in words.kinds), "")
-    return Name(Form.TITLE, tuple(t for t in tokens if t not in words.kinds), year, formal, kind)
+    kinds = [at for at, token in enumerate(tokens) if token in words.kinds]
+    telling = tuple(token for token in tokens if token not in words.kinds)
+    compound = bool(kinds) and kinds[-1] - kinds[0] >= len(kinds)
+    return Name(Form.TITLE, telling, year, formal, tokens[kinds[0]] if kinds else "", compound)

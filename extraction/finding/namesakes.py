@@ -36,12 +36,15 @@ class NamedActs:
         # By year and by each topic and title word. A year's tax acts are under the empty one.
         self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
         for head in heads:
-            act, year = self._read(head), head.year or year_of(head.members(), head.name)
-            for term in {*act.title.covers, *act.title.details, *act.topics}:
-                self._about[year, term].append(act)
-            taxes = act.title.taxes or subjects.taxes(act.topics)
-            if act.weight and taxes and not act.title.is_social_insurance:
-                self._about[year, ""].append(act)
+            self.add(head)
+
+    def add(self, head: Pile) -> None:
+        act, year = self._read(head), head.year or year_of(head.members(), head.name)
+        for term in {*act.title.covers, *act.title.details, *act.topics}:
+            self._about[year, term].append(act)
+        taxes = act.title.taxes or self._subjects.taxes(act.topics)
+        if act.weight and taxes and not act.title.is_social_insurance:
+            self._about[year, ""].append(act)
 
     def take(self, pile: Pile, subject: Subject, year: int) -> bool:
         """Put the pile under the act of that year that it surely means, if there is one."""
@@ -61,7 +64,7 @@ class NamedActs:
 
     def _particular(self, pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
         acts = [act for act in acts if subject.agrees_with(act.title)]
-        titled = [act for act in acts if _titled_so(subject, act.title)]
+        titled = [act for act in acts if _titled_so(subject, act)]
         found = (
             [act for act in titled if act.weight]
             or [act for act in acts if self._known_for(pile, subject, act)]
@@ -83,9 +86,10 @@ class NamedActs:
             return passages == most and bool(_nearby(pile, act))
         if not passages or subject.change not in _PLAIN_CHANGES:
             return False
+        if subject.is_social_insurance:
+            return len(act.topics) == 1 or passages > act.topics.most_common(2)[1][1]
         alike = not act.known_as or subject.agrees_with(act.known_as)
-        by_context = alike and not subject.is_social_insurance and bool(_nearby(pile, act))
-        return by_context or _LEAD * passages >= most
+        return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
 
     def _read(self, head: Pile) -> _Named:
         offered = [sighting for sighting in head.members() if sighting.offered]
@@ -98,11 +102,13 @@ class NamedActs:
         )
 
 
-def _titled_so(subject: Subject, title: Subject) -> bool:
+def _titled_so(subject: Subject, act: _Named) -> bool:
+    title = act.title
     abolished = subject.change == "repeal" and title.change == "cut"
     if subject.change not in _BROAD_CHANGES | {title.change} and not abolished:
         return False
-    return subject.topics <= title.covers and subject.details <= title.details
+    topics = title.covers.union(act.topics) if subject.details else title.covers
+    return subject.topics <= topics and subject.details <= title.details
 
 
 def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:

@@ -230,7 +230,7 @@ def _padded(short: Name, full: Name) -> bool:
 def _is_short_for(short: Name, full: Name, beside: bool) -> bool:
     words = vocabulary()
     extra = set(full.words) - set(short.words)
-    if not _within(short, full) or not all(map(str.isalpha, extra)):
+    if full.compound or not _within(short, full) or not all(map(str.isalpha, extra)):
         return False
     if len(extra) < 4 and not extra.isdisjoint(words.sequels):
         return False

@@ -89,6 +89,16 @@ ONE_ACT = [
         seen("Tax Revenue Act of 1948", 1948),
     ],
     [
+        seen("2017 Tax Act", 2017, topics=("income_tax",)),
+        told("2017 tax legislation", 2017),
+        told("2017 income tax cut", 2017),
+    ],
+    [
+        told("1966 suspension of the investment credit", 1966, aliases=("P.L. 89-800",)),
+        seen("Public Law 89-800", report=1968),
+        told("1966 investment tax credit suspension", 1966),
+    ],
+    [
         *(told("1966 suspension of the investment tax credit", 1966) for _ in range(2)),
         told("Temporary suspension of the investment credit", 1966),
     ],
@@ -113,6 +123,7 @@ TWO_ACTS = [
         seen("Social Security Amendments of 1966", 1966, topics=("payroll_tax",)),
         told("1966 tax increase", 1966),
     ],
+    [seen("Harbour Law and Salt Relief Act", 2022), seen("Salt Relief Act", 2022)],
     [seen(OBRA, 1993), seen("OBRA90", report=1994)],
     [seen(ERTA, 1981), seen("Recovery Act", report=2010)],
     [seen(EXCISE, 1965, aliases=("H.R. 8371",)), seen("H.R. 8371", report=1979)],

@@ -1,0 +1,85 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from review.checkpoint.decisions import judge_acts
+from tests.making import make_act, make_run, work
+from tests.review.evaluation.conftest import WEATHER
+
+URL = "/c/default/evaluate/"
+
+
+def upload(client, text):
+    known = SimpleUploadedFile("acts.csv", text.encode())
+    return client.post(f"{URL}known/", {"known": known}, follow=True)
+
+
+def test_an_empty_corpus_says_what_to_do(viewer, client_of):
+    assert "Extract the acts" in client_of(viewer).get(URL).text
+
+
+def test_an_uploaded_list_is_kept_for_everyone_and_stays_text(run, reviewer, viewer, client_of):
+    upload(client_of(reviewer), "name,year\nHarbour Duty Act,1964\n<b>Salt</b> Act,1965\n")
+    page = client_of(viewer).get(URL).text
+    assert "1 of 2; 95% interval" in page
+    assert "&lt;b&gt;Salt&lt;/b&gt; Act" in page
+
+
+def test_a_faulty_list_is_explained_and_the_last_one_stays(run, reviewer, client_of):
+    client = client_of(reviewer)
+    upload(client, "name,year\nHarbour Duty Act,1964\n")
+    page = upload(client, "name,year\nTea Act,soon\n").text
+    assert "acts.csv, row 2: year" in page
+    assert "1 of 1; 95% interval" in page
+
+
+@pytest.mark.parametrize("action", ["known", "sample", "cross-check"])
+def test_only_reviewers_change_anything(run, viewer, stranger, reviewer, client_of, action):
+    url = f"{URL}{action}/"
+    assert client_of(viewer).post(url).status_code == 403
+    assert client_of(stranger).post(url).status_code == 404
+    assert client_of(reviewer).get(url).status_code == 405
+    assert client_of(reviewer).post(url, {"size": "many"}).status_code == 302
+
+
+def test_two_runs_stand_side_by_side(run, report, viewer, client_of):
+    other = make_run(report, extractor="claude")
+    page = client_of(viewer).get(URL, {"run": run.pk, "against": other.pk}).text
+    assert page.index("3 acts offered") < page.index("0 acts offered")
+    assert client_of(viewer).get(URL, {"run": "\0", "against": "9" * 30}).status_code == 200
+
+
+def test_a_drawn_sample_shows_its_seed_and_progress(act, reviewer, client_of):
+    judge_acts(acts=[act("Harbour")], value="accepted", by=reviewer)
+    page = client_of(reviewer).post(f"{URL}sample/", {"size": 9, "seed": 0}, follow=True).text
+    assert "1 of 3 reviewed" in page
+    assert "with seed 0" in page
+
+
+def test_the_worker_does_the_cross_check(run, reviewer, client_of):
+    client = client_of(reviewer)
+    assert "Checking the passages" in client.post(f"{URL}cross-check/", follow=True).text
+    assert "HX-Refresh" not in client.get(f"{URL}cross-check/progress/").headers
+    work()
+    assert "HX-Refresh" in client.get(f"{URL}cross-check/progress/").headers
+    assert WEATHER in client.get(URL).text
+
+
+def test_queries_do_not_grow_with_the_acts(corpus, run, reviewer, client_of):
+    client = client_of(reviewer)
+
+    def queries():
+        upload(client, "name,year\n" + "".join(f"{a.name},{a.year}\n" for a in corpus.acts.all()))
+        judge_acts(acts=list(corpus.acts.offered()), value="accepted", by=reviewer)
+        client.post(f"{URL}sample/", {"size": 50})
+        client.post(f"{URL}cross-check/")
+        work()
+        with CaptureQueriesContext(connection) as made:
+            client.get(URL)
+        return len(made)
+
+    few = queries()
+    for year in range(1970, 1982):
+        make_act(corpus, f"Quay Act of {year}", year)
+    assert queries() == few
