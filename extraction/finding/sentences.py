@@ -12,11 +12,13 @@ _ENDS = re.compile(r"""[.?!:]["'”’)\]]*\d{0,2}$""")
 _BULLET = r"[•●▪■◦○·►➢\uf0a7\uf0b7\uf0d8]"
 _MARKER = re.compile(
     rf"(?:{_BULLET}|—|[–*-](?=\s|[A-Z])|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)(?=\s|$)"
-    r"|(?:[A-Z]\.)?\d{1,3}(?:\.\d{1,2})?\.(?=\s|$)|[A-Z]\.\d{1,3}(?=\s|$)|[a-z]\.(?=\s|$))\s*"
+    r"|(?:[A-Z]\.)?\d{1,3}(?:\.\d{1,2})?\.(?=\s|$)|[A-Z]\.\d{1,3}(?=\s|$)|(?:[a-z]|[ivx]{2,4})\.(?=\s|$)"
+    r"|\d{1,3}\.(?=[A-Z][a-z ]))\s*"
 )
 _STARTS_BULLET = re.compile(_BULLET)
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
 _ENDS_IN_INITIALS = re.compile(r"[A-Z]\. ?[A-Z]\.$")
+_LABEL = re.compile(r"[A-Z][a-z]+:")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORT_LINE = 45
 
@@ -54,6 +56,8 @@ def _breaks(above: str, below: str, gap: int, fresh: bool) -> bool:
         return False
     ended = bool(_ENDS.search(above[-6:]))
     if _MARKER.match(below) and (ended or gap > 1 or above.endswith((";", "; and", "—"))):
+        return True
+    if above.endswith((";", "; and", ":")) and _LABEL.match(below):
         return True
     if ended:
         return gap > 1 and not below[0].islower()

@@ -8,7 +8,7 @@ from extraction.finding.builtin.dates import nearest
 from extraction.finding.builtin.findings import Act
 from extraction.finding.builtin.prose import Sentence
 from extraction.finding.builtin.setting import Setting, enactment
-from extraction.finding.builtin.titles import Title
+from extraction.finding.builtin.titles import YEAR, Title
 
 _CAPITALS = re.compile(r"\b([A-Z]{3,9})(?:[ -]?('?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b")
 
@@ -52,7 +52,7 @@ class Catalogue:
             (at, entry)
             for entries in self._by_stem.values()
             for at, entry in entries
-            if year in (entry.year, entry.title.year) and 0 <= index - at <= 60
+            if year in (entry.year, entry.title.year) and index >= at
         ]
         return max(named, key=lambda pair: pair[0])[1] if named else None
 
@@ -81,6 +81,15 @@ class Catalogue:
             self._short.setdefault(alias.lower(), entry)
         for name in (title.name, *title.aliases):
             entry.latest_year = entry.latest_year or self._year_of_number(name)
+        for label in sentence.find("dated_law"):
+            digits = re.search(YEAR, label[0])
+            # "The 2017 tax act (Public Law 115-97)" dates what stands in the brackets.
+            if (
+                digits
+                and not entry.year
+                and sentence.plain[label.end() : title.start].startswith(" (")
+            ):
+                entry.year = int(digits[0])
         cue = enactment(sentence)
         if not cue or not is_about(sentence, cue, title) or amends(sentence, title):
             return

@@ -15,6 +15,9 @@ class Verdict(NamedTuple):
     reason: str
 
 
+BARE_MENTION = Verdict(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
+
+
 def judge_law(
     setting: Setting, index: int, entry: Entry, span: tuple[int, int], *, vouched: bool
 ) -> Verdict:
@@ -39,8 +42,10 @@ def judge_law(
     if not year and not _reads_as_recent(setting, index, entry, span, vouched):
         reason = "The title has no year, and nothing shows that the law is recent."
         return Verdict(SetAside.RETROSPECTIVE, 0.25, reason)
+    if _serves_a_proposal(sentence, span):
+        return Verdict(SetAside.NO_CHANGE, 0.2, "The law is cited in support of a proposal.")
     if not (sequel or _shows_change(sentence, fiscal_title=fiscal_title)):
-        return Verdict(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
+        return BARE_MENTION
     confidence = 0.5 + 0.14 * fiscal_title + 0.08 * bool(entry.year) + strength(sentence)
     return Verdict(None, confidence, "A recent law is named" + grounds(sentence))
 
@@ -134,6 +139,16 @@ def _proposed(setting: Setting, index: int, entry: Entry, span: tuple[int, int])
         if entry.title.is_bill and not setting.country.announcements_count:
             return entry.title.name
     return ""
+
+
+def _serves_a_proposal(sentence: Sentence, span: tuple[int, int]) -> bool:
+    """As in "I recommend more funds for the X Act", which tells nothing of what the law did."""
+    if enactment(sentence) or not any(cue.end() < span[0] for cue in sentence.find("proposal")):
+        return False
+    acts = any(0 < verb.start() - span[1] <= 18 for verb in sentence.find("changed", "provided"))
+    return not acts and not any(
+        0 <= span[0] - cue.end() <= 5 for cue in sentence.find("by_new_law")
+    )
 
 
 def _cites(sentence: Sentence, span: tuple[int, int]) -> bool:

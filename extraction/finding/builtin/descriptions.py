@@ -33,7 +33,12 @@ def describe_acts(setting: Setting, index: int) -> list[Description]:
     found = [_Reading(setting, index, measure).judge() for measure in find_measures(sentence)]
     return sorted(
         filter(None, found),
-        key=lambda d: (bool(d.verdict.set_aside), -d.basis, d.measure.topic == "tax"),
+        key=lambda d: (
+            bool(d.verdict.set_aside),
+            not d.year_is_given,
+            -d.basis,
+            d.measure.topic == "tax",
+        ),
     )
 
 
@@ -84,7 +89,9 @@ class _Reading:
         measure, proposed = self.measure, verdict.set_aside is SetAside.PROPOSAL
         name = describe(measure, year, self.sentence.language, proposed=proposed)
         topics = () if measure.topic == "tax" else (measure.topic,)
-        act = Act(name, year, named=False, topics=topics)
+        in_month = self.date is not None and self.date.month not in (None, 1) and self.is_past
+        sure = given or proposed or in_month
+        act = Act(name, year, named=False, topics=topics, year_is_given=sure)
         return Description(act, verdict, measure, basis, self.date, given)
 
     def _gap(self, cue: re.Match[str]) -> int:
@@ -177,8 +184,11 @@ class _Reading:
         if not sentence.has("past") or (date and not self.is_past):
             return 0
         if measure.form is Form.DONE:
+            # "The tax is levied on" states the law, and no change of it.
+            if sentence.has("passive") and not sentence.has("simple_past"):
+                return 0
             return DATED if date else ASSUMED
-        if date and 0 <= date.start - measure.end < 25 and (measure.topic != "tax" or date.month):
+        if date and 0 <= date.start - measure.end < 50 and (measure.topic != "tax" or date.month):
             return IMPLIED
         return ASSUMED * (self._after("definite", measure.start, 2) or measure.is_distinctive)
 

@@ -15,6 +15,8 @@ class Act:
     """For an unnamed act, the tax or programme that its name is made from."""
     package: str = ""
     announced: bool = False
+    year_is_given: bool = True
+    """False when `year` is only the likeliest one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from extraction.finding.builtin.catalogue import Catalogue, Entry, amends
-from extraction.finding.builtin.criteria import Verdict, judge_law
+from extraction.finding.builtin.criteria import BARE_MENTION, Verdict, judge_law
 from extraction.finding.builtin.dates import nearest, year_under_review
 from extraction.finding.builtin.findings import Finding
 from extraction.finding.builtin.measures import worded
@@ -14,6 +14,7 @@ from extraction.finding.builtin.titles import Title
 from extraction.finding.interface import SetAside
 
 _PAGES = 4
+_BY_ITS_TITLE = Verdict(None, 0.45, "A recent tax law is named, though its changes are not given.")
 _IN_PASSING = Verdict(SetAside.NO_CHANGE, 0.3, "The sentence is about what another law changes.")
 
 
@@ -54,7 +55,17 @@ class Laws:
             abs(sentences[at].page - sentences[index].page) <= _PAGES
             for at in self._offered[entry.title.name]
         )
-        return judge_law(self._setting, index, entry, span, vouched=vouched)
+        verdict = judge_law(self._setting, index, entry, span, vouched=vouched)
+        is_titled = any(title.start == span[0] for title in sentences[index].titles)
+        if verdict is BARE_MENTION and not vouched and is_titled and self._is_unmistakable(entry):
+            return _BY_ITS_TITLE
+        return verdict
+
+    def _is_unmistakable(self, entry: Entry) -> bool:
+        """A recent tax law must reach the reviewer even if only a table or a heading names it."""
+        setting, year = self._setting, entry.title.year
+        is_fiscal = setting.language.count(entry.title.stem, "tax", "tax_title")
+        return bool(year and year <= year_under_review(setting.source) and is_fiscal)
 
     def _amendment(self, index: int, title: Title, entry: Entry) -> Entry | None:
         """In "the Pensions Act was amended last July", a new law is known by an old one."""

@@ -116,9 +116,10 @@ def label(topic: str, language: Language) -> str:
 
 
 def worded(key: str, topic: str, language: Language, year: int | None = None) -> str:
-    """Fills one of the language's templates."""
-    fallback = "{year} {topic}" if key == "dated" else language.wording.get("other", "{topic}")
-    return language.wording.get(key, fallback).format(topic=topic, year=year)
+    """Fills one of the language's templates. A long form falls back on the short one."""
+    wording = {"dated": "{year} {topic}", "other": "{topic}"} | language.wording
+    template = wording.get(key) or wording.get(key.removeprefix("long_")) or wording["other"]
+    return template.format(topic=topic, year=year)
 
 
 def describe(measure: Measure, year: int, language: Language, *, proposed: bool = False) -> str:
@@ -128,13 +129,7 @@ def describe(measure: Measure, year: int, language: Language, *, proposed: bool 
     if measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
         change = "other"
     if not language.pattern("complete_name").search(words.lower()):
-        key = change or "other"
-        key = (
-            f"spending_{key}"
-            if f"spending_{key}" in language.wording and not measure.is_tax
-            else key
-        )
-        words = worded(key, words, language)
-    return worded(
-        "dated", worded("proposed", words, language) if proposed else words, language, year
-    )
+        words = worded(("" if measure.is_tax else "long_") + (change or "other"), words, language)
+    if proposed:
+        words = worded("proposed", words, language)
+    return worded("dated", words, language, year)

@@ -40,7 +40,7 @@ def _mention(
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     return Mention(
         name=act.name,
-        year=act.year,
+        year=act.year if act.year_is_given else None,
         passages=passages,
         confidence=round(1 - doubt, 2),
         reasoning=best.reason,

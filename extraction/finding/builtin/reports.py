@@ -204,7 +204,9 @@ class ReportReader:
             return []
         topic, _, is_tax = next(subjects(sentence), ("spending", None, False))
         name = describe(Measure(topic, "law", Form.LAW, 0, 0, is_tax), year, setting.language)
-        act = Act(name, year, named=False, topics=(topic,) if sentence.topics else ())
+        act = Act(
+            name, year, named=False, topics=(topic,) if sentence.topics else (), year_is_given=False
+        )
         self.threads.open(Thread(act, None, index, is_tax=is_tax))
         reason = f"A law, probably of {year}, is described but not named" + grounds(sentence)
         return [Finding(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]

@@ -9,7 +9,7 @@ from extraction.finding.builtin.measures import is_tax_topic
 from extraction.finding.builtin.prose import Sentence, Shape
 from extraction.finding.interface import SetAside
 
-_PAGES = 2
+_PAGES = 3
 """How far back a thread is followed. Overlapping excerpts share more than this."""
 
 _OPPOSITES = {"cut", "increase"}
@@ -68,7 +68,7 @@ class Threads:
     def recent(self, index: int) -> list[Thread]:
         """The latest first. A footnote and the body do not refer to each other."""
         now, found = self._sentences[index], []
-        for thread in reversed(self._threads[-30:]):
+        for thread in reversed(self._threads[-40:]):
             then = self._sentences[thread.index]
             near = then.block == now.block if now.is_aside else now.page - then.page <= _PAGES
             if near and then.is_aside == now.is_aside:
@@ -82,7 +82,9 @@ class Threads:
         """The act, offered or not, of which a described measure is a part or a repetition."""
         for thread in self.recent(index):
             distance = index - thread.index
-            if description.basis > ASSUMED and (distance > 6 or not thread.is_live):
+            if description.basis > ASSUMED and (
+                (distance > 6 and not thread.entry) or not thread.is_live
+            ):
                 continue
             if thread.act and self._fits(description, thread, thread.act, distance):
                 return thread

@@ -43,6 +43,7 @@ class Grammar:
             words("title_ends", "bill_ends"),
             words("title_begins", "bill_begins"),
         )
+        self.pointers = words("definite", "title_article") | {"a", "an"}
         self.bills = words("bill_ends", "bill_begins")
         self.head = language.pattern("title_ends", "title_begins", "bill_ends", "bill_begins")
         before_year = "|".join(map(re.escape, sorted(words("title_year")))) or "(?!)"
@@ -61,6 +62,11 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
     titles: list[Title] = []
     for head in rules.head.finditer(low):
         if not text[head.start()].isupper() or rules.head.match(low, head.end() + 1):
+            continue
+        if any(
+            hit.start() <= head.start() < hit.end()
+            for hit in language.pattern("not_a_title").finditer(low)
+        ):
             continue
         floor = titles[-1].end if titles else 0
         if head.start() < floor:
@@ -89,9 +95,11 @@ def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
             return start
         elif low in rules.joins and start < head:
             joined = True
-        elif (low in rules.links and start < head) or (word == "," and joined):
+        elif (low in rules.links and start < head and not _is_capitalised(word)) or (
+            word == "," and joined
+        ):
             doubtful = True
-        elif word.lstrip("(")[:1].isupper() and low not in rules.openers:
+        elif _is_title_word(tokens, index, rules):
             if low in rules.ends and start < head:
                 return sure
             start = tokens[index].start()
@@ -100,6 +108,19 @@ def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
             return sure
     # A list entry or a table's row has no article to show where the title begins.
     return start if start == 0 else sure
+
+
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper() and not word.isupper()
+
+
+def _is_title_word(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
+    """A word such as "First" or "Under" owes its capital to the title only in mid-sentence."""
+    word = tokens[index][0]
+    if word.lower() in rules.openers:
+        follows_word = index > 0 and tokens[index - 1][0].isalpha()
+        return _is_capitalised(word) and follows_word and word.lower() not in rules.pointers
+    return word.lstrip("(")[:1].isupper() or bool(re.fullmatch(r"\d\d(?:st|th)", word))
 
 
 def _is_modifier(low: str, rules: Grammar) -> bool:
@@ -170,6 +191,7 @@ def _with_numbers(titles: list[Title], text: str, low: str, language: Language) 
         name = re.sub("[–—‑]", "-", text[start:end])
         for index, title in enumerate(titles):
             gap = low[title.end : start] if title.end <= start else low[end : title.start]
+            gap = language.pattern("also_called").sub("", gap)
             if len(gap) < 12 and set(re.findall(r"\w+", gap)) <= grammar(language).articles:
                 if title.end <= start or ")" not in gap:
                     titles[index] = replace(title, aliases=(*title.aliases, name))

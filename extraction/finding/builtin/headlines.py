@@ -1,0 +1,174 @@
+"""Names a measure in a budget speech with the speech's own words."""
+
+import re
+from typing import NamedTuple
+
+from extraction.finding.builtin.measures import worded
+from extraction.finding.builtin.prose import Sentence
+
+_WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
+_LONGEST_OBJECT = 8
+
+
+class Headline(NamedTuple):
+    tax: str
+    """As in "stamp duty exemption"."""
+    target: str
+    """As in "on employment contracts", or empty."""
+    change: str
+    topic: str
+    is_known: bool
+    """The sentence says "the tax", as of one already brought up."""
+    is_specific: bool
+    """False for words as broad as "tax incentives"."""
+
+
+def headline(sentence: Sentence, cue: re.Match[str]) -> Headline | None:
+    """`cue` is the words that announce it."""
+    hits = [hit for _, hit in sentence.topics] + sentence.find("tax")
+    hits = hits or sentence.find("concession")
+    outcome = sentence.language.pattern("outcome")
+    hits = [hit for hit in hits if not outcome.match(sentence.plain, hit.end() + 1)]
+    if not hits:
+        return None
+    clause = sentence.plain.rfind(",", 0, cue.start()) + 1
+    core = min(hits, key=lambda hit: (hit.start() < clause, hit.start(), -hit.end()))
+    start, end, qualified = _widen(sentence, core)
+    topic = next((row for row, hit in sentence.topics if start <= hit.start() < end), "")
+    target = _target_after(sentence, end) or _target_elsewhere(sentence, cue, clause, (start, end))
+    tax = re.sub(r" ?\([^()]*\)", "", sentence.text[start:end])
+    if start == 0 and tax[1:].islower():
+        tax = tax.lower()
+    change = _change(sentence, cue, clause, start, end)
+    is_known = any(word.end() + 1 == start for word in sentence.find("definite"))
+    return Headline(tax, target, change, topic, is_known, bool(topic or qualified or target))
+
+
+def name(found: Headline, sentence: Sentence) -> str:
+    language = sentence.language
+    words = f"{found.tax} {found.target}".strip()
+    is_concession = language.count(found.tax, "concession")
+    if found.change and not (is_concession and found.change in ("exemption", "introduction")):
+        words = worded(f"long_{found.change}", words, language)
+    return words[0].upper() + words[1:]
+
+
+def _widen(sentence: Sentence, core: re.Match[str]) -> tuple[int, int, bool]:
+    """From "duty" to "tobacco excise duty exemption", and whether a word of its own was added."""
+    parts = [hit.span() for _, hit in sentence.topics]
+    parts += [hit.span() for hit in sentence.find("tax") + sentence.find("concession")]
+    start, end = core.span()
+    for first, last in sorted(parts):
+        if last > end and _is_glue(sentence, end, first):
+            end = last
+    for first, last in sorted(parts, reverse=True):
+        if first < start and _is_glue(sentence, last, start):
+            start = first
+    stops = sentence.language.pattern(
+        "openers", "object_ends", "filler", "changed", "changing", "change"
+    )
+    qualified = False
+    for word in list(_WORD.finditer(sentence.plain, 0, start))[:-4:-1]:
+        if word[0][0] == "(":
+            continue
+        if (
+            not word[0][0].isalpha()
+            or stops.fullmatch(word[0])
+            or sentence.language.rows_in("changes", word[0])
+        ):
+            break
+        start, qualified = word.start(), True
+    return start, end, qualified
+
+
+def _is_glue(sentence: Sentence, start: int, end: int) -> bool:
+    between = re.sub(r"\([^()]*\)", "", sentence.plain[start:end]).strip(" -")
+    return not between or bool(sentence.language.pattern("tax_glue").fullmatch(between))
+
+
+def _target_after(sentence: Sentence, offset: int) -> str:
+    language = sentence.language
+    for link in sentence.find("object_begins", "object_added"):
+        if link.start() >= offset and sentence.words_between(offset, link.start()) <= 14:
+            if words := _noun_phrase(sentence, link.end(), len(sentence.text)):
+                is_added = language.pattern("object_added").fullmatch(link[0])
+                return _for(words, sentence) if is_added else f"{link[0]} {words}"
+    return ""
+
+
+def _target_elsewhere(
+    sentence: Sentence, cue: re.Match[str], clause: int, tax: tuple[int, int]
+) -> str:
+    """From "exempt newsprint from duty", "exempt from duty newsprint" or "firms will be given"."""
+    changes = sentence.language.rows_in("changes", sentence.plain[: tax[0]])
+    verbs = [(kind, hit) for kind, hit in changes if hit.start() >= cue.start()]
+    if not verbs:
+        stretches = [(cue.end(), tax[0]), (0, tax[0]), (clause, tax[0])]
+    elif verbs[0][0] == "exemption":
+        stretches = [
+            (verbs[0][1].end(), tax[0]),
+            (tax[1], len(sentence.text)),
+            (clause, cue.start()),
+        ]
+    else:
+        stretches = [(verbs[0][1].end(), tax[0])]
+    for start, end in stretches:
+        if words := _noun_phrase(sentence, start, end):
+            is_proper = start > 0 or not words[1:].islower()
+            return _for(words if is_proper else words.lower(), sentence)
+    return ""
+
+
+def _for(words: str, sentence: Sentence) -> str:
+    return f"{sentence.language.wording.get('for', '')} {words}".strip()
+
+
+def _noun_phrase(sentence: Sentence, start: int, end: int) -> str:
+    language = sentence.language
+    ends, vague = language.pattern("object_ends"), language.pattern("vague_object")
+    skipped = language.pattern("filler", "definite")
+    words: list[re.Match[str]] = []
+    for word in _WORD.finditer(sentence.plain, start, end):
+        if word[0][0] == "(" or (not words and skipped.fullmatch(word[0])):
+            continue
+        if word[0] == ":" and len(words) == 1:
+            words = []
+            continue
+        # "Companies" says too little without the clause that follows it.
+        goes_on = 0 < len(words) < 3 and vague.fullmatch(words[0][0])
+        if (
+            not word[0][0].isalpha()
+            or len(words) == _LONGEST_OBJECT
+            or (ends.fullmatch(word[0]) and not goes_on)
+        ):
+            break
+        words.append(word)
+    loose = language.pattern("openers", "filler", "object_ends", "participle")
+    while words and loose.fullmatch(words[-1][0]):
+        words.pop()
+    phrase = " ".join(map(sentence.quote, words))
+    unfit = language.pattern(
+        "not_an_object", "announces", "changed", "changing", "change", "tax", "concession"
+    )
+    is_verb = any(hit.start() == 0 for _, hit in language.rows_in("changes", phrase.lower()))
+    return (
+        "" if is_verb or unfit.match(phrase.lower()) or vague.fullmatch(phrase.lower()) else phrase
+    )
+
+
+def _change(sentence: Sentence, cue: re.Match[str], clause: int, start: int, end: int) -> str:
+    """The first verb from the announcement on: one before it gives a purpose, not the change."""
+    for kind, hit in sentence.language.rows_in("changes", sentence.plain):
+        purpose = hit.start() > end + 40 and not sentence.has("passive", "be")
+        if (
+            hit.start() >= min(cue.start(), start)
+            and not start <= hit.start() < end
+            and not purpose
+        ):
+            if (
+                hit.start() < start
+                or any(0 <= hit.start() - be.end() < 12 for be in sentence.find("passive", "be"))
+                or hit.start() - end < 16
+            ):
+                return kind
+    return ""
