@@ -120,6 +120,7 @@ def _without_leaders(tokens: Sequence[Cell], gap: float) -> Iterator[Cell]:
     for index, token in enumerate(tokens):
         near = index > 0 and token.left - tokens[index - 1].right < gap
         if not token.text.strip(".…") and (near or labelled):
+            labelled = False
             continue
         labelled = not token.is_value
         leader = _LEADER.search(token.text)

@@ -65,7 +65,7 @@ def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
 
 
 def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
-    """The tallest white strips that have, somewhere, the start of a lower-case word to their right."""
+    """White strips, followed up and down from where a column might start."""
     narrowest = _NARROWEST_GUTTER * height
     low = min(line.left for line in lines) + _NARROWEST_COLUMN * height
     high = max(line.right for line in lines) - _NARROWEST_COLUMN * height
@@ -107,22 +107,44 @@ def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
             yield found[-1]
 
 
-def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[str], list[str]]:
-    """The text of each line to the left of a strip and to its right, which may be empty."""
+def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[list[Line]], list[list[Line]]]:
+    """The pieces of each line to the left of a strip and to its right; there may be none."""
     beside = lines[strip.first : strip.last]
     return (
-        [" ".join([p.text for p in line.pieces if p.left < strip.left]) for line in beside],
-        [" ".join([p.text for p in line.pieces if p.left >= strip.left]) for line in beside],
+        [[piece for piece in line.pieces if piece.left < strip.left] for line in beside],
+        [[piece for piece in line.pieces if piece.left >= strip.left] for line in beside],
     )
 
 
-def _flow(texts: Sequence[str]) -> int:
+def _flow(side: Sequence[list[Line]]) -> int:
     """How many of these lines are prose that the next one continues."""
     return sum(
         1
-        for line, following in pairwise(filter(None, texts))
-        if following[0].islower() and not _TABULAR.search(line) and len(_WORD.findall(line)) >= 3
+        for line, following in pairwise(filter(None, side))
+        if following[0].text[0].islower() and _is_prose(line)
     )
+
+
+def _narrow_flow(side: Sequence[list[Line]]) -> int:
+    """The same for the cells of a table of text, whose lines may be of a word or two."""
+    texts = [_text(line) for line in side if line]
+    return sum(1 for a, b in pairwise(texts) if b[0].islower() and not _TABULAR.search(a))
+
+
+def _is_prose(pieces: Sequence[Line]) -> bool:
+    """A table's wrapped headings run on in lower case too, but in short and scattered pieces."""
+    text = _text(pieces)
+    if len(text) < 20 or text.count(" ") < 2 or _TABULAR.search(text):
+        return False
+    if len(pieces) == 1:
+        return True
+    ink = sum(piece.right - piece.left for piece in pieces)
+    long = any(len(piece.text) >= 20 for piece in pieces) or len(_WORD.findall(text)) >= 5
+    return long and ink > 0.7 * (pieces[-1].right - pieces[0].left)
+
+
+def _text(pieces: Sequence[Line]) -> str:
+    return " ".join([piece.text for piece in pieces])
 
 
 def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iterator[_Strip]:
@@ -137,7 +159,7 @@ def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iter
         left, right = _sides(lines, strip._replace(first=first, last=last))
         across = sum(
             1
-            for stub, cells in zip(left, right, strict=True)
+            for stub, cells in zip(left, map(_text, right), strict=True)
             if stub and sum(map(str.isdigit, cells)) > sum(map(str.isalpha, cells))
         )
         if 2 * across >= last - first and max(_flow(left), _flow(right)) < (last - first) / 3:
@@ -151,18 +173,19 @@ def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iter
 def _evidence(lines: Sequence[Line], strip: _Strip, height: float) -> int:
     """The number of flowing lines beside a strip if it is a gutter, and otherwise zero."""
     left, right = _sides(lines, strip)
-    if not any(map(_WORD.search, left)) or not any(map(_WORD.search, right)):
+    if not all(any(_WORD.search(_text(line)) for line in side) for side in (left, right)):
         return 0
     less, more = sorted((_flow(left), _flow(right)))
-    if not more:
-        return 0
     # The spaces of justified type can line up for a few lines, but neither widely nor for long.
     if less >= 4 or (less >= 2 and strip.right - strip.left >= _WIDE_GUTTER * height):
         return less + more
     # With little prose to go by, trust a file that draws one side and then the other.
+    narrow = max(_narrow_flow(left), _narrow_flow(right))
+    if not less and more < 3 and narrow < 7:
+        return 0
     drawn = sorted(_pieces(lines[strip.first : strip.last]), key=lambda piece: piece.turn)
     crossings = sum((a.left < strip.left) != (b.left < strip.left) for a, b in pairwise(drawn))
     both = sum(1 for pair in zip(left, right, strict=True) if all(pair))
-    if both and crossings <= 1 + (strip.last - strip.first) // 10 and (less or more >= 3):
-        return less + more
+    if both and crossings <= 1 + (strip.last - strip.first) // 6:
+        return max(less + more, 1)
     return 0

@@ -14,7 +14,15 @@ class Grid:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         cells = [cell for row in rows for cell in _after_label(row)]
+        # The last line of a wrapped label may be a figure: "over", then "$400,000".
+        labels = sorted(row.cells[0].right for row in rows if not row.cells[0].is_value)
+        if 2 * len(labels) > len(rows):
+            firsts = {row.cells[0] for row in rows if row.cells[0].left < labels[len(labels) // 2]}
+            cells = [cell for cell in cells if cell not in firsts]
         self.columns = _dense_stretches(cells, len(rows) // 8)
+        # A short figure before the first column is a footnote's mark on the label.
+        start = self.columns[0][0] if self.columns else float("-inf")
+        cells = [cell for cell in cells if len(cell.text) > 2 or cell.right > start]
         while stray := [cell for cell in cells if not self.under(cell)]:
             self.columns = sorted(self.columns + _dense_stretches(stray, 0))
         self.left = min(row.cells[0].left for row in rows)
@@ -43,7 +51,7 @@ class Grid:
         extents = list(self.columns)
         for row in reversed(rows):
             for cell in row.cells:
-                if self.is_label(cell):
+                if self.is_label(cell) and not self._heads_first_column(cell):
                     spanned = [-1]
                 elif len(row.cells) >= len(self.columns):
                     spanned = [self.nearest(cell)]
@@ -67,6 +75,12 @@ class Grid:
             table.append(cells)
             above = row
         return table
+
+    def _heads_first_column(self, cell: Cell) -> bool:
+        """A centred heading can stand well to the left of figures that are set to the right."""
+        start = self.columns[0][0]
+        pitch = self.columns[1][0] - start if len(self.columns) > 1 else 0
+        return start - cell.left < min(0.75 * pitch, (start - self.left) / 2)
 
     def _placed(self, row: Row) -> list[str]:
         parts: list[list[str]] = [[] for _ in range(len(self.columns) + 1)]

@@ -20,7 +20,7 @@ _NO_TITLE = re.compile(
 )
 _BREAK = re.compile(
     r"^(transmitted|translated|presented|submitted|refer\w+ to|to the|by\b|for sale|printed)"
-    r"|^((table of )?contents|chapter|page)\b|^\(?(emergency|after deadline)\)?$"
+    r"|^((table of )?contents|chapter|appendix|page)\b|^\(?(emergency|after deadline)\)?$"
     r"|\b(office|committee|department|ministry|legislature|congress)$|\.{4}|https?:|@"
     r"|\b\w+\.? \d\d?, ?\d{4}$|^(\d\d?\w* )?[a-z]{3,9},? (19|20)\d\d$(?<!budget \d{4})",
     re.IGNORECASE,
@@ -50,7 +50,9 @@ def _headings(page: Sequence[str]) -> Iterator[str]:
         words = [word for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in _SMALL]
         capitals = sum(word[0].isupper() for word in words)
         is_sentence = text.endswith((".", ",", ";", ":")) or capitals < 0.7 * len(words)
-        if len(text.split()) > 1 and len(text) <= LONGEST and not is_sentence:
+        if text.startswith("An Act "):
+            yield text[:LONGEST]
+        elif len(text.split()) > 1 and len(text) <= LONGEST and not is_sentence:
             yield text
 
 

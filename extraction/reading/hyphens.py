@@ -17,6 +17,7 @@ _HYPHEN = re.compile(r"[-‐](?=\w)")
 _LINE_END = re.compile(r"[-‐\xad](?<=\w.)[ \t]*\n\s*(\w+)")
 _LAST_WORD = re.compile(r"\w+$")
 _CONJUNCTIONS = {"and", "or", "to", "dan", "atau", "und", "oder", "et", "ou"}
+_PREFIXES = {"con", "for", "inter", "out", "over", "per", "pre", "pro", "the", "under", "with"}
 _ENDING = re.compile(
     r"(?:[ai]ble|[ai]bility|a?[ts]ions?|ments?|ness|less|ings?|ship|[ae]nces?|ages?|ful|ally"
     r"|i?ties|ity|ized?|ive|ers|ors|ures?|kan|nya)"
@@ -80,9 +81,12 @@ class Vocabulary:
         stem = first + second.removesuffix("s")
         if self._words[stem] > 0 or self._words[stem + "s"] > 0 or _ENDING.fullmatch(second):
             return False
-        if min(len(first), len(second)) < 3 or self._words[first] <= 0:
+        if min(len(first), len(second)) < 3 or first in _PREFIXES:
             return False
-        return self._words[second] > 0 or (first in self._compounding and len(second) > 3)
+        if self._words[second] > 0:
+            return self._words[first] > 0
+        # A needless hyphen does less harm than two words run together.
+        return self._words[first] > 0 and len(second) >= (4 if first in self._compounding else 5)
 
     def _divides_words(self) -> bool:
         """Word processors break lines only at real hyphens, and some typesetters mark their own."""

@@ -73,16 +73,17 @@ def pieces_of(words: Sequence[RawWord]) -> tuple[list[Line], list[Line]]:
         (others if crosswise else pieces).append(piece)
     if others:
         # A page number is too short to show its direction, but it stands in line with its head.
-        edge = [p for p in others if len(p.words) > 3]
+        edge = [p for p in others if len(p.words) > 1]
         beside = {p for p in pieces if p.text.isdigit() and any(_in_line(p, head) for head in edge)}
         pieces, others = [p for p in pieces if p not in beside], [*beside, *others]
         others.sort(key=attrgetter("turn"))
+    _attach_initials(pieces)
     _level(pieces)
     return pieces, others
 
 
 def _in_line(piece: Line, crosswise: Line) -> bool:
-    return abs(piece.left - crosswise.left) < 3 and abs(piece.right - crosswise.right) < 3
+    return abs(piece.left + piece.right - crosswise.left - crosswise.right) < 8
 
 
 def lines_of(pieces: Sequence[Line]) -> list[Line]:
@@ -114,6 +115,24 @@ def _joined(row: list[Line], guide: Line) -> Line:
         line.text = " ".join([piece.text for piece in row])
     line.left, line.right = row[0].left, max(row[-1].right, guide.right)
     return line
+
+
+def _attach_initials(pieces: list[Line]) -> None:
+    """Give a dropped capital back to its word, which starts the first line beside it."""
+    for initial in [piece for piece in pieces if len(piece.text) == 1 and piece.text.isupper()]:
+        beside = [
+            piece
+            for piece in pieces
+            if initial.top < piece.middle < initial.bottom
+            and 2 * piece.height < initial.height
+            and abs(piece.left - initial.right) < piece.height
+        ]
+        if len(beside) > 1 and (first := min(beside, key=attrgetter("middle"))).text[0].islower():
+            _, top, right, bottom, text, block, line, word = first.words[0]
+            left = initial.words[0][0]
+            first.words[0] = left, top, right, bottom, initial.text + text, block, line, word
+            first.text, first.left = initial.text + first.text, initial.left
+            pieces.remove(initial)
 
 
 def _level(pieces: Sequence[Line]) -> None:

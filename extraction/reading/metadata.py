@@ -143,7 +143,7 @@ def _printed_dates(page: list[str]) -> Iterator[_Date]:
             dates.append(_Date(int(imprint["year"])))
     # Many dates on one page are a table's rows, or a timeline.
     if len({date for date in dates if date.month}) <= 3:
-        yield from dates
+        yield from sorted(dates, key=lambda date: date.month is None)
 
 
 def _runs_on(line: str) -> bool:

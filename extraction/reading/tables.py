@@ -22,6 +22,7 @@ _UNITS = re.compile(
 _UNITS_LINE = re.compile(
     r"(?i)[\[(]|(?:in|by fiscal|[mb]illions|thousands|per ?cent|percentage|RM?|\$) "
 )
+_ALIGNED = re.compile(r"  |\t|\|")
 _PAGE_NUMBER = re.compile(r"(?i)(?:page )?\d+")
 
 
@@ -69,6 +70,8 @@ def _is_heading(row: Row) -> bool:
         cell.is_figure and not cell.is_period and len(cell.text) > 1 for cell in row.cells[1:]
     )
     numbered = re.search(r"\((\d+)\) \((\d+)\)$", row.text)
+    if row.text.endswith(" (1)") and others == 1:
+        return True
     return periods > others or bool(numbered and int(numbered[1]) + 1 == int(numbered[2]))
 
 
@@ -104,7 +107,8 @@ def _lines_up(grid: Grid, rows: Sequence[Row], *, exactly: bool) -> bool:
     filled = sum(map(len, places)) / (len(rows) * len({p for row in places for p in row}) or 1)
     labelled = sum(grid.is_label(row.cells[0]) for row in rows)
     if exactly:
-        return not clashes and filled > 0.7 and labelled == len(rows)
+        spaced = all(_ALIGNED.search(row.text) for row in rows)
+        return spaced and not clashes and filled > 0.7 and labelled == len(rows)
     return clashes <= len(rows) / 5 and filled > 0.4 and 2 * labelled >= len(rows)
 
 
