@@ -13,15 +13,20 @@ SHIFT = 60
 
 def work() -> None:
     """The only django-q2 task: do what is due, and give the process a chance to be recycled."""
+    from django.db.models import Q
     from django.utils import timezone
 
     from config.models import Worker
     from extraction import jobs
 
     until = time.monotonic() + SHIFT
-    Worker.objects.filter(name=os.environ["Q_CLUSTER_NAME"]).update(answered_at=timezone.now())
-    while time.monotonic() < until and jobs.work_next():
-        pass
+    while time.monotonic() < until:
+        Worker.objects.filter(
+            Q(answered_at=None) | Q(answered_at__lt=timezone.now() - jobs.BEAT / 2),
+            name=os.environ["Q_CLUSTER_NAME"],
+        ).update(answered_at=timezone.now())
+        if not jobs.work_next():
+            return
 
 
 def kill_tree(pid: int) -> None:

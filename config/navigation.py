@@ -30,6 +30,7 @@ MENU = {
         Screen("Checkpoint 1", "review"),
         Screen("Set aside", "set_aside"),
         Screen("Second review", "agreement"),
+        Screen("Decisions", "decisions"),
     ],
     "Search": [Screen("Search", "search")],
     "Check": [

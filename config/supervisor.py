@@ -9,14 +9,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
 import psutil
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.models import F
 from django.utils import timezone
 from django_q.models import OrmQ
@@ -37,10 +37,11 @@ class Supervisor:
     """A context manager: the cluster runs inside it, and nothing of it is left after."""
 
     def __init__(self) -> None:
-        # A queue of its own, so that a reply to our call proves that this cluster works.
+        # A queue of its own, so that an answer to our call proves that this cluster works.
         self._name = f"shockbook-{secrets.token_hex(6)}"
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
+        self._restarting = threading.Lock()
+        self._last_round = 0.0
 
     def __enter__(self) -> "Supervisor":
         gone = Worker.objects.exclude(pk__in=Worker.objects.supervised())
@@ -48,14 +49,18 @@ class Supervisor:
         gone.delete()
         Worker.objects.create(name=self._name)
         self._start()
-        self._thread.start()
+        # Two threads, since a stalled worker may hold SQLite's lock and so block the first.
+        for step, pause in ((self._call, TICK), (self._restart_if_stalled, ROUND)):
+            threading.Thread(target=self._repeat, args=[step, pause], daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._stop.set()
-        self._thread.join(timeout=5)
-        self._kill()
-        Worker.objects.filter(name=self._name).delete()
+        with self._restarting:
+            self._kill()
+        with suppress(DatabaseError):
+            OrmQ.objects.filter(key=self._name).delete()
+            Worker.objects.filter(name=self._name).delete()
 
     def _start(self) -> None:
         self._silence = 0
@@ -70,44 +75,44 @@ class Supervisor:
     def _kill(self) -> None:
         kill_tree(self._process.pid)
         self._process.communicate()
-        OrmQ.objects.filter(key=self._name).delete()
 
-    def _watch(self) -> None:
-        last_round = 0.0
-        while not self._stop.wait(TICK):
+    def _repeat(self, step: Callable[[], None], pause: float) -> None:
+        while not self._stop.wait(pause):
             try:
-                if is_round := time.monotonic() - last_round > ROUND:
-                    last_round = time.monotonic()
-                    jobs.sweep()
-                    self._restart_if_stalled()
-                self._call(at_least=int(is_round))
-            except Exception:
-                log.exception("The worker's supervisor failed, and will try again")
+                step()
+            except Exception as error:
+                log.error("The worker's supervisor failed, and will try again: %r", error)
                 connection.close()
                 self._stop.wait(ROUND)
-        connection.close()
 
-    def _call(self, *, at_least: int) -> None:
-        wanted = max(jobs.due()[: settings.WORKERS].count(), at_least)
-        if wanted:
+    def _call(self) -> None:
+        """Send as many calls as there are due jobs and idle hands, and one each round."""
+        if is_round := time.monotonic() - self._last_round > ROUND:
+            self._last_round, now = time.monotonic(), timezone.now()
+            jobs.sweep()
+            news = {"watched_at": now} | ({"answered_at": now} if self._busy() else {})
+            Worker.objects.update_or_create(name=self._name, defaults=news)
+        if wanted := max(jobs.due()[: settings.WORKERS].count(), int(is_round)):
             waiting = OrmQ.objects.filter(key=self._name, lock__lte=timezone.now()).count()
             for _ in range(wanted - waiting):
                 async_task("config.cluster.work", cluster=self._name)
 
     def _restart_if_stalled(self) -> None:
-        now = timezone.now()
-        news = {"watched_at": now, "answered_at": now} if self._busy() else {"watched_at": now}
-        worker, _ = Worker.objects.update_or_create(name=self._name, defaults=news)
+        worker = Worker.objects.filter(name=self._name)
+        answered_at = worker.values_list("answered_at", flat=True).first()
         # Counted in rounds, so that a laptop's sleep is not taken for a stall.
-        self._silence = 0 if worker.answered_at != self._answered_at else self._silence + ROUND
-        self._answered_at = worker.answered_at
-        if self._process.poll() is not None or self._silence >= Worker.SILENCE.total_seconds():
+        self._silence = 0 if answered_at != self._answered_at else self._silence + ROUND
+        self._answered_at = answered_at
+        if self._process.poll() is None and self._silence < Worker.SILENCE.total_seconds():
+            return
+        with self._restarting:
+            if self._stop.is_set():
+                return
             log.warning("The worker has stalled, and is being restarted")
             self._kill()
             self._start()
-            Worker.objects.filter(name=self._name).update(
-                restarts=F("restarts") + 1, started_at=now, answered_at=None
-            )
+        OrmQ.objects.filter(key=self._name).delete()
+        worker.update(restarts=F("restarts") + 1, started_at=timezone.now(), answered_at=None)
 
     def _busy(self) -> bool:
         """Whether a job of this cluster has a heartbeat: a long one leaves our calls unanswered."""

@@ -62,7 +62,9 @@ class ShockbookCommand(BaseCommand):
             place = f": {error.filename}" if error.filename else ""
             raise CommandError(f"{error.strerror or error}{place}") from error
         except DatabaseError as error:
-            raise CommandError(f"The database failed: {' '.join(str(error).split())}") from error
+            cause = " ".join(str(error).split())
+            hint = f". Is there room in {settings.HOME}?" if "disk" in cause else ""
+            raise CommandError(f"The database failed: {cause}{hint}") from error
 
     def say(self, message: str) -> None:
         self.stderr.write(message)

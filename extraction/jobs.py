@@ -1,5 +1,6 @@
 """The job queue. Its state is in our rows; django-q2 only tells a worker to look."""
 
+import errno
 import logging
 import os
 import secrets
@@ -12,7 +13,7 @@ from datetime import timedelta
 from enum import IntEnum
 
 import psutil
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -141,14 +142,22 @@ def _attempt(job: Job) -> None:
         _release(job, attempts=job.attempts - 1, wait=later.seconds)
     except Refused as refusal:
         _fail(job, str(refusal), wait=0, final=True)
-    except Exception as error:
-        log.exception("%s failed on %s", job.task, job.subject)
-        _fail(job, f"{type(error).__name__}: {error}", wait=job.attempts)
-    except BaseException:
-        _release(job, attempts=job.attempts - 1, wait=0)
+    except BaseException as error:
+        if isinstance(error, Exception) and not _storage_failed(error):
+            log.exception("%s failed on %s", job.task, job.subject)
+            _fail(job, f"{type(error).__name__}: {error}", wait=job.attempts)
+            return
+        # No fault of the job's, so it keeps its attempts and goes on when the cause is mended.
+        with suppress(DatabaseError):
+            _release(job, attempts=job.attempts - 1, wait=BEAT.seconds * _storage_failed(error))
         raise
     else:
         _end(job)
+
+
+def _storage_failed(error: BaseException) -> bool:
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return full or isinstance(error, OperationalError)
 
 
 def _release(job: Job, *, attempts: int, wait: float) -> None:

@@ -94,6 +94,15 @@ def installation(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def postgresql():
+    """The address of a server on which tests may create databases."""
+    url = os.environ.get("TEST_POSTGRESQL_URL") or os.environ.get("TEST_DATABASE_URL")
+    if not url:
+        pytest.skip("no PostgreSQL server: run the tests through .ci/with-postgresql")
+    return url
+
+
+@pytest.fixture(scope="session")
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:

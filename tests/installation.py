@@ -7,9 +7,11 @@ import os
 import re
 import secrets
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -74,7 +76,7 @@ class Installation:
         if self._server_url:
             self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, **options):
         done = subprocess.run(
             self._command(arguments),
             env=self.env,
@@ -82,6 +84,7 @@ class Installation:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            **options,
         )
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -113,6 +116,19 @@ class Installation:
     def python(self, code):
         """Run code with Django set up on this installation, and return what it prints."""
         return self.run("shell", "--no-imports", "--command", code).stdout
+
+    def sql(self, statement):
+        """The first value that a statement gives, straight from the database, or None."""
+        if self._server_url:
+            import psycopg
+
+            connection = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
+        else:
+            connection = sqlite3.connect(self.home / "shockbook.sqlite3", 60, isolation_level=None)
+        with closing(connection):
+            cursor = connection.execute(statement)
+            row = cursor.fetchone() if cursor.description else None
+            return row and row[0]
 
     def export(self, *arguments):
         text = self.run("export", *arguments).stdout.removeprefix("\ufeff")

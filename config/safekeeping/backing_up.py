@@ -4,7 +4,7 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import BinaryIO
@@ -44,7 +44,8 @@ def write_backup(
             migrations = schema.applied()
             tables = rows.tables(schema.models_at(migrations))
             for label, table in tables.items():
-                add(f"tables/{label}.jsonl", rows.dump(table))
+                with closing(rows.dump(table)) as lines:
+                    add(f"tables/{label}.jsonl", lines)
             last_ids = {label: rows.last_id(table) for label, table in tables.items()}
         # A file is stored before any row names it, so all that the snapshot needs are there.
         for name, path in _files() if with_files else ():

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from datetime import date
 from itertools import islice
 from typing import Any
@@ -30,11 +30,12 @@ def tables(apps: Apps) -> dict[str, Table]:
     }
 
 
-def dump(table: Table) -> Iterator[bytes]:
+def dump(table: Table) -> Generator[bytes]:
     """A line of column names, then a line for each row."""
     columns = [field.attname for field in table._meta.concrete_fields]
     yield _line(columns)
-    yield from map(_line, table._base_manager.order_by("pk").values_list(*columns).iterator(BATCH))
+    for row in table._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
+        yield _line(row)
 
 
 def _line(values: Iterable[Any]) -> bytes:

@@ -1,5 +1,6 @@
 """Checks a corpus's acts against its decision log and its extracted mentions."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +12,8 @@ from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage
 from review.checkpoint.filing import file_acts, outdated_work
 from review.checkpoint.log import stored
 from review.checkpoint.summary import batches, summaries
-from review.models import Act, Evidence, EvidenceSource, Verdict, shocks
+from review.models import Act, Evidence, EvidenceSource, Verdict
+from review.models.shocks import Coding, Release, Shock
 
 Expected = dict[Any, tuple[int, dict[str, Any] | None]]
 """By primary key: the decision that last wrote a row, and its values, or None if it deleted it."""
@@ -21,6 +23,9 @@ def faults(corpus: Corpus) -> Iterator[str]:
     expected = _replayed(corpus)
     yield from _differences(expected)
     yield from _unlogged(corpus, expected)
+    for release in Release.objects.filter(corpus=corpus).iterator(1):
+        if hashlib.sha256(release.content).hexdigest() != release.sha256:
+            yield f"release {release.number} has changed since it was signed off"
     # Until a queued filing has run, acts rightly lag behind mentions and removals.
     if not file_acts.jobs().filter(corpus=corpus).exists():
         yield from _unfiled(corpus)
@@ -65,20 +70,13 @@ def _unlogged(corpus: Corpus, expected: dict[str, Expected]) -> Iterator[str]:
     by_hand = Q(mentions=None) | Q(moved=True) | ~Q(ruling="")
     querysets = [
         Evidence.objects.filter(by_hand, act__corpus=corpus),
-        *(
-            model._default_manager.filter(act__corpus=corpus)
-            for model in (Verdict, *_coding_models())
-        ),
+        *(model._default_manager.filter(act__corpus=corpus) for model in (Verdict, Coding, Shock)),
     ]
     for rows in querysets:
         meta = rows.model._meta
         for pk, act in rows.values_list("pk", "act").distinct():
             if pk not in expected[meta.label_lower]:
                 yield f"{meta.verbose_name} {pk} of act {act} is in no decision"
-
-
-def _coding_models() -> list[type[Any]]:
-    return [m for name in ("Coding", "Shock") if (m := getattr(shocks, name, None))]
 
 
 def _unfiled(corpus: Corpus) -> Iterator[str]:
