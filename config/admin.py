@@ -3,6 +3,7 @@
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 
+from config import document_admin  # noqa: F401  (it registers corpora and documents)
 from config.models import User
 
 admin.site.site_header = admin.site.site_title = "Shockbook"

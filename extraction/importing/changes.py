@@ -11,6 +11,7 @@ from extraction.importing import tasks
 from extraction.importing.settling import finish_reading, has_every_page, locked
 from extraction.mentions import queue_filing
 from extraction.models import Document, Page, Reading
+from extraction.search.index import index_document
 
 Status = Document.Status
 STOPPED = "OCR was stopped before it reached this page."
@@ -30,6 +31,8 @@ def set_details(*, document: Document, details: Mapping[str, object]) -> Documen
     document.revision += document.told != told
     document.match_status_to_year()
     document.save()
+    if moved:
+        index_document(document)
     if document.status != Status.WITHDRAWN and not tasks.same_ocr(document.language, language):
         tasks.queue_ocr(document, tasks.scanned_pages(document))
     return document
@@ -102,6 +105,4 @@ def restore(*, document: Document) -> None:
     # One that was extracted as it now is has been settled, so it need not wait for the worker.
     if document.runs.filter(revision=document.revision).exists():
         finish_reading(document)
-        document.match_status_to_year()
-        document.save()
     queue_filing(document.corpus)

@@ -114,6 +114,8 @@ def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
         else:
             if document.format != source.ending and _is_what_it_claims(document, source):
                 corpus.documents.filter(pk=document.pk, page_count=0).update(**naming)
+            elif document.name != naming["name"]:
+                intake.warnings.append(f"{source.path} is the same file as {document.place}.")
             retry_reading(document=document)
     intake.added += created
     intake.files.append(File(source.path, document))

@@ -11,6 +11,7 @@ from extraction.reading.cleaning import Cleaned, clean
 from extraction.reading.language import detect_language
 from extraction.reading.metadata import FIRST_PAGES, infer_details
 from extraction.reading.view import Cut, PageText
+from extraction.search.index import index_document
 
 BATCH = 200
 LANGUAGE_PAGES = 30
@@ -32,6 +33,10 @@ def settle(document: Document) -> None:
     while batch := list(islice(cleaned, BATCH)):
         _store_cleaned(document, batch)
     _store_details(document, _inferred(document))
+    if document.status == Document.Status.READING:
+        for first in range(1, document.page_count + 1, BATCH):
+            index_document(document, range(first, min(first + BATCH, document.page_count + 1)))
+        _store_status(document)
     document.refresh_from_db()
 
 
@@ -50,18 +55,20 @@ def _store_cleaned(document: Document, batch: Sequence[Cleaned]) -> None:
         .filter(page__number__range=(batch[0].number, batch[-1].number))
         .values_list("pk", "page", "page__number", "cuts", "page__label")
     )
-    recut, relabelled = [], []
+    recut, relabelled = {}, []
     for reading_id, page_id, number, cuts, label in rows:
         page = pages[number]
         if [list(cut) for cut in page.cuts] != cuts:
-            recut.append(Reading(pk=reading_id, cuts=page.cuts))
+            recut[number] = Reading(pk=reading_id, cuts=page.cuts)
         if page.label[:40] != label:
             relabelled.append(Page(pk=page_id, label=page.label[:40]))
     with transaction.atomic():
         if recut:
             Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
-        Reading.objects.bulk_update(recut, ["cuts"])
+        Reading.objects.bulk_update(recut.values(), ["cuts"])
         Page.objects.bulk_update(relabelled, ["label"])
+        if recut and document.status != Document.Status.READING:
+            index_document(document, recut)
 
 
 def _inferred(document: Document) -> dict[str, object]:
@@ -81,17 +88,24 @@ def _inferred(document: Document) -> dict[str, object]:
 @transaction.atomic
 def _store_details(document: Document, inferred: dict[str, object]) -> None:
     document = locked(document.pk)
-    before = document.told
+    before, year = document.told, document.year
     if "year" in document.given and document.year != inferred["year"]:
         inferred["month"] = None
     for name, value in inferred.items():
         if name not in document.given:
             setattr(document, name, value)
     document.revision += document.told != before
-    if document.status == Document.Status.READING:
-        finish_reading(document)
     document.match_status_to_year()
     document.save()
+    if document.year != year:
+        index_document(document)
+
+
+@transaction.atomic
+def _store_status(document: Document) -> None:
+    document = locked(document.pk)
+    if document.status == Document.Status.READING:
+        finish_reading(document)
 
 
 def has_every_page(document: Document) -> bool:
@@ -109,3 +123,5 @@ def finish_reading(document: Document) -> None:
         unread = document.pages.filter(state=Page.State.UNREAD).first()
         document.status = Document.Status.FAILED
         document.error = unread.error if unread else "The file has no text on any page."
+    document.match_status_to_year()
+    document.save()

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from django.db.models import Count, Max, QuerySet
 
-from extraction.models import Document, Page, RunDocument
+from extraction.models import Document, Page, Reading, RunDocument
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,13 @@ LABELS = {
     "extracted": "Extracted",
     "withdrawn": "Removed",
 }
+PAGE_LABELS = {
+    "text": "Read from the file",
+    "ocr": "Read by OCR",
+    "awaiting_ocr": "Awaiting OCR",
+    "unread": "Unread",
+    "blank": "Blank",
+}
 
 
 def states_of(documents: QuerySet[Document]) -> list[State]:
@@ -93,3 +100,12 @@ def page_troubles(document: Document) -> dict[str, list[tuple[int, int]]]:
     for number, error in failed.values_list("number", "error"):
         causes[error].append(number)
     return {cause: runs_of(numbers) for cause, numbers in causes.items()}
+
+
+def page_states(document: Document) -> dict[str, list[tuple[int, int]]]:
+    """The pages by how they were read, in words."""
+    pages = defaultdict(list)
+    rows = Reading.objects.current_of(document).order_by("page__number")
+    for number, state, source in rows.values_list("page__number", "page__state", "source"):
+        pages[source if state == Page.State.READ else state].append(number)
+    return {label: runs_of(pages[key]) for key, label in PAGE_LABELS.items() if key in pages}

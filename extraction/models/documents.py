@@ -1,5 +1,6 @@
 """Documents, their pages, the readings of each page, and places in those readings."""
 
+import calendar
 from pathlib import Path
 
 from django.conf import settings
@@ -81,6 +82,17 @@ class Document(models.Model):
     def place(self) -> str:
         """Its name with the folders that it came in, which tells two of one name apart."""
         return f"{self.folder}/{self.name}" if self.folder else self.name
+
+    @property
+    def published(self) -> str:
+        return f"{calendar.month_name[self.month or 0]} {self.year}".strip() if self.year else ""
+
+    @property
+    def metadata_in_words(self) -> list[tuple[str, object]]:
+        return [
+            (name.replace("_", " "), "; ".join(map(str, value)) if type(value) is list else value)
+            for name, value in self.metadata.items()
+        ]
 
     @property
     def told(self) -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,9 @@ class Command(ShockbookCommand):
                 self.say(f"{path} needs a year, and waits. Give it on its page or in a manifest.")
             if document.status in (Document.Status.READY, Document.Status.NEEDS_YEAR):
                 self._report_pages(path, document)
+        for note, count in Counter(note for d in now.values() for note in d.notes).items():
+            first = next(document.place for document in now.values() if note in document.notes)
+            self.say(f"{first}{f' and {count - 1:,} more' * (count > 1)}: {note}")
         failed = sum(document.status == Document.Status.FAILED for document in now.values())
         if intake.files or intake.described:
             self.say(intake.summary + f" {failed:,} could not be read." * bool(failed))
@@ -82,8 +86,6 @@ class Command(ShockbookCommand):
             raise Refused(f"{len(failures):,} files failed, for the causes above.")
 
     def _report_pages(self, path: str, document: Document) -> None:
-        for note in document.notes:
-            self.say(f"{path}: {note}")
         for cause, stretches in page_troubles(document).items():
             count = sum(last - first + 1 for first, last in stretches)
             self.say(

@@ -1,0 +1,82 @@
+"""The home page: the corpora that a person may open, a new one, and the sample."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Max, Min, Q, Sum
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+
+from extraction import corpora
+from extraction.access import Request, corpora_of, corpus_view
+from extraction.errors import Refused
+from extraction.finding.countries import load_country
+from extraction.importing import limits
+from extraction.importing.forms import CorpusForm
+from extraction.importing.sample import open_sample
+from extraction.models import Corpus, Document
+from extraction.views.uploads import by_script, receive, tell
+
+
+def home(request: Request) -> HttpResponse:
+    unused = not Corpus.objects.filter(slug=corpora.DEFAULT).exists()
+    form = CorpusForm(request.POST or None, initial={"name": corpora.DEFAULT.title() * unused})
+    if request.method == "POST":
+        _require_superuser(request)
+        if corpus := _create(request, form):
+            if by_script(request):
+                upload = reverse("upload", args=[corpus.slug])
+                return JsonResponse({"upload": upload, "next": corpus.get_absolute_url()})
+            if request.FILES:
+                tell(request, receive(request, corpus))
+            return redirect("documents", corpus.slug)
+        if by_script(request):
+            problems = [str(error) for errors in form.errors.values() for error in errors]
+            return JsonResponse({"refusals": problems}, status=422)
+    kept = ~Q(documents__status=Document.Status.WITHDRAWN)
+    listed = Corpus.objects.filter(pk__in=corpora_of(request.user)).annotate(
+        document_count=Count("documents", filter=kept),
+        page_count=Sum("documents__page_count", filter=kept, default=0),
+        first_year=Min("documents__year", filter=kept),
+        last_year=Max("documents__year", filter=kept),
+    )
+    context = {
+        "form": form,
+        "largest_mb": limits.FILE_BYTES // limits.MB,
+        "corpora": [(c, load_country(c.country)) for c in listed.order_by("invented", "name")],
+        "has_sample": any(corpus.invented for corpus in listed),
+    }
+    return render(request, "documents/home.html", context, status=422 if form.errors else 200)
+
+
+def _require_superuser(request: Request) -> None:
+    if not request.user.is_superuser:
+        raise PermissionDenied("Only a superuser can create a corpus.")
+
+
+def _create(request: Request, form: CorpusForm) -> Corpus | None:
+    try:
+        if form.is_valid():
+            draft = form.instance
+            corpus = corpora.create_corpus(name=draft.name, country=draft.country, by=request.user)
+            corpus.window = draft.window
+            corpus.save(update_fields=["window"])
+            return corpus
+    except Refused as refusal:
+        form.add_error("name", str(refusal))
+    return None
+
+
+@require_POST
+def sample(request: Request) -> HttpResponse:
+    _require_superuser(request)
+    return redirect("documents", open_sample(by=request.user).slug)
+
+
+@corpus_view()
+def corpus_home(request: Request, corpus: Corpus) -> HttpResponse:
+    return redirect("documents", corpus.slug)
+
+
+urlpatterns = [path("", corpus_home, name="corpus")]
+site_urlpatterns = [path("", home, name="home"), path("sample/", sample, name="sample")]

@@ -1,0 +1,67 @@
+"""The tables on a page, found when they are asked for, to read or as CSV."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+from pathlib import PurePath
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from extraction.access import Request, corpus_view, document_in
+from extraction.models import Corpus, Reading
+from extraction.reading.tables import Table, page_tables
+from extraction.spreadsheets import writing
+
+# Not "(1)", which is as often a footnote as a negative number.
+_NUMBER = re.compile(r"([-−–+]?) ?\$?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)", re.ASCII)
+
+
+@require_safe
+@corpus_view()
+def tables_on_page(request: Request, corpus: Corpus, key: str, number: int) -> HttpResponse:
+    document = document_in(corpus, key)
+    readings = Reading.objects.current_of(document).select_related("page")
+    reading = get_object_or_404(readings, page__number=number)
+    page = reading.page
+    tables = page_tables(reading.text, bytes(reading.words), page.width, page.height)
+    if request.GET.get("format") == "csv":
+        wanted = request.GET.get("table", "1")
+        table = {str(n): table for n, table in enumerate(tables, 1)}.get(wanted)
+        if table is None:
+            raise Http404
+        return _csv(table, f"{PurePath(document.name).stem}-page-{number}-table-{wanted}.csv")
+    context = {"document": document, "page": page, "reading": reading, "tables": tables}
+    template = "documents/table_list.html" if request.htmx else "documents/tables.html"
+    return render(request, template, context)
+
+
+def _csv(table: Table, name: str) -> HttpResponse:
+    """One header row, so the title and units are columns."""
+    headers = [header or f"column {n}" for n, header in enumerate(table.header, 1)]
+    seen: Counter[str] = Counter()
+    columns = []
+    for header in (*headers, "table", "units"):
+        seen[header] += 1
+        unique = header if seen[header] == 1 else f"{header} ({seen[header]})"
+        columns.append(writing.Column(unique, "string", ""))
+    rows = [[label, *map(_figure, cells), table.title, table.units] for label, *cells in table.rows]
+    return HttpResponse(
+        writing.to_bytes(writing.Table("table", tuple(columns), rows), "csv"),
+        content_type=writing.CONTENT_TYPES["csv"],
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+def _figure(cell: str) -> writing.Cell:
+    if not (match := _NUMBER.fullmatch(cell)):
+        return cell
+    return Decimal("-" * (match[1] not in "+") + match[2].replace(",", ""))
+
+
+urlpatterns = [
+    path("documents/<key>/pages/<int:number>/tables/", tables_on_page, name="page_tables")
+]

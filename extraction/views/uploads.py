@@ -1,0 +1,46 @@
+"""Receives files from the browser: a few at a time from our script, or all at once without it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from extraction.access import Request, corpus_view
+from extraction.importing.intake import Intake, take_in
+from extraction.importing.sources import uploaded
+from extraction.models import Corpus, Role
+
+MESSAGES_SHOWN = 12
+
+
+def by_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
+def receive(request: HttpRequest, corpus: Corpus) -> Intake:
+    files = uploaded(request.FILES.getlist("files"), request.POST.getlist("paths"))
+    return take_in(corpus=corpus, sources=files)
+
+
+def tell(request: HttpRequest, intake: Intake) -> None:
+    if intake.files or intake.described:
+        messages.success(request, intake.summary)
+    for level, lines in ((messages.ERROR, intake.refusals), (messages.WARNING, intake.warnings)):
+        more = len(lines) - MESSAGES_SHOWN
+        for line in lines[:MESSAGES_SHOWN] + [f"And {more:,} more."] * (more > 0):
+            messages.add_message(request, level, line)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+@require_POST
+def upload(request: Request, corpus: Corpus) -> HttpResponse:
+    intake = receive(request, corpus)
+    if by_script(request):
+        parts = ("added", "known", "described", "refusals", "warnings")
+        return JsonResponse({part: getattr(intake, part) for part in parts})
+    tell(request, intake)
+    return redirect("documents", corpus.slug)
+
+
+urlpatterns = [path("upload/", upload, name="upload")]
