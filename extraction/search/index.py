@@ -50,7 +50,7 @@ def index_document(document: Document, pages: Iterable[int] | None = None) -> No
     first = int(Key(corpus, year or 0, document.pk))
     with connection.cursor() as cursor:
         if pages is None:
-            cursor.execute(f"DELETE FROM extraction_search WHERE {sql.of_document}", [document.pk])
+            forget_document(document)
             numbers = sorted(document.pages.values_list("number", flat=True))
         else:
             numbers = sorted(set(pages))
@@ -64,6 +64,11 @@ def index_document(document: Document, pages: Iterable[int] | None = None) -> No
                 for page in some
             ]
             cursor.executemany(sql.insert, rows)
+
+
+def forget_document(document: Document) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM extraction_search WHERE {engine().of_document}", [document.pk])
 
 
 def _indexed(text: str, most_bytes: int | None) -> str:

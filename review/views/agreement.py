@@ -63,6 +63,7 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 def _with_verdicts(corpus: Corpus) -> QuerySet[Act]:
     verdicts = Verdict.objects.select_related("by").order_by("at")
+    verdicts = verdicts.exclude(act__review_state=State.AWAITING_SECOND)
     return corpus.acts.prefetch_related(Prefetch("verdicts", verdicts))
 
 
