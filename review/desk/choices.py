@@ -15,11 +15,15 @@ OFFERS = 8
 MOST_WORDS = 12
 
 
-def act_in(corpus: Corpus, act_id: str) -> Act:
-    act = corpus.acts.filter(pk=act_id).first() if act_id.isalnum() else None
-    if act is None:
+def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
+    found = corpus.acts.in_bulk([pk for pk in ids if pk.isalnum()])
+    if found.keys() != set(ids):
         raise Refused("Choose an act from the list.")
-    return act
+    return [found[pk] for pk in dict.fromkeys(ids)]
+
+
+def act_in(corpus: Corpus, act_id: str) -> Act:
+    return acts_in(corpus, [act_id])[0]
 
 
 def named(acts: ActQuerySet, typed: str) -> ActQuerySet:

@@ -70,7 +70,7 @@ function press(event) {
   const control = [...within.querySelectorAll("[data-key]")].find(
     (each) => each.dataset.key.split(" ").includes(key) && (isShown(each) || "unseen" in each.dataset));
   if (!control) return false;
-  if (isTextField(control)) {
+  if (isTextField(control) || control.matches("select, [tabindex]")) {
     control.focus();
     if (control.matches("input")) control.select();
   } else if (!event.repeat || "repeats" in control.dataset) {

@@ -29,9 +29,8 @@ function choose(first, last) {
   const attach = bar().querySelector("[data-to-current]");
   attach.hidden = !act;
   attach.setAttribute("hx-vals", JSON.stringify({ do: "attach", other: act }));
-  const extends_ = "actPassage" in (bar().closest("[data-act]")?.dataset ?? {})
-    && words.slice(first, last + 1).some(isInPassage);
-  attach.firstChild.textContent = extends_ ? "Extend the passage" : "Attach to this act";
+  const overlaps = words.slice(first, last + 1).some(isInPassage);
+  attach.firstChild.textContent = overlaps ? "Extend the passage" : "Attach to this act";
 }
 
 function unselect() {

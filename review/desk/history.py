@@ -1,0 +1,47 @@
+"""The decisions that a person may read, and those that they may undo."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from extraction.access import Request, User
+from extraction.errors import Refused
+from extraction.models import Role
+from review.checkpoint import blindness
+from review.checkpoint.undo import undo
+from review.models import Decision, Protocol, Verdict
+
+DESK_KINDS = (
+    *("accept", "reject", "defer", "rename", "merge", "split", "add"),
+    *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
+)
+"""What the desk's undo key reaches. Work done on other screens is undone from the log."""
+
+
+def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
+    """Newest first, each with `undone`."""
+    undone = Exists(Decision.objects.filter(undoes=OuterRef("pk")))
+    shown = blindness.visible(decisions, user).select_related("by").defer("changes")
+    return shown.annotate(undone=undone).order_by("-pk")
+
+
+def undo_for(request: Request, number: int | None) -> Decision:
+    """Undo the decision with this number, or else the person's own latest at the desk."""
+    decisions = blindness.visible(request.corpus.decisions.all(), request.user)
+    if number is None:
+        decision = decisions.standing().filter(by=request.user, kind__in=DESK_KINDS).last()
+    else:
+        decision = decisions.filter(pk=number).first()
+    if decision is None:
+        raise Refused(
+            "You have nothing left to undo." if number is None else "There is no such decision."
+        )
+    if _is_an_administrators(decision) and request.role != Role.ADMINISTRATOR:
+        raise Refused("Only an administrator can undo an adjudication or a change of protocol.")
+    return undo(decision=decision, by=request.user)
+
+
+def _is_an_administrators(decision: Decision) -> bool:
+    return decision.kind.startswith("adjudicate") or any(
+        change["model"] == Protocol._meta.label_lower
+        or (change["after"] or {}).get("capacity") == Verdict.Capacity.ADJUDICATION
+        for change in decision.changes
+    )
