@@ -56,14 +56,14 @@ def grids(data: bytes, name: str) -> Iterator[Grid]:
     if data.startswith(b"PK\x03\x04"):
         yield from _worksheets(data, name)
     else:
-        yield from _delimited(_decode(data), name)
+        yield from _delimited(decode(data), name)
 
 
 def _clean(text: str) -> str:
     return unguard(" ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()))
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

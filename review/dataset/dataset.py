@@ -12,6 +12,8 @@ from extraction.spreadsheets.periods import Quarter
 from review.dataset import series
 from review.dataset.entries import Change
 from review.dataset.method import Instrument
+from review.dataset.previews import amount_of
+from review.dataset.sizes import signed
 from review.dataset.standing import Standing, State, accepted, standings
 from review.models import Act, Protocol
 from review.models.shocks import Gdp, Shock
@@ -32,6 +34,15 @@ class Line:
     @property
     def id(self) -> str:
         return self.shock.key + "-2" * self.change.second_motive + "-end" * self.change.reversal
+
+    @property
+    def amount(self) -> str:
+        return amount_of(self.change)
+
+    @property
+    def retroactive(self) -> str:
+        part = self.change.retroactive
+        return "unknown" if part is None else signed(part) if part else ""
 
     def within(self, scope: str) -> bool:
         return self.change.instrument.is_tax if scope == TAXES else self.change.instrument == scope
@@ -88,7 +99,7 @@ class Dataset:
         return min(used, default="")
 
     def coverage(self, scope: str = TAXES) -> series.Coverage | None:
-        """Undeclared, it is that of all taxes or of spending: coding one says nothing of the other."""
+        """Undeclared, it is that of all taxes or of spending: one says nothing of the other."""
         side = scope if scope == Instrument.SPENDING else TAXES
         start, end = (
             Quarter.from_label(label) if label else None
@@ -125,9 +136,7 @@ class Dataset:
         if outside := sum(not (covered and covered[0] <= c.quarter <= covered[1]) for c in changes):
             found.append(f"Outside the declared coverage, so left out: {count(outside, 'shock')}.")
         if unclear := sum(change.motivation.exogenous is None for change in changes):
-            found.append(
-                f"Of unclear motivation, so neither exogenous nor endogenous: {count(unclear, 'shock')}."
-            )
+            found.append(f"Of unclear motivation, so in neither series: {count(unclear, 'shock')}.")
         if covered:
             found += self._gaps(covered[0].through(covered[1]))
         return found

@@ -97,6 +97,28 @@ INSTRUMENT_SYNONYMS = {
 }
 
 
+class Move(Term):
+    """Asking what happened, and not for a sign, spares a coder the sign convention."""
+
+    TAX_RISE = "tax_rise", "Tax rise"
+    TAX_CUT = "tax_cut", "Tax cut"
+    SPENDING_RISE = "spending_rise", "Spending rise"
+    SPENDING_CUT = "spending_cut", "Spending cut"
+
+    @classmethod
+    def of(cls, instrument: Instrument, direction: int) -> "Move | None":
+        moves = (move for move in cls if move.is_tax == instrument.is_tax)
+        return next((move for move in moves if move.direction == direction), None)
+
+    @property
+    def is_tax(self) -> bool:
+        return self in (Move.TAX_RISE, Move.TAX_CUT)
+
+    @property
+    def direction(self) -> int:
+        return 1 if self in (Move.TAX_RISE, Move.SPENDING_CUT) else -1
+
+
 class Basis(Term):
     ANNUAL_RATE = "annual_rate", "at an annual rate"
     CALENDAR_YEAR = "calendar_year", "in a calendar year"

@@ -12,7 +12,7 @@ from extraction.errors import Refused
 from extraction.finding.countries import Country
 from extraction.finding.interface import Extractor, Source
 from extraction.reading.language import detect_language
-from extraction.spreadsheets.grids import _decode as decode
+from extraction.spreadsheets.grids import decode
 from extraction.spreadsheets.values import parse_year
 
 MOST_BYTES = 50_000_000

@@ -1,0 +1,164 @@
+"""The coding screen: one act's passages, the form, and the source page."""
+
+from typing import Any
+
+from django.forms import Form
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from extraction.access import Request, corpus_view, require
+from extraction.errors import Refused
+from extraction.models import Corpus, Role
+from review.checkpoint.log import latest_decision
+from review.checkpoint.undo import undo
+from review.dataset import coding, previews, suggestions
+from review.dataset.clues import clues
+from review.dataset.coder import Card, Coder
+from review.dataset.forms import BudgetForm, NoShockForm, ShockForm
+from review.dataset.method import Motivation, NoShock
+from review.dataset.sources import Shelf
+from review.desk.parameters import number_in, text_in
+from review.models import Act, Decision
+
+
+def _coder(request: Request, act: Act) -> Coder:
+    return Coder(act, request.user, administrator=request.role == Role.ADMINISTRATOR)
+
+
+@never_cache
+@corpus_view(post=Role.REVIEWER)
+def code_act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+    act = get_object_or_404(corpus.acts, pk=act_id)
+    if request.method != "POST":
+        if act.status != Act.Status.GONE:
+            return _screen(request, act, {})
+        if act.survivor().status == Act.Status.GONE:
+            raise Http404
+        return redirect("code_act", corpus.slug, act.survivor().pk)
+    action, typed = text_in(request.POST, "do"), {}
+    form = ShockForm(request.POST, shelf=Shelf(corpus))
+    no_shock_form = NoShockForm(request.POST)
+    if action in ("save", "another"):
+        typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
+    elif action == "no_shock":
+        typed = {"no_shock_form": no_shock_form}
+    if any(isinstance(one, Form) and not one.is_valid() for one in typed.values()):
+        return _screen(request, act, {**typed, "seen": number_in(request.POST, "seen")}, status=422)
+    try:
+        decision = _decide(request, act, action, form, no_shock_form)
+    except Refused as refusal:
+        return _screen(request, act, {**typed, "refusal": refusal}, status=409)
+    if not request.htmx:
+        return redirect("code_act", corpus.slug, act.pk)
+    return _screen(request, act, {"done": decision.summary, "adding": action == "another"})
+
+
+def _decide(
+    request: Request, act: Act, action: str, form: ShockForm, no_shock_form: NoShockForm
+) -> Decision:
+    post, corpus = request.POST, request.corpus
+    common: dict[str, Any] = {"act": act, "by": request.user, "seen": number_in(post, "seen")}
+    match action:
+        case "save" | "another":
+            replacing, finished = text_in(post, "replacing"), action == "save"
+            return coding.save_shock(
+                shock=form.shock, replacing=replacing, finished=finished, **common
+            )
+        case "no_shock":
+            data = no_shock_form.cleaned_data
+            return coding.code_no_shock(**data | {"reason": NoShock(data["reason"])}, **common)
+        case "remove":
+            return coding.remove_shock(key=text_in(post, "key"), **common)
+        case "move":
+            to = get_object_or_404(corpus.acts, pk=text_in(post, "to"))
+            return coding.move_shock(key=text_in(post, "key"), to=to, **common)
+        case "finish":
+            return coding.finish_coding(**common)
+        case "adjudicate":
+            require(request, Role.ADMINISTRATOR)
+            slot, note = text_in(post, "slot"), text_in(post, "note")
+            return coding.adjudicate_coding(slot=slot, note=note, **common)
+        case "undo":
+            own = corpus.decisions.filter(kind="code", by=request.user, acts=act)
+            return undo(
+                decision=get_object_or_404(own, pk=number_in(post, "decision")), by=request.user
+            )
+    raise Refused("That is not something that can be done here.")
+
+
+def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200) -> HttpResponse:
+    # Read first, so that a decision made while the rest is read counts as unseen.
+    seen = latest_decision(request.corpus)
+    coder = _coder(request, act)
+    editing = coder.shock(given.get("replacing") or text_in(request.GET, "edit"))
+    offered = coder.suggested.shocks if coder.suggested else []
+    number = number_in(request.GET, "suggested") or 0
+    suggested = offered[number - 1] if 0 < number <= len(offered) else None
+    initial = coder.initial(editing, suggested.initial if suggested else {})
+    none = {name: getattr(coder.coding, name, "") for name in (*coding.ACT_DATES, "note")}
+    context = {
+        "act": act,
+        "coder": coder,
+        "seen": seen,
+        "editing": editing,
+        "suggested": suggested,
+        "motivations": list(Motivation),
+        "form": ShockForm(shelf=coder.shelf, initial=initial),
+        "no_shock_form": NoShockForm(
+            initial=none | {"reason": getattr(coder.coding, "no_shock", "")}
+        ),
+    } | given
+    asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
+    context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
+    if request.htmx.target == "coder":
+        return render(request, "dataset/coder.html", context, status=status)
+    context |= {"clues": clues(act), **_suggestion_context()}
+    return render(request, "dataset/code_act.html", context, status=status)
+
+
+def _suggestion_context() -> dict[str, Any]:
+    return {"no_model": suggestions.unavailable(), "budget_form": BudgetForm(initial={"limit": 1})}
+
+
+@require_POST
+@corpus_view(Role.REVIEWER)
+def preview(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+    """The quarters that saving the form would give. It saves nothing."""
+    coder = _coder(request, get_object_or_404(corpus.acts, pk=act_id))
+    form = ShockForm(request.POST, shelf=coder.shelf)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        context |= {
+            "card": Card.of(form.shock, coder.shelf),
+            "reasoning": previews.reasoning(form.shock),
+            "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
+            "alongside": coder.alongside(form.shock),
+        }
+    return render(request, "dataset/preview.html", context)
+
+
+@never_cache
+@corpus_view(post=Role.ADMINISTRATOR)
+def suggestion(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+    act = get_object_or_404(corpus.acts.live(), pk=act_id)
+    context = _suggestion_context()
+    if request.method == "POST":
+        form = context["budget_form"] = BudgetForm(request.POST)
+        try:
+            if form.is_valid():
+                suggestions.ask_for_suggestions(corpus=corpus, acts=[act], **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error("limit", str(refusal))
+    return render(
+        request, "dataset/suggestion.html", context | {"act": act, "coder": _coder(request, act)}
+    )
+
+
+urlpatterns = [
+    path("coding/<slug:act_id>/", code_act, name="code_act"),
+    path("coding/<slug:act_id>/preview/", preview, name="preview_shock"),
+    path("coding/<slug:act_id>/suggestion/", suggestion, name="suggestion"),
+]

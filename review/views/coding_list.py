@@ -1,0 +1,91 @@
+"""The accepted acts that are still to be coded, and how coding is going."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Sum
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from extraction.access import Request, corpus_view
+from extraction.errors import Refused
+from extraction.models import Corpus, Role
+from extraction.models.replies import Call
+from review.dataset import suggestions
+from review.dataset.dataset import count, lines_of
+from review.dataset.forms import BudgetForm
+from review.dataset.protocol import coders_concord, set_second_coding
+from review.dataset.standing import State, accepted
+from review.desk.parameters import text_in
+from review.models import Act, Protocol
+from review.models.shocks import Suggestion
+
+PAGE = 100
+
+
+@corpus_view(post=Role.ADMINISTRATOR)
+def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            messages.success(request, _act_on(request, corpus))
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect("coding", corpus.slug)
+    everything, administrator = accepted(corpus), request.role == Role.ADMINISTRATOR
+    lists = {
+        "todo": (
+            "To do",
+            [s for s in everything if s.needs(request.user, administrator=administrator)],
+        ),
+        "waiting": (
+            "Awaiting a second coding",
+            [s for s in everything if s.state is State.AWAITING_SECOND],
+        ),
+        "disputed": ("Coders disagree", [s for s in everything if s.state is State.DISPUTED]),
+        "all": ("All accepted acts", everything),
+    }
+    show = text_in(request.GET, "show") if text_in(request.GET, "show") in lists else "todo"
+    page = Paginator(lists[show][1], PAGE).get_page(request.GET.get("page"))
+    asked = Suggestion.objects.filter(act__corpus=corpus)
+    context = {
+        "tabs": [
+            (name, label, len(acts))
+            for name, (label, acts) in lists.items()
+            if acts or name in ("todo", "all", show)
+        ],
+        "show": show,
+        "page": page,
+        "rows": [(standing, lines_of([standing])) for standing in page],
+        "total": len(everything),
+        "done": sum(standing.state.done for standing in everything),
+        "undecided": corpus.acts.filter(status=Act.Status.PROPOSED).count(),
+        "protocol": Protocol.of(corpus),
+        "coders": coders_concord(corpus),
+        "with_model": suggestions.reviewers_concord(corpus, everything),
+        "no_model": suggestions.unavailable(),
+        "budget_form": BudgetForm(initial={"limit": 10}),
+        "suggested": dict(Counter(dict(asked.order_by("pk").values_list("act", "state")).values())),
+        "spent": Call.objects.filter(budget__in=asked.values("budget")).aggregate(sum=Sum("cost"))[
+            "sum"
+        ],
+    }
+    return render(request, "dataset/coding_list.html", context)
+
+
+def _act_on(request: Request, corpus: Corpus) -> str:
+    if "second_coding" in request.POST:
+        required = request.POST["second_coding"] == "on"
+        return f"{set_second_coding(corpus=corpus, required=required, by=request.user).summary}."
+    form = BudgetForm(request.POST)
+    if not form.is_valid():
+        raise Refused("Give the budget in US dollars, such as 10 or 2.50.")
+    done = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)
+    has_one = set(done.values_list("act", flat=True))
+    acts = [one.act for one in accepted(corpus) if not one.state.done and one.act.pk not in has_one]
+    queued = suggestions.ask_for_suggestions(corpus=corpus, acts=acts, **form.cleaned_data)
+    return f"Asked Claude about {count(queued, 'act')}."
+
+
+urlpatterns = [path("coding/", coding_list, name="coding")]

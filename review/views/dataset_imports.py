@@ -1,0 +1,69 @@
+"""Importing shocks, with a preview, and GDP."""
+
+import hashlib
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from extraction.access import Request, corpus_view
+from extraction.errors import Refused
+from extraction.models import Corpus, Role
+from extraction.spreadsheets.grids import MOST_BYTES
+from review.dataset.gdp import import_gdp
+from review.dataset.importing import import_shocks, plan_import
+from review.dataset.method import Unit
+from review.dataset.shock_files import BadRows
+
+MOST_SHOWN = 500
+
+
+def _upload(request: Request) -> tuple[bytes, str]:
+    if not (file := request.FILES.get("file")):
+        raise BadRows(["Choose a CSV file or an .xlsx workbook."])
+    return file.read(MOST_BYTES + 1), file.name or "The file"
+
+
+@corpus_view(Role.ADMINISTRATOR)
+def import_shocks_page(request: Request, corpus: Corpus) -> HttpResponse:
+    """The browser keeps the file, and sends it again with the digest of what was previewed."""
+    if request.method != "POST":
+        return render(request, "dataset/import.html")
+    template = "dataset/import_preview.html" if request.htmx else "dataset/import.html"
+    replace = "replace" in request.POST
+    try:
+        data, name = _upload(request)
+        digest = hashlib.sha256(data + bytes(replace)).hexdigest()
+        if request.POST.get("previewed") != digest:
+            plan = plan_import(corpus, data, name, replace=replace)
+            steps = (plan.changing or plan.steps)[:MOST_SHOWN]
+            return render(request, template, {"plan": plan, "steps": steps, "digest": digest})
+        plan = import_shocks(corpus=corpus, data=data, name=name, by=request.user, replace=replace)
+    except BadRows as error:
+        context = {"faults": error.faults[:MOST_SHOWN], "fault_count": len(error.faults)}
+        return render(request, template, context, status=422)
+    messages.success(request, f"Imported {plan.summary}.")
+    url = reverse("dataset", args=[corpus.slug])
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+
+
+@require_POST
+@corpus_view(Role.ADMINISTRATOR)
+def import_gdp_page(request: Request, corpus: Corpus) -> HttpResponse:
+    unit = Unit.MILLIONS if request.POST.get("unit") == Unit.MILLIONS else Unit.BILLIONS
+    try:
+        data, name = _upload(request)
+        outcome = import_gdp(corpus=corpus, data=data, name=name, by=request.user, unit=unit)
+        messages.success(request, outcome)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("dataset", corpus.slug)
+
+
+urlpatterns = [
+    path("dataset/import/", import_shocks_page, name="import_shocks"),
+    path("dataset/gdp/", import_gdp_page, name="import_gdp"),
+]

@@ -1,0 +1,65 @@
+"""The Export page, and the download of each table."""
+
+import tempfile
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from extraction.access import Request, corpus_view
+from extraction.errors import Refused
+from extraction.models import Corpus
+from extraction.spreadsheets.writing import CONTENT_TYPES, WriteError, available_formats, write
+from review.dataset.dataset import Dataset
+from review.dataset.exports import DESCRIPTIONS, export, scope_named
+from review.desk.parameters import text_in
+from review.models import Act
+
+
+@require_safe
+@corpus_view()
+def exports_page(request: Request, corpus: Corpus) -> HttpResponse:
+    dataset = Dataset(corpus)
+    context = {
+        "tables": DESCRIPTIONS,
+        "formats": available_formats(),
+        "accepted": len(dataset.standings),
+        "undecided": corpus.acts.filter(
+            status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
+        ).count(),
+        "has_spending": any(line.within("spending") for line in dataset.lines),
+        "warnings": dataset.warnings() if dataset.standings else [],
+    }
+    return render(request, "dataset/exports.html", context)
+
+
+@never_cache
+@require_safe
+@corpus_view()
+def download(request: Request, corpus: Corpus, table: str, format: str) -> HttpResponseBase:
+    if table not in DESCRIPTIONS or format not in CONTENT_TYPES:
+        raise Http404
+    everything, instrument = request.GET.get("all") == "1", text_in(request.GET, "instrument")
+    # A whole archive's pages are too many to hold in memory. The response closes the file.
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        write(
+            export(corpus, table, everything=everything, instrument=instrument).table, format, file
+        )
+    except (Refused, WriteError) as refusal:
+        file.close()
+        messages.error(request, str(refusal))
+        return redirect("exports", corpus.slug)
+    file.seek(0)
+    parts = corpus.slug, table, instrument and scope_named(instrument), "all" * everything
+    name = f"{'-'.join(filter(None, parts))}.{format}"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=CONTENT_TYPES[format])
+
+
+urlpatterns = [
+    path("exports/", exports_page, name="exports"),
+    path("exports/<slug:table>.<slug:format>", download, name="export"),
+]

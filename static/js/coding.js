@@ -1,0 +1,81 @@
+// The coding screen: carries a figure or a page to the form, and guards what is not yet saved.
+const form = () => document.getElementById("shock");
+const reader = () => document.querySelector(".reader");
+
+function changed() {
+  form().dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function cite(token, label) {
+  if ([...form().querySelectorAll("[name=source]")].some(({ value }) => value === token)) return;
+  const item = document.getElementById("cited").content.cloneNode(true);
+  item.querySelector("input").value = token;
+  item.querySelector("span").textContent = label;
+  document.getElementById("sources").append(item);
+}
+
+function fill({ field, value, millions, sign, unit }) {
+  const fields = form().elements;
+  const input = fields[field];
+  if (field === "figures") {
+    const figure = fields.unit.value === "millions" ? millions : value;
+    value = `${input.value.trim()} ${sign} ${figure}`.replace(/^ \+? ?/, "");
+  } else if (unit) {
+    fields.rate_unit.value = unit;
+  }
+  input.value = value;
+  input.closest?.("details")?.setAttribute("open", "");
+}
+
+function openPage() {
+  const url = new URL(reader().dataset.url, location);
+  const page = url.pathname.match(/(\d+)\/$/)[1];
+  const at = url.searchParams.get("at");
+  return { url, page, at: at?.startsWith(`${page}.`) ? at : "" };
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button?.matches("[data-tables]")) {
+    const dialog = document.getElementById("tables");
+    htmx.ajax("get", `${openPage().url.pathname}tables/`, dialog.firstElementChild)
+      .then(() => dialog.showModal());
+  }
+  if (!form() || !button?.matches(".offer, [data-uncite]")) return;
+  const clue = button.closest(".clue");
+  if (button.dataset.field) fill(button.dataset);
+  if (clue) cite(clue.dataset.token, clue.dataset.label);
+  if (button.matches("[data-uncite]")) button.closest("li").remove();
+  if (button.matches("[data-cite-page]")) {
+    const { page, at } = openPage();
+    const title = reader().querySelector(".source button").textContent;
+    cite(`${reader().dataset.document}:${page}:${at}`, `${title}, page ${page}`);
+  }
+  changed();
+});
+
+function showRule() {
+  for (const rule of document.querySelectorAll("[data-motive]")) {
+    rule.hidden = rule.dataset.motive !== form().elements.motivation.value;
+  }
+}
+showRule();
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.closest("#shock")) return;
+  form().dataset.unsaved = "";
+  showRule();
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "coder") return;
+  showRule();
+  const wanted = ["[aria-invalid=true]", "[data-focus]", "#id_date_effective"];
+  const first = wanted.map((selector) => target.querySelector(selector)).find(Boolean) ?? target;
+  first.closest("details")?.setAttribute("open", "");
+  first.focus();
+});
+
+addEventListener("beforeunload", (event) => {
+  if (form()?.matches("[data-unsaved]")) event.preventDefault();
+});
