@@ -159,6 +159,8 @@ class Grounder:
             yield i, j + 1, 1
         if self._words[j] in NUMBER_MARKS and self._is_footnote_mark(j + 1):
             yield i, j + 2, 1
+        if self._words[j] == "-" and re.fullmatch(r"\d{4}", self._words[j - 1]):
+            yield i, j + 1, 1  # "1964 -65" is a span of years, and has no minus sign
         for k in self._past_furniture(words, i, j):
             yield i, k, 1
 

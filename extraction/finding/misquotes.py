@@ -14,7 +14,7 @@ TOKEN = re.compile(
     | [¼-¾⅐-⅞] | [^\W\d_¼-¾⅐-⅞²³¹⁰-⁹]+ | \d+ | %
     | (?<=\d)[./⁄](?=\s?\d) | (?<=[\s$(])\.(?=\d)   # marks that are part of a number
     | (?<=\d),(?=\s?\d\d?(?!\d))
-    | (?<=[\s(])(?<!\d\s)[-−–](?=\$?\d)""",
+    | (?<=[\s(])[-−–](?=\$?\d)""",
     re.VERBOSE,
 )
 NUMBER_MARKS = frozenset("./,-")

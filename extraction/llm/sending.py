@@ -42,6 +42,7 @@ class Flight:
         self._flying: dict[Call, Stream] = {}
         self._failures: Counter[Slot] = Counter()
         self._events: queue.Queue[tuple[Call, Received | Exception | None]] = queue.Queue()
+        self._failed_at = timezone.now()
         self._cached = False
         self._error: Exception | None = None
 
@@ -114,6 +115,11 @@ class Flight:
             self._error = self._error or outcome
 
     def _back_off(self, slot: Slot, fault: Transient) -> None:
+        # Under a tight rate limit a call can lose many races, while the work as a whole goes on.
+        answered = Call.objects.filter(state=Call.State.STORED, touched_at__gt=self._failed_at)
+        if fault.wait is not None and answered.exists():
+            self._failures.clear()
+        self._failed_at = timezone.now()
         self._failures[slot] += 1
         if self._failures[slot] >= TRIES:
             message = f"Gave up on {self._setup.server} after {TRIES} tries: {fault}."

@@ -108,7 +108,8 @@ def _url() -> str:
     url = _text("ANTHROPIC_BASE_URL").rstrip("/").removesuffix("/v1") or ANTHROPIC
     try:
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+        host, _ = parts.hostname, parts.port  # reading a bad port raises
+        if parts.scheme in ("http", "https") and host:
             return url
     except ValueError:
         pass

@@ -64,7 +64,7 @@ class Estimate:
         return [
             row("Cost", lambda each: _money(each.cost)),
             Row("Likely cost", _money(self.likely.cost), _money(self.plain_low.cost)),
-            time._replace(ours="1 to 5 batches, each up to a day") if self.batch else time,
+            time._replace(ours="a few batches, up to a day each") if self.batch else time,
             row("Calls", lambda each: f"{each.calls:,}"),
             row("Tokens read", lambda each: f"{each.input_tokens:,}"),
             row("Tokens written", lambda each: f"{each.output_tokens:,}"),

@@ -12,7 +12,7 @@ from extraction.errors import Refused
 from extraction.finding.claude.extractor import SAMPLES
 from extraction.finding.claude.prompting import Prompts
 from extraction.llm.errors import Stopped
-from extraction.llm.setup import Setup, current_setup
+from extraction.llm.setup import ANTHROPIC, Setup, current_setup
 from extraction.models import Corpus, Document, Run, RunDocument
 
 MOST_SAMPLES = 25
@@ -65,6 +65,8 @@ def run_for(corpus: Corpus, order: Order) -> Run:
             f"{earlier} is under way with other settings. Finish it with "
             f"`shockbook extract --extractor {order.extractor}`, or cancel it on its page."
         )
+    if earlier.budget_id:
+        _keep_local(earlier)
     # Batches may be the very thing that stopped it.
     batch = earlier.options.get("batch") and earlier.state != Run.State.STOPPED
     inherited = earlier.options | {"batch": batch}
@@ -73,6 +75,16 @@ def run_for(corpus: Corpus, order: Order) -> Run:
             earlier.options["batch"] = bool(batch if order.batch is None else order.batch)
         return earlier
     return _new_run(corpus, order, inherited)
+
+
+def _keep_local(run: Run) -> None:
+    """Going on in a shell that lacks the setting must not send private documents away."""
+    setup = current_setup()
+    if setup.url == ANTHROPIC and setup.server != run.options["server"]:
+        raise Refused(
+            f"{run} began on {run.options['server']}, and ANTHROPIC_BASE_URL is no longer set. "
+            "Set it again. To send the documents to Anthropic instead, first cancel that run."
+        )
 
 
 def _is_outmoded(run: Run) -> bool:
@@ -94,8 +106,7 @@ def _new_run(corpus: Corpus, order: Order, inherited: dict[str, Any]) -> Run:
     if order.extractor == Run.Extractor.CLAUDE:
         setup = current_setup()
         run.model, run.seed = setup.model, SEED
-        if hasattr(settings, "EXAMPLES"):
-            run.examples = import_string(settings.EXAMPLES)(corpus, SEED)
+        run.examples = import_string(settings.EXAMPLES)(corpus, SEED)
         prompts = Prompts.load(corpus.country, run.examples)
         run.prompts, run.prompt_hash = asdict(prompts), prompts.hash
         run.options |= {"server": setup.server, "effort": setup.effort}
@@ -115,7 +126,10 @@ def setup_of(run: Run) -> Setup:
             f"{setup.server}. Give the worker the same settings."
         )
     if setup.model != run.model:
-        raise Stopped(f"{run} began with {run.model}, but SHOCKBOOK_MODEL here is {setup.model}.")
+        raise Stopped(
+            f"{run} began with {run.model}, but SHOCKBOOK_MODEL here is {setup.model}. "
+            "Set it back, or cancel the run on its page."
+        )
     if setup.missing:
         raise Stopped(setup.missing)
     return replace(setup, effort=run.options["effort"])

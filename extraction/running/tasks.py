@@ -30,7 +30,7 @@ from extraction.running.planning import plan, source_of
 
 State = Chunk.State
 OUTDATED = "The document was changed or removed while it was being extracted."
-LONGEST_POLL = 60
+SHORTEST_POLL, LONGEST_POLL = 1, 60
 
 
 @contextmanager
@@ -79,12 +79,12 @@ def end(run: Run, state: Run.State, message: str = "") -> None:
     run.save(update_fields=["state", "message", "ended_at"])
 
 
-def _stop(run_id: int, cause: str) -> None:
+def _halt(run_id: int, cause: str) -> None:
     with locked(run_id) as run:
         if run.is_running:
             end(run, Run.State.STOPPED, cause)
-            if run.chunks.filter(state=State.BATCHED).exists():
-                tend_batches.enqueue(run.corpus, [run.pk])
+        # Calls that were to go in a batch hold the budget, and would keep others from asking.
+        Call.objects.filter(budget__run=run, state=Call.State.BATCHED, batch=None).delete()
 
 
 def _give_up_planning(part_id: int, cause: str) -> None:
@@ -196,7 +196,7 @@ def ask_about_chunk(chunk_id: int) -> None:
         if _is_particular(error, run, began):
             _mark(chunk, State.FAILED, error)
         else:
-            _stop(run.pk, str(error))
+            _halt(run.pk, str(error))
 
 
 def _claude(run: Run, chunk: Chunk) -> ClaudeExtractor:
@@ -236,32 +236,33 @@ def _split(chunk: Chunk, error: errors.CutOff) -> None:
             _add_chunks(run, chunk.run_document, parts)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_stop)
+@jobs.task(jobs.Priority.EXTRACT, give_up=_halt)
 def tend_batches(run_id: int) -> None:
-    """Send what waits, and wake the chunks when it is back. What is paid for is collected even
-    if the run has been stopped or cancelled."""
-    from extraction.llm import batches
-
-    run, budget = Run.objects.get(pk=run_id), Budget.objects.get(run=run_id)
-    if not run.is_running:
-        batches.unsent(budget).delete()
-    try:
-        ended = batches.advance(budget, setup_of(run), cancel=run.state == Run.State.CANCELLED)
-    except errors.Stopped as error:
-        batches.unsent(budget).delete()
-        with locked(run_id) as run:
-            if run.is_running:
-                end(run, Run.State.STOPPED, str(error))
-        return
+    """Send what waits, and wake the chunks when it is back."""
+    run = Run.objects.get(pk=run_id)
     batched = run.chunks.filter(state=State.BATCHED)
-    others = Call.objects.filter(
-        state=Call.State.BATCHED,
-        document__sha256__in=batched.values("run_document__document__sha256"),
+    # Another run may have asked the same of the same file. Its replies will serve this one.
+    others = Run.objects.exclude(pk=run_id).filter(
+        model=run.model,
+        options__server=run.options["server"],
+        budget__calls__state=Call.State.BATCHED,
+        budget__calls__document__sha256__in=batched.values("run_document__document__sha256"),
     )
-    if not ended or (others.exclude(batch=None).exists() and run.is_running):
+    ended = [_advance(each) for each in (run, *Run.objects.filter(pk__in=others.values("pk")))]
+    if not all(ended):
         age = (timezone.now() - run.started_at).total_seconds()
-        raise jobs.Later(min(max(age / 10, 1), LONGEST_POLL))
+        raise jobs.Later(min(max(age / 10, SHORTEST_POLL), LONGEST_POLL))
     with locked(run_id) as run:
         ids = list(batched.values_list("pk", flat=True))
         batched.update(state=State.WAITING)
         queue_chunks(run, ids)
+
+
+def _advance(run: Run) -> bool:
+    """What is paid for is collected even if the run has been stopped or cancelled."""
+    from extraction.llm import batches
+
+    budget = Budget.objects.get(run=run)
+    if not run.is_running:
+        batches.unsent(budget).delete()
+    return batches.advance(budget, setup_of(run), cancel=run.state == Run.State.CANCELLED)

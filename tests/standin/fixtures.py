@@ -13,6 +13,7 @@ def standin(monkeypatch):
         monkeypatch.delenv(f"SHOCKBOOK_{name}", raising=False)
     monkeypatch.setattr("extraction.llm.sending.FIRST_WAIT", 0.005)
     monkeypatch.setattr("extraction.llm.sending.POLL", 0.01)
+    monkeypatch.setattr("extraction.running.tasks.SHORTEST_POLL", 0.05)
     with StandIn() as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)

@@ -1,0 +1,123 @@
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from extraction.models import Chunk
+from tests.making import make_document, work
+from tests.standin.replies import act, faithful, found
+from tests.standin.server import Say
+
+RUNS = "/c/default/runs/"
+CLAUDE = {"extractor": "claude", "samples": "5", "screen": "on", "budget": ""}
+
+
+@pytest.fixture
+def admin(client_of, administrator):
+    return client_of(administrator)
+
+
+def test_the_empty_page_says_what_to_do(admin):
+    assert "No document is ready" in admin.get(RUNS).text
+
+
+def test_an_administrator_starts_a_run_and_watches_it_end(corpus, report, admin):
+    page = admin.post(RUNS, {"extractor": "builtin"}, follow=True)
+    assert 'hx-trigger="every' in page.text
+    work()
+    page = admin.get(corpus.runs.get().get_absolute_url())
+    assert "1 of 1 document done" in page.text
+    assert 'hx-trigger="every' not in page.text
+
+
+def test_a_second_click_starts_no_second_run(corpus, report, admin):
+    for _ in range(2):
+        admin.post(RUNS, {"extractor": "builtin"})
+    work()
+    assert (corpus.runs.count(), Chunk.objects.count()) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    ("role", "looks", "acts"),
+    [("viewer", 200, 403), ("reviewer", 200, 403), ("stranger", 404, 404)],
+)
+def test_only_an_administrator_starts_or_cancels(
+    request, corpus, report, extract, client_of, role, looks, acts
+):
+    extract("--background")
+    client, url = client_of(request.getfixturevalue(role)), corpus.runs.get().get_absolute_url()
+    assert [client.get(each).status_code for each in (RUNS, url)] == [looks] * 2
+    assert client.post(RUNS, {"extractor": "builtin"}).status_code == acts
+    assert client.post(url, {"action": "cancel"}).status_code == acts
+    assert corpus.runs.get().state == "running"
+
+
+def test_the_estimate_comes_before_anything_is_spent(report, admin, standin):
+    page = admin.get(f"{RUNS}estimate/", CLAUDE).text
+    assert "9 to 18" in page
+    assert "Plain recipe" in page
+    assert "Correct the settings" in admin.get(f"{RUNS}estimate/", {"samples": "x"}).text
+    assert not standin.asked
+
+
+def test_a_bad_budget_is_shown_at_its_field(corpus, report, admin):
+    page = admin.post(RUNS, CLAUDE | {"budget": "lots"})
+    assert (page.status_code, corpus.runs.count()) == (422, 0)
+    assert "number of US dollars" in page.text
+
+
+def test_a_paused_run_resumes_when_its_budget_is_raised(corpus, report, admin, standin):
+    standin.respond = faithful
+    url = admin.post(RUNS, CLAUDE | {"budget": "0.01"}).url
+    assert not standin.asked
+    work()
+    assert "The budget of $0.01 is reached" in admin.get(url).text
+    admin.post(url, {"action": "resume", "budget": "$3"})
+    work()
+    assert admin.get(url).text.count(f"${standin.meter.dollars:.2f}") == 2
+    assert corpus.runs.get().state == "done"
+
+
+def test_cancel_ends_every_chunk(corpus, report, admin, claude):
+    with pytest.raises(CommandError):
+        claude("--budget", "0")
+    admin.post(corpus.runs.get().get_absolute_url(), {"action": "cancel"})
+    assert set(Chunk.objects.values_list("state", flat=True)) == {"cancelled"}
+
+
+def test_a_reviewer_can_mark_declined_pages_as_read_but_not_pay_for_a_retry(
+    corpus, report, claude, standin, client_of, reviewer
+):
+    standin.script(Say("", "refusal"))
+    claude("--samples", "1")
+    client, url = client_of(reviewer), corpus.runs.get().get_absolute_url()
+    assert "Needs a person" in client.get(url).text
+    action = f"{url}chunks/{Chunk.objects.get(state='declined').pk}/"
+    assert client.post(action, {"action": "retry"}).status_code == 403
+    assert "Needs a person" not in client.post(action, {"action": "read"}, follow=True).text
+
+
+def test_a_chunk_shows_its_samples_notes_and_trajectory_as_text(corpus, claude, standin, admin):
+    true = "The duty on fuel went up in July."
+    make_document(corpus, true, "The harvest was good.")
+    flawed = found(act("<b>Fuel</b>", true, "A quote that is not there."), notes="<i>Smudged</i>")
+    standin.script(*[flawed] * 3, "Nonsense.", found(act("<b>Fuel</b>", true)))
+    claude()
+    page = admin.get(corpus.runs.get().documents.get().get_absolute_url()).text
+    for shown in ("3 of 3", "87% → unusable → 100%", "&lt;i&gt;Smudged", "No fiscal wording"):
+        assert shown in page
+    assert "<b>" not in page
+
+
+def test_queries_do_not_grow_with_documents_or_runs(corpus, extract, admin):
+    counts = []
+    for years in (range(1950, 1952), range(1960, 1990)):
+        for year in years:
+            make_document(corpus, f"The tax of {year}.", year=year)
+        extract()
+        admin.get(RUNS)
+        with CaptureQueriesContext(connection) as queries:
+            admin.get(RUNS)
+            admin.get(corpus.runs.latest("pk").get_absolute_url())
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
