@@ -36,15 +36,16 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
 
 
 @transaction.atomic
-def undo_setting(*, corpus: Corpus, by: User) -> Decision:
+def undo_setting(*, corpus: Corpus, by: User, decision: Decision | None = None) -> Decision:
+    """Undo that change of the setting, or else the latest."""
     corpus.lock()
-    latest = corpus.decisions.standing().filter(kind=KIND).order_by("pk").last()
+    latest = decision or corpus.decisions.standing().filter(kind=KIND).order_by("pk").last()
     if latest is None:
         raise Refused("There is no change of this setting to undo.")
     disputed = _disputed(corpus)
-    decision = undo(decision=latest, by=by)
+    reversal = undo(decision=latest, by=by)
     _keep(disputed, Protocol.of(corpus))
-    return decision
+    return reversal
 
 
 def _disputed(corpus: Corpus) -> list[Act]:

@@ -15,12 +15,10 @@ from extraction.finding.phrases import fold
 from extraction.finding.screening import NEAR, Screened, screen
 from extraction.models import Corpus, Document, Page, Reading, RunDocument
 from extraction.reading.view import PageText, View, flatten
-from review.checkpoint.sampling import allocate, lot
+from review.checkpoint.sampling import RATES, allocate, lot
 from review.models import Act
 from review.models.audits import Audit, AuditPage, Stratum
 
-RATES = {Stratum.LIKELY: 4, Stratum.POSSIBLE: 2, Stratum.SCREENED: 1}
-"""A page's relative chance. Steeper rates would widen the interval when nothing is found."""
 SIZES = range(10, 1001)
 SEEDS = range(1_000_000_000)
 UNREAD = (Page.State.UNREAD, Page.State.AWAITING_OCR)
@@ -58,13 +56,11 @@ def draw_audit(audit_id: int) -> None:
     if not frame:
         raise Refused("No extracted page is without an act, so there is nothing to draw.")
     audit.strata = {stratum: len(frame[stratum]) for stratum in Stratum}
-    drawn = [
-        (lot(audit.seed, "order", name), page, stratum)
-        for stratum, count in allocate(audit.strata, RATES, audit.size).items()
-        for name, page in sorted(frame[stratum], key=lambda p: lot(audit.seed, "draw", p[0]))[
-            :count
-        ]
-    ]
+    drawn = []
+    rates = dict(zip(Stratum, RATES, strict=True))
+    for stratum, count in allocate(audit.strata, rates, audit.size).items():
+        pages = sorted(frame[stratum], key=lambda page: lot(audit.seed, "draw", page[0]))
+        drawn += [(lot(audit.seed, "order", name), pk, stratum) for name, pk in pages[:count]]
     audit.state = Audit.State.DRAWN
     with transaction.atomic():
         if Audit.objects.filter(pk=audit_id, state=Audit.State.DRAWING).update(state=audit.state):

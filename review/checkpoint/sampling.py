@@ -5,11 +5,17 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil, exp, floor, hypot, lgamma
+from math import ceil, exp, floor, hypot, lgamma, sqrt
+from statistics import NormalDist
 from typing import TypeVar
 
 TAIL = 0.025
 """On each side of a 95% interval."""
+RATES = (4, 2, 1)
+"""The relative chances of a likely, a possible and a screened-out page.
+
+Steeper rates would widen the interval, which the least sampled stratum dominates.
+"""
 LEAST = 3
 """Pages from every stratum, however small its share would be."""
 
@@ -28,6 +34,12 @@ class Tally:
     def weight(self) -> float | None:
         """How many of its pages each checked page stands for."""
         return self.pages / self.checked if self.checked else None
+
+    @property
+    def variance(self) -> float:
+        """Of the estimated number of its pages that hold evidence."""
+        share = self.missed / self.checked
+        return self.pages * (self.pages - self.checked) * share * (1 - share) / self.checked
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +79,18 @@ def estimate(strata: Sequence[Tally]) -> Estimate | None:
     total = sum(points)
     below = hypot(*(point - low for point, low, _ in limits))
     above = hypot(*(high - point for point, _, high in limits))
-    return Estimate(total, floor(round(total - below, 6)), ceil(round(total + above, 6)))
+    # With a miss or two in each of several strata, that lower limit alone is too often too high.
+    low = min(total - below, _gamma_low(total, sum(stratum.variance for stratum in strata)))
+    found = sum(stratum.missed for stratum in strata)
+    return Estimate(total, max(floor(round(low, 6)), found), ceil(round(total + above, 6)))
+
+
+def _gamma_low(mean: float, variance: float) -> float:
+    """The lower limit of a gamma distribution, by Wilson and Hilferty's approximation."""
+    if not variance:
+        return mean
+    spread = variance / (9 * mean**2)
+    return mean * max(1 - spread + NormalDist().inv_cdf(TAIL) * sqrt(spread), 0) ** 3
 
 
 @lru_cache(maxsize=4096)
