@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extraction.finding.countries import load_country, load_language
 from extraction.finding.descriptions import group_descriptions
 from extraction.finding.names import is_law_number, parse
 from extraction.finding.sightings import Pile, Sighting, tally, year_of
@@ -23,7 +22,7 @@ class Group:
 
 def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
     """Every sighting in exactly one group, whatever their order, their ids and their repeats."""
-    subjects = Subjects([load_language(code) for code in load_country(country).languages])
+    subjects = Subjects(country)
     named = group_titles(filter(_has_title, sightings))
     described = [sighting for sighting in sightings if not _has_title(sighting)]
     return [_finish(head) for head in named + group_descriptions(described, named, subjects)]

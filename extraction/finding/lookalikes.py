@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import JaroWinkler
 
 from extraction.finding.names import Form, Name, name_key, parse
+from extraction.finding.subjects import kindred
 from extraction.finding.vocabulary import vocabulary
 
 THRESHOLD = 0.85
@@ -56,9 +57,7 @@ def _likeness(act: Listed, own: _Traits, other: Listed, theirs: _Traits, gap: in
         return _SHARED_NAME
     if _short_for(own, theirs) or _short_for(theirs, own):
         return _SHORTENED
-    if (own.described and set(act.topics[:1]) & set(other.topics)) or (
-        theirs.described and set(other.topics[:1]) & set(act.topics)
-    ):
+    if _on_topic(act, own, other, theirs) or _on_topic(other, theirs, act, own):
         return _SHARED_TOPIC
     if JaroWinkler.similarity(own.key, theirs.key) >= THRESHOLD:
         return _SIMILAR
@@ -71,6 +70,13 @@ def _short_for(short: _Traits, full: _Traits) -> bool:
     if short.name.form == Form.ACRONYM:
         return short.name.words[0] in full.initials
     return short.words < full.words and not vocabulary().vague.issuperset(short.words)
+
+
+def _on_topic(act: Listed, own: _Traits, other: Listed, theirs: _Traits) -> bool:
+    if not own.described or kindred(act.topics[:1]).isdisjoint(kindred(other.topics)):
+        return False
+    # A budget describes dozens of changes to one tax, so two descriptions need more in common.
+    return not theirs.described or len(own.words - theirs.words) < 2
 
 
 def _any_tax(act: Listed, own: _Traits, theirs: _Traits) -> bool:

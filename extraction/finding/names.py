@@ -51,7 +51,7 @@ class Name:
 
     @property
     def bag(self) -> tuple[str, ...]:
-        return tuple(sorted(self.words)) if self.form == Form.TITLE else self.words
+        return tuple(sorted(set(self.words))) if self.form == Form.TITLE else self.words
 
     @property
     def initials(self) -> set[str]:

@@ -1,9 +1,9 @@
 """What a name says that an act does, in the terms of the language files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from extraction.finding.languages import Language
+from extraction.finding.countries import load_country, load_language
 from extraction.finding.names import parse
 from extraction.finding.phrases import fold
 from extraction.finding.vocabulary import vocabulary
@@ -44,11 +44,11 @@ def kindred(topics: Iterable[str]) -> frozenset[str]:
 class Subjects:
     """Reads names in any of a country's languages."""
 
-    def __init__(self, languages: Sequence[Language]) -> None:
-        self._languages = languages
+    def __init__(self, country: str) -> None:
+        self._languages = [load_language(code) for code in load_country(country).languages]
         self._taxes = {
             topic
-            for language in languages
+            for language in self._languages
             for topic, phrases in language.topics.items()
             if phrases and language.count(phrases[0], "tax")
         }

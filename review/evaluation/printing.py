@@ -47,14 +47,15 @@ def _details(score: Score) -> Iterator[str]:
         yield f"Documents that are not fully extracted: {score.findings.unfinished}."
     if score.examples:
         yield f"Left out, as the prompt's examples: {'; '.join(score.examples)}."
-    if score.missed:
-        yield from ("", f"Missed acts ({len(score.missed)})")
-    for outcome in score.missed:
-        yield f"  {outcome.known.year}  {outcome.known.name}"
-        near = outcome.candidate
-        yield f"        {outcome.why}" + (
-            f": {near.name} ({near.year or 'no year'})" if near else ""
-        )
+    for covered, heading in ((True, "Missed"), (False, "Missed, with no document of their time")):
+        if missed := [outcome for outcome in score.missed if outcome.covered == covered]:
+            yield from ("", f"{heading} ({len(missed)})")
+        for outcome in missed:
+            yield f"  {outcome.known.year}  {outcome.known.name}"
+            if near := outcome.candidate:
+                yield f"        {outcome.why}: {near.name} ({near.year or 'no year'})"
+            elif covered:
+                yield f"        {outcome.why}"
 
 
 def _disagreements(comparison: Comparison) -> Iterator[str]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from extraction.finding.countries import load_country, load_language
 from extraction.finding.lookalikes import Listed, lookalikes
 from extraction.finding.names import name_key, same_act
+from extraction.finding.subjects import Subjects, kindred
 from review.evaluation.findings import Candidate, Findings
 from review.evaluation.known import Known
 
@@ -26,12 +26,12 @@ class Outcome:
 
 
 def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
-    window = findings.corpus.window
+    window, subjects = findings.corpus.window, Subjects(findings.corpus.country)
     by_year: defaultdict[int | None, list[Candidate]] = defaultdict(list)
     for candidate in findings.candidates:
         # An act with no year may be of any that its documents could report.
         years = {year - age for year in candidate.document_years for age in range(window + 1)}
-        for year in {candidate.year + gap for gap in (-1, 0, 1)} if candidate.year else years:
+        for year in {candidate.year + step for step in (-1, 0, 1)} if candidate.year else years:
             by_year[year].append(candidate)
     matches = {act: _matches(act, by_year[act.year]) for act in known}
     examples = {act: c for act in known for c in matches[act] if c.example}
@@ -46,7 +46,8 @@ def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
             results.append(Outcome(act, "found", found[act]))
         else:
             covered = not findings.document_years.isdisjoint(range(act.year, act.year + window + 1))
-            why, candidate = _explain(act, matches[act], by_year[act.year], findings, covered)
+            gap = "" if covered else f"No document from {act.year} to {act.year + window} was read"
+            why, candidate = _explain(act, matches[act], by_year[act.year], subjects, gap)
             results.append(Outcome(act, "missed", candidate, why, covered))
     return results
 
@@ -81,7 +82,7 @@ def _pair_up(options: dict[Known, list[Candidate]]) -> dict[Known, Candidate]:
 
 
 def _explain(
-    act: Known, matches: list[Candidate], near: list[Candidate], findings: Findings, covered: bool
+    act: Known, matches: list[Candidate], near: list[Candidate], subjects: Subjects, gap: str
 ) -> tuple[str, Candidate | None]:
     if shared := next((match for match in matches if match.offered), None):
         return "Grouped with another known act, under", shared
@@ -89,10 +90,9 @@ def _explain(
         return f"Set aside ({aside.reason})", aside
     if matches:
         return "Added by a person or found by another run, as", matches[0]
-    if not covered:
-        last = act.year + findings.corpus.window
-        return f"No document from {act.year} to {last} was read", None
-    nearest = _nearest(act, near, findings.corpus.country)
+    if gap:
+        return gap, None
+    nearest = _nearest(act, near, subjects)
     if nearest is None:
         return "Nothing was found within a year of it", None
     if nearest.offered:
@@ -100,19 +100,25 @@ def _explain(
     return f"Nearest candidate, set aside ({nearest.reason})", nearest
 
 
-def _nearest(act: Known, near: list[Candidate], country: str) -> Candidate | None:
-    languages = map(load_language, load_country(country).languages)
-    topics = tuple(topic for language in languages for topic in language.topics_in(act.name))
-    wanted = Listed("", act.name, act.year, act.aliases, topics)
-    offered = [candidate for candidate in near if candidate.offered]
-    aside = [candidate for candidate in near if candidate.reasons and not candidate.offered]
-    same_year = [candidate for candidate in offered if candidate.year == act.year]
-    for pool in (same_year, offered, aside):
-        if alike := lookalikes(wanted, (c.listed(str(at)) for at, c in enumerate(pool)), limit=1):
-            return pool[int(alike[0])]
-    key = name_key(act.name)
-    return max(
-        same_year or offered or aside,
-        key=lambda candidate: fuzz.token_sort_ratio(key, name_key(candidate.name)),
-        default=None,
-    )
+def _nearest(act: Known, near: list[Candidate], subjects: Subjects) -> Candidate | None:
+    """On its topic, else alike in name, else a described act; in its own year if there is one."""
+    subject, key = subjects.of(act.name), name_key(act.name)
+    pool = [candidate for candidate in near if candidate.offered or candidate.reasons]
+    wanted = Listed("", act.name, act.year, act.aliases, ())
+    alike = lookalikes(wanted, (c.listed(str(at)) for at, c in enumerate(pool)), len(pool))
+    named_alike = {pool[int(at)] for at in alike}
+
+    def nearness(candidate: Candidate) -> tuple[float, ...]:
+        topics = kindred(candidate.topics)
+        on_topic = bool(subject.covers & topics)
+        taxing = subject.taxes and (subjects.taxes(topics) or candidate in named_alike)
+        return (
+            on_topic or taxing or candidate in named_alike,
+            candidate.offered,
+            on_topic,
+            candidate.year == act.year,
+            candidate in named_alike,
+            fuzz.token_sort_ratio(key, name_key(candidate.name)),
+        )
+
+    return max(pool, key=nearness, default=None)

@@ -4,6 +4,8 @@ from dataclasses import replace
 from itertools import combinations, count
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from extraction.finding.grouping import Sighting, group
 from extraction.reading.view import Place
@@ -243,3 +245,39 @@ def test_no_two_of_the_romers_acts_are_joined(shared):
     for one, other in combinations(sightings, 2):
         if abs(one.year - other.year) <= 2:
             assert len(acts(one, other)) == 2
+
+
+_PIECES = [
+    "Tax",
+    "Act",
+    "of",
+    "1964",
+    "H.R.",
+    "89-44",
+    "(",
+    ")",
+    ",",
+    "ERTA",
+    "93",
+    "cut",
+    "é",
+    "Relief",
+]
+_names = st.lists(st.sampled_from(_PIECES), max_size=6).map(" ".join) | st.text(max_size=12)
+_sightings = st.builds(
+    seen,
+    _names,
+    st.none() | st.integers(1963, 1965),
+    report=st.integers(1963, 1967),
+    page=st.integers(1, 3),
+    offered=st.booleans(),
+    named=st.booleans(),
+    aliases=st.lists(_names, max_size=2).map(tuple),
+    topics=st.sampled_from([(), ("excise",), ("payroll_tax", "income_tax")]),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(_sightings, max_size=12))
+def test_any_names_are_grouped_the_same_in_either_order(sightings):
+    assert acts(*sightings) == acts(*reversed(sightings))
