@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from extraction.finding.builtin.dates import nearest
+from extraction.finding.builtin.dates import nearest, year_under_review
 from extraction.finding.builtin.findings import Act
 from extraction.finding.builtin.prose import Sentence
 from extraction.finding.builtin.setting import Setting, enactment
@@ -22,6 +22,8 @@ class Entry:
     aliases: dict[str, None] = field(default_factory=dict)
     is_enacted: bool = False
     """Some sentence says so in as many words."""
+    is_dated: bool = False
+    """Some sentence says when."""
     latest_year: int | None = None
     """A bound from the law's number, where nothing gives the year itself."""
 
@@ -38,6 +40,7 @@ class Catalogue:
         self._not_laws: set[str] = set()
         self._by_stem: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
         titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
+        self._sure = [title for _, title in titled if title.has_article]
         for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
             self._learn(index, title)
 
@@ -57,6 +60,7 @@ class Catalogue:
         return max(named, key=lambda pair: pair[0])[1] if named else None
 
     def _entry(self, index: int, title: Title) -> Entry:
+        title = self._without_heading(title)
         if title.year is None:
             if title.stem in self._short:
                 return self._short[title.stem]
@@ -66,14 +70,33 @@ class Catalogue:
                 return min(dated, key=lambda pair: (pair[0] > index, abs(pair[0] - index)))[1]
         key = title.stem, title.year
         if key not in self._entries:
-            self._entries[key] = Entry(
-                title, title.year and min(title.year, self._setting.source.year)
-            )
+            self._entries[key] = Entry(title, self._year_by_title(title))
         return self._entries[key]
+
+    def _without_heading(self, title: Title) -> Title:
+        """A chart's label or a heading can end in a title that the prose gives by itself."""
+        if title.has_article or any(title.stem == sure.stem for sure in self._sure):
+            return title
+        inside = [
+            sure
+            for sure in self._sure
+            if title.stem.endswith(f" {sure.stem}")
+            and sure.year
+            and title.year in (None, sure.year)
+        ]
+        return max(inside, key=lambda sure: len(sure.stem), default=title)
+
+    def _year_by_title(self, title: Title) -> int | None:
+        source = self._setting.source
+        # Money for a fiscal year is voted before that year is far gone.
+        is_yearly = self._setting.language.pattern("yearly_title").search(title.stem)
+        return title.year and min(
+            title.year, year_under_review(source) if is_yearly else source.year
+        )
 
     def _learn(self, index: int, title: Title) -> None:
         entry, sentence = self._entry(index, title), self._setting.sentences[index]
-        self._by_stem[title.stem].append((index, entry))
+        self._by_stem[entry.title.stem].append((index, entry))
         # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
         before = re.search(r"\b([A-Z]{3,9}) \((?:the )?$", sentence.text[: title.start])
         for alias in (*title.aliases, *(before.groups() if before else ())):
@@ -84,23 +107,27 @@ class Catalogue:
         for label in sentence.find("dated_law"):
             digits = re.search(YEAR, label[0])
             # "The 2017 tax act (Public Law 115-97)" dates what stands in the brackets.
-            if (
-                digits
-                and not entry.year
-                and sentence.plain[label.end() : title.start].startswith(" (")
-            ):
-                entry.year = int(digits[0])
+            if digits and sentence.plain[label.end() : title.start].startswith(" ("):
+                entry.year = entry.year or int(digits[0])
         cue = enactment(sentence)
-        if not cue or not is_about(sentence, cue, title) or amends(sentence, title):
-            return
-        date = nearest(self._setting.dates(index), *cue.span(), 40)
-        if date and not date.is_fiscal and date.year <= self._setting.source.year:
-            written = entry.title.year
-            if not entry.is_enacted and (
-                not written or (date.stated and date.month and abs(date.year - written) == 1)
-            ):
-                entry.year = date.year
-        entry.is_enacted = True
+        if cue and is_about(sentence, cue, title) and not amends(sentence, title):
+            if not entry.is_dated and (year := self._year_enacted(index, cue, entry.title)):
+                entry.year, entry.is_dated = year, True
+            entry.is_enacted = True
+
+    def _year_enacted(self, index: int, cue: re.Match[str], title: Title) -> int | None:
+        sentence, dates = self._setting.sentences[index], self._setting.dates(index)
+        date = nearest(dates, *cue.span(), 26)
+        if date is None and dates and sentence.words_between(0, dates[0].start) <= 2:
+            date = dates[0] if dates[0].is_when and dates[0].end < cue.start() else None
+        if date is None or date.is_fiscal or date.year > self._setting.source.year:
+            return None
+        if title.year is None:
+            return date.year
+        # A law signed in January can bear the year in which it was drafted.
+        return (
+            date.year if date.stated and date.month and abs(date.year - title.year) <= 1 else None
+        )
 
     def _year_of_number(self, name: str) -> int | None:
         country, number = self._setting.country, re.search(r"(\d{2,3})-\d", name)

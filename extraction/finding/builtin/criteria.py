@@ -174,6 +174,9 @@ def _reads_as_recent(
         return False
     if any(0 < verb.start() - span[1] <= 18 for verb in sentence.find("changed", "provided")):
         return True
+    is_subject = sentence.language.pattern("past").match(sentence.plain, span[1] + 1)
+    if is_subject and sentence.has("tax") and sentence.has("amount", "rate"):
+        return True
     if any(0 < noun.start() - span[1] <= 2 for noun in sentence.find("law_money")):
         return True
     changes = any(measure.form is not Form.MOVED for measure in find_measures(sentence))

@@ -72,11 +72,11 @@ class _Reading:
             verdict = Verdict(
                 SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”)."
             )
-            return self._result(year, verdict) if basis >= DATED else None
+            return self._result(year, verdict, given=given) if basis >= DATED else None
         if self.setting.is_old(year):
             reason = f"It dates from {year}, too long before this {self.source.year} document."
             verdict = Verdict(SetAside.RETROSPECTIVE, 0.1, reason)
-            return self._result(year, verdict) if given else None
+            return self._result(year, verdict, given=True) if given else None
         if sentence.has("long_ago"):
             return None
         when = f" of {year}" if given else f", probably of {year},"
@@ -88,7 +88,7 @@ class _Reading:
     ) -> Description:
         measure, proposed = self.measure, verdict.set_aside is SetAside.PROPOSAL
         name = describe(measure, year, self.sentence.language, proposed=proposed)
-        topics = () if measure.topic == "tax" else (measure.topic,)
+        topics = () if measure.topic in ("tax", "spending") else (measure.topic,)
         in_month = self.date is not None and self.date.month not in (None, 1) and self.is_past
         sure = given or proposed or in_month
         act = Act(name, year, named=False, topics=topics, year_is_given=sure)
@@ -102,6 +102,9 @@ class _Reading:
 
     def _belongs(self, cue: re.Match[str]) -> bool:
         is_change = self.measure.form is not Form.LAW
+        # "Under legislation enacted in May, ..." governs all that follows.
+        if is_change and cue.start() < self.measure.start and self._after("law", cue.start(), 1):
+            return True
         return self._gap(cue) <= (
             18 if is_change and self.measure.is_tax else 12 if is_change else 9
         )
@@ -135,12 +138,8 @@ class _Reading:
             # "The proposed credit" stays a proposal, whatever else the sentence says was enacted.
             close = (cue for cue in cues if 0 <= self.measure.start - cue.end() <= 1)
             return next(close, None)
-        if self._is_scheduled() or (
-            self.label
-            and self.is_past
-            and not self._after("proposal", self.measure.start, 3)
-            and not any(self._gap(cue) <= 1 for cue in cues)
-        ):
+        # One can propose to extend "the 1975 tax cut", which is none the less a fact.
+        if self.label and self.is_past and all(self._gap(cue) > 3 for cue in cues):
             return None
         return next(iter(cues), None)
 
@@ -158,10 +157,10 @@ class _Reading:
             )
         if measure.is_tax and self.label and self.label.year <= year_under_review(self.source):
             return DATED * (measure.form is Form.NOUN or not self._is_hypothetical())
-        if measure.form is not Form.LAW and self._is_scheduled():
-            return IMPLIED
         if measure.form is Form.LAW or self._is_hypothetical():
             return 0
+        if self._is_scheduled():
+            return IMPLIED
         if any(map(self._belongs, sentence.find("in_force"))) and self.date:
             if (
                 self.is_past

@@ -4,10 +4,8 @@ import re
 from typing import NamedTuple
 
 from extraction.finding.builtin.measures import worded
+from extraction.finding.builtin.nouns import WORD, noun_phrase
 from extraction.finding.builtin.prose import Sentence
-
-_WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
-_LONGEST_OBJECT = 8
 
 
 class Headline(NamedTuple):
@@ -68,7 +66,7 @@ def _widen(sentence: Sentence, core: re.Match[str]) -> tuple[int, int, bool]:
         "openers", "object_ends", "filler", "changed", "changing", "change"
     )
     qualified = False
-    for word in list(_WORD.finditer(sentence.plain, 0, start))[:-4:-1]:
+    for word in list(WORD.finditer(sentence.plain, 0, start))[:-4:-1]:
         if word[0][0] == "(":
             continue
         if (
@@ -90,7 +88,7 @@ def _target_after(sentence: Sentence, offset: int) -> str:
     language = sentence.language
     for link in sentence.find("object_begins", "object_added"):
         if link.start() >= offset and sentence.words_between(offset, link.start()) <= 14:
-            if words := _noun_phrase(sentence, link.end(), len(sentence.text)):
+            if words := noun_phrase(sentence, link.end(), len(sentence.text)):
                 is_added = language.pattern("object_added").fullmatch(link[0])
                 return _for(words, sentence) if is_added else f"{link[0]} {words}"
     return ""
@@ -113,7 +111,7 @@ def _target_elsewhere(
     else:
         stretches = [(verbs[0][1].end(), tax[0])]
     for start, end in stretches:
-        if words := _noun_phrase(sentence, start, end):
+        if words := noun_phrase(sentence, start, end):
             is_proper = start > 0 or not words[1:].islower()
             return _for(words if is_proper else words.lower(), sentence)
     return ""
@@ -121,39 +119,6 @@ def _target_elsewhere(
 
 def _for(words: str, sentence: Sentence) -> str:
     return f"{sentence.language.wording.get('for', '')} {words}".strip()
-
-
-def _noun_phrase(sentence: Sentence, start: int, end: int) -> str:
-    language = sentence.language
-    ends, vague = language.pattern("object_ends"), language.pattern("vague_object")
-    skipped = language.pattern("filler", "definite")
-    words: list[re.Match[str]] = []
-    for word in _WORD.finditer(sentence.plain, start, end):
-        if word[0][0] == "(" or (not words and skipped.fullmatch(word[0])):
-            continue
-        if word[0] == ":" and len(words) == 1:
-            words = []
-            continue
-        # "Companies" says too little without the clause that follows it.
-        goes_on = 0 < len(words) < 3 and vague.fullmatch(words[0][0])
-        if (
-            not word[0][0].isalpha()
-            or len(words) == _LONGEST_OBJECT
-            or (ends.fullmatch(word[0]) and not goes_on)
-        ):
-            break
-        words.append(word)
-    loose = language.pattern("openers", "filler", "object_ends", "participle")
-    while words and loose.fullmatch(words[-1][0]):
-        words.pop()
-    phrase = " ".join(map(sentence.quote, words))
-    unfit = language.pattern(
-        "not_an_object", "announces", "changed", "changing", "change", "tax", "concession"
-    )
-    is_verb = any(hit.start() == 0 for _, hit in language.rows_in("changes", phrase.lower()))
-    return (
-        "" if is_verb or unfit.match(phrase.lower()) or vague.fullmatch(phrase.lower()) else phrase
-    )
 
 
 def _change(sentence: Sentence, cue: re.Match[str], clause: int, start: int, end: int) -> str:

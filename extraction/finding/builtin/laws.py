@@ -6,7 +6,7 @@ from dataclasses import replace
 from extraction.finding.builtin.catalogue import Catalogue, Entry, amends
 from extraction.finding.builtin.criteria import BARE_MENTION, Verdict, judge_law
 from extraction.finding.builtin.dates import nearest, year_under_review
-from extraction.finding.builtin.findings import Finding
+from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.measures import worded
 from extraction.finding.builtin.prose import Sentence
 from extraction.finding.builtin.setting import Setting, enactment
@@ -31,21 +31,25 @@ class Laws:
                     self._offered[entry.title.name].append(index)
 
     def named_in(self, index: int) -> list[tuple[Finding, Entry]]:
-        found = []
         sentence = self._setting.sentences[index]
+        found = []
         for title, entry in self._named[index]:
-            entry = self._amendment(index, title, entry) or entry
+            entry, act = self._amendment(index, title, entry) or (entry, entry.act)
             verdict = self.judge(index, entry, (title.start, title.end))
-            found.append((title, entry, verdict))
-        offered = [title for title, _, verdict in found if not verdict.set_aside]
-        actors = [title for title in offered if _acts(sentence, title)] or offered[:1]
+            found.append((title, entry, Finding(act, index, *verdict)))
+        offered = [title for title, _, finding in found if not finding.set_aside]
+        subjects = [title for title in offered if _changes_something(sentence, title)] or offered[
+            :1
+        ]
         results = []
-        for title, entry, verdict in found:
+        for title, entry, finding in found:
             elsewhere = any(at != index for at in self._offered[entry.title.name])
-            if title in offered and title not in actors and elsewhere:
-                verdict = _IN_PASSING
-            results.append((Finding(entry.act, index, *verdict), entry))
-        return results
+            in_passing = title in offered and title not in subjects and elsewhere
+            results.append(
+                (Finding(finding.act, index, *_IN_PASSING) if in_passing else finding, entry)
+            )
+        # "The Recovery Act" may be both cited in passing and the subject.
+        return sorted(results, key=lambda pair: bool(pair[0].set_aside))
 
     def judge(
         self, index: int, entry: Entry, span: tuple[int, int], *, is_offered: bool = False
@@ -67,7 +71,7 @@ class Laws:
         is_fiscal = setting.language.count(entry.title.stem, "tax", "tax_title")
         return bool(year and year <= year_under_review(setting.source) and is_fiscal)
 
-    def _amendment(self, index: int, title: Title, entry: Entry) -> Entry | None:
+    def _amendment(self, index: int, title: Title, entry: Entry) -> tuple[Entry, Act] | None:
         """In "the Pensions Act was amended last July", a new law is known by an old one."""
         setting, sentence = self._setting, self._setting.sentences[index]
         if (title.year and not setting.is_old(title.year)) or sentence.has("would", "not_enacted"):
@@ -78,17 +82,19 @@ class Laws:
         date = nearest(setting.dates(index), *cue.span(), 70 + title.end - title.start)
         if not date and not enactment(sentence):
             return None
-        year = (
-            date.year if date else setting.year_before(index) or year_under_review(setting.source)
-        )
-        words = worded("amendments", title.name, setting.language)
-        name = worded("dated", words, setting.language, min(year, setting.source.year))
-        return Entry(replace(title, name=name), min(year, setting.source.year), is_enacted=True)
+        source, language = setting.source, setting.language
+        year = date.year if date else setting.year_before(index) or year_under_review(source)
+        year = min(year, source.year)
+        name = worded("dated", worded("amendments", title.name, language), language, year)
+        act = Act(name, year, bool(date), topics=language.topics_in(name), year_is_given=bool(date))
+        return Entry(replace(title, name=name), year, is_enacted=True), act
 
 
-def _acts(sentence: Sentence, title: Title) -> bool:
+def _changes_something(sentence: Sentence, title: Title) -> bool:
     """Whether the law is the subject of a verb, as against cited in passing."""
     return any(
-        verb.start() > title.end and sentence.words_between(title.end, verb.start()) <= 2
-        for verb in sentence.find("changed", "provided", "enacted")
+        verb.start() > title.end
+        and sentence.words_between(title.end, verb.start()) <= 2
+        and not sentence.language.pattern("enacted").fullmatch(verb[0])
+        for verb in sentence.find("changed", "provided")
     )

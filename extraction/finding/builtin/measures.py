@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from extraction.finding.builtin.nouns import noun_phrase
 from extraction.finding.builtin.prose import Sentence
 from extraction.finding.countries import Language
 
@@ -31,6 +32,8 @@ class Measure:
     start: int
     end: int
     is_tax: bool
+    words: str = ""
+    """The sentence's own, where `topic` is too broad to make a name: "tax credit"."""
 
     @property
     def is_distinctive(self) -> bool:
@@ -45,7 +48,32 @@ def find_measures(sentence: Sentence) -> list[Measure]:
         for topic, hit, is_tax in subjects(sentence)
         if (measure := _measure(sentence, topic, hit, is_tax))
     ]
+    found = found or _outlay(sentence)
     return sorted(found, key=lambda measure: (measure.form is Form.LAW, measure.start))
+
+
+def _outlay(sentence: Sentence) -> list[Measure]:
+    """Money voted for a purpose that is none of the topics: "$2 billion for flood control"."""
+    if sentence.has("enacted") and sentence.has("spending", "spends"):
+        for amount in sentence.find("amount"):
+            for link in sentence.find("spent_on"):
+                near = (
+                    link.start() > amount.end()
+                    and sentence.words_between(amount.end(), link.start()) <= 5
+                )
+                if near and (words := noun_phrase(sentence, link.end(), len(sentence.text))):
+                    return [
+                        Measure(
+                            "spending",
+                            "outlay",
+                            Form.DONE,
+                            amount.start(),
+                            link.end(),
+                            False,
+                            words,
+                        )
+                    ]
+    return []
 
 
 def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
@@ -81,10 +109,14 @@ def _measure(
     def made(hit: re.Match[str], form: Form) -> Measure:
         kinds = language.rows_in("changes", hit[0])
         start, end = min(hit.start(), subject.start()), max(hit.end(), subject.end())
-        return Measure(topic, kinds[0][0] if kinds else "", form, start, end, is_tax)
+        kind = language.pattern("concession").match(text, subject.end() + 1)
+        words = f"{subject[0]} {kind[0]}" if kind and topic == "tax" else ""
+        return Measure(topic, kinds[0][0] if kinds else "", form, start, end, is_tax, words)
 
     if sentence.language.pattern("complete_name").search(subject[0]):
         return Measure(topic, "", Form.NOUN if is_tax else Form.LAW, *subject.span(), is_tax)
+    if verb := near("expired", -1, 4):
+        return made(verb, Form.MOVED)
     if (noun := near("change", -1, 1)) and not is_outcome:
         return made(noun, Form.NOUN)
     if (noun := near("change", 6, -1)) and not is_outcome:
@@ -101,11 +133,16 @@ def _measure(
     if (verb := near("changing", 4, -1)) and not is_outcome:
         if any(0 < verb.start() - law.end() < 10 for law in sentence.find("law", "scheduled")):
             return made(verb, Form.DONE)
-    if (verb := near("moved", -1, 7)) and not is_outcome:
+    if (verb := near("moved", -1, 7)) and (not is_outcome or sentence.has("rate_change")):
         return made(verb, Form.MOVED)
     law = near("law", -1, 0)
     if law or sentence.has("enacted", "enactment"):
-        change = "law" if law or sentence.has("law") else ""
+        is_new = topic != "tax" and any(
+            word.end() < subject.start()
+            and sentence.words_between(word.end(), subject.start()) <= 2
+            for word in sentence.find("indefinite")
+        )
+        change = "law" if law else "introduction" if is_new and is_tax else ""
         return Measure(topic, change, Form.LAW, subject.start(), (law or subject).end(), is_tax)
     return None
 
@@ -126,7 +163,9 @@ def describe(measure: Measure, year: int, language: Language, *, proposed: bool 
     """A name such as "1966 suspension of the investment tax credit"."""
     words = label(measure.topic, language)
     change = measure.change
-    if measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
+    if measure.words and (measure.is_distinctive or not measure.is_tax):
+        words = measure.words
+    elif measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
         change = "other"
     if not language.pattern("complete_name").search(words.lower()):
         words = worded(("" if measure.is_tax else "long_") + (change or "other"), words, language)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 
 from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.measures import find_measures
@@ -36,7 +37,7 @@ def _mention(
     )
     # Each further sentence closes a tenth of the gap to certainty, up to four of them.
     doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(findings) - 1, 4))
-    seen = Counter(topic for finding in findings for topic in _changed(sentences[finding.sentence]))
+    seen = Counter(topic for finding in findings for topic in _changed(sentences, finding.sentence))
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     return Mention(
         name=act.name,
@@ -53,10 +54,18 @@ def _mention(
     )
 
 
-def _changed(sentence: Sentence) -> list[str]:
-    """What a sentence says is changed, unless it is shared with another law."""
-    measures = find_measures(sentence) if len(sentence.titles) < 2 else []
-    return [measure.topic for measure in measures if measure.topic != "tax"]
+def _changed(sentences: list[Sentence], index: int) -> list[str]:
+    """What a sentence and the next two say is changed, until another law is named."""
+    if len(sentences[index].titles) > 1:
+        return []
+    following = takewhile(lambda sentence: not sentence.titles, sentences[index + 1 : index + 3])
+    return [
+        measure.topic
+        for sentence in (sentences[index], *following)
+        if sentence is sentences[index] or not sentence.has("proposal", "social_insurance")
+        for measure in find_measures(sentence)
+        if measure.topic not in ("tax", "spending")
+    ]
 
 
 def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -> list[range]:

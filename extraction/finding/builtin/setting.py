@@ -103,6 +103,8 @@ class Setting:
 
 def enactment(sentence: Sentence) -> re.Match[str] | None:
     """The words that say something was enacted, unless "if" or "not" takes them back."""
+    if sentence.has("vetoed") and not sentence.has("overridden"):
+        return None
     for hit in sentence.find("enacted"):
         doubts = sentence.find("not_enacted")
         if not any(doubt.start() < hit.end() and hit.start() < doubt.end() for doubt in doubts):

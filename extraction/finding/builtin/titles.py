@@ -27,6 +27,8 @@ class Title:
     aliases: tuple[str, ...] = ()
     is_bill: bool = False
     is_number: bool = False
+    has_article: bool = False
+    """Without one, the words of a heading may have run into the title."""
 
 
 class Grammar:
@@ -45,10 +47,17 @@ class Grammar:
         )
         self.pointers = words("definite", "title_article") | {"a", "an"}
         self.bills = words("bill_ends", "bill_begins")
-        self.head = language.pattern("title_ends", "title_begins", "bill_ends", "bill_begins")
-        before_year = "|".join(map(re.escape, sorted(words("title_year")))) or "(?!)"
-        # The two-letter word lets "ob" and "ot" stand for "of" in scanned text.
-        self.year = re.compile(rf"(?:,| (?:{before_year}|o\w))? ?({YEAR})(?!\d|-\d)", re.IGNORECASE)
+        self.head = language.pattern(
+            "title_ends", "title_begins", "bill_ends", "bill_begins", "fiscal_title_ends"
+        )
+        self.year = _year_form(words("title_year"))
+        self.fiscal_year = _year_form(words("title_year", "yearly_title_year"))
+
+
+def _year_form(links: frozenset[str]) -> re.Pattern[str]:
+    # Any two letters from "o" may be a scanner's "of".
+    choices = "|".join([*map(re.escape, sorted(links)), r"o[^nr\s]"])
+    return re.compile(rf"(?:,| (?:{choices}))? ?({YEAR})(?!\d|-\d)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=8)
@@ -76,9 +85,18 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
             end = _end_of_title(text, end, rules)
         else:
             start = _start_of_title(text, floor, start, rules)
-        if (start, end) != head.span():
-            titles.append(_complete(text, start, end, head[0] in rules.bills, rules))
+        if (start, end) == head.span():
+            continue
+        title = _complete(text, start, end, head[0] in rules.bills, rules)
+        if head[0] in rules.ends | rules.begins or _is_a_law(title, low, language):
+            titles.append(title)
     return _with_numbers(titles, text, low, language)
+
+
+def _is_a_law(title: Title, low: str, language: Language) -> bool:
+    """A "Plan" or a "Code" is one only with a fiscal title, and a year or a deed to its name."""
+    acts = language.pattern("changed", "provided", "enacted").search(low, title.end, title.end + 16)
+    return bool(language.pattern("fiscal_title").search(title.stem) and (title.year or acts))
 
 
 def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
@@ -95,9 +113,7 @@ def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
             return start
         elif low in rules.joins and start < head:
             joined = True
-        elif (low in rules.links and start < head and not _is_capitalised(word)) or (
-            word == "," and joined
-        ):
+        elif (low in rules.links and start < head) or (word == "," and joined):
             doubtful = True
         elif _is_title_word(tokens, index, rules):
             if low in rules.ends and start < head:
@@ -110,16 +126,12 @@ def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
     return start if start == 0 else sure
 
 
-def _is_capitalised(word: str) -> bool:
-    return word[0].isupper() and not word.isupper()
-
-
 def _is_title_word(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
     """A word such as "First" or "Under" owes its capital to the title only in mid-sentence."""
     word = tokens[index][0]
     if word.lower() in rules.openers:
         follows_word = index > 0 and tokens[index - 1][0].isalpha()
-        return _is_capitalised(word) and follows_word and word.lower() not in rules.pointers
+        return word.istitle() and follows_word and word.lower() not in rules.pointers
     return word.lstrip("(")[:1].isupper() or bool(re.fullmatch(r"\d\d(?:st|th)", word))
 
 
@@ -159,15 +171,18 @@ def _complete(text: str, start: int, end: int, is_bill: bool, rules: Grammar) ->
         words = words.replace(inner[0], "")
         aliases.append(f"{inner[1]} {words.split()[-1]}")
     name = words = _title_case(words, rules)
+    is_yearly = rules.language.pattern("yearly_title").search(words.lower())
+    year_form = rules.fiscal_year if is_yearly else rules.year
     for _ in range(3):
-        if not year and (after := rules.year.match(text, end)):
+        if not year and (after := year_form.match(text, end)):
             name, year, end = name + after[0].lower(), int(after[1]), after.end()
         elif (bracket := _BRACKET.match(text, end)) and _is_short_name(bracket[1], rules):
             aliases.append(bracket[1])
             end = bracket.end(1) + (bracket.end() - bracket.end(1) <= 2)
     if not year and (before := re.search(rf"(?<![\d-])({YEAR}) $", text[:start])):
         name, year, start = f"{before[1]} {name}", int(before[1]), before.start()
-    return Title(name, start, end, year, words.lower(), tuple(aliases), is_bill)
+    has_article = not rules.articles.isdisjoint(text[:start].lower().split()[-1:])
+    return Title(name, start, end, year, words.lower(), tuple(aliases), is_bill, False, has_article)
 
 
 def _is_short_name(words: str, rules: Grammar) -> bool:
