@@ -51,7 +51,7 @@ def _pieces(lines: Sequence[Line]) -> list[Line]:
 
 
 def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
-    if len(lines) < 2:
+    if sum(piece.text[0].islower() for line in lines[1:] for piece in line.pieces) < 2:
         return None
     height = median([line.height for line in lines])
     best, most = None, 0
@@ -69,42 +69,51 @@ def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
     narrowest = _NARROWEST_GUTTER * height
     low = min(line.left for line in lines) + _NARROWEST_COLUMN * height
     high = max(line.right for line in lines) - _NARROWEST_COLUMN * height
-    gaps: list[list[tuple[float, float]]] = []
-    seeds = []
+    found: list[_Strip] = []
     for index, line in enumerate(lines):
-        row, edge = [], float("-inf")
+        edge = float("-inf")
         for piece in line.pieces:
-            if piece.left - edge >= narrowest:
-                row.append((edge, piece.left))
-                if low < piece.left < high and (piece.text[0].islower() or index % 8 == 0):
-                    seeds.append((index, edge, piece.left))
+            start = piece.left
+            if low < start < high and start - edge >= narrowest and _may_start_column(piece):
+                known = any(
+                    strip.last > index
+                    and edge <= strip.left
+                    and abs(start - strip.right) < 2 * height
+                    for strip in found
+                )
+                if not known:
+                    # Only the white nearest to the column is followed: its other side is ragged.
+                    seed = _Strip(max(edge, start - 3 * height), start, index, index + 1)
+                    found.append(_followed(lines, seed, narrowest))
             if piece.right > edge:
                 edge = piece.right
-        row.append((edge, float("inf")))
-        gaps.append(row)
-    found: list[_Strip] = []
-    for index, left, right in seeds:
-        if any(
-            s.first <= index < s.last and left <= s.left and abs(right - s.right) < 2 * height
-            for s in found
-        ):
-            continue
-        # A gutter ends where the next column starts, so only the white nearest to that is followed.
-        left = max(left, right - 3 * height)
-        ends = []
-        for step in (1, -1):
-            end = index
-            while 0 <= end + step < len(lines):
-                width, start = max(
-                    (min(b, right) - max(a, left), max(a, left)) for a, b in gaps[end + step]
-                )
-                if width < narrowest:
-                    break
-                left, right, end = start, start + width, end + step
-            ends.append(end)
-        found.append(_Strip(left, right, ends[1], ends[0] + 1))
-        if ends[0] > ends[1]:
-            yield found[-1]
+    return (strip for strip in found if strip.last - strip.first > 1)
+
+
+def _may_start_column(piece: Line) -> bool:
+    return piece.text[0].islower() or (len(piece.words) > 2 and piece.text[0].isalpha())
+
+
+def _followed(lines: Sequence[Line], strip: _Strip, narrowest: float) -> _Strip:
+    left, right, first, last = strip
+    while last < len(lines) and (white := _white(lines[last], left, right, narrowest)):
+        (left, right), last = white, last + 1
+    while first and (white := _white(lines[first - 1], left, right, narrowest)):
+        (left, right), first = white, first - 1
+    return _Strip(left, right, first, last)
+
+
+def _white(line: Line, left: float, right: float, narrowest: float) -> tuple[float, float] | None:
+    """The widest stretch between `left` and `right` that a line leaves blank, if wide enough."""
+    for piece in line.pieces:
+        if piece.left >= right:
+            break
+        if piece.right > left:
+            if piece.left - left > right - piece.right:
+                right = piece.left
+            else:
+                left = piece.right
+    return (left, right) if right - left >= narrowest else None
 
 
 def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[list[Line]], list[list[Line]]]:
@@ -159,8 +168,10 @@ def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iter
         left, right = _sides(lines, strip._replace(first=first, last=last))
         across = sum(
             1
-            for stub, cells in zip(left, map(_text, right), strict=True)
-            if stub and sum(map(str.isdigit, cells)) > sum(map(str.isalpha, cells))
+            for stub, cells in zip(left, right, strict=True)
+            if stub
+            and cells
+            and sum(not _WORD.search(cell.text) for cell in cells) > len(cells) / 2
         )
         if 2 * across >= last - first and max(_flow(left), _flow(right)) < (last - first) / 3:
             if first > start:

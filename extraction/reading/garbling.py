@@ -11,9 +11,8 @@ _STRANGE = re.compile(
 # Leaders and rules in sound documents are often one unmapped character repeated.
 _REPEATED = re.compile(r"([^\w\s])\1{3,}")
 _LONG_WORD = re.compile(r"(?<!\S)(?=\S*[A-Za-z]{2})[!-~]{5,}(?!\S)")
-_SOUND_WORD = re.compile(
-    r"""(?x) \W* (?: [A-Za-z][a-z]* | [A-Z]+ | [\d.,]+ ) (?: \W+ \w+ | [A-Z][a-z]{2,} | s | \d+ )* \W*"""
-)
+# Capitals or symbols in mid-word, as in "dZ^hZz" and "pA#kQ". "ProfileOfTheEconomy" has neither.
+_JUMBLE = re.compile(r"[a-z][A-Z](?![a-z]{2})|[A-Za-z][#$%*+<=>@\\^`{|}~][A-Za-z]")
 _VOWEL = re.compile("[aeiouAEIOU]")
 _LETTER = re.compile("[A-Za-z]")
 _SAMPLE = 60
@@ -40,6 +39,4 @@ def _is_scrambled(text: str) -> bool:
         return False
     joined = "".join(words)
     unpronounceable = len(_VOWEL.findall(joined)) < len(_LETTER.findall(joined)) / 5
-    return (
-        unpronounceable or sum(not _SOUND_WORD.fullmatch(word) for word in words) > len(words) / 2
-    )
+    return unpronounceable or sum(bool(_JUMBLE.search(word)) for word in words) > len(words) / 2
