@@ -1,0 +1,232 @@
+"""`make bench`: a national archive and a tenth of it, against the targets for speed and memory."""
+
+import argparse
+import json
+import os
+import platform
+import random
+import statistics
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote_plus
+
+import psutil
+import pymupdf
+
+from tests.archive import write_archive
+from tests.installation import Installation, wait_until
+from tests.visitor import Visitor, reviewers
+
+SHARED = Path(__file__).resolve().parents[3] / "shared" / "corpus"
+DOCUMENTS, PAGES, ACTS = 350, 200, 5000
+REQUESTS, REVIEWERS = 100, 10
+STAGES = ("import", "extraction with filing", "filing alone")
+FILE_AGAIN = """
+import time
+from extraction.models import Corpus
+from review.checkpoint.filing import file_acts
+from review.models import Act, Evidence
+Evidence.objects.all().delete()
+Act.objects.update(merged_into=None)
+Act.objects.all().delete()
+start = time.perf_counter()
+file_acts.work(Corpus.objects.get().pk)
+print(time.perf_counter() - start)
+"""
+COUNT_QUERIES = """
+import json
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+client, counts = Client(SERVER_NAME="localhost"), {{}}
+client.cookies["shockbook_session"] = {session!r}
+for name, (method, path) in {asked!r}.items():
+    with CaptureQueriesContext(connection) as queries:
+        assert getattr(client, method)(path).status_code == 200, path
+    counts[name] = len(queries)
+print(json.dumps(counts))
+"""
+
+
+def timed(action, *arguments, **options):
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def watched(installation, *arguments):
+    """Seconds, the largest process's megabytes, and the output of a command."""
+    start, peak = time.perf_counter(), 0
+    command = installation.start(*arguments)
+    parent = psutil.Process(command.pid)
+    while command.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, *(p.memory_info().rss for p in [parent, *parent.children(True)]))
+        time.sleep(0.1)
+    assert command.returncode == 0, command.log.read_text()
+    return time.perf_counter() - start, peak / 2**20, command.log.read_text()
+
+
+def reading_ms(paths):
+    """PyMuPDF's own time for a page."""
+    start, pages = time.perf_counter(), 0
+    for path in paths:
+        with pymupdf.open(path) as document:
+            pages += len([page.get_text("words") for page in document])
+    return 1000 * (time.perf_counter() - start) / pages
+
+
+def build(installation, reports):
+    installation.run("migrate")
+    stages = [watched(installation, "import_documents", reports), watched(installation, "extract")]
+    _, peak, printed = watched(installation, "shell", "--no-imports", "--command", FILE_AGAIN)
+    seconds = [stages[0][0], stages[1][0], float(printed)]
+    return dict(zip(STAGES, seconds, strict=True)), max(peak, stages[0][1], stages[1][1])
+
+
+def browse(installation, server, session, acts, documents):
+    """Milliseconds at the 95th percentile, and queries, for each kind of request."""
+    rng, visitor = random.Random(0), Visitor(server, session)
+    ids = rng.sample(acts, REQUESTS + 2)
+    image = f"/c/default/documents/{documents[0]['sha256'][:16]}/pages/1/image/"
+    kinds = {
+        "the queue": lambda act: ("get", "/c/default/review/"),
+        "an act": lambda act: ("get", f"/c/default/review/{act}/"),
+        "a decision": lambda act: ("post", f"/c/default/review/{act}/decide/accept/"),
+        "a cached page image": lambda act: ("get", image),
+    } | {
+        f"search: {words}": lambda act, words=words: (
+            "get",
+            f"/c/default/search/?q={quote_plus(words)}",
+        )
+        for words in ("income tax", "revenue act")
+    }
+    slow = {}
+    for name, asking in kinds.items():
+        times = [timed(getattr(visitor, method), path) for method, path in map(asking, ids[1:])]
+        slow[name] = 1000 * statistics.quantiles(times[1:], n=20)[-1]
+    asked = {name: asking(ids[0]) for name, asking in kinds.items()}
+    return slow, json.loads(installation.python(COUNT_QUERIES.format(session=session, asked=asked)))
+
+
+def uncached_images(visitor, path, sha256, pages):
+    """The time of the request over that of a bare render, pooled over the pages."""
+    route = f"/c/default/documents/{sha256[:16]}/pages/{{}}/image/"
+    visitor.get(route.format(pages[0]))
+    ours = bare = 0
+    for number in pages[1:]:
+        ours += timed(visitor.get, route.format(number))
+        with pymupdf.open(path) as document:
+            bare += timed(lambda page: page.get_pixmap(dpi=110).tobytes(), document[number - 1])
+    return ours / bare
+
+
+def crowd(installation, server, sessions, acts):
+    """Decisions made, and found in the log, while the worker extracts everything again."""
+    count = "SELECT count(*) FROM review_decision"
+    before, jobs = (
+        installation.sql(count),
+        "SELECT count(*) FROM extraction_job WHERE priority < 50",
+    )
+    installation.run("extract", "--again", "--background")
+
+    def decide(number):
+        visitor, waits = Visitor(server, sessions[number]), []
+        for act in acts[number :: len(sessions)]:
+            if installation.sql(jobs):
+                waits.append(timed(visitor.post, f"/c/default/review/{act}/decide/accept/"))
+                time.sleep(2)
+        return waits
+
+    with ThreadPoolExecutor(len(sessions)) as pool:
+        waits = [wait for some in pool.map(decide, range(len(sessions))) for wait in some]
+    wait_until(lambda: not installation.sql(jobs), 3600)
+    installation.run("verify")
+    return len(waits), installation.sql(count) - before, max(waits)
+
+
+def measure(folder, share):
+    size = {"documents": round(DOCUMENTS * share), "pages": PAGES, "acts": round(ACTS * share)}
+    print(f"Building {size}", file=sys.stderr)
+    reports = write_archive(folder / "reports", pdf=True, **size)
+    with Installation(folder / "home") as installation:
+        found = dict(zip(("seconds", "megabytes"), build(installation, reports), strict=True))
+        found["pages"] = size["documents"] * PAGES
+        found["reading"] = reading_ms(sorted(reports.iterdir())[:10])
+        rows = installation.export("acts", "--all")
+        acts = [row["act_id"] for row in rows if row["status"] == "proposed"]
+        documents, sessions = installation.export("documents"), reviewers(installation, REVIEWERS)
+        found["acts"] = len(acts)
+        server = installation.serve("--no-worker")
+        found["slow"], found["queries"] = browse(installation, server, sessions[0], acts, documents)
+        last = documents[-1]
+        found["image"] = uncached_images(
+            Visitor(server, sessions[0]), reports / last["document"], last["sha256"], range(2, 43)
+        )
+        # Drawing thousands of pages ahead would only lengthen the benchmark.
+        installation.sql("DELETE FROM extraction_job")
+        installation.start("worker")
+        found["crowd"] = crowd(installation, server, sessions, acts)
+    return found
+
+
+def real_extraction(folder):
+    """Milliseconds a page for `extract` on real reports, and for PyMuPDF on real PDFs."""
+    with Installation(folder / "real") as installation:
+        installation.run("import_documents", SHARED / "erp")
+        pages = sum(int(row["pages"]) for row in installation.export("documents"))
+        ours = 1000 * timed(installation.run, "extract") / pages
+    return ours, reading_ms(sorted((SHARED / "pdf").glob("*.pdf")))
+
+
+def report(small, large, real):
+    """Rows of a label, the two figures, and whether the target holds."""
+    yield "pages", small["pages"], large["pages"], None
+    yield "acts offered", small["acts"], large["acts"], None
+    for stage in STAGES:
+        few, many = small["seconds"][stage], large["seconds"][stage]
+        yield f"{stage}, s (12 times at most)", few, many, many <= 12 * few
+    yield "largest process, MB", small["megabytes"], large["megabytes"], large["megabytes"] < 1024
+    ratios = [1000 * s["seconds"][STAGES[1]] / s["pages"] / s["reading"] for s in (small, large)]
+    yield "extraction over PyMuPDF's reading (3)", *ratios, ratios[1] <= 3
+    if real:
+        yield "  on real pages: ms, ours and PyMuPDF's", *real, real[0] <= 3 * real[1]
+    for name, many in large["slow"].items():
+        few = small["slow"][name]
+        yield f"{name}, ms (100, and twice)", few, many, many <= min(100, 2 * few)
+        counts = small["queries"][name], large["queries"][name]
+        yield "  queries", *counts, counts[1] <= counts[0]
+    yield (
+        "uncached image over a bare render (1.5)",
+        small["image"],
+        large["image"],
+        large["image"] <= 1.5,
+    )
+    made, logged, longest = zip(small["crowd"], large["crowd"], strict=True)
+    yield f"decisions by {REVIEWERS} reviewers during a run", *made, None
+    yield "  found in the log", *logged, made == logged
+    yield "  longest wait, s", *longest, None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--share", type=float, default=1, help="of the full size, from 0.25")
+    share = parser.parse_args().share
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        real = real_extraction(folder) if SHARED.is_dir() else None
+        rows = list(report(measure(folder / "a", share / 10), measure(folder / "b", share), real))
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"{'':<48}{'a tenth':>10}{'full':>10}")
+    for label, *figures, met in rows:
+        shown = "".join(f"{n:>10,}" if isinstance(n, int) else f"{n:>10.2f}" for n in figures)
+        print(f"{label:<48}{shown}{'' if met is None else '  yes' if met else '  NO'}")
+    sys.exit(any(met is False for *_, met in rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""A signed-in person at a real server, without a browser."""
+
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+TOKEN = "t" * 32
+SIGN_IN = """
+import json
+from django.test import Client
+from extraction.models import Corpus
+from tests.making import make_user
+sessions = []
+for number in range({count}):
+    client = Client()
+    client.force_login(make_user(f"reviewer{{number}}", Corpus.objects.get(), "reviewer"))
+    sessions.append(client.cookies["shockbook_session"].value)
+print(json.dumps(sessions))
+"""
+
+
+def reviewers(installation, count):
+    """The sessions of new reviewers of the installation's only corpus."""
+    return json.loads(installation.python(SIGN_IN.format(count=count)))
+
+
+class Visitor:
+    def __init__(self, server, session):
+        self._connection = HTTPConnection(urlsplit(server.url).netloc, timeout=120)
+        self._headers = {
+            "Cookie": f"shockbook_session={session}; shockbook_csrf={TOKEN}",
+            "X-CSRFToken": TOKEN,
+            "Content-Type": "application/x-www-form-urlencoded",
+        }
+
+    def get(self, path, *, htmx=False):
+        return self._ask("GET", path, None, htmx)
+
+    def post(self, path, **fields):
+        return self._ask("POST", path, urlencode(fields, doseq=True), True)
+
+    def _ask(self, method, path, body, htmx):
+        headers = self._headers | ({"HX-Request": "true"} if htmx else {})
+        self._connection.request(method, path, body, headers)
+        reply = self._connection.getresponse()
+        content = reply.read()
+        assert reply.status == 200, f"{method} {path} answered {reply.status}"
+        return content
