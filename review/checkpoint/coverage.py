@@ -62,7 +62,7 @@ def coverage(corpus: Corpus) -> list[Year]:
         years.setdefault(year, Year(year)).cited = count
     for year in range(dated[0], dated[-1] + 1) if dated else ():
         row = years.setdefault(year, Year(year))
-        row.warnings = _warnings(year, years, last=dated[-1], window=corpus.window)
+        row.warnings = _warnings(year, years)
     return _joined(sorted(years.values(), key=lambda row: (row.year is None, row.year)))
 
 
@@ -86,7 +86,7 @@ def _add_documents(corpus: Corpus, years: dict[int | None, Year]) -> None:
             row.problems.append((document, "not extracted"))
 
 
-def _warnings(year: int, years: dict[int | None, Year], *, last: int, window: int) -> list[str]:
+def _warnings(year: int, years: dict[int | None, Year]) -> list[str]:
     row = years[year]
     if not row.documents:
         return ["No document"]
@@ -101,8 +101,8 @@ def _warnings(year: int, years: dict[int | None, Year], *, last: int, window: in
         warnings.append("Quiet: its documents gave no act")
     elif near and row.cited < LOW * median(other.cited for other in near):
         warnings.append("Quiet: its documents gave few acts")
-    # A year's acts are mostly reported in the next year's documents, which the last one lacks.
-    elif not row.acts and (year < last or not window):
+    # A year's acts are mostly reported in the next year's documents.
+    elif not row.acts and year + 1 in others:
         warnings.append("Quiet: no act enacted")
     return warnings
 

@@ -18,7 +18,8 @@ function mark() {
 }
 
 function show(link) {
-  if (link) htmx.ajax("GET", link.href, { source: "#source", target: "#source" });
+  // It rejects when a later page replaces this one; requests.js reports the real failures.
+  if (link) htmx.ajax("GET", link.href, { source: "#source", target: "#source" }).catch(() => {});
 }
 
 function choose(entry, link = entry.querySelector("[data-shows]")) {
