@@ -10,7 +10,7 @@ from review.dataset.series import Point
 from review.dataset.sizes import signed
 
 WIDTH, HEIGHT = 1100, 340
-LEFT, RIGHT, TOP, BOTTOM = 52, 1088, 14, 312
+LEFT, RIGHT, TOP, BOTTOM = 52, 1076, 14, 312
 GROUPS = ("exogenous", "endogenous", "unclear")
 WIDEST_BAR = 36.0
 LOWEST_BAR = 1.5

@@ -7,7 +7,7 @@ from extraction.finding.countries import load_language
 from extraction.spreadsheets.writing import plain_number
 from review.checkpoint.evidence import Citation, citations
 from review.dataset.figures import Figure, figures
-from review.dataset.sources import page_token
+from review.dataset.sources import page_label, page_token
 from review.models import Act
 
 # The label of each button, and the field that it fills.
@@ -49,6 +49,11 @@ class Clue:
     @property
     def figures(self) -> list[Piece]:
         return [piece for piece in self.pieces if piece.figure]
+
+    @property
+    def label(self) -> str:
+        quote = self.citation.quote
+        return page_label(quote.document, quote.page, quote.page_label)
 
     @property
     def token(self) -> str:

@@ -125,5 +125,7 @@ class Coder:
 
     @cached_property
     def undoable(self) -> Decision | None:
-        own = self.act.decisions.filter(kind="code", by=self._user, undone_by=None)
+        own = self.act.decisions.filter(
+            kind__in=("code", "adjudicate_coding"), by=self._user, undone_by=None
+        )
         return own.order_by("pk").last()

@@ -165,7 +165,13 @@ def adjudicate_coding(
     """Let one of two codings stand. The administrator may then edit it."""
     summary = f"Adjudicated the coding of “{act}”"
     with deciding(
-        act.corpus, kind="code", by=by, summary=summary, note=note, acts=[act], seen=seen
+        act.corpus,
+        kind="adjudicate_coding",
+        by=by,
+        summary=summary,
+        note=note,
+        acts=[act],
+        seen=seen,
     ) as draft:
         standing = standing_of(act)
         if not standing.pair or standing.counted or slot not in standing.codings:

@@ -30,6 +30,12 @@ def page_token(document: Document, page: int, anchor: Anchor | str = "") -> str:
     return f"{document.key}:{page}:{anchor}"
 
 
+def page_label(document: Document, page: int, printed: str) -> str:
+    """For screens. A series of reports shares one title, so the year is part of it."""
+    year = "" if str(document.year or "") in str(document) else f" {document.year}"
+    return f"{document}{year}, {f'p. {printed}' if printed else f'page {page}'}"
+
+
 class Shelf:
     """A corpus's documents, loaded once, for reading and showing any number of sources."""
 
@@ -37,6 +43,7 @@ class Shelf:
         self._slug = quote(corpus.slug)
         documents = list(corpus.documents.defer("metadata", "notes"))
         self._by_key = {document.key: document for document in documents}
+        self._printed: dict[str, dict[int, str]] = {}
         self._by_name: dict[str, list[Document]] = {}
         for document in documents:
             self._by_name.setdefault(document.name, []).append(document)
@@ -48,16 +55,23 @@ class Shelf:
         if "citation" in source:
             return Cited(source["citation"], source["citation"])
         document, page, at = self._by_key[source["document"]], source["page"], source["at"]
+        if document.key not in self._printed:
+            self._printed[document.key] = dict(document.pages.values_list("number", "label"))
         url = f"/c/{self._slug}/documents/{document.key}/pages/{page}/"
         return Cited(
-            f"{document.name} p. {page}",
-            f"{document.title or document.name}, page {page}",
+            self._text(source),
+            page_label(document, page, self._printed[document.key].get(page, "")),
             f"{url}?at={at}" if at else url,
             page_token(document, page, at),
         )
 
     def text(self, sources: Iterable[Source]) -> str:
-        return "; ".join(dict.fromkeys(cited.text for cited in self.cite(sources)))
+        return "; ".join(dict.fromkeys(map(self._text, sources)))
+
+    def _text(self, source: Source) -> str:
+        if "citation" in source:
+            return str(source["citation"])
+        return f"{self._by_key[source['document']].name} p. {source['page']}"
 
     def from_text(self, text: str) -> list[Source]:
         """An exported list. What names no single page of this corpus stays an outside citation."""

@@ -13,13 +13,13 @@ from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.checkpoint.log import latest_decision
-from review.checkpoint.undo import undo
 from review.dataset import coding, previews, suggestions
 from review.dataset.clues import clues
 from review.dataset.coder import Card, Coder
 from review.dataset.forms import BudgetForm, NoShockForm, ShockForm
 from review.dataset.method import Motivation, NoShock
 from review.dataset.sources import Shelf
+from review.desk.history import undo_for
 from review.desk.parameters import number_in, text_in
 from review.models import Act, Decision
 
@@ -82,10 +82,7 @@ def _decide(
             slot, note = text_in(post, "slot"), text_in(post, "note")
             return coding.adjudicate_coding(slot=slot, note=note, **common)
         case "undo":
-            own = corpus.decisions.filter(kind="code", by=request.user, acts=act)
-            return undo(
-                decision=get_object_or_404(own, pk=number_in(post, "decision")), by=request.user
-            )
+            return undo_for(request, number_in(post, "decision") or 0)
     raise Refused("That is not something that can be done here.")
 
 

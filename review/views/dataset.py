@@ -17,7 +17,7 @@ from review.dataset.chart import chart
 from review.dataset.dataset import SCOPES, TAXES, Dataset, Line
 from review.dataset.forms import CoverageForm
 from review.dataset.protocol import set_coverage
-from review.dataset.sources import Cited, Shelf
+from review.dataset.sources import Cited, Shelf, page_label
 from review.desk.parameters import text_in
 
 
@@ -90,7 +90,10 @@ def _with_pages(corpus: Corpus, lines: list[Line]) -> list[tuple[Line, list[Cite
         cited = shelf.cite(line.shock.sources)
         if not any(one.url for one in cited):
             quotes = [one.quote for one in evidence[line.act.pk] if one.counts][:3]
-            cited += [Cited("", f"Evidence: {q.document}, page {q.page}", q.url) for q in quotes]
+            cited += [
+                Cited("", f"Evidence: {page_label(q.document, q.page, q.page_label)}", q.url)
+                for q in quotes
+            ]
         rows.append((line, cited))
     return rows
 

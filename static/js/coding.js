@@ -44,7 +44,10 @@ document.addEventListener("click", ({ target }) => {
   if (!form() || !button?.matches(".offer, [data-uncite]")) return;
   const clue = button.closest(".clue");
   if (button.dataset.field) fill(button.dataset);
-  if (clue) cite(clue.dataset.token, clue.dataset.label);
+  if (clue) {
+    cite(clue.dataset.token, clue.dataset.label);
+    clue.querySelector("a").click();
+  }
   if (button.matches("[data-uncite]")) button.closest("li").remove();
   if (button.matches("[data-cite-page]")) {
     const { page, at } = openPage();

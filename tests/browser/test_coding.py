@@ -1,0 +1,74 @@
+"""From an extracted act to a coded shock to a downloaded release, in a real browser."""
+
+import csv
+import io
+import zipfile
+
+from playwright.sync_api import expect
+
+from extraction.runs import start_run
+from tests.browser.accessibility import assert_accessible
+from tests.making import make_document, work
+
+REPORT = (
+    "The Harbour Duty Act of 1964, signed on February 26, 1964, reduced income tax rates from "
+    "January 1, 1964, cutting personal taxes by $6.7 billion and corporate taxes by $1.7 billion."
+)
+
+
+def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
+    make_document(corpus, REPORT, "The aim was faster growth in the long run.")
+    start_run(corpus=corpus, extractor="builtin", by=administrator)
+    work()
+    page = page_of(administrator)
+    page.goto("/review/")
+    page.get_by_role("button", name="Accept").first.click()
+    expect(page.get_by_text("1 of 1 done")).to_be_visible()
+
+    page.get_by_role("link", name="Dataset").click()
+    assert_accessible(page)
+    page.get_by_role("link", name="Code the first").click()
+    expect(page.locator("#reader mark").first).to_be_visible()
+    for figure, target in (
+        ("February 26, 1964", "signed"),
+        ("January 1, 1964", "takes effect"),
+        ("$6.7 billion", "add to size"),
+        ("$1.7 billion", "add to size"),
+    ):
+        page.get_by_role("group", name=figure).get_by_role("button", name=target).click()
+    expect(page.get_by_label("Size")).to_have_value("6.7 + 1.7")
+    page.get_by_label("Tax cut").check()
+    page.get_by_label("Long-run").check()
+    expect(page.locator("#preview tbody tr").first).to_contain_text("1964Q2−8.4−16.8")
+    page.get_by_role("button", name="Next page").click()
+    expect(page.locator("#reader")).to_contain_text("faster growth")
+    page.get_by_role("button", name="Cite this page").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    page.get_by_role("link", name="See the series").click()
+    page.get_by_role("link", name="1964Q2: exogenous −8.4").click()
+    expect(page.locator("#quarter")).to_contain_text("Harbour Duty Act of 1964")
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Releases").click()
+    page.get_by_label("in spite of these warnings").check()
+    page.get_by_role("button", name="Sign off").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download release 1").click()
+    table = zipfile.ZipFile(download.value.path()).read("shocks.csv").decode("utf-8-sig")
+    [shock] = csv.DictReader(io.StringIO(table))
+    assert (shock["quarter"], shock["amount"], shock["exogenous"]) == ("1964Q2", "-8.4", "1")
+    assert shock["sources"] == "report_1965.txt p. 1; report_1965.txt p. 2"
+
+
+def test_a_file_is_previewed_and_then_imported(corpus, administrator, page_of):
+    text = "Act name;Date signed;Quarter;Amount;Motivation\nSalt Act;1970;1970-Q1;−2,5;Long-run"
+    page = page_of(administrator)
+    page.goto("/c/default/dataset/import/")
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode("utf-16")}
+    page.get_by_label("File of shocks").set_input_files(file)
+    expect(page.get_by_role("row", name="Salt Act")).to_contain_text("1970Q1 −2.5")
+    assert not corpus.acts.exists()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("link", name="1970Q1: exogenous −2.5")).to_be_visible()
