@@ -12,8 +12,8 @@ from extraction.models.mentions import ExtractedPassage
 from review.checkpoint import blindness
 from review.checkpoint.evidence import Citation, citations
 from review.desk.choices import alike
-from review.desk.history import history
-from review.models import Act, Decision, Evidence, Verdict
+from review.desk.history import decisions_on, history
+from review.models import Act, Evidence, Verdict
 
 PASSAGES = 20
 DECISIONS = 20
@@ -108,5 +108,5 @@ class Dossier:
 
     @cached_property
     def history(self) -> dict[str, Any]:
-        latest: list[Decision] = list(history(self.act.decisions.all(), self.user)[: DECISIONS + 1])
+        latest = list(history(decisions_on(self.act), self.user)[: DECISIONS + 1])
         return {"decisions": latest[:DECISIONS], "longer": len(latest) > DECISIONS}

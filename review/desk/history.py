@@ -1,19 +1,26 @@
 """The decisions that a person may read, and those that they may undo."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.access import Request, User
 from extraction.errors import Refused
 from extraction.models import Role
-from review.checkpoint import blindness
+from review.checkpoint import agreement, blindness
 from review.checkpoint.undo import undo
-from review.models import Decision, Protocol, Verdict
+from review.models import Act, Decision, Protocol, Verdict
 
 DESK_KINDS = (
     *("accept", "reject", "defer", "rename", "merge", "split", "add"),
     *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
 )
 """What the desk's undo key reaches. Work done on other screens is undone from the log."""
+
+
+def decisions_on(act: Act) -> QuerySet[Decision]:
+    """With those on the acts merged into it, which are the homes of its evidence."""
+    links = Decision.acts.through.objects
+    own, absorbed = Q(act=act), Q(act__in=act.evidence.values("home"))
+    return Decision.objects.filter(pk__in=links.filter(own | absorbed).values("decision"))
 
 
 def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
@@ -36,6 +43,8 @@ def undo_for(request: Request, number: int | None) -> Decision:
         )
     if _is_an_administrators(decision) and request.role != Role.ADMINISTRATOR:
         raise Refused("Only an administrator can undo an adjudication or a change of protocol.")
+    if decision.kind == agreement.KIND:
+        return agreement.undo_setting(corpus=request.corpus, by=request.user, decision=decision)
     return undo(decision=decision, by=request.user)
 
 

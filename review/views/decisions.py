@@ -12,7 +12,7 @@ from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.checkpoint import blindness
 from review.checkpoint.undo import Blocked
-from review.desk.history import history, undo_for
+from review.desk.history import decisions_on, history, undo_for
 from review.desk.parameters import number_in, text_in
 from review.models import Act
 
@@ -34,10 +34,11 @@ def decisions(request: Request, corpus: Corpus) -> HttpResponse:
             return redirect(request.get_full_path())
     wanted = {name: text_in(request.GET, name) for name in ("q", "by", "kind", "act")}
     everything = blindness.visible(corpus.decisions.all(), request.user)
-    rows = corpus.decisions.all()
+    act = corpus.acts.filter(pk=wanted["act"]).first()
+    rows = decisions_on(act) if act else corpus.decisions.all()
     for word in wanted["q"].split()[:12]:
         rows = rows.filter(Q(summary__icontains=word) | Q(note__icontains=word))
-    for name, lookup in (("by", "by__username"), ("kind", "kind"), ("act", "acts")):
+    for name, lookup in (("by", "by__username"), ("kind", "kind")):
         if wanted[name]:
             rows = rows.filter(**{lookup: wanted[name]})
     linked = Prefetch("acts", Act.objects.order_by("year", "name")[:ACTS_LINKED], to_attr="linked")
@@ -45,7 +46,7 @@ def decisions(request: Request, corpus: Corpus) -> HttpResponse:
     context = {
         "page": Paginator(listed, PAGE).get_page(number_in(request.GET, "page")),
         "wanted": wanted,
-        "act": corpus.acts.filter(pk=wanted["act"]).first(),
+        "act": act,
         "kinds": everything.order_by("kind").values_list("kind", flat=True).distinct(),
         "people": User.objects.filter(pk__in=everything.values("by")).order_by("username"),
         "problem": problem,

@@ -1,0 +1,40 @@
+"""Drives the desk as a typist would."""
+
+import re
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+
+
+def keys(page, typed):
+    """Types without a pause, then waits for the screen. Named keys go in braces: "r1{Enter}"."""
+    for index, part in enumerate(re.split(r"\{(.+?)\}", typed)):
+        (page.keyboard.press if index % 2 else page.keyboard.type)(part)
+    settled(page)
+
+
+def settled(page):
+    page.wait_for_selector("html:not([data-busy], [data-halted])")
+
+
+def open_act(page):
+    return page.locator("#act-name").inner_text()
+
+
+def listed(page):
+    return page.locator("#queue .name").all_inner_texts()
+
+
+def passages(page):
+    return page.locator("#act .body > .passages blockquote").all_inner_texts()
+
+
+def statuses(corpus):
+    return list(corpus.acts.live().order_by("year", "name").values_list("status", flat=True))
+
+
+def desk_of(page_of, user):
+    page = page_of(user)
+    page.goto("/review/")
+    return page
