@@ -19,6 +19,8 @@ class Source:
     country: str = "US"
     window: int = 2
     """An act is contemporaneous if enacted in `year` or this many years before."""
+    last_page: int | None = None
+    """The document's, so that an extractor knows whether an excerpt breaks off in mid-sentence."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from extraction.finding.builtin.criteria import strength
 from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.prose import Sentence, Shape
+from extraction.finding.builtin.reasons import strength
 from extraction.finding.builtin.setting import Setting
 from extraction.finding.builtin.titles import find_titles
 from extraction.finding.interface import SetAside

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from extraction.finding.builtin.criteria import strength
 from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.headlines import Headline, headline, name
 from extraction.finding.builtin.measures import worded
 from extraction.finding.builtin.prose import Sentence, Shape
+from extraction.finding.builtin.reasons import strength
 from extraction.finding.builtin.setting import Setting
 from extraction.finding.builtin.titles import YEAR
 from extraction.finding.phrases import fold

@@ -1,19 +1,11 @@
 """The five criteria, applied to a sentence that names a law or refers back to one."""
 
-from typing import NamedTuple
-
 from extraction.finding.builtin.catalogue import Entry
 from extraction.finding.builtin.measures import Form, find_measures
 from extraction.finding.builtin.prose import Sentence, Shape
+from extraction.finding.builtin.reasons import Verdict, grounds, strength
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.interface import SetAside
-
-
-class Verdict(NamedTuple):
-    set_aside: SetAside | None
-    confidence: float
-    reason: str
-
 
 BARE_MENTION = Verdict(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
 
@@ -61,36 +53,6 @@ def _sequel(setting: Setting, index: int) -> bool:
     return after.has("provides") and after.has("tax", "spending") and is_fiscal(after)
 
 
-def strength(sentence: Sentence) -> float:
-    """What a sentence adds to the confidence in its act: at most 0.25."""
-    return (
-        0.08 * sentence.has("tax")
-        + 0.07 * bool(enactment(sentence) or sentence.has("in_force"))
-        + 0.06 * sentence.has("amount", "rate")
-        + 0.04 * sentence.has("changed")
-        - 0.08 * sentence.has("hypothetical", "proposal")
-    )
-
-
-def grounds(sentence: Sentence) -> str:
-    """The end of a reason: what in the sentence shows a fiscal change."""
-    parts = []
-    if subject := sentence.find("tax") or sentence.find("spending"):
-        parts.append(
-            "a change in taxes"
-            if sentence.has("tax")
-            else f"spending (“{sentence.quote(subject[0])}”)"
-        )
-    if cue := enactment(sentence) or next(iter(sentence.find("in_force")), None):
-        parts.append(f"its enactment or taking effect (“{sentence.quote(cue)}”)")
-    if sentence.has("amount", "rate"):
-        parts.append("amounts or rates")
-    if not parts:
-        return ", and the text says what it provides."
-    listed = ", ".join(parts[:-1]) + " and " * (len(parts) > 1) + parts[-1]
-    return f", and the text gives {listed}."
-
-
 def is_fiscal(sentence: Sentence) -> bool:
     """Whether the sentence by itself shows that a law taxes or spends."""
     if any(m.form is not Form.LAW for m in find_measures(sentence)):
@@ -118,68 +80,65 @@ def _shows_change(sentence: Sentence, *, fiscal_title: bool) -> bool:
 
 def _proposed(setting: Setting, index: int, entry: Entry, span: tuple[int, int]) -> str:
     """The words that make the law itself a proposal. One can propose to extend a real law."""
-    sentence, source = setting.sentences[index], setting.source
-    if enactment(sentence):
+    sentence, (start, end) = setting.sentences[index], span
+    if enactment(sentence) or is_cited(sentence, start):
         return ""
     doubts = sentence.find("proposal", "not_enacted")
     for cue in doubts:
-        if span[0] - cue.end() >= 0 and sentence.words_between(cue.end(), span[0]) <= 3:
-            if not _cites(sentence, span):
-                return sentence.quote(cue)
+        if cue.end() <= start and sentence.words_between(cue.end(), start) <= 3:
+            return sentence.quote(cue)
     if entry.is_enacted:
         return ""
-    would = sentence.language.pattern("would")
-    if hit := would.search(sentence.plain, span[1], span[1] + 22):
-        if not _cites(sentence, span):
-            return sentence.quote(hit)
-    unproven = entry.year is None or entry.year >= source.year or entry.title.is_bill
-    if unproven and not entry.latest_year and not _cites(sentence, span):
-        if doubts:
-            return sentence.quote(doubts[0])
-        if entry.title.is_bill and not setting.country.announcements_count:
-            return entry.title.name
-    return ""
+    if hit := sentence.language.pattern("would").search(sentence.plain, end, end + 22):
+        return sentence.quote(hit)
+    is_bill = entry.title.is_bill
+    if entry.latest_year or (entry.year and entry.year < setting.source.year and not is_bill):
+        return ""
+    for cue in doubts:
+        if entry.year or is_bill or 0 <= cue.start() - end <= 30:
+            return sentence.quote(cue)
+    return entry.title.name if is_bill and not setting.country.announcements_count else ""
 
 
 def _serves_a_proposal(sentence: Sentence, span: tuple[int, int]) -> bool:
     """As in "I recommend more funds for the X Act", which tells nothing of what the law did."""
-    if enactment(sentence) or not any(cue.end() < span[0] for cue in sentence.find("proposal")):
+    if enactment(sentence) or not sentence.preceded_by("proposal", span[0], len(sentence.text)):
         return False
-    acts = any(0 < verb.start() - span[1] <= 18 for verb in sentence.find("changed", "provided"))
-    return not acts and not any(
-        0 <= span[0] - cue.end() <= 5 for cue in sentence.find("by_new_law")
-    )
+    return not (_acts(sentence, span) or sentence.preceded_by("by_new_law", span[0], 5))
 
 
-def _cites(sentence: Sentence, span: tuple[int, int]) -> bool:
-    """ "Provided by the X Act" takes the law for granted."""
-    return any(0 <= span[0] - cue.end() <= 5 for cue in sentence.find("by_law"))
+def is_cited(sentence: Sentence, start: int) -> bool:
+    """Words such as "under" or "provided by" take the law that follows for granted."""
+    return sentence.preceded_by("by_law", start, 5)
+
+
+def _acts(sentence: Sentence, span: tuple[int, int]) -> bool:
+    return any(sentence.followed_by(cue, span[1], 18) for cue in ("changed", "provided"))
 
 
 def _reads_as_recent(
     setting: Setting, index: int, entry: Entry, span: tuple[int, int], vouched: bool
 ) -> bool:
     """For a title with no year. A standing law is cited or amended; a new one does things."""
-    sentence = setting.sentences[index]
-    years = [date.year for date in setting.dates(index) if date.is_when]
+    sentence, years, (start, end) = setting.sentences[index], setting.years(index), span
     if sentence.has("long_ago") or (years and all(map(setting.is_old, years))):
         return False
     if vouched or entry.is_enacted:
         return True
-    if (not years and setting.is_old(setting.year_before(index))) or sentence.has("would"):
+    if (
+        (not years and setting.is_old(setting.year_before(index)))
+        or sentence.has("would")
+        or sentence.preceded_by("standing_law", start, 5)
+        or sentence.followed_by("passive", end, 2)
+        or (sentence.followed_by("tax", end, 2) and not sentence.followed_by("law_money", end, 2))
+    ):
         return False
-    if any(0 <= span[0] - cue.end() <= 5 for cue in sentence.find("standing_law")):
-        return False
-    if any(0 < verb.start() - span[1] <= 2 for verb in sentence.find("passive", "tax")):
-        return False
-    if any(0 < verb.start() - span[1] <= 18 for verb in sentence.find("changed", "provided")):
-        return True
-    is_subject = sentence.language.pattern("past").match(sentence.plain, span[1] + 1)
-    if is_subject and sentence.has("tax") and sentence.has("amount", "rate"):
-        return True
-    if any(0 < noun.start() - span[1] <= 2 for noun in sentence.find("law_money")):
-        return True
+    has_figures = sentence.has("tax") and sentence.has("amount", "rate")
     changes = any(measure.form is not Form.MOVED for measure in find_measures(sentence))
-    return any(0 <= span[0] - cue.end() <= 5 for cue in sentence.find("by_new_law")) or (
-        changes and _cites(sentence, span)
+    return (
+        _acts(sentence, span)
+        or (has_figures and sentence.followed_by("past", end, 2))
+        or sentence.followed_by("law_money", end, 2)
+        or sentence.preceded_by("by_new_law", start, 5)
+        or (changes and is_cited(sentence, start))
     )

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from extraction.finding.builtin.criteria import Verdict, grounds, strength
 from extraction.finding.builtin.dates import Dated, is_past, nearest, year_under_review
 from extraction.finding.builtin.findings import Act
 from extraction.finding.builtin.measures import Form, Measure, describe, find_measures
 from extraction.finding.builtin.prose import Shape
+from extraction.finding.builtin.reasons import Verdict, grounds, strength
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.interface import SetAside
 
@@ -195,7 +195,7 @@ class _Reading:
         """The year of enactment, and whether the sentence gives it."""
         date, latest = self.date, year_under_review(self.source)
         if date is None:
-            years = [other.year for other in self.setting.dates(self.index) if other.is_when]
+            years = self.setting.years(self.index)
             year = min(years, default=0) or self.setting.year_before(self.index) or latest
             return min(year, latest), False
         given = date is self.label or date is self.passed

@@ -4,18 +4,23 @@ from collections import defaultdict
 from dataclasses import replace
 
 from extraction.finding.builtin.catalogue import Catalogue, Entry, amends
-from extraction.finding.builtin.criteria import BARE_MENTION, Verdict, judge_law
+from extraction.finding.builtin.criteria import BARE_MENTION, is_cited, judge_law
 from extraction.finding.builtin.dates import nearest, year_under_review
 from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.measures import worded
 from extraction.finding.builtin.prose import Sentence
+from extraction.finding.builtin.reasons import Verdict
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.builtin.titles import Title
 from extraction.finding.interface import SetAside
 
 _PAGES = 4
 _BY_ITS_TITLE = Verdict(None, 0.45, "A recent tax law is named, though its changes are not given.")
-_IN_PASSING = Verdict(SetAside.NO_CHANGE, 0.3, "The sentence is about what another law changes.")
+_SHARED = Verdict(
+    SetAside.NO_CHANGE,
+    0.35,
+    "The sentence speaks of several laws, and not of this one's own change.",
+)
 
 
 class Laws:
@@ -24,32 +29,39 @@ class Laws:
         self._named = [catalogue.laws_in(index) for index in range(len(setting.sentences))]
         self._offered: defaultdict[str, list[int]] = defaultdict(list)
         """The sentences that by themselves show a law to be recent and fiscal."""
+        self._own_sentences: defaultdict[str, set[int]] = defaultdict(set)
+        """Those of them that tell of its own changes."""
         for index, named in enumerate(self._named):
             for title, entry in named:
                 span = title.start, title.end
                 if not judge_law(setting, index, entry, span, vouched=False).set_aside:
                     self._offered[entry.title.name].append(index)
+                    if len({id(other) for _, other in named}) == 1 or _changes_something(
+                        setting.sentences[index], title
+                    ):
+                        self._own_sentences[entry.title.name].add(index)
 
-    def named_in(self, index: int) -> list[tuple[Finding, Entry]]:
+    def named_in(self, index: int) -> list[tuple[Finding, Entry, bool]]:
+        """Each law in a sentence, evidence first, and whether it is only cited."""
         sentence = self._setting.sentences[index]
         found = []
-        for title, entry in self._named[index]:
-            entry, act = self._amendment(index, title, entry) or (entry, entry.act)
+        for title, listed in self._named[index]:
+            entry, act = self._amendment(index, title, listed) or (listed, listed.act)
             verdict = self.judge(index, entry, (title.start, title.end))
-            found.append((title, entry, Finding(act, index, *verdict)))
-        offered = [title for title, _, finding in found if not finding.set_aside]
-        subjects = [title for title in offered if _changes_something(sentence, title)] or offered[
-            :1
-        ]
+            found.append((title, entry, act, verdict))
+        is_shared = len({act for _, _, act, verdict in found if not verdict.set_aside}) > 1
         results = []
-        for title, entry, finding in found:
-            elsewhere = any(at != index for at in self._offered[entry.title.name])
-            in_passing = title in offered and title not in subjects and elsewhere
-            results.append(
-                (Finding(finding.act, index, *_IN_PASSING) if in_passing else finding, entry)
+        for title, entry, act, verdict in found:
+            has_more = not self._own_sentences[entry.title.name] <= {index}
+            is_passing = is_shared and has_more and not _changes_something(sentence, title)
+            finding = Finding(
+                act, index, *(_SHARED if is_passing and not verdict.set_aside else verdict)
             )
-        # "The Recovery Act" may be both cited in passing and the subject.
-        return sorted(results, key=lambda pair: bool(pair[0].set_aside))
+            results.append((finding, entry, is_cited(sentence, title.start)))
+        return sorted(results, key=lambda result: bool(result[0].set_aside))
+
+    def is_shared(self, finding: Finding) -> bool:
+        return finding.reason == _SHARED.reason
 
     def judge(
         self, index: int, entry: Entry, span: tuple[int, int], *, is_offered: bool = False

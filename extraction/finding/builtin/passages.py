@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from extraction.finding.builtin.findings import Act, Finding
 from extraction.finding.builtin.measures import find_measures
@@ -37,7 +37,7 @@ def _mention(
     )
     # Each further sentence closes a tenth of the gap to certainty, up to four of them.
     doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(findings) - 1, 4))
-    seen = Counter(topic for finding in findings for topic in _changed(sentences, finding.sentence))
+    seen = Counter(topic for finding in findings for topic in _changed(sentences, finding))
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     return Mention(
         name=act.name,
@@ -54,11 +54,14 @@ def _mention(
     )
 
 
-def _changed(sentences: list[Sentence], index: int) -> list[str]:
+def _changed(sentences: list[Sentence], finding: Finding) -> list[str]:
     """What a sentence and the next two say is changed, until another law is named."""
+    index = finding.sentence
     if len(sentences[index].titles) > 1:
         return []
-    following = takewhile(lambda sentence: not sentence.titles, sentences[index + 1 : index + 3])
+    # After a law that is fiscal only in part, the next sentence is as likely about another.
+    ahead = 2 * bool(sentences[index].language.count(finding.act.name, "fiscal_title"))
+    following = takewhile(lambda s: not s.titles, sentences[index + 1 : index + 1 + ahead])
     return [
         measure.topic
         for sentence in (sentences[index], *following)
@@ -106,5 +109,5 @@ def _is_quotable(run: list[Sentence]) -> bool:
         and last.last_page - first.page <= 1
         and all(sentence.shape is Shape.PROSE for sentence in run)
         and (first.block == last.block or not last.is_aside)
-        and all(below.start - above.end < 12 for above, below in zip(run, run[1:]))
+        and all(below.start - above.end < 12 for above, below in pairwise(run))
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
+from itertools import pairwise
 
 from extraction.finding.builtin.titles import Title, find_titles, grammar
 from extraction.finding.countries import Language
@@ -17,6 +18,10 @@ _WORDS = re.compile(r"[^\W\d_]{3}")
 _NUMBER = re.compile(r"(?<!\S)[-–(]?\$?\d[\d.,]*\)?(?= [-–(]?\$?\.?\d)")
 _LEADER = re.compile(r"(?:\. ?){5}|[_…-]{4}")
 _FINISHED = re.compile(r"""[.?!:;]["'”’)\]]*\d{0,2}$""")
+# An entry of a contents page is a line, and those after it that plainly carry it on.
+_ENTRY = re.compile(
+    r"\S(?:.*(?:(?<=[a-z,] [a-z]{2})|(?<= [a-z]{3})|(?<=,)|(?=\n[a-z]))\n(?=\S))*(?:.*\S)?"
+)
 _PAGE_NUMBER_LINE = re.compile(r"(?m)(?:^|[ .])\d{1,3} *$")
 
 
@@ -77,6 +82,13 @@ class Sentence:
     def has(self, *cues: str) -> bool:
         return bool(self.find(*cues))
 
+    def preceded_by(self, cue: str, offset: int, reach: int) -> bool:
+        """Whether the cue ends within so many characters before an offset."""
+        return any(0 <= offset - hit.end() <= reach for hit in self.find(cue))
+
+    def followed_by(self, cue: str, offset: int, reach: int) -> bool:
+        return any(0 < hit.start() - offset <= reach for hit in self.find(cue))
+
     def words_between(self, start: int, end: int) -> int:
         return len(self.plain[start:end].split())
 
@@ -85,16 +97,20 @@ class Sentence:
 
 
 def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentence]:
-    sentences = [
-        Sentence(view, first, last, number, language)
-        for number, (start, end) in enumerate(blocks(view.text))
-        if end - start > 8 and _WORDS.search(view.text, start, end)
-        for span in sentences_in(view.text, start, end, language)
-        for first, last in _quotable(view, *span)
-    ]
     contents = {page.number for page in excerpt.pages if _is_contents(page.text, language)}
-    for sentence in sentences:
-        sentence.on_contents_page = sentence.page in contents
+    sentences = []
+    for number, (start, end) in enumerate(blocks(view.text)):
+        if end - start < 9 or not _WORDS.search(view.text, start, end):
+            continue
+        is_listed = {view.page_at(start), view.page_at(end - 1)} <= contents
+        spans = (
+            (entry.span() for entry in _ENTRY.finditer(view.text, start, end))
+            if is_listed
+            else sentences_in(view.text, start, end, language)
+        )
+        for first, last in (part for span in spans for part in _quotable(view, *span)):
+            sentences.append(Sentence(view, first, last, number, language))
+            sentences[-1].on_contents_page = view.page_at(first) in contents
     return _without_cut_ends(sentences, excerpt, view, language)
 
 
@@ -128,7 +144,7 @@ def _is_contents(text: str, language: Language) -> bool:
 def _ascending(text: str) -> bool:
     """Page numbers climb down a contents page; a table's figures do not."""
     numbers = [int(hit.strip(" .")) for hit in _PAGE_NUMBER_LINE.findall(text[:4000])]
-    climbs = sum(a <= b for a, b in zip(numbers, numbers[1:]))
+    climbs = sum(a <= b for a, b in pairwise(numbers))
     return climbs >= len(numbers) * 0.8
 
 
@@ -137,15 +153,16 @@ def _without_cut_ends(
 ) -> list[Sentence]:
     """A sentence that begins before the excerpt, or ends after it, is whole in the next one."""
     body = [sentence for sentence in sentences if not sentence.is_aside]
-    if not body or (len(excerpt.pages) == 1 and excerpt.pages[0].number == 1):
+    if not body:
         return sentences
-    cut = []
     first, last = body[0], body[-1]
     opener = first.text.partition(" ")[0].rstrip(",")
     opens = opener[:1].isupper() and opener.lower() in grammar(language).openers
-    if excerpt.pages[0].number > 1 and first.start == 0 and not opens:
-        if first.shape is not Shape.HEADING or _FINISHED.search(first.text):
-            cut.append(first)
-    if last.end == view.body_length and not _FINISHED.search(last.text):
+    is_heading = first.shape is Shape.HEADING and not _FINISHED.search(first.text)
+    cut = []
+    if excerpt.pages[0].number > 1 and first.start == 0 and not (opens or is_heading):
+        cut.append(first)
+    goes_on = excerpt.pages[-1].number < (excerpt.source.last_page or 0)
+    if goes_on and last.end == view.body_length and not _FINISHED.search(last.text):
         cut.append(last)
     return [sentence for sentence in sentences if sentence not in cut]

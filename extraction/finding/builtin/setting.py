@@ -54,6 +54,10 @@ class Setting:
             )
         return self._dates[index]
 
+    def years(self, index: int) -> list[int]:
+        """The years in which a sentence says that something happened."""
+        return [date.year for date in self.dates(index) if date.is_when]
+
     def year_before(self, index: int) -> int | None:
         """The past year that the sentences before were last speaking of."""
         for sentence in self.before(index):

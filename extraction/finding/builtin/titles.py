@@ -88,14 +88,24 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
         if (start, end) == head.span():
             continue
         title = _complete(text, start, end, head[0] in rules.bills, rules)
-        if head[0] in rules.ends | rules.begins or _is_a_law(title, low, language):
+        if _is_a_law(title, head[0], text, rules):
             titles.append(title)
     return _with_numbers(titles, text, low, language)
 
 
-def _is_a_law(title: Title, low: str, language: Language) -> bool:
-    """A "Plan" or a "Code" is one only with a fiscal title, and a year or a deed to its name."""
-    acts = language.pattern("changed", "provided", "enacted").search(low, title.end, title.end + 16)
+def _is_a_law(title: Title, head: str, text: str, rules: Grammar) -> bool:
+    """A "Law" or a "Bill" may be a person or a column's head, and a "Plan" anything at all."""
+    language = rules.language
+    if head in language.cues.get("doubtful_title_ends", ()):
+        is_person = text[title.end : title.end + 2].strip().isupper() and title.name.endswith(
+            head.title()
+        )
+        return bool(title.year) or (title.has_article and not is_person)
+    if head in rules.ends | rules.begins:
+        return True
+    after = text[title.end : title.end + 28].lower()
+    verb = language.pattern("changed", "provided", "enacted").search(after)
+    acts = verb is not None and verb.start() <= 4
     return bool(language.pattern("fiscal_title").search(title.stem) and (title.year or acts))
 
 
@@ -138,7 +148,7 @@ def _is_title_word(tokens: list[re.Match[str]], index: int, rules: Grammar) -> b
 def _is_modifier(low: str, rules: Grammar) -> bool:
     """As "the President's" and "Treasury-backed" are, and "Children's" is not."""
     modifies, belongs = map(rules.language.pattern, ("title_modifier", "title_word"))
-    return bool(modifies.fullmatch(low)) and not belongs.fullmatch(low)
+    return bool(modifies.fullmatch(low.rpartition("-")[2])) and not belongs.fullmatch(low)
 
 
 def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
@@ -147,7 +157,7 @@ def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) 
         index > 2
         and index == len(tokens) - 2
         and tokens[index][0] in rules.articles
-        and tokens[index - 1][0] in rules.links
+        and tokens[index - 1][0] in rules.language.cues.get("title_inner_link", ())
         and all(token[0][0].isupper() for token in tokens[index - 3 : index - 1])
     )
 
@@ -207,10 +217,10 @@ def _with_numbers(titles: list[Title], text: str, low: str, language: Language) 
         for index, title in enumerate(titles):
             gap = low[title.end : start] if title.end <= start else low[end : title.start]
             gap = language.pattern("also_called").sub("", gap)
-            if len(gap) < 12 and set(re.findall(r"\w+", gap)) <= grammar(language).articles:
-                if title.end <= start or ")" not in gap:
-                    titles[index] = replace(title, aliases=(*title.aliases, name))
-                    break
+            is_beside = len(gap) < 12 and set(re.findall(r"\w+", gap)) <= grammar(language).articles
+            if is_beside and (title.end <= start or ")" not in gap):
+                titles[index] = replace(title, aliases=(*title.aliases, name))
+                break
         else:
             if language.pattern("law_number").fullmatch(number[0]):
                 alone.append(Title(name, start, end, stem=name.lower(), is_number=True))
