@@ -39,7 +39,7 @@ def test_both_pages_of_a_fiscal_sentence_stay():
 
 @pytest.mark.parametrize("language", ["fr", ""])
 def test_in_an_unknown_language_all_prose_stays(language):
-    prose = "La récolte fut bonne et les ports furent très actifs pendant tout le long été de cette année."
+    prose = "La récolte fut bonne et les ports très actifs pendant le long été de cette année."
     assert screened(prose, TABLE, TABLE + prose, language=language) == {2: "table"}
 
 

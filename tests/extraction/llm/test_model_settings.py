@@ -62,11 +62,13 @@ def test_secrets_stay_out_of_what_is_shown(monkeypatch):
 
 
 def test_the_sdk_is_not_imported_until_a_call_is_made():
-    code = (
-        "import django, sys; django.setup(); import config.urls, config.management.commands.extract;"
-        "sys.exit('anthropic' in sys.modules)"
-    )
-    code = f"import os; os.environ['DJANGO_SETTINGS_MODULE'] = 'tests.settings'; {code}"
+    code = """
+import os, sys, django
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+import config.urls, config.management.commands.extract
+sys.exit("anthropic" in sys.modules)
+"""
     assert subprocess.run([sys.executable, "-c", code], cwd=MANAGE.parent).returncode == 0
 
 
