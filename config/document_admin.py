@@ -112,7 +112,7 @@ class BulkImportForm(forms.Form):
 @admin.register(Document)
 class DocumentAdmin(ByRole):
     form = DetailsForm
-    list_display = ["name", "title", "year", "page_count", "status", "corpus", "screen"]
+    list_display = ["name", "year", "page_count", "status", "corpus", "screen"]
     list_filter = ["status", ("corpus", admin.RelatedOnlyFieldListFilter), "language"]
     list_select_related = ["corpus"]
     search_fields = ["name", "title"]

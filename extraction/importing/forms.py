@@ -70,7 +70,7 @@ class DetailsForm(forms.ModelForm[Document]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["year"].required = self.instance.year is not None
+        self.fields["year"].required = bool(self.data.get("initial-year", self.instance.year))
         for field in self.fields.values():
             # Reading may fill a field in while the form is open, and that is no edit.
             field.show_hidden_initial = not self.is_bound or "initial-title" in self.data

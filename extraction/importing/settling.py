@@ -11,7 +11,7 @@ from extraction.reading.cleaning import Cleaned, clean
 from extraction.reading.language import detect_language
 from extraction.reading.metadata import FIRST_PAGES, infer_details
 from extraction.reading.view import Cut, PageText
-from extraction.search.index import index_document
+from extraction.search.index import forget_document, index_document
 
 BATCH = 200
 LANGUAGE_PAGES = 30
@@ -26,6 +26,7 @@ def settle(document: Document) -> None:
     """Recompute all that is derived, in short transactions. It raises `revision` on any change
     that an extractor would see, and leaves alone the details that a person gave."""
     document.refresh_from_db()
+    readings = _count_readings(document)
     declared = dict(
         document.pages.exclude(declared_label="").values_list("number", "declared_label")
     )
@@ -36,7 +37,7 @@ def settle(document: Document) -> None:
     if document.status == Document.Status.READING:
         for first in range(1, document.page_count + 1, BATCH):
             index_document(document, range(first, min(first + BATCH, document.page_count + 1)))
-        _store_status(document)
+        _store_status(document, readings)
     document.refresh_from_db()
 
 
@@ -98,14 +99,22 @@ def _store_details(document: Document, inferred: dict[str, object]) -> None:
     document.match_status_to_year()
     document.save()
     if document.year != year:
-        index_document(document)
+        # The year is part of a page's key there. One that is being read is indexed next.
+        (forget_document if document.status == Document.Status.READING else index_document)(
+            document
+        )
 
 
 @transaction.atomic
-def _store_status(document: Document) -> None:
+def _store_status(document: Document, readings: int) -> None:
+    """A reading that OCR added meanwhile has not been cleaned, and has queued another turn."""
     document = locked(document.pk)
-    if document.status == Document.Status.READING:
+    if document.status == Document.Status.READING and _count_readings(document) == readings:
         finish_reading(document)
+
+
+def _count_readings(document: Document) -> int:
+    return Reading.objects.filter(page__document=document).count()
 
 
 def has_every_page(document: Document) -> bool:

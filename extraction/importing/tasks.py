@@ -14,6 +14,7 @@ from extraction.reading.files import read_file
 from extraction.reading.language import detect_language, tesseract_name
 from extraction.reading.ocr import ocr_page
 from extraction.reading.pages import ReadError, ReadPage
+from extraction.search.index import forget_document
 
 PAGES_PER_WRITE = 100
 WORDS_TO_TELL_LANGUAGE = 150
@@ -26,6 +27,7 @@ def _fail_document(document_id: int, cause: str) -> None:
         document.status, document.error = Document.Status.FAILED, cause
         if not has_every_page(document) and not document.passages.exists():
             # Part of a document would pass for the whole in searches and exports.
+            forget_document(document)
             document.pages.all().delete()
             document.page_count = 0
         document.save()
@@ -54,7 +56,7 @@ def _read_pages(document: Document) -> None:
     contents = read_file(document.path, f"document.{document.format}")
     Document.objects.filter(pk=document.pk).update(
         page_count=contents.count,
-        declared_title=contents.title[:500],
+        declared_title=contents.title.replace("\0", "")[:500],
         notes=[contents.note] if contents.note else [],
     )
     while batch := list(islice(contents.pages, PAGES_PER_WRITE)):
@@ -135,6 +137,8 @@ def read_by_ocr(page_id: int) -> None:
             raise Refused(str(error)) from error
         with transaction.atomic():
             document = locked(page.document_id)
+            if document.status != Document.Status.READING:
+                return
             _learn_language(document, read.text)
             if same_ocr(document.language, page.document.language):
                 _end_ocr(page_id, "", read)

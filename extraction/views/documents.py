@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view, document_in
@@ -25,10 +25,6 @@ BUSY = ("reading", "extracting")
 
 @corpus_view()
 def documents(request: Request, corpus: Corpus) -> HttpResponse:
-    return _listing(request, corpus)
-
-
-def _listing(request: Request, corpus: Corpus, problem: str = "") -> HttpResponse:
     order = F("year").asc(nulls_first=True), F("month").asc(nulls_first=True), "name", "pk"
     states = states_of(corpus.documents.order_by(*order))
     counts = Counter(state.key for state in states)
@@ -52,11 +48,10 @@ def _listing(request: Request, corpus: Corpus, problem: str = "") -> HttpRespons
         "to_extract": counts["unextracted"] + counts["outdated"],
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),
-        "problem": problem,
         "largest_mb": limits.FILE_BYTES // limits.MB,
     }
     template = "documents/listing.html" if request.htmx else "documents/documents.html"
-    return render(request, template, context, status=422 if problem else 200)
+    return render(request, template, context)
 
 
 def _sample_waits(corpus: Corpus) -> bool:
@@ -72,10 +67,12 @@ def _findable(state: State) -> str:
 @require_POST
 def give_year(request: Request, corpus: Corpus, key: str) -> HttpResponse:
     document, form = document_in(corpus, key), YearForm(request.POST)
-    if not form.is_valid():
-        return _listing(request, corpus, f"{document.name}: {form.errors['year'][0]}")
-    changes.set_details(document=document, details=form.cleaned_data)
-    return _listing(request, corpus) if request.htmx else redirect("documents", corpus.slug)
+    if form.is_valid():
+        changes.set_details(document=document, details=form.cleaned_data)
+        messages.success(request, f"{document.name} is dated {form.cleaned_data['year']}.")
+    else:
+        messages.error(request, f"{document.name}: {form.errors['year'][0]}")
+    return redirect(reverse("documents", args=[corpus.slug], query=request.GET))
 
 
 @corpus_view(Role.ADMINISTRATOR)

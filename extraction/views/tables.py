@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import PurePath
 
@@ -16,6 +18,7 @@ from extraction.models import Corpus, Reading
 from extraction.reading.tables import Table, page_tables
 from extraction.spreadsheets import writing
 
+LONGEST_TABLE = 30
 # Not "(1)", which is as often a footnote as a negative number.
 _NUMBER = re.compile(r"([-−–+]?) ?\$?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)", re.ASCII)
 
@@ -27,7 +30,10 @@ def tables_on_page(request: Request, corpus: Corpus, key: str, number: int) -> H
     readings = Reading.objects.current_of(document).select_related("page")
     reading = get_object_or_404(readings, page__number=number)
     page = reading.page
-    tables = page_tables(reading.text, bytes(reading.words), page.width, page.height)
+    tables = _tables(reading)
+    if tables and not tables[0].units:
+        earlier = readings.filter(page__number__range=(number - LONGEST_TABLE, number - 1))
+        tables[0] = _continued(tables[0], earlier.order_by("-page__number"))
     if request.GET.get("format") == "csv":
         wanted = request.GET.get("table", "1")
         table = {str(n): table for n, table in enumerate(tables, 1)}.get(wanted)
@@ -37,6 +43,24 @@ def tables_on_page(request: Request, corpus: Corpus, key: str, number: int) -> H
     context = {"document": document, "page": page, "reading": reading, "tables": tables}
     template = "documents/table_list.html" if request.htmx else "documents/tables.html"
     return render(request, template, context)
+
+
+def _tables(reading: Reading) -> list[Table]:
+    return page_tables(reading.text, bytes(reading.words), reading.page.width, reading.page.height)
+
+
+def _continued(table: Table, earlier: Iterable[Reading]) -> Table:
+    """A long table repeats its header on every page, but gives its title and units only once."""
+    if table.title or not any(table.header):
+        return table
+    for reading in earlier:
+        before = _tables(reading)
+        if not before or before[-1].header != table.header:
+            break
+        if before[-1].title or before[-1].units:
+            title = f"{before[-1].title} (continued from page {reading.page.number})".strip()
+            return replace(table, title=title, units=before[-1].units)
+    return table
 
 
 def _csv(table: Table, name: str) -> HttpResponse:

@@ -1,0 +1,52 @@
+"""Uploading in a real browser."""
+
+from playwright.sync_api import expect
+
+from extraction.models import Corpus
+from tests.making import make_user, work
+
+DROP = """files => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_many_dropped_files_and_their_manifest_arrive(corpus, administrator, page_of):
+    page = page_of(administrator)
+    page.goto("/c/default/documents/")
+    reports = [[f"r{n}.txt", f"Report number {n}."] for n in range(25)]
+    rows = "".join(f"r{n}.txt,{1950 + n}\n" for n in range(1, 25))
+    page.evaluate(DROP, [["list.csv", f"file,year\n{rows}"], *reports, ["<i>.doc", "x"]])
+    outcome = page.locator(".upload-outcome")
+    expect(outcome).to_contain_text("25 documents added, 24 described", timeout=30_000)
+    expect(outcome).to_contain_text("r0.txt has no row in list.csv.")
+    expect(outcome).to_contain_text("<i>.doc: Only .pdf")
+    expect(page.locator("#listing")).to_contain_text("Reading 25 documents")
+    work()
+    page.get_by_label("Year of r0.txt").fill("1950")
+    page.keyboard.press("Enter")
+    expect(page.locator("#listing")).to_contain_text("25 documents are ready to extract")
+
+
+def test_the_home_page_creates_a_corpus_and_then_uploads(transactional_db, page_of):
+    page = page_of(make_user("root", is_superuser=True))
+    page.goto("/")
+    page.set_input_files("#files", {"name": "r.txt", "mimeType": "text/plain", "buffer": b"Words."})
+    page.get_by_label("Name").fill("?")
+    page.get_by_role("button", name="Create the corpus").click()
+    expect(page.locator(".upload-outcome")).to_contain_text("needs a name")
+    page.get_by_label("Name").fill("Malaysia")
+    page.get_by_label("Country").select_option("MY")
+    page.get_by_role("button", name="Create the corpus").click()
+    page.wait_for_url("**/c/malaysia/documents/")
+    expect(page.locator(".upload-outcome")).to_have_text("1 document added.")
+    assert Corpus.objects.get(country="MY").documents.get().name == "r.txt"
+
+
+def test_a_lapsed_sign_in_names_the_files_that_did_not_arrive(corpus, administrator, page_of):
+    page = page_of(administrator)
+    page.goto("/c/default/documents/")
+    page.context.clear_cookies(name="shockbook_session")
+    page.evaluate(DROP, [["r.txt", "Words."]])
+    expect(page.locator(".upload-outcome")).to_contain_text("r.txt was not uploaded: your sign-in")
