@@ -69,7 +69,8 @@ INSTALLED_APPS = [
     "config",
     "extraction",
     "review",
-    "django.contrib.admin",
+    # The routes load the admin, so that commands and workers need not.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

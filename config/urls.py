@@ -10,6 +10,8 @@ from django.urls import include, path
 
 from config import first_start, health, signing_in, views
 
+admin.autodiscover()
+
 
 def _routes(name: str) -> list[Any]:
     return [

@@ -52,7 +52,8 @@ class Installation:
         self.home.mkdir(parents=True, exist_ok=True)
         self.env = {**os.environ, "SHOCKBOOK_HOME": str(home), "DATABASE_URL": "", **environment}
         self.env["PYTHONPATH"] = str(MANAGE.parent)
-        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        for name in ("DJANGO_ALLOW_ASYNC_UNSAFE", "PYTHONDONTWRITEBYTECODE"):
+            self.env.pop(name, None)
         self.processes = []
         if server_url is None:
             server_url = os.environ.get("TEST_DATABASE_URL")

@@ -50,7 +50,7 @@ def work_through_sample():
         shock = Shock(direction=-1, figures=figures, motivation="long_run", **dates)
         coding.save_shock(act=first, shock=shock, by=by)
     # The newest shock is deleted, so its id lives on only in the log.
-    coding.remove_shock(act=first, key=shock.key, by=by)
+    coding.remove_shock(act=first, key=Shock.objects.latest("pk").key, by=by)
     drain(Job.objects.all())
     sign_off(corpus=corpus, by=owner, acknowledged=release_warnings(Dataset(corpus)))
 
