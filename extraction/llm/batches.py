@@ -157,7 +157,7 @@ def _received(result: MessageBatchResult, setup: Setup) -> Received:
     fault = wire.meaning(setup, wire.STATUSES.get(error.type, 529), error.message, "", None)
     if isinstance(fault, Stopped):
         raise fault
-    reasons = {CutOff: "model_context_window_exceeded", Declined: "refusal"}
+    reasons: dict[type, str] = {CutOff: "model_context_window_exceeded", Declined: "refusal"}
     return Received(str(fault), reasons.get(type(fault), error.type), Usage())
 
 

@@ -53,7 +53,7 @@ def body_of(request: Request[BaseModel], setup: Setup) -> dict[str, Any]:
     config: dict[str, Any] = {"format": {"type": "json_schema", "schema": schema}}
     if setup.effort != "default":
         config["effort"] = setup.effort
-    said = [
+    said: list[dict[str, Any]] = [
         {"type": "text", "text": request.document, **CACHED},
         {"type": "text", "text": request.question},
     ]
@@ -61,7 +61,7 @@ def body_of(request: Request[BaseModel], setup: Setup) -> dict[str, Any]:
         "model": setup.model,
         "max_tokens": request.max_tokens,
         "system": [{"type": "text", "text": request.instructions, **CACHED}],
-        "messages": [{"role": "user", "content": [b for b in said if str(b["text"]).strip()]}],
+        "messages": [{"role": "user", "content": [b for b in said if b["text"].strip()]}],
         "output_config": config,
     }
 

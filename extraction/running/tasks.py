@@ -7,6 +7,7 @@ run's lock, and followed by `settle`.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
@@ -161,6 +162,12 @@ def _readings(chunk: Chunk) -> list[Reading]:
 
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
     readings, source = _readings(chunk), source_of(chunk.run_document.document)
+    # A sentence that runs over the chunk's end can be left only to a chunk that has it whole.
+    later = chunk.run_document.chunks.filter(
+        first_page__lte=chunk.last_page, last_page__gt=chunk.last_page
+    )
+    if later.exclude(state=State.SPLIT).exists():
+        source = replace(source, last_page=chunk.run_document.document.page_count)
     result = extractor.extract(Excerpt(source, tuple(each.page_text() for each in readings)))
     chunk.notes = result.notes
     with _marking(chunk, State.DONE) as run:

@@ -32,6 +32,12 @@ class BudgetForm(forms.Form):
         widget=forms.TextInput(attrs={"inputmode": "decimal", "placeholder": "No limit"}),
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # An empty field leaves an unfinished run's cap as it is.
+        if cap := self.initial.get("budget"):
+            self.fields["budget"].widget.attrs["placeholder"] = cap
+
     def clean_budget(self) -> Decimal | None:
         try:
             text = self.cleaned_data["budget"]
@@ -54,7 +60,7 @@ class ClaudeForm(BudgetForm):
 
 def _initial(run: Run | None) -> dict[str, Any]:
     limit = run.budget.limit if run and run.budget else None
-    budget = "" if limit is None else f"{limit.normalize():f}"
+    budget = "" if limit is None else f"{limit:.2f}"
     return {"samples": SAMPLES, "screen": True, **(run.options if run else {}), "budget": budget}
 
 

@@ -1,13 +1,8 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import assert_accessible
 from tests.making import make_document, work
 from tests.standin.replies import faithful
-
-
-def serious_faults(page):
-    violations = Axe().run(page).response["violations"]
-    return [each["id"] for each in violations if each["impact"] in ("serious", "critical")]
 
 
 def test_from_an_estimate_through_a_pause_to_the_acts(page_of, corpus, administrator, standin):
@@ -20,7 +15,7 @@ def test_from_an_estimate_through_a_pause_to_the_acts(page_of, corpus, administr
     page.get_by_label("Samples").fill("3")
     page.keyboard.press("Tab")
     expect(page.get_by_role("row", name="Calls")).to_contain_text("2 to 4", timeout=30_000)
-    assert not serious_faults(page)
+    assert_accessible(page)
 
     page.get_by_role("button", name="Extract with Claude").click()
     expect(page.locator("h1")).to_contain_text("Running", timeout=30_000)
@@ -31,6 +26,6 @@ def test_from_an_estimate_through_a_pause_to_the_acts(page_of, corpus, administr
     expect(page.locator("h1")).to_contain_text("Running", timeout=30_000)
     work()
     expect(page.locator("h1")).to_contain_text("Done", timeout=30_000)
-    assert not serious_faults(page)
+    assert_accessible(page)
     page.get_by_role("link", name="Report 1965").click()
     expect(page.get_by_role("row", name="Salt Tax Act")).to_contain_text("2 of 2")
