@@ -54,6 +54,9 @@ class NamedActs:
             act = self._particular(pile, subject, acts)
         if not act and not subject.details:
             tax_acts = self._about.get((year, ""), [])
+            if pile.year and year < pile.year:
+                # A guessed year and no tax named is too little to tie it to an act on one tax.
+                tax_acts = [a for a in tax_acts if a.title.topics <= vocabulary().general]
             if subject.topics <= vocabulary().general:
                 act = _general(pile, subject, tax_acts)
             elif subject.topics <= vocabulary().broad:

@@ -139,8 +139,8 @@ def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
     merged = dict(corpus.acts.exclude(merged_into=None).values_list("pk", "merged_into"))
     found = set()
     for pk in ids:
-        while pk in merged:
-            pk = merged[pk]
+        while into := merged.get(pk):
+            pk = into
         found.add(pk)
     return found
 

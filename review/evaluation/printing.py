@@ -85,9 +85,9 @@ def _run(score: Score, comparison: Comparison) -> dict[str, Any]:
             "total": share.total,
             "low": round(share.low, 4),
             "high": round(share.high, 4),
-            "target": target,
+            "target": measure.target,
         }
-        for measure, [(share, target)] in table([score])
+        for measure, [(share, _)] in table([score])
     }
     return {
         "run": score.findings.scope.key,

@@ -47,8 +47,8 @@ def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
         else:
             covered = not findings.document_years.isdisjoint(range(act.year, act.year + window + 1))
             gap = "" if covered else f"No document from {act.year} to {act.year + window} was read"
-            why, candidate = _explain(act, matches[act], by_year[act.year], subjects, gap)
-            results.append(Outcome(act, "missed", candidate, why, covered))
+            why, near = _explain(act, matches[act], by_year[act.year], subjects, gap)
+            results.append(Outcome(act, "missed", near, why, covered))
     return results
 
 

@@ -56,6 +56,7 @@ class Score:
     shares: dict[str, Share | None]
     """By measure. One that does not apply is absent, and one with no data yet is None."""
     undecided: int
+    sample_undecided: int
 
     @property
     def label(self) -> str:
@@ -101,22 +102,27 @@ def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
     passages = kept_passages(findings)
     overall = precision(acts, passages)
     shares |= _shares(overall)
-    if sampled := set(sampled_acts(corpus).values_list("pk", flat=True)):
-        shares |= _shares(precision((a for a in acts if a.pk in sampled), passages), "sample_")
-    return Score(findings, results, shares, overall.undecided)
+    sampled = set(sampled_acts(corpus).values_list("pk", flat=True))
+    sample = precision((act for act in acts if act.pk in sampled), passages)
+    if sampled:
+        shares |= _shares(sample, "sample_")
+    return Score(findings, results, shares, overall.undecided, sample.undecided)
 
 
 def table(scores: Sequence[Score]) -> list[tuple[Measure, list[Cell]]]:
     """A row for each measure that applies, with a cell for each score."""
     return [
-        (measure, [Cell(_share(each, measure.key), measure.target) for each in scores])
+        (measure, [_cell(each, measure) for each in scores])
         for measure in MEASURES
         if any(measure.key in each.shares for each in scores)
     ]
 
 
-def _share(score: Score, key: str) -> Share | None:
-    return score.shares.get(key, score.shares["recall"] if key.startswith("recall") else None)
+def _cell(score: Score, measure: Measure) -> Cell:
+    # Until all of a sample is reviewed it is no longer random, and meets or misses no target.
+    early = measure.key.startswith("sample") and score.sample_undecided
+    otherwise = score.shares["recall"] if measure.key.startswith("recall") else None
+    return Cell(score.shares.get(measure.key, otherwise), None if early else measure.target)
 
 
 def _shares(found: Precision, prefix: str = "") -> dict[str, Share | None]:

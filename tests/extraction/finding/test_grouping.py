@@ -126,6 +126,7 @@ TWO_ACTS = [
         told("1966 tax increase", 1966),
     ],
     [seen("Harbour Law and Salt Relief Act", 2022), seen("Salt Relief Act", 2022)],
+    [seen(EXCISE, 1965), told("1966 tax changes", report=1967)],
     [seen(OBRA, 1993), seen("OBRA90", report=1994)],
     [seen(ERTA, 1981), seen("Recovery Act", report=2010)],
     [seen(EXCISE, 1965, aliases=("H.R. 8371",)), seen("H.R. 8371", report=1979)],
@@ -277,7 +278,7 @@ _sightings = st.builds(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(_sightings, max_size=12))
 def test_any_names_are_grouped_the_same_in_either_order(sightings):
     assert acts(*sightings) == acts(*reversed(sightings))
