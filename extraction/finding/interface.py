@@ -20,7 +20,7 @@ class Source:
     window: int = 2
     """An act is contemporaneous if enacted in `year` or this many years before."""
     last_page: int | None = None
-    """The document's, so that an extractor knows whether an excerpt breaks off in mid-sentence."""
+    """The document's, by which to tell that an excerpt breaks off in mid-sentence."""
 
 
 @dataclass(frozen=True, slots=True)

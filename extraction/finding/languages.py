@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 
-from extraction.finding.datafiles import DataFileError, Stamp, Table, paths, stamp
+from extraction.finding.datafiles import SHIPPED, DataFileError, Stamp, Table, paths, stamp
 from extraction.finding.phrases import compile_phrases, fold
 
+_ENGLISH = SHIPPED / "languages" / "en.toml"
 _PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries", "names")
 
 
@@ -101,6 +102,8 @@ def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
     tables = {}
     for key in _PHRASE_TABLES:
         table, below = file.table(key), getattr(earlier, key)
+        if key in ("cues", "years") and file.path != _ENGLISH:
+            table.allow_only(getattr(_shipped_english(), key))
         tables[key] = below | {row: table.phrases(row, below.get(row, ())) for row in table.values}
     return Language(
         code,
@@ -111,6 +114,12 @@ def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
         _patterns={},
         **tables,
     )
+
+
+@cache
+def _shipped_english() -> Language:
+    """Its lists are the ones that the extractor knows."""
+    return _lay_over(None, "en", Table.read(_ENGLISH))
 
 
 def _wording(table: Table) -> dict[str, str]:

@@ -23,6 +23,8 @@ class Description:
     basis: float = 0
     date: Dated | None = None
     year_is_given: bool = False
+    years: tuple[int, ...] = ()
+    """All those in the sentence."""
 
 
 def describe_acts(setting: Setting, index: int) -> list[Description]:
@@ -79,6 +81,9 @@ class _Reading:
             return self._result(year, verdict, given=True) if given else None
         if sentence.has("long_ago"):
             return None
+        if basis <= IMPLIED and self._is_one_of_a_list():
+            reason = "It is one of several measures listed, with no word of its enactment or size."
+            return self._result(year, Verdict(SetAside.NO_CHANGE, 0.3, reason))
         when = f" of {year}" if given else f", probably of {year},"
         reason = f"A measure{when} is described but not named" + grounds(sentence)
         return self._result(year, Verdict(None, basis + strength(sentence), reason), basis, given)
@@ -92,7 +97,8 @@ class _Reading:
         in_month = self.date is not None and self.date.month not in (None, 1) and self.is_past
         sure = given or proposed or in_month
         act = Act(name, year, named=False, topics=topics, year_is_given=sure)
-        return Description(act, verdict, measure, basis, self.date, given)
+        years = tuple(self.setting.years(self.index))
+        return Description(act, verdict, measure, basis, self.date, given, years)
 
     def _gap(self, cue: re.Match[str]) -> int:
         measure = self.measure
@@ -102,8 +108,8 @@ class _Reading:
 
     def _belongs(self, cue: re.Match[str]) -> bool:
         is_change = self.measure.form is not Form.LAW
-        # "Under legislation enacted in May, ..." governs all that follows.
-        if is_change and cue.start() < self.measure.start and self._after("law", cue.start(), 1):
+        # "Under legislation enacted in May" and "the bill was enacted" govern the whole sentence.
+        if is_change and self._after("law", cue.start(), 1):
             return True
         return self._gap(cue) <= (
             18 if is_change and self.measure.is_tax else 12 if is_change else 9
@@ -128,6 +134,17 @@ class _Reading:
             for hit in self.sentence.find(cue)
         )
 
+    def _is_one_of_a_list(self) -> bool:
+        sentence = self.sentence
+        is_plain = not self.measure.is_distinctive and not sentence.followed_by(
+            "amount", self.measure.end, 30
+        )
+        return (
+            is_plain
+            and len({topic for topic, _ in sentence.topics}) > 1
+            and not sentence.has("rate_change", "in_force")
+        )
+
     def _is_scheduled(self) -> bool:
         """As in "the statutory increase": a law has already provided for it."""
         return self.measure.topic != "tax" and self._after("scheduled", self.measure.start, 1)
@@ -148,7 +165,7 @@ class _Reading:
         if self.enacted:
             if measure.form is Form.LAW and sentence.has("would", "future") and not self.passed:
                 return 0
-            if measure.is_tax:
+            if measure.is_tax or measure.is_complete:
                 return ENACTED
             if not self.date and self.enacted.re is sentence.language.pattern("enactment"):
                 return 0
@@ -161,13 +178,10 @@ class _Reading:
             return 0
         if self._is_scheduled():
             return IMPLIED
-        if any(map(self._belongs, sentence.find("in_force"))) and self.date:
-            if (
-                self.is_past
-                or sentence.has("took_effect")
-                or (measure.topic != "tax" and not self.setting.is_proposing(self.index))
-            ):
-                return DATED if measure.is_tax else IMPLIED
+        in_force = any(map(self._belongs, sentence.find("in_force")))
+        is_due = measure.topic != "tax" and not self.setting.is_proposing(self.index)
+        if in_force and self.date and (self.is_past or sentence.has("took_effect") or is_due):
+            return DATED if measure.is_tax else IMPLIED
         return self._basis_without_a_cue() if measure.is_tax else 0
 
     def _is_hypothetical(self) -> bool:

@@ -37,7 +37,7 @@ def headline(sentence: Sentence, cue: re.Match[str]) -> Headline | None:
     tax = re.sub(r" ?\([^()]*\)", "", sentence.text[start:end])
     if start == 0 and tax[1:].islower():
         tax = tax.lower()
-    change = _change(sentence, cue, clause, start, end)
+    change = _change(sentence, cue, (start, end))
     is_known = any(word.end() + 1 == start for word in sentence.find("definite"))
     return Headline(tax, target, change, topic, is_known, bool(topic or qualified or target))
 
@@ -87,10 +87,10 @@ def _is_glue(sentence: Sentence, start: int, end: int) -> bool:
 def _target_after(sentence: Sentence, offset: int) -> str:
     language = sentence.language
     for link in sentence.find("object_begins", "object_added"):
-        if link.start() >= offset and sentence.words_between(offset, link.start()) <= 14:
-            if words := noun_phrase(sentence, link.end(), len(sentence.text)):
-                is_added = language.pattern("object_added").fullmatch(link[0])
-                return _for(words, sentence) if is_added else f"{link[0]} {words}"
+        is_near = link.start() >= offset and sentence.words_between(offset, link.start()) <= 14
+        if is_near and (words := noun_phrase(sentence, link.end(), len(sentence.text))):
+            is_added = language.pattern("object_added").fullmatch(link[0])
+            return _for(words, sentence) if is_added else f"{link[0]} {words}"
     return ""
 
 
@@ -121,19 +121,12 @@ def _for(words: str, sentence: Sentence) -> str:
     return f"{sentence.language.wording.get('for', '')} {words}".strip()
 
 
-def _change(sentence: Sentence, cue: re.Match[str], clause: int, start: int, end: int) -> str:
-    """The first verb from the announcement on: one before it gives a purpose, not the change."""
+def _change(sentence: Sentence, cue: re.Match[str], tax: tuple[int, int]) -> str:
+    """A verb before the announcement gives a purpose, as does an active one well after the tax."""
+    start, end = tax
     for kind, hit in sentence.language.rows_in("changes", sentence.plain):
-        purpose = hit.start() > end + 40 and not sentence.has("passive", "be")
-        if (
-            hit.start() >= min(cue.start(), start)
-            and not start <= hit.start() < end
-            and not purpose
-        ):
-            if (
-                hit.start() < start
-                or any(0 <= hit.start() - be.end() < 12 for be in sentence.find("passive", "be"))
-                or hit.start() - end < 16
-            ):
-                return kind
+        at = hit.start()
+        is_passive = any(sentence.preceded_by(verb, at, 11) for verb in ("passive", "be"))
+        if min(cue.start(), start) <= at < start or (at >= end and (is_passive or at < end + 16)):
+            return kind
     return ""

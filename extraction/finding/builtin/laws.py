@@ -52,7 +52,9 @@ class Laws:
         is_shared = len({act for _, _, act, verdict in found if not verdict.set_aside}) > 1
         results = []
         for title, entry, act, verdict in found:
-            has_more = not self._own_sentences[entry.title.name] <= {index}
+            # A law with neither a year nor a sentence of its own is only being cited.
+            is_vague = not (entry.year or entry.is_enacted)
+            has_more = is_vague or not self._own_sentences[entry.title.name] <= {index}
             is_passing = is_shared and has_more and not _changes_something(sentence, title)
             finding = Finding(
                 act, index, *(_SHARED if is_passing and not verdict.set_aside else verdict)

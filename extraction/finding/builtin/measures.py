@@ -34,6 +34,8 @@ class Measure:
     is_tax: bool
     words: str = ""
     """The sentence's own, where `topic` is too broad to make a name: "tax credit"."""
+    is_complete: bool = False
+    """Its topic is a name by itself, as "stimulus package" is."""
 
     @property
     def is_distinctive(self) -> bool:
@@ -46,7 +48,7 @@ def find_measures(sentence: Sentence) -> list[Measure]:
     found = [
         measure
         for topic, hit, is_tax in subjects(sentence)
-        if (measure := _measure(sentence, topic, hit, is_tax))
+        if (measure := _Subject(sentence, topic, hit, is_tax).measure())
     ]
     found = found or _outlay(sentence)
     return sorted(found, key=lambda measure: (measure.form is Form.LAW, measure.start))
@@ -80,71 +82,88 @@ def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
     """Each tax or programme in the sentence, and whether it is a tax."""
     language = sentence.language
     for topic, hit in sentence.topics:
-        yield topic, hit, is_tax_topic(topic, language)
+        yield topic, hit, bool(language.count(label(topic, language), "tax"))
     for hit in sentence.find("tax"):
         if not any(t.start() < hit.end() and hit.start() < t.end() for _, t in sentence.topics):
-            yield "tax", hit, True
+            # A tax may go by the name of the law that levies it.
+            laws = " ".join(title.name for title in sentence.titles if title.end + 1 == hit.start())
+            yield next(iter(language.topics_in(laws)), "tax"), hit, True
 
 
-def is_tax_topic(topic: str, language: Language) -> bool:
-    return topic == "tax" or bool(language.pattern("tax").search(label(topic, language).lower()))
+class _Subject:
+    """A tax or programme in a sentence, and the words around it that may change it."""
 
+    def __init__(self, sentence: Sentence, topic: str, hit: re.Match[str], is_tax: bool) -> None:
+        self.sentence, self.topic, self.hit, self.is_tax = sentence, topic, hit, is_tax
 
-def _measure(
-    sentence: Sentence, topic: str, subject: re.Match[str], is_tax: bool
-) -> Measure | None:
-    text, language = sentence.plain, sentence.language
-    is_outcome = bool(language.pattern("outcome").match(text, subject.end() + 1))
+    def measure(self) -> Measure | None:
+        if self.sentence.language.pattern("complete_name").search(self.hit[0]):
+            form = Form.NOUN if self.is_tax else Form.LAW
+            return Measure(self.topic, "", form, *self.hit.span(), self.is_tax, is_complete=True)
+        # Tax receipts rise and fall by themselves.
+        is_outcome = self._next_is("outcome", self.hit) or self._before("outcome", 1)
+        for change, form in () if is_outcome else self._changes():
+            return self._changed_by(change, form)
+        return self._law()
 
-    def near(cue: str, before: int, after: int) -> re.Match[str] | None:
-        """The closest cue within so many words, in the same clause."""
-        options = []
-        for hit in sentence.find(cue):
-            leads = hit.end() <= subject.start()
-            gap = text[hit.end() : subject.start()] if leads else text[subject.end() : hit.start()]
-            if len(gap.split()) <= (before if leads else after) and not _BREAK.search(gap):
-                options.append((len(gap), hit.start(), hit))
-        return min(options, key=lambda option: option[:2])[2] if options else None
+    def _changes(self) -> Iterator[tuple[re.Match[str], Form]]:
+        """The ways in which the subject is said to change, the surest first."""
+        sentence = self.sentence
+        if verb := self._after("expired", 4):
+            yield verb, Form.MOVED
+        if noun := self._after("change", 1):
+            yield noun, Form.NOUN
+        if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
+            yield noun, Form.NOUN
+        if (verb := self._after("changed", 7)) and sentence.preceded_by(
+            "passive", verb.start(), 16
+        ):
+            yield verb, Form.DONE
+        if verb := self._before("changed", 5):
+            if verb.start() == 0 or sentence.preceded_by("authority", verb.start(), verb.start()):
+                yield verb, Form.DONE
+            if sentence.words_between(verb.end(), self.hit.start()) <= 1:
+                yield verb, Form.MOVED
+        verb = self._before("changing", 4)
+        if verb and any(sentence.preceded_by(cue, verb.start(), 9) for cue in ("law", "scheduled")):
+            yield verb, Form.DONE
+        if verb := self._after("moved", 7):
+            yield verb, Form.MOVED
 
-    def made(hit: re.Match[str], form: Form) -> Measure:
-        kinds = language.rows_in("changes", hit[0])
-        start, end = min(hit.start(), subject.start()), max(hit.end(), subject.end())
-        kind = language.pattern("concession").match(text, subject.end() + 1)
-        words = f"{subject[0]} {kind[0]}" if kind and topic == "tax" else ""
-        return Measure(topic, kinds[0][0] if kinds else "", form, start, end, is_tax, words)
-
-    if sentence.language.pattern("complete_name").search(subject[0]):
-        return Measure(topic, "", Form.NOUN if is_tax else Form.LAW, *subject.span(), is_tax)
-    if verb := near("expired", -1, 4):
-        return made(verb, Form.MOVED)
-    if (noun := near("change", -1, 1)) and not is_outcome:
-        return made(noun, Form.NOUN)
-    if (noun := near("change", 6, -1)) and not is_outcome:
-        if language.pattern("change_of").match(text, noun.end() + 1):
-            return made(noun, Form.NOUN)
-    if (verb := near("changed", -1, 7)) and not is_outcome:
-        if any(0 <= verb.start() - aux.end() <= 16 for aux in sentence.find("passive")):
-            return made(verb, Form.DONE)
-    if (verb := near("changed", 5, -1)) and not is_outcome:
-        if verb.start() == 0 or any(who.end() < verb.start() for who in sentence.find("authority")):
-            return made(verb, Form.DONE)
-        if sentence.words_between(verb.end(), subject.start()) <= 1:
-            return made(verb, Form.MOVED)
-    if (verb := near("changing", 4, -1)) and not is_outcome:
-        if any(0 < verb.start() - law.end() < 10 for law in sentence.find("law", "scheduled")):
-            return made(verb, Form.DONE)
-    if (verb := near("moved", -1, 7)) and (not is_outcome or sentence.has("rate_change")):
-        return made(verb, Form.MOVED)
-    law = near("law", -1, 0)
-    if law or sentence.has("enacted", "enactment"):
-        is_new = topic != "tax" and any(
-            word.end() < subject.start()
-            and sentence.words_between(word.end(), subject.start()) <= 2
-            for word in sentence.find("indefinite")
+    def _changed_by(self, change: re.Match[str], form: Form) -> Measure:
+        kinds = self.sentence.language.rows_in("changes", change[0])
+        start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
+        kind = self._next_is("concession", self.hit)
+        words = f"{self.hit[0]} {kind[0]}" if kind and self.topic == "tax" else ""
+        return Measure(
+            self.topic, kinds[0][0] if kinds else "", form, start, end, self.is_tax, words
         )
-        change = "law" if law else "introduction" if is_new and is_tax else ""
-        return Measure(topic, change, Form.LAW, subject.start(), (law or subject).end(), is_tax)
-    return None
+
+    def _law(self) -> Measure | None:
+        law = self._after("law", 0)
+        if not law and not self.sentence.has("enacted", "enactment"):
+            return None
+        is_new = self.is_tax and self.topic != "tax" and self._before("indefinite", 2)
+        change = "law" if law else "introduction" if is_new else ""
+        end = (law or self.hit).end()
+        return Measure(self.topic, change, Form.LAW, self.hit.start(), end, self.is_tax)
+
+    def _next_is(self, cue: str, word: re.Match[str]) -> re.Match[str] | None:
+        return self.sentence.language.pattern(cue).match(self.sentence.plain, word.end() + 1)
+
+    def _before(self, cue: str, words: int) -> re.Match[str] | None:
+        hits = [hit for hit in self.sentence.find(cue) if hit.end() <= self.hit.start()]
+        return hits[-1] if hits and self._is_near(hits[-1].end(), self.hit.start(), words) else None
+
+    def _after(self, cue: str, words: int) -> re.Match[str] | None:
+        # A topic's own phrase may end in the cue, as "tax rebate" does.
+        hits = [hit for hit in self.sentence.find(cue) if hit.end() > self.hit.start()]
+        return hits[0] if hits and self._is_near(self.hit.end(), hits[0].start(), words) else None
+
+    def _is_near(self, start: int, end: int, words: int) -> bool:
+        """Within so many words, and in the same clause."""
+        gap = self.sentence.plain[start:end]
+        return len(gap.split()) <= words and not _BREAK.search(gap)
 
 
 def label(topic: str, language: Language) -> str:

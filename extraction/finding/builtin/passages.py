@@ -85,20 +85,25 @@ def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -
             runs[-1] = longer
             continue
         sentence = sentences[index]
-        is_short = len(sentence.text) < _SHORTEST
         before, after = range(index - 1, index + 1), range(index, index + 2)
-        if (finding.leans_back and index > free and fits(before)) or (
-            is_short
-            and index > free
-            and fits(before)
-            and sentences[index - 1].block == sentence.block
-        ):
-            runs.append(before)
-        elif is_short and fits(after) and sentences[index + 1].block == sentence.block:
-            runs.append(after)
-        else:
-            runs.append(range(index, index + 1))
+        options = [before] if finding.leans_back else []
+        if len(sentence.text) < _SHORTEST:
+            neighbours = (
+                (before, sentences[max(index - 1, 0) : index]),
+                (after, sentences[index + 1 : index + 2]),
+            )
+            options += [
+                run for run, beside in neighbours if beside and _is_background(beside[0], sentence)
+            ]
+        fitting = (run for run in options if run.start >= free and fits(run))
+        runs.append(next(fitting, range(index, index + 1)))
     return runs
+
+
+def _is_background(neighbour: Sentence, sentence: Sentence) -> bool:
+    """Fit to be quoted with a very short sentence, since it brings in no act of its own."""
+    is_plain = not (neighbour.titles or find_measures(neighbour))
+    return is_plain and neighbour.block == sentence.block
 
 
 def _is_quotable(run: list[Sentence]) -> bool:

@@ -90,9 +90,13 @@ class Setting:
         for hit in self._others.finditer(sentence.low, 0, end):
             between = sentence.low[hit.end() : start]
             acted = self.language.pattern("enacted", "adopts").search(between)
-            if len(between.split()) <= (6 if acted else 1) and not self._own.search(between):
-                if "," not in between or hit.start() < 5:
-                    return sentence.quote(hit)
+            is_near = len(between.split()) <= (6 if acted else 1)
+            if (
+                is_near
+                and not self._own.search(between)
+                and ("," not in between or hit.start() < 5)
+            ):
+                return sentence.quote(hit)
         return ""
 
     def is_proposing(self, index: int, count: int = 6) -> bool:

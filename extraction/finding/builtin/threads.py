@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from extraction.finding.builtin.catalogue import Entry
 from extraction.finding.builtin.descriptions import ASSUMED, Description
 from extraction.finding.builtin.findings import Act
-from extraction.finding.builtin.measures import is_tax_topic
 from extraction.finding.builtin.prose import Sentence, Shape
 from extraction.finding.interface import SetAside
 
@@ -80,50 +79,45 @@ class Threads:
 
     def meant_by(self, description: Description, index: int) -> Thread | None:
         """The act, offered or not, of which a described measure is a part or a repetition."""
+        is_firm = description.basis > ASSUMED
         for thread in self.recent(index):
             distance = index - thread.index
-            if description.basis > ASSUMED and (
-                (distance > 6 and not thread.entry) or not thread.is_live
-            ):
+            is_far = distance > 6 and not thread.entry
+            if not thread.act or thread.set_aside is SetAside.NOT_FISCAL:
                 continue
-            if thread.act and self._fits(description, thread, thread.act, distance):
+            if is_firm and (is_far or not thread.is_live):
+                continue
+            if _is_of_its_time(description, thread) and self._fits(description, thread, distance):
                 return thread
         return None
 
-    def _fits(self, description: Description, thread: Thread, act: Act, distance: int) -> bool:
-        measure, year = description.measure, description.act.year
-        if thread.set_aside is SetAside.NOT_FISCAL:
-            return False
-        if act.year and year and description.date:
-            # A law's changes go on taking effect for years, but are enacted once.
-            slack = (
-                0
-                if description.year_is_given
-                else 1
-                if measure.topic in thread.topics or measure.topic == "tax"
-                else 0
-            )
-            if not 0 <= year - act.year <= slack:
-                return False
+    def _fits(self, description: Description, thread: Thread, distance: int) -> bool:
+        measure, language = description.measure, self._sentences[thread.index].language
+        name = thread.act.name if thread.act else ""
+        is_social = bool(language.count(name, "social_insurance"))
+        is_narrow = is_social or bool(language.topics_in(name))
+        is_close = distance <= 2
         if {measure.change, thread.change} == _OPPOSITES:
             return False
-        if measure.is_distinctive and measure.change != thread.change and distance > 2:
+        if measure.is_distinctive and measure.change != thread.change and not is_close:
             return False
         if measure.topic == "tax":
-            return thread.is_tax and (distance <= 2 or not self._is_narrow(thread, act))
+            return thread.is_tax and (is_close or not is_narrow)
         if measure.topic in thread.topics:
             return True
-        language = self._sentences[thread.index].language
-        own_law = language.pattern("social_insurance").search(description.act.name.lower())
-        if own_law:
-            return bool(language.count(act.name, "social_insurance"))
-        return (
-            distance <= 2
-            and thread.is_tax
-            and is_tax_topic(measure.topic, language)
-            and not self._is_narrow(thread, act)
-        )
+        # Social insurance has laws of its own.
+        if language.count(description.act.name, "social_insurance"):
+            return is_social
+        return is_close and thread.is_tax and measure.is_tax and not is_narrow
 
-    def _is_narrow(self, thread: Thread, act: Act) -> bool:
-        language = self._sentences[thread.index].language
-        return bool(language.count(act.name, "social_insurance") or language.topics_in(act.name))
+
+def _is_of_its_time(description: Description, thread: Thread) -> bool:
+    """A law's changes go on taking effect for a year or so, but are enacted once."""
+    enacted, year = thread.act.year if thread.act else None, description.act.year
+    if not (enacted and year):
+        return True
+    if max(description.years, default=enacted) < enacted:
+        return False
+    is_its_own = description.measure.topic in (*thread.topics, "tax")
+    slack = is_its_own and not description.year_is_given
+    return not description.date or 0 <= year - enacted <= slack
