@@ -12,9 +12,6 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
-import charset_normalizer
-import openpyxl
-
 from extraction.spreadsheets.formulas import unguard
 
 MOST_BYTES = 20_000_000
@@ -76,8 +73,11 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         pass
     # Detection is unreliable on a few accents, so it is kept for runs of non-Latin letters.
-    if re.search(rb"[\x80-\xff]{4}", data) and (best := charset_normalizer.from_bytes(data).best()):
-        return str(best)
+    if re.search(rb"[\x80-\xff]{4}", data):
+        import charset_normalizer
+
+        if best := charset_normalizer.from_bytes(data).best():
+            return str(best)
     return data.decode("cp1252", "replace")
 
 
@@ -111,6 +111,8 @@ def _check_size(number: int, name: str) -> None:
 
 
 def _worksheets(data: bytes, name: str) -> list[Grid]:
+    import openpyxl  # here, since it would slow the start of every command
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:

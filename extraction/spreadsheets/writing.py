@@ -12,12 +12,6 @@ from decimal import Decimal
 from importlib.util import find_spec
 from typing import BinaryIO, Literal
 
-import openpyxl
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-from openpyxl.writer.excel import ExcelWriter
-
 from extraction.spreadsheets.archives import write_zip
 from extraction.spreadsheets.formulas import guard
 
@@ -128,6 +122,13 @@ def _typed(cell: Cell) -> str | int | float | date | None:
 
 
 def _write_xlsx(table: Table, file: BinaryIO) -> None:
+    # Imported here, since it would slow the start of every command.
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
+
     rows = [[_typed(cell) for cell in row] for row in table.rows]
     for number, row in enumerate(rows, 2):
         if any(isinstance(cell, str) and len(cell) > _LONGEST_XLSX_TEXT for cell in row):

@@ -11,6 +11,7 @@ from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.reading import MissingColumns, Row, Sheet, TableError, read_sheet
 from extraction.spreadsheets.writing import plain_number
 from review.checkpoint.log import deciding
+from review.dataset.coding import currencies
 from review.dataset.dataset import count
 from review.dataset.method import Unit
 from review.dataset.shock_files import BadRows
@@ -21,7 +22,9 @@ _VALUES = dict.fromkeys(("nominal_gdp", "gdp_nominal", "ngdp", "gdpa", "value", 
 _REAL = re.compile(r"gdpc1|gdpca|r ?gdp.*|ngdpr.*|clv.*|.*\breal\b.*")
 
 
-def read_gdp(data: bytes, name: str, unit: Unit = Unit.BILLIONS) -> dict[Quarter, Decimal]:
+def read_gdp(
+    data: bytes, name: str, unit: Unit = Unit.BILLIONS, currency: str = ""
+) -> dict[Quarter, Decimal]:
     """In billions. A year's GDP stands for each of its quarters."""
     try:
         sheet, period = _sheet(data, name)
@@ -35,6 +38,8 @@ def read_gdp(data: bytes, name: str, unit: Unit = Unit.BILLIONS) -> dict[Quarter
             value = row.decimal(column)
             if value is None or value < Decimal("1e-9"):
                 raise row.error(column, "is not above zero; GDP is a level, not a growth rate")
+            if currency and row.text("currency").upper() not in ("", currency):
+                raise row.error("currency", f"is not {currency}, the currency of the shocks")
             for quarter in _quarters(row, period, annual):
                 if values.setdefault(quarter, value) != value:
                     raise row.error(period, f"gives {quarter} a second, different GDP")
@@ -94,7 +99,7 @@ def import_gdp(
     *, corpus: Corpus, data: bytes, name: str, by: User | None, unit: Unit = Unit.BILLIONS
 ) -> str:
     """Quarters in the file take its figures; others keep theirs. Returns what happened."""
-    values = read_gdp(data, name, unit)
+    values = read_gdp(data, name, unit, min(currencies(corpus), default=""))
     corpus.lock()
     held = Gdp.of(corpus)
     span = f"{count(len(values), 'quarter')}, {min(values)} to {max(values)}"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 
 from extraction.spreadsheets.periods import Quarter
 from review.dataset.entries import Change
@@ -11,6 +11,7 @@ from review.dataset.entries import Change
 Coverage = tuple[Quarter, Quarter]
 
 _PERCENT_PLACES = Decimal("1e-9")
+_WIDE = Context(prec=60)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Point:
     def percent(self, amount: Decimal | None) -> Decimal | None:
         if amount is None or not self.gdp:
             return None
-        return (100 * amount / self.gdp).quantize(_PERCENT_PLACES)
+        return (100 * amount / self.gdp).quantize(_PERCENT_PLACES, context=_WIDE)
 
     def sign(self, motive: str) -> int | None:
         """Of the known sum or, if that is zero, of most unknown amounts. None if those tie."""

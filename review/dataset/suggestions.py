@@ -69,7 +69,7 @@ def _give_up(suggestion_id: int, cause: str) -> None:
     waiting.update(state=State.FAILED, error=cause)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up)
+@jobs.task(jobs.Priority.READ, give_up=_give_up)
 def suggest(suggestion_id: int) -> None:
     waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
     if not (suggestion := waiting.first()):
@@ -180,7 +180,8 @@ def reviewers_concord(corpus: Corpus, coded: Sequence[Standing]) -> list[Concord
     shelf = Shelf(corpus)
     motives, results = [], []
     for standing in coded:
-        if standing.state.done and standing.counted and standing.act.pk in latest:
+        by_a_coder = standing.state.done and standing.state != "imported"
+        if by_a_coder and standing.counted and standing.act.pk in latest:
             shown, theirs = Shown(latest[standing.act.pk], shelf), standing.counted.changes()
             results.append(
                 ([c for one in shown.shocks if one.shock for c in one.shock.changes()], theirs)

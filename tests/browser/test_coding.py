@@ -40,7 +40,7 @@ def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
     page.get_by_label("Tax cut").check()
     page.get_by_label("Long-run").check()
     expect(page.locator("#preview tbody tr").first).to_contain_text("1964Q2−8.4−16.8")
-    page.get_by_role("button", name="Next page").click()
+    page.get_by_role("button", name="Next page", exact=True).click()
     expect(page.locator("#reader")).to_contain_text("faster growth")
     page.get_by_role("button", name="Cite this page").click()
     assert_accessible(page)

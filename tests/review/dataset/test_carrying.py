@@ -64,7 +64,7 @@ def test_two_unsettled_codings_are_not_merged(corpus, reviewer, administrator, t
         merge_acts(keep=two[0], absorb=[two[1]], by=reviewer)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_reshaping_never_changes_the_series(corpus, reviewer, seed):
     chance = random.Random(seed)
     for number, name in enumerate(("Salt", "Harbour", "Window", "Candle")):

@@ -6,11 +6,12 @@ from decimal import Decimal
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import transaction
 
 from extraction.corpora import create_corpus
 from extraction.errors import Refused
 from extraction.spreadsheets.periods import Quarter
-from extraction.spreadsheets.writing import to_bytes
+from extraction.spreadsheets.writing import FORMATS, to_bytes
 from review.checkpoint.decisions import judge_acts, rename_act
 from review.checkpoint.undo import undo
 from review.dataset.exports import export
@@ -25,10 +26,10 @@ SALT = "Salt Act of 1970,1970-01-05,1970Q1,2,Long-run"
 HARBOUR = "The Harbour Duty Act of 1964,1964-02-26,1964Q2,-8.4,long run"
 
 
-def test_the_romers_shocks_reproduce_their_published_series(installation, shared):
-    installation.run("import_shocks", shared / "keys/romer_shocks.csv")
-    installation.run("import_gdp", shared / "keys/us_gdp.csv")
-    ours = {row["quarter"]: row["exogenous_pct_gdp"] for row in installation.export("quarterly")}
+def test_the_romers_shocks_reproduce_their_published_series(corpus, shared):
+    call_command("import_shocks", shared / "keys/romer_shocks.csv")
+    call_command("import_gdp", shared / "keys/us_gdp.csv")
+    ours = {row["quarter"]: row["exogenous_pct_gdp"] for row in rows(corpus, "quarterly")}
     ours = {quarter: float(value) for quarter, value in ours.items() if float(value or 0)}
     with (shared / "keys/romer_published_series.csv").open() as file:
         published = {
@@ -37,6 +38,17 @@ def test_the_romers_shocks_reproduce_their_published_series(installation, shared
     published = {quarter: value for quarter, value in published.items() if value}
     assert len(published) == 45
     assert ours == pytest.approx(published, rel=0.06, abs=0.002)
+
+
+def test_the_same_rows_export_the_same_bytes_whenever_and_in_whatever_order_imported(corpus):
+    def files(*lines):
+        with transaction.atomic():
+            bring(corpus, *lines)
+            tables = [export(corpus, name).table for name in ("shocks", "quarterly")]
+            transaction.set_rollback(True)
+        return [to_bytes(table, format) for table in tables for format in FORMATS]
+
+    assert files(SALT, HARBOUR) == files(HARBOUR, SALT)
 
 
 def test_rows_create_or_match_acts_and_accept_them(corpus):
@@ -197,12 +209,13 @@ def test_annual_gdp_stands_for_each_quarter(text):
         ("DATE,GDPC1\n1970-01-01,5000", "real GDP"),
         ("quarter,gdp\n1970Q1,-0.3", "row 2.*not a growth rate"),
         ("date,gdp\n1970-01-01,1\n1970-02-01,2", "row 3.*second, different GDP"),
+        ("year,gdp,currency\n1970,9,EUR", "is not USD"),
         ("a,b\n1,2", "needs a column named quarter"),
     ],
 )
 def test_what_is_not_nominal_gdp_is_refused(text, message):
     with pytest.raises(Refused, match=message):
-        read_gdp(text.encode(), "gdp.csv")
+        read_gdp(text.encode(), "gdp.csv", currency="USD")
 
 
 def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, reviewer):
