@@ -89,7 +89,7 @@ def _explain(
     if aside := next((match for match in matches if match.reasons), None):
         return f"Set aside ({aside.reason})", aside
     if matches:
-        return "Added by a person or found by another run, as", matches[0]
+        return "Only a person or another run has it", matches[0]
     if gap:
         return gap, None
     nearest = _nearest(act, near, subjects)

@@ -64,7 +64,7 @@ def test_an_act_that_a_person_added_is_no_credit_to_the_extractor(corpus, run, r
     add_act(corpus=corpus, name="Tea Act of 1964", year=1964, passages=passages, by=reviewer)
     result = scored(corpus, Known("Tea Act of 1964", 1964))
     assert counts(result, "recall") == (0, 1)
-    assert "Added by a person" in result.missed[0].why
+    assert "Only a person" in result.missed[0].why
     assert counts(result, "precision") is None
 
 
