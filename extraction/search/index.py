@@ -12,7 +12,7 @@ from extraction.search.query import words
 
 BATCH = 200
 PAGE_BITS, DOCUMENT_BITS, YEAR_BITS, CORPUS_BITS = 17, 22, 12, 12
-LAST_YEAR = 2**YEAR_BITS - 1
+LAST_YEAR = (1 << YEAR_BITS) - 1
 
 
 class Key(NamedTuple):
@@ -28,14 +28,15 @@ class Key(NamedTuple):
 
     def __int__(self) -> int:
         # Corpora may share a number here: a search checks each hit's document as well.
-        number = (self.corpus % 2**CORPUS_BITS) << YEAR_BITS | min(self.year, LAST_YEAR)
+        number = self.corpus % (1 << CORPUS_BITS) << YEAR_BITS | min(self.year, LAST_YEAR)
         return (number << DOCUMENT_BITS | self.document) << PAGE_BITS | self.page
 
     @classmethod
     def unpack(cls, number: int) -> "Key":
         number, page = divmod(number, 2**PAGE_BITS)
         number, document = divmod(number, 2**DOCUMENT_BITS)
-        return cls(*divmod(number, 2**YEAR_BITS), document, page)
+        corpus, year = divmod(number, 2**YEAR_BITS)
+        return cls(corpus, year, document, page)
 
 
 @transaction.atomic

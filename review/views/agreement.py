@@ -1,9 +1,11 @@
 """Second review: its setting, the reviewers' agreement, and the adjudication queue."""
 
+from collections.abc import Sequence
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -16,7 +18,7 @@ from extraction.models import Corpus, Role
 from review.checkpoint import blindness
 from review.checkpoint.agreement import KIND, agreement_of, set_second_review, undo_setting
 from review.checkpoint.decisions import judge_acts
-from review.checkpoint.evidence import citations
+from review.checkpoint.evidence import Citation, citations
 from review.checkpoint.log import latest_decision
 from review.checkpoint.undo import undo
 from review.desk.parameters import number_in, text_in
@@ -61,27 +63,32 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
     return render(request, "people/agreement.html", context)
 
 
-def _with_verdicts(corpus: Corpus) -> QuerySet[Act]:
-    verdicts = Verdict.objects.select_related("by").order_by("at")
-    verdicts = verdicts.exclude(act__review_state=State.AWAITING_SECOND)
-    return corpus.acts.prefetch_related(Prefetch("verdicts", verdicts))
+def _disputes(acts: Sequence[Act]) -> list[tuple[Act, list[Verdict], list[Citation]]]:
+    cited = citations(acts)
+    rows = Verdict.objects.filter(act__in=acts).exclude(act__review_state=State.AWAITING_SECOND)
+    verdicts = list(rows.select_related("by").order_by("at"))
+    return [
+        (
+            act,
+            [verdict for verdict in verdicts if verdict.act_id == act.pk],
+            [citation for citation in cited[act.pk] if citation.counts],
+        )
+        for act in acts
+    ]
 
 
 @never_cache
 @corpus_view()
 def adjudication_page(request: Request, corpus: Corpus) -> HttpResponse:
     settled, seen = "settled" in request.GET, latest_decision(corpus)
-    acts = _with_verdicts(corpus).filter(
-        review_state=State.ADJUDICATED if settled else State.DISPUTED
-    )
+    acts = corpus.acts.filter(review_state=State.ADJUDICATED if settled else State.DISPUTED)
     page = Paginator(acts.order_by("year", "name", "pk"), SCREENFUL).get_page(
         request.GET.get("page")
     )
-    cited = citations(page)
     context = {
         "page": page,
         "settled": settled,
-        "disputes": [(act, [c for c in cited[act.pk] if c.counts]) for act in page],
+        "disputes": _disputes(list(page)),
         "reasons": Verdict.Reason.choices,
         "seen": seen,
     }
@@ -96,10 +103,12 @@ def adjudicate(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         _settle(request, act)
     except Refused as refusal:
         problem = str(refusal)
-    seen, act = latest_decision(corpus), _with_verdicts(corpus).get(pk=act_id)
+    seen = latest_decision(corpus)
+    act, verdicts, cited = _disputes([corpus.acts.get(pk=act_id)])[0]
     context = {
         "act": act,
-        "cited": [citation for citation in citations([act])[act.pk] if citation.counts],
+        "verdicts": verdicts,
+        "cited": cited,
         "reasons": Verdict.Reason.choices,
         "seen": seen,
         "problem": problem,
