@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
-from extraction.finding.datafiles import DataFileError, Stamp, Table, paths, stamp
+from extraction.finding.datafiles import DataFileError, Stamp, Table, code_of, paths, stamp
 from extraction.finding.languages import Language, available_languages, load_language
 
 __all__ = [
@@ -75,9 +75,9 @@ def load_country(code: str) -> Country:
 def available_countries() -> list[Country]:
     """Those that have a file, by name, with the generic one last."""
     for path in paths("countries"):
-        if not re.fullmatch("[A-Za-z]{2}", path.stem):
+        if not re.fullmatch("[A-Za-z]{2}", code_of(path)):
             raise DataFileError(f"{path}: name the file by the country's code, such as NZ.toml.")
-    countries = map(load_country, {path.stem.upper() for path in paths("countries")})
+    countries = map(load_country, set(map(code_of, paths("countries"))))
     return sorted(countries, key=lambda country: (country.code == GENERIC, country.name))
 
 

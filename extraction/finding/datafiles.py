@@ -32,13 +32,18 @@ def paths(kind: str) -> list[Path]:
     return [
         path
         for folder in (SHIPPED / kind, home.expanduser() / kind)
-        for path in sorted(folder.glob("*"))
+        for path in sorted(folder.glob("*"), key=lambda path: (path.name.count("."), path.name))
         if path.suffix.lower() == ".toml" and not path.name.startswith(".")
     ]
 
 
+def code_of(path: Path) -> str:
+    """A long file may be split into parts: `en.toml`, then `en.budgets.toml`."""
+    return path.name.partition(".")[0].lower()
+
+
 def stamp(kind: str, code: str) -> Stamp:
-    found = [path for path in paths(kind) if path.stem.lower() == code.lower() and path.is_file()]
+    found = [path for path in paths(kind) if code_of(path) == code.lower() and path.is_file()]
     return tuple((path, path.stat().st_mtime_ns, path.stat().st_size) for path in found)
 
 

@@ -70,7 +70,7 @@ class Located:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """An act as one chunk speaks of it. Passages that fail for another reason are another mention."""
+    """An act as one chunk speaks of it. Passages with another verdict are another mention."""
 
     name: str
     year: int | None

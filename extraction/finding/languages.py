@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import chain
 
-from extraction.finding.datafiles import SHIPPED, DataFileError, Stamp, Table, paths, stamp
+from extraction.finding.datafiles import SHIPPED, DataFileError, Stamp, Table, code_of, paths, stamp
 from extraction.finding.phrases import compile_phrases, fold
 
-_ENGLISH = SHIPPED / "languages" / "en.toml"
 _PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries", "names")
 
 
@@ -77,7 +76,7 @@ def load_language(code: str) -> Language:
 
 
 def available_languages() -> list[Language]:
-    return [load_language(code) for code in sorted({p.stem.lower() for p in paths("languages")})]
+    return [load_language(code) for code in sorted(set(map(code_of, paths("languages"))))]
 
 
 @lru_cache(maxsize=32)
@@ -102,7 +101,7 @@ def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
     tables = {}
     for key in _PHRASE_TABLES:
         table, below = file.table(key), getattr(earlier, key)
-        if key in ("cues", "years") and file.path != _ENGLISH:
+        if key in ("cues", "years") and not file.path.is_relative_to(SHIPPED):
             table.allow_only(getattr(_shipped_english(), key))
         tables[key] = below | {row: table.phrases(row, below.get(row, ())) for row in table.values}
     return Language(
@@ -119,7 +118,8 @@ def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
 @cache
 def _shipped_english() -> Language:
     """Its lists are the ones that the extractor knows."""
-    return _lay_over(None, "en", Table.read(_ENGLISH))
+    shipped = tuple(file for file in stamp("languages", "en") if file[0].is_relative_to(SHIPPED))
+    return _read("en", shipped)
 
 
 def _wording(table: Table) -> dict[str, str]:

@@ -132,21 +132,23 @@ class _Subject:
 
     def _changed_by(self, change: re.Match[str], form: Form) -> Measure:
         kinds = self.sentence.language.rows_in("changes", change[0])
+        kind = kinds[0][0] if kinds else self._introduction()
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
-        kind = self._next_is("concession", self.hit)
-        words = f"{self.hit[0]} {kind[0]}" if kind and self.topic == "tax" else ""
-        return Measure(
-            self.topic, kinds[0][0] if kinds else "", form, start, end, self.is_tax, words
-        )
+        concession = self._next_is("concession", self.hit)
+        words = f"{self.hit[0]} {concession[0]}" if concession and self.topic == "tax" else ""
+        return Measure(self.topic, kind, form, start, end, self.is_tax, words)
 
     def _law(self) -> Measure | None:
         law = self._after("law", 0)
         if not law and not self.sentence.has("enacted", "enactment"):
             return None
+        kind, end = "law" if law else self._introduction(), (law or self.hit).end()
+        return Measure(self.topic, kind, Form.LAW, self.hit.start(), end, self.is_tax)
+
+    def _introduction(self) -> str:
+        """To enact "a carbon tax" is to bring one in."""
         is_new = self.is_tax and self.topic != "tax" and self._before("indefinite", 2)
-        change = "law" if law else "introduction" if is_new else ""
-        end = (law or self.hit).end()
-        return Measure(self.topic, change, Form.LAW, self.hit.start(), end, self.is_tax)
+        return "introduction" if is_new and not self._after("change", 1) else ""
 
     def _next_is(self, cue: str, word: re.Match[str]) -> re.Match[str] | None:
         return self.sentence.language.pattern(cue).match(self.sentence.plain, word.end() + 1)

@@ -166,7 +166,7 @@ def _end_of_title(text: str, head: int, rules: Grammar) -> int:
     end = head
     for token in list(_TOKEN.finditer(text, head))[:_LONGEST]:
         low = token[0].lower()
-        if low in rules.joins:
+        if low in rules.joins | rules.links:
             continue
         if not token[0].lstrip("(")[:1].isupper() or low in rules.openers | rules.begins:
             break
