@@ -51,10 +51,10 @@ def require(request: Request, role: Role) -> None:
         raise PermissionDenied(f"This needs the {role} role in this corpus.")
 
 
-def corpus_view(role: Role = Role.VIEWER, *, post: Role | None = None) -> Callable[[View], View]:
-    """Admit those with `role`, or `post` to change things, and hand the view its corpus.
+def corpus_view(role: Role = Role.VIEWER, *, post: Role = Role.REVIEWER) -> Callable[[View], View]:
+    """Admit those with `role`, and also `post` if they change things.
 
-    To a stranger the corpus does not exist.
+    The view is handed its corpus. To a stranger, the corpus does not exist.
     """
 
     def decorate(view: View) -> View:
@@ -66,7 +66,9 @@ def corpus_view(role: Role = Role.VIEWER, *, post: Role | None = None) -> Callab
             if held is None:
                 raise Http404
             request.corpus, request.role = found, held
-            require(request, role if request.method in ("GET", "HEAD") else post or role)
+            require(request, role)
+            if request.method not in ("GET", "HEAD"):
+                require(request, post)
             if request.user.last_corpus != found.slug:
                 User.objects.filter(pk=request.user.pk).update(last_corpus=found.slug)
             return view(request, found, **arguments)

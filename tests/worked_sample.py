@@ -13,7 +13,7 @@ from review.checkpoint import decisions, evidence
 from review.checkpoint.undo import undo
 from review.dataset import coding
 from review.dataset.dataset import Dataset
-from review.dataset.releases import release_warnings, sign_off
+from review.dataset.releases import digest_of, release_warnings, sign_off
 from review.models.shocks import Shock
 from tests.making import make_user, place_of
 
@@ -52,7 +52,7 @@ def work_through_sample():
     # The newest shock is deleted, so its id lives on only in the log.
     coding.remove_shock(act=first, key=Shock.objects.latest("pk").key, by=by)
     drain(Job.objects.all())
-    sign_off(corpus=corpus, by=owner, acknowledged=release_warnings(Dataset(corpus)))
+    sign_off(corpus=corpus, by=owner, acknowledged=digest_of(release_warnings(Dataset(corpus))))
 
 
 def exports(installation):

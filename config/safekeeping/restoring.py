@@ -124,6 +124,9 @@ def _load(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     graph, wanted = executor.loader.graph, set(manifest.migrations)
     order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
     executor.migrate(None, plan=[(graph.nodes[key], False) for key in order if key in wanted])
+    if connection.vendor == "postgresql":
+        # Migrations that add a foreign key leave it checked at once for the whole transaction.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
     for label, table in rows.tables(schema.models_at(wanted)).items():
         with archive.open(f"tables/{label}.jsonl") as lines:
             rows.load(table, lines)

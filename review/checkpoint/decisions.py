@@ -72,7 +72,8 @@ def give_verdict(
         draft.update(earlier, **fields)
     else:
         draft.create(Verdict(act=act, by=by, capacity=capacity, **fields))
-    if value == Verdict.Value.ACCEPTED and not act.evidence.counted().exists():
+    read = capacity != Verdict.Capacity.IMPORT
+    if read and value == Verdict.Value.ACCEPTED and not act.evidence.counted().exists():
         # To accept an act that was set aside is to say that its passages are evidence after all.
         for link in act.evidence.set_aside().filter(ruling=""):
             draft.update(link, ruling=Evidence.Ruling.RESCUED)

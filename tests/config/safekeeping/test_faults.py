@@ -4,18 +4,29 @@ import random
 import resource
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from http.client import HTTPException
 
 import psutil
 import pytest
 
 from tests.archive import write_archive
 from tests.installation import Installation, health, wait_until
+from tests.visitor import Visitor, reviewers
 
 DOCUMENTS, PAGES = 8, 105
 PAGES_STORED = "SELECT count(*) FROM extraction_page"
 CHUNKS_DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
 JOBS = "SELECT count(*) FROM extraction_job WHERE priority < 50"
+DECISIONS = "SELECT count(*) FROM review_decision"
+MERGE = """
+from review.checkpoint.decisions import merge_acts
+from review.models import Act
+for ids in {merges}:
+    keep, *absorb = [Act.objects.get(pk=pk) for pk in ids]
+    merge_acts(keep=keep, absorb=absorb, by=None)
+"""
 CHUNKS = DOCUMENTS * 5
 
 
@@ -121,6 +132,40 @@ def test_an_idle_worker_that_dies_or_stalls_is_restarted(installation, reports, 
     finish(installation)
     assert (health(server)["worker"], health(server)["restarts"]) == ("ok", 1)
     assert outcome(installation) == undisturbed
+
+
+def test_a_server_killed_amid_merges_keeps_each_whole_or_not_at_all(installation, reports):
+    installation.run("import_documents", reports)
+    installation.run("extract")
+    (session,) = reviewers(installation, 1)
+    ids = [row["act_id"] for row in installation.export("acts", "--all")][:60]
+    merges = [ids[start : start + 3] for start in range(0, 60, 3)]
+    installation.run("backup", backup := installation.home.parent / "before.zip")
+
+    def merge_all(server):
+        visitor = Visitor(server, session)
+        for keep, *absorb in merges[installation.sql(DECISIONS) :]:
+            visitor.post(f"/c/default/review/{keep}/decide/merge/", keep=keep, merged=absorb)
+            answered.append(keep)
+
+    rng, answered = random.Random(0), []
+    with ThreadPoolExecutor() as pool:
+        for _ in range(3):
+            server, target = installation.serve("--no-worker"), len(answered) + rng.randint(1, 3)
+            merging = pool.submit(merge_all, server)
+            wait_until(lambda target=target: len(answered) >= target)
+            time.sleep(rng.uniform(0, 0.05))
+            server.kill()
+            assert isinstance(merging.exception(), OSError | HTTPException)
+            assert installation.sql(DECISIONS) >= len(answered)
+            installation.run("verify")
+    merge_all(installation.serve("--no-worker"))
+    assert installation.sql(DECISIONS) == len(merges)
+
+    with Installation(installation.home.parent / "control") as control:
+        control.run("restore", backup)
+        control.python(MERGE.format(merges=merges))
+        assert outcome(installation) == outcome(control)
 
 
 def disk_of(size):

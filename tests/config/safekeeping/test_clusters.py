@@ -1,0 +1,65 @@
+"""Two workers, each with a home of its own, on one PostgreSQL database and one file store."""
+
+from decimal import Decimal
+
+import psutil
+import pytest
+
+from tests.archive import write_archive
+from tests.installation import Installation, wait_until
+from tests.standin.replies import faithful
+
+CHUNKS_DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
+JOBS = "SELECT count(*) FROM extraction_job"
+
+
+@pytest.fixture
+def hosts(postgresql, tmp_path, standin):
+    shared = {"SHOCKBOOK_FILES": str(tmp_path / "files"), "SHOCKBOOK_WORKERS": "2"}
+    shared |= {"SHOCKBOOK_SECRET_KEY": "k" * 50, "SHOCKBOOK_MODEL_CALLS": "3", **standin.env}
+    with Installation(tmp_path / "first", postgresql, **shared) as first:
+        shared["DATABASE_URL"] = first.env["DATABASE_URL"]
+        with Installation(tmp_path / "second", "", **shared) as second:
+            reports = write_archive(tmp_path / "reports", documents=6, pages=85, acts=30)
+            first.run("import_documents", reports)
+            workers = [first.start("worker"), second.start("worker")]
+            wait_until(lambda: first.sql("SELECT count(answered_at) FROM config_worker") == 2)
+            yield first, workers
+
+
+def has_a_job(installation, worker):
+    claims = installation.sql("SELECT string_agg(claim, ' ') FROM extraction_job") or ""
+    family = psutil.Process(worker.pid).children(recursive=True)
+    return any(str(process.pid) in claims.split() for process in family)
+
+
+def test_two_clusters_do_each_chunk_once_while_one_is_killed(hosts, standin):
+    first, workers = hosts
+    standin.respond, standin.seconds = faithful, 0.2
+    first.run("extract", "--extractor", "claude", "--samples", "1", "--background")
+    wait_until(lambda: first.sql(CHUNKS_DONE) >= 4 and all(has_a_job(first, w) for w in workers))
+    workers[0].kill()
+    wait_until(lambda: first.sql(JOBS) == 0)
+    assert first.sql("SELECT state FROM extraction_run") == "done"
+    assert first.sql(CHUNKS_DONE) == first.sql("SELECT count(*) FROM extraction_chunk") == 24
+    # Only a call that was in flight in one of the two killed processes is made again.
+    assert sum(asked.repeat > 0 for asked in standin.asked) <= 2
+    assert not first.sql(
+        "SELECT count(*) FROM extraction_extractedact GROUP BY chunk_id, name, set_aside "
+        "HAVING count(*) > 1"
+    )
+    assert first.export("acts", "--all")
+    first.run("verify")
+
+
+def test_the_budget_and_the_limit_on_calls_hold_across_clusters(hosts, standin):
+    first, workers = hosts
+    standin.respond, standin.seconds = faithful, 0.4
+    first.run("extract", "--extractor", "claude", "--budget", "1.50", "--background")
+    wait_until(lambda: all(has_a_job(first, worker) for worker in workers))
+    wait_until(lambda: first.sql(JOBS) == 0)
+    assert first.sql("SELECT state FROM extraction_run") == "paused"
+    assert Decimal("0.5") < Decimal(str(standin.meter.dollars)) <= Decimal("1.50")
+    starts = sorted(asked.at for asked in standin.asked)
+    # With three calls at most in flight, a fourth begins only when one of them has ended.
+    assert min(later - at for at, later in zip(starts, starts[3:], strict=False)) >= 0.39
