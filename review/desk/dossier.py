@@ -1,5 +1,6 @@
 """All that the desk shows of one act, as one person may see it."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +36,8 @@ class Entry:
     new: bool
     current: bool
     why: str
+    parts: list[str]
+    """The quote, cut so that every second part is one of the act's names."""
 
 
 class Dossier:
@@ -63,8 +66,16 @@ class Dossier:
         return any(link.is_new_to(self.act) for link in citation.links)
 
     def _entries(self, cited: list[Citation]) -> list[Entry]:
+        names = sorted([self.act.name, *self.act.aliases], key=len, reverse=True)
+        named = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b", re.IGNORECASE)
         return [
-            Entry(one, self._is_new(one), one is self.current, self._support_of(one).reasoning)
+            Entry(
+                one,
+                self._is_new(one),
+                one is self.current,
+                self._support_of(one).reasoning,
+                named.split(one.quote.text),
+            )
             for one in cited
         ]
 
@@ -108,5 +119,7 @@ class Dossier:
 
     @cached_property
     def history(self) -> dict[str, Any]:
-        latest = list(history(decisions_on(self.act), self.user)[: DECISIONS + 1])
+        decisions = decisions_on(self.act)
+        # Most acts that are opened have none, and working out what is hidden takes a while.
+        latest = list(history(decisions, self.user)[: DECISIONS + 1]) if decisions.exists() else []
         return {"decisions": latest[:DECISIONS], "longer": len(latest) > DECISIONS}

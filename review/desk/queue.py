@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
 
@@ -68,7 +68,7 @@ class Filters:
 
 def with_standing(acts: ActQuerySet, user: User) -> QuerySet[Any]:
     """Adds `standing`: where each act stands for this person, giving no hidden verdict away."""
-    own = Verdict.objects.filter(act=OuterRef("pk"), by=user).order_by("-at").values("value")[:1]
+    own = Verdict.objects.filter(act=OuterRef("pk"), by=user.pk).order_by("-at").values("value")[:1]
     return acts.annotate(
         standing=Case(
             When(
@@ -90,7 +90,7 @@ class Queue:
     def standings(self) -> dict[str, str]:
         """Of every act in the queue, in order."""
         order = [*_FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True), "name", "pk"]
-        return dict(self._filtered().order_by(*order).values_list("pk", "standing"))
+        return dict(self._filtered.order_by(*order).values_list("pk", "standing"))
 
     @cached_property
     def ids(self) -> list[str]:
@@ -109,6 +109,17 @@ class Queue:
         if later and act.pk in decided and self.standings.get(act.pk) != UNDECIDED:
             return later[0]
         return self._first_undecided(later + earlier)
+
+    def reread(self, ids: set[str]) -> None:
+        """Catch up with a verdict on these acts, which is quicker than listing all of them anew."""
+        now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "standing"))
+        if now.keys() <= self.standings.keys():
+            self.standings.update(now)
+            for pk in ids - now.keys():
+                self.standings.pop(pk, None)
+        else:
+            del self.standings
+        del self.ids
 
     def _first_undecided(self, ids: list[str]) -> str | None:
         return next((pk for pk in ids if self.standings[pk] == UNDECIDED), None)
@@ -135,13 +146,17 @@ class Queue:
 
     def progress(self) -> dict[str, int]:
         """Over the whole corpus, whatever the filters."""
-        whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
-        counts = Counter(whole.standings.values())
+        if self.filters.narrow:
+            acts = Queue(self.corpus, self.user, Filters())._filtered
+            counts = Counter(dict(acts.values_list("standing").annotate(Count("pk"))))
+        else:
+            counts = Counter(self.standings.values())
         done = counts.total() - counts[UNDECIDED] - counts["deferred"]
         return {**counts, "total": counts.total(), "done": done}
 
+    @cached_property
     def _filtered(self) -> QuerySet[Any]:
-        filters, blind = self.filters, blind_acts(self.user).filter(corpus=self.corpus)
+        filters = self.filters
         acts = named(self.corpus.acts.live(), filters.q)
         if filters.year:
             acts = acts.filter(_years(filters.year))
@@ -152,15 +167,15 @@ class Queue:
         if filters.reviewer:
             verdicts = Verdict.objects.filter(by__username=filters.reviewer)
             if filters.reviewer != self.user.get_username():
-                verdicts = verdicts.exclude(act__in=blind)
+                verdicts = verdicts.exclude(act__in=blind_acts(self.user))
             acts = acts.filter(pk__in=verdicts.values("act"))
         if filters.sample:
             acts = acts.filter(pk__in=sampled_acts(self.corpus).values("pk"))
-        wanted = {
-            "": ~Q(status=Act.Status.SET_ASIDE),
-            "new": Q(new_evidence=True),
-            "second": Q(pk__in=blind),
-        }
+        if filters.status == "second":
+            acts = acts.filter(pk__in=blind_acts(self.user))
+        # Someone who looks for an act by name must learn that it was set aside.
+        unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
+        wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
         status = wanted.get(filters.status, Q(standing=filters.status))
         return with_standing(acts, self.user).filter(status)
 

@@ -16,6 +16,7 @@ from review.checkpoint.log import Conflict
 from review.desk.choices import act_in, acts_in
 from review.desk.history import undo_for
 from review.desk.parameters import number_in, numbers_in, text_in, year_in
+from review.desk.queue import Queue
 from review.desk.screen import draw_desk, queue_of, survivor_id
 from review.models import Act, Decision, Verdict
 
@@ -23,6 +24,7 @@ from review.models import Act, Decision, Verdict
 class Outcome(NamedTuple):
     decision: Decision
     show: str | None
+    queue: Queue | None = None
 
 
 class Signature(TypedDict):
@@ -40,11 +42,13 @@ def _signature(request: Request) -> Signature:
 def _judge(value: str) -> Callable[[Request, Act], Outcome]:
     def judge(request: Request, act: Act) -> Outcome:
         acts = acts_in(request.corpus, request.POST.getlist("selected")) or [act]
-        following = queue_of(request).after(act, {each.pk for each in acts})
+        queue, ids = queue_of(request), {each.pk for each in acts}
+        following = queue.after(act, ids)
         reason = text_in(request.POST, "reason")
         made = decisions.judge_acts(acts=acts, value=value, reason=reason, **_signature(request))
+        queue.reread(ids)
         undecided = act not in acts and act.status == Act.Status.PROPOSED
-        return Outcome(made, act.pk if undecided else following)
+        return Outcome(made, act.pk if undecided else following, queue)
 
     return judge
 
@@ -138,7 +142,9 @@ def decide(request: Request, corpus: Corpus, act_id: str, action: str) -> HttpRe
             typed={action: typed},
             unsaved=" ".join(text_in(request.POST, name) for name in ("name", "note")).strip(),
         )
-    return draw_desk(request, outcome.show, passage=passage, made=outcome.decision)
+    return draw_desk(
+        request, outcome.show, queue=outcome.queue, passage=passage, made=outcome.decision
+    )
 
 
 @require_POST

@@ -7,7 +7,7 @@ import { imitate, isEditing, isTextField } from "./typing.js";
 
 // After a refusal, keys are ignored until the typist has paused for this long and so has seen it.
 const PAUSE_MS = 400;
-const FOCUS_KEYS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead", "Process"];
+const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead", "Process"];
 const root = document.documentElement;
 const handlers = [];
 const waiting = [];
@@ -80,7 +80,7 @@ function press(event) {
 }
 
 addEventListener("keydown", (event) => {
-  if (!event.key || event.isComposing || FOCUS_KEYS.includes(event.key)) return;
+  if (!event.key || event.isComposing || MODIFIERS.includes(event.key)) return;
   const forBrowser = /^F\d/.test(event.key) || (isCommand(event) && !["a", "Enter"].includes(event.key));
   if (forBrowser) return;
   if ("halted" in root.dataset) halt();
@@ -92,7 +92,7 @@ addEventListener("keydown", (event) => {
 
 // The second half of a double click would land on the next act.
 addEventListener("click", (event) => {
-  const control = event.isTrusted && event.target.closest("[data-holds-keys] :is(a, button)");
+  const control = event.isTrusted && event.target.closest("[data-holds-keys] button");
   const changing = [...requests.values()].includes(false);
   if (control && (changing || (event.detail > 1 && control.matches("[data-once]")))) {
     event.preventDefault();

@@ -42,8 +42,16 @@ function settle() {
   reader.dispatchEvent(new Event("shockbook:page", { bubbles: true }));
 }
 
+let hadFocus = false;
+document.addEventListener("htmx:beforeSwap", ({ detail: { target } }) => {
+  hadFocus = target.matches(".reader") && target.contains(document.activeElement);
+});
+
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   settle();
+  if (hadFocus && document.activeElement === document.body) {
+    document.querySelector(".sheets").focus({ preventScroll: true });
+  }
   if (target.id === "selection-form" && target.querySelector("form")) focusFirst(target);
 });
 settle();

@@ -6,6 +6,7 @@ export function isTextField(element) {
 }
 
 export function isEditing({ key }, element) {
+  if (element.matches("select")) return !["Tab", "Enter", "Escape"].includes(key);
   return isTextField(element) && (key.length === 1 || ["Backspace", "Delete"].includes(key));
 }
 
@@ -18,6 +19,8 @@ export function imitate(event) {
     target.closest("dialog")?.close();
   } else if (key === "Enter" && target.matches("input")) {
     target.form?.requestSubmit();
+  } else if (target.matches("select")) {
+    pick(target, key);
   } else if (isTextField(target)) {
     edit(target, event);
   } else if (["Enter", " "].includes(key) && target.matches(FOCUSABLE)) {
@@ -33,6 +36,17 @@ function tab(from, step) {
   const next = stops.at((stops.indexOf(from) + step) % stops.length);
   next.focus();
   if (next.matches("input") && isTextField(next)) next.select();
+}
+
+function pick(menu, key) {
+  const options = [...menu.options];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const option = step
+    ? options[menu.selectedIndex + step]
+    : options.find(({ text }) => text[0].toLowerCase() === key.toLowerCase());
+  if (!option) return;
+  option.selected = true;
+  menu.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function edit(field, { key, ctrlKey, metaKey }) {

@@ -61,7 +61,7 @@ def test_from_the_first_link_to_a_reviewed_csv(installation, new_page, tmp_path)
         page.get_by_role("link", name="passages as csv").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
-    assert {(row["act_name"], row["year"], row["page"]) for row in rows} == {
+    assert {(row["act_name"], row["year"], row["last_page"]) for row in rows} == {
         ("Loi sur la laine, révisée", "1963", "4"),
         ("Harbour Revenue Act of 1964", "1964", "1"),
         ("Harbour Revenue Act of 1964", "1964", "2"),

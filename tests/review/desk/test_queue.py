@@ -52,6 +52,14 @@ def test_the_document_filter_lists_the_acts_cited_from_it(corpus, acts, viewer, 
     assert listed(client_of(viewer).get(DESK, {"document": later.key})) == [SALT]
 
 
+def test_a_search_finds_an_act_that_was_set_aside(corpus, acts, viewer, client_of):
+    words = "The Window Tax Act of 1851 is remembered."
+    found = mention("Window Tax Act of 1851", 1851, words, set_aside="retrospective")
+    make_run(make_document(corpus, words), found)
+    assert listed(client_of(viewer).get(DESK)) == [HARBOUR, SALT, WOOL]
+    assert listed(client_of(viewer).get(DESK, {"q": "window"})) == [found.name]
+
+
 def test_an_act_shows_what_the_extractor_said(acts, viewer, client_of):
     text = client_of(viewer).get(acts[0].get_absolute_url()).text
     for words in ("It gives a rate.", "confidence 0.90", "3 of 3 samples", "1 set-aside passage"):
