@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator
 
 from extraction.corpora import DEFAULT_COUNTRY
 from extraction.finding.countries import GENERIC, available_countries
@@ -43,13 +44,14 @@ class CorpusForm(forms.ModelForm[Corpus]):
     class Meta:
         model = Corpus
         fields = ["name", "country", "window"]
+        labels = {"name": "Name of the corpus"}
 
 
 class YearForm(forms.Form):
     year = forms.IntegerField(
         label="Year of publication",
         min_value=FIRST_YEAR,
-        max_value=lambda: datetime.date.today().year + 1,
+        validators=[MaxValueValidator(lambda: datetime.date.today().year + 1)],
     )
 
 

@@ -1,9 +1,10 @@
 """Works out what follows from a document's stored pages: cuts, labels, details and status."""
 
+import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 
 from extraction.models import Document, Page, Reading
@@ -60,14 +61,17 @@ def _store_cleaned(document: Document, batch: Sequence[Cleaned]) -> None:
     for reading_id, page_id, number, cuts, label in rows:
         page = pages[number]
         if [list(cut) for cut in page.cuts] != cuts:
-            recut[number] = Reading(pk=reading_id, cuts=page.cuts)
+            recut[number] = json.dumps(page.cuts), reading_id
         if page.label[:40] != label:
-            relabelled.append(Page(pk=page_id, label=page.label[:40]))
-    with transaction.atomic():
+            relabelled.append((page.label[:40], page_id))
+    with transaction.atomic(), connection.cursor() as cursor:
         if recut:
             Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
-        Reading.objects.bulk_update(recut.values(), ["cuts"])
-        Page.objects.bulk_update(relabelled, ["label"])
+        # `bulk_update` would spend longer building its SQL, under the lock, than running it.
+        cursor.executemany(
+            "UPDATE extraction_reading SET cuts = %s WHERE id = %s", [*recut.values()]
+        )
+        cursor.executemany("UPDATE extraction_page SET label = %s WHERE id = %s", relabelled)
         if recut and document.status != Document.Status.READING:
             index_document(document, recut)
 

@@ -52,8 +52,12 @@ class Source:
 
 def tidy(path: str) -> str:
     """One spelling for a path, whichever system wrote it, that any database can hold."""
-    text = path.encode("utf-8", "replace").decode().replace("\\", "/")
-    text = "".join(c for c in text if unicodedata.category(c) != "Cc")
+    raw = path.encode("utf-8", "surrogateescape")
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    text = "".join(c for c in text.replace("\\", "/") if unicodedata.category(c) != "Cc")
     parts = unicodedata.normalize("NFC", text).split("/")
     return "/".join(part for part in parts if part not in ("", ".", ".."))
 
@@ -66,14 +70,14 @@ def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
             yield _file(path, tidy(path.name), chosen=True)
 
 
-def uploaded(files: Iterable["UploadedFile[bytes]"], paths: Sequence[str] = ()) -> Iterator[Source]:
+def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterator[Source]:
     """A browser sends bare names, so the paths of a dropped folder's files come beside them."""
     for index, file in enumerate(files):
         path = tidy(paths[index] if index < len(paths) else "") or tidy(file.name or "")
         yield Source(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
 
 
-def _opened(file: "UploadedFile[bytes]") -> AbstractContextManager[IO[bytes]]:
+def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(cast(IO[bytes], file.file))
 
 

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from extraction.importing import limits, tasks
 from extraction.importing.intake import take_in
-from extraction.importing.sources import on_disk
+from extraction.importing.sources import on_disk, tidy
 from extraction.models import Corpus, Reading
 from extraction.reading.pages import Cause, ReadError
 from tests.extraction.importing.files import ACT, fresh, imported, offer, one, pdf, zipped
@@ -101,6 +101,12 @@ def test_folders_and_zips_nest_and_litter_is_ignored(corpus, tmp_path):
     ]
     assert intake.refusals == ["archive/pipe.txt: This is not an ordinary file."]
     assert intake.warnings == ["Skipped 1 that are not .pdf or .txt: archive/notes.docx"]
+
+
+def test_a_name_in_an_old_encoding_keeps_its_accents():
+    assert (
+        tidy("Économie.txt".encode("cp1252").decode("utf-8", "surrogateescape")) == "Économie.txt"
+    )
 
 
 def test_zip_paths_cannot_leave_their_folder(corpus, settings):
