@@ -10,21 +10,11 @@ from django.utils import timezone
 
 from extraction.access import User
 from extraction.errors import Refused
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.claude.extractor import ClaudeExtractor
-from extraction.finding.interface import Extractor
-from extraction.llm.client import check_limit, new_budget, open_model
+from extraction.llm.client import check_limit, new_budget
 from extraction.llm.setup import current_setup
 from extraction.models import Chunk, Corpus, Document, Job, Run, RunDocument
 from extraction.running import tasks
 from extraction.running.orders import Order, documents_for, run_for, setup_of, unfinished_run
-
-
-def extractor_named(name: str, purpose: str = "classify") -> Extractor:
-    """For use outside a run. Claude's replies are stored and its spending recorded all the same."""
-    if name == Run.Extractor.CLAUDE:
-        return ClaudeExtractor(open_model(purpose))
-    return BuiltinExtractor()
 
 
 @transaction.atomic
@@ -145,7 +135,7 @@ def cancel_run(*, run: Run, why: str = "") -> None:
     with tasks.locked(run.pk) as run:
         if not run.is_unfinished:
             return
-        if run.budget and run.options["batch"]:
+        if run.budget and (run.options["batch"] or run.budget.batches.exists()):
             tasks.tend_batches.enqueue(run.corpus, [run.pk])
         run.chunks.filter(state__in=Chunk.OPEN).update(state=Chunk.State.CANCELLED, error="")
         running = run.documents.filter(state=RunDocument.State.RUNNING)

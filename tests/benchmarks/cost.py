@@ -33,10 +33,11 @@ def main():
     parser.add_argument("--modes", nargs="+", choices=["live", "batch"], default=["live", "batch"])
     parser.add_argument("--seconds", type=float, default=2, help="for each call")
     parser.add_argument("--batch-cache-hits", type=float, default=0.5)
+    parser.add_argument("--reports", nargs="+", type=Path, default=[REPORTS])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         imported = Installation(Path(folder) / "imported", server_url="")
-        imported.run("import_documents", REPORTS)
+        imported.run("import_documents", *(path.resolve() for path in options.reports))
         pages = [int(row["pages"]) for row in imported.export("documents")]
         calls = 5 * sum(max(math.ceil((count - 25) / 20), 0) + 1 for count in pages)
         print(f"Plain recipe: {sum(pages):,} pages, {calls:,} calls, ${calls * PLAIN_CALL:.2f}")
