@@ -22,6 +22,7 @@ _SOURCE = re.compile(r"^(?:Sources?|SOURCES?|Sumber) ?:", re.M)
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*\d{0,3}$")
 _LETTERED = re.compile(r"[a-z][.)]? +[A-Z]|[a-z][.)] ")
 _EDGE_LINES = 3
+_MOST_INTERRUPTIONS = 40
 
 
 def is_prose(line: str) -> bool:
@@ -46,8 +47,12 @@ def starts_note(line: str) -> bool:
     return _NOTE.match(line) is not None
 
 
+def is_caption(line: str) -> bool:
+    return _NEXT_CAPTION.match(line) is not None
+
+
 def page_cuts(text: str, notes: Sequence[tuple[int, int]] = ()) -> tuple[Cut, ...]:
-    """A page's own cuts. `notes` are the spans already known by their type to be footnotes."""
+    """A page's own cuts. `notes` are the spans already known by their small type."""
     numbers = line_number_cuts(text)
     body = blanked(text, [*numbers, *(Cut(*note, ASIDE) for note in notes)])
     spans: list[tuple[int, int]] = []
@@ -70,7 +75,9 @@ def _aside(text: str, start: int, end: int) -> Cut:
 def _interruptions(text: str) -> Iterator[tuple[int, int]]:
     """Tables, charts and notes that a sentence runs around, here or from page to page."""
     position = 0
-    while found := _INTERRUPTION.search(text, position):
+    for _ in range(_MOST_INTERRUPTIONS):
+        if not (found := _INTERRUPTION.search(text, position)):
+            return
         position = found.end()
         above = text[: found.start()].rstrip().rsplit("\n", 2 * _EDGE_LINES)
         interrupts = is_open(above[-1])

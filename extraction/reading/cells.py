@@ -12,6 +12,8 @@ from extraction.reading.words import unpack
 
 _CELL_GAP = 0.45
 """In heights of a line: wider than a space between words."""
+_MOST_WORDS = 200
+_LONGEST_WORD = 300
 
 _NUMBER = r"[-–−+]?[($£€]{0,2}[-–−+]?(?:\d[\d,. ]*|\.\d+)(?<![,. ])\)?%?"
 _FIGURE = re.compile(rf"(?:[rpe] )?{_NUMBER}(?: ?[rpe*])?")
@@ -90,6 +92,8 @@ def _line_starts(text: str) -> list[int]:
 
 
 def _cells(tokens: Sequence[Cell], gap: float) -> list[Cell]:
+    if len(tokens) > _MOST_WORDS or any(len(token.text) > _LONGEST_WORD for token in tokens):
+        return []
     tokens = list(_without_leaders(tokens, gap))
     if sum(a.text == b.text == "-" and b.left - a.right < gap for a, b in pairwise(tokens)) > 3:
         # Dashes that set off a remark across the columns.

@@ -1,6 +1,7 @@
 """The child's side of `isolation`: answer calls until the parent goes away."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import pkgutil
@@ -16,6 +17,8 @@ _GRACE_SECONDS = 5
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A page is many thousands of short-lived tuples, and looking through them for cycles is wasted.
+    gc.set_threshold(100_000)
     replies = os.fdopen(os.dup(1), "wb")
     # The libraries print warnings, which must not land among the replies.
     os.dup2(2, 1)

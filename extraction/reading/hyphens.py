@@ -83,10 +83,12 @@ class Vocabulary:
             return False
         if min(len(first), len(second)) < 3 or first in _PREFIXES:
             return False
-        if self._words[second] > 0:
-            return self._words[first] > 0
+        # Halves on either side of a page's end were counted as words themselves.
+        itself = (first, second) not in self._divided
+        if self._words[first] <= itself:
+            return False
         # A needless hyphen does less harm than two words run together.
-        return self._words[first] > 0 and len(second) >= (4 if first in self._compounding else 5)
+        return self._words[second] > itself or len(second) >= 5 - (first in self._compounding)
 
     def _divides_words(self) -> bool:
         """Word processors break lines only at real hyphens, and some typesetters mark their own."""

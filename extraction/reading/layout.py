@@ -1,10 +1,12 @@
 """Positioned words to a page: its text in reading order, its word boxes and its cuts."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from extraction.reading.asides import is_open, is_prose, page_cuts, starts_note
+from extraction.reading.asides import is_caption, is_open, is_prose, page_cuts, starts_note
 from extraction.reading.columns import regions
 from extraction.reading.lines import Line, RawWord, lines_of, pieces_of
 from extraction.reading.pages import ReadPage
@@ -21,7 +23,7 @@ def lay_out(number: int, words: Sequence[RawWord], width: float, height: float) 
     pieces, crosswise = pieces_of(words)
     head, body, foot = _margins(pieces, height)
     columns = regions(body)
-    small = _small_print(columns)
+    small = _footnotes(columns) | _figures([line for lines in columns for line in lines])
     parts: list[str] = []
     starts: list[tuple[int, list[RawWord]]] = []
     notes: list[tuple[int, int]] = []
@@ -94,8 +96,8 @@ def _gaps(lines: Sequence[Line]) -> list[str]:
     return gaps
 
 
-def _small_print(columns: Sequence[Sequence[Line]]) -> set[Line]:
-    """The footnotes: smaller type that ends a column, from a note's mark or a broken sentence."""
+def _footnotes(columns: Sequence[Sequence[Line]]) -> set[Line]:
+    """Smaller type that ends a column, from a note's mark or a broken sentence."""
     found: set[Line] = set()
     sizes: list[float] = []
     last_prose = ""
@@ -117,4 +119,23 @@ def _small_print(columns: Sequence[Sequence[Line]]) -> set[Line]:
             if is_prose(line.text):
                 sizes.append(line.height)
                 last_prose = line.text
+    return found
+
+
+def _figures(lines: Sequence[Line]) -> set[Line]:
+    """Charts and tables in small type that open a page or break a sentence, notes and all."""
+    found: set[Line] = set()
+    captions = [index for index, line in enumerate(lines) if is_caption(line.text)]
+    prose = [index for index, line in enumerate(lines) if is_prose(line.text)] if captions else []
+    sizes = Counter(round(lines[index].height) for index in prose)
+    size = max((size for size, count in sizes.items() if count >= 5), default=0)
+    body = [index for index in prose if round(lines[index].height) == size]
+    for start in captions:
+        at = bisect_left(body, start)
+        if at and not is_open(lines[body[at - 1]].text):
+            continue
+        end = next((a for a, b in pairwise(body[at:]) if a > start and b == a + 1), start)
+        figure = lines[start:end]
+        if len(figure) > 3 and median(line.height for line in figure) < _SMALL * size:
+            found.update(figure)
     return found

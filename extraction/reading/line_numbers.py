@@ -10,7 +10,7 @@ _LONG_RUN = 12
 _HIGHEST = 99
 _TOP = 200
 _WORDS = re.compile(r"[^\W\d_]{2,}\W+[^\W\d_]+\W+[^\W\d_]{2}")
-_TABLE_ROW = re.compile(r"\.{4}|\d\s+[-–]?[\d.,]+\s+[-–]?[\d.,]+$")
+_TABLE_ROW = re.compile(r"\.{4}|\d\s+[-–]?[\d.,]+$")
 _LEADING = re.compile(r"\n[ \t]*([1-9]\d*+)(?![\d .,–-]*$)", re.MULTILINE)
 _TRAILING = re.compile(r"[ \t]([1-9]\d?)[ \t]*$", re.MULTILINE)
 

@@ -67,7 +67,7 @@ def _encoding(path: Path) -> str:
         errors = block.count("\ufffd")
         broken += errors
         sound += len(block) - len(block.encode("ascii", "ignore")) - errors
-    if sound >= broken or (_is_strict_utf8(head) and not head.isascii()):
+    if sound >= broken - head.count("\ufffd".encode()):
         return "utf-8"
     # Detectors mistake Western text with a few accents for its neighbours; trust one only where
     # most letters are not ASCII, as in Cyrillic or Greek.
@@ -75,14 +75,6 @@ def _encoding(path: Path) -> str:
         guess = charset_normalizer.from_bytes(head).best()
         return guess.encoding if guess else "cp1252"
     return "cp1252"
-
-
-def _is_strict_utf8(head: bytes) -> bool:
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head, final=len(head) < _BLOCK)
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _decoded(path: Path, encoding: str) -> Iterator[str]:

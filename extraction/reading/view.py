@@ -73,11 +73,13 @@ class View:
             previous = page.number
         self.body_length = self._length
         for page in pages:
-            for aside in page.cuts:
-                if aside.kind == ASIDE:
+            shown = 0
+            for start, end, _ in sorted(cut for cut in page.cuts if cut.kind == ASIDE):
+                if end > shown:
                     self._separate("\n\n")
                     others = [cut for cut in page.cuts if cut.kind != ASIDE]
-                    self._add(page, others, aside.start, aside.end)
+                    self._add(page, others, max(start, shown), end)
+                    shown = end
         self.text = "".join(self._parts)
 
     def place(self, start: int, end: int) -> Place:
