@@ -122,7 +122,7 @@ def _worksheets(data: bytes, name: str) -> list[Grid]:
             found = []
             for sheet in sorted(book.worksheets, key=lambda one: one.sheet_state != "visible"):
                 # Some programs record a wrong extent, which would cut the table short.
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 rows = []
                 for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
                     if any(cell is not None for cell in cells):

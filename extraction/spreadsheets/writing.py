@@ -150,8 +150,9 @@ def _write_xlsx(table: Table, file: BinaryIO) -> None:
         header[-1].font = Font(bold=True)
     sheet.append(header)
     for row in rows:
-        cells = [WriteOnlyCell(sheet, value) for value in row]
+        cells = [WriteOnlyCell(sheet) for _ in row]
         for cell, value in zip(cells, row, strict=True):
+            cell.value = value
             if isinstance(value, str):
                 cell.data_type = "s"
                 if guard(value) != value:

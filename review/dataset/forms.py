@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from extraction.spreadsheets import values
 from extraction.spreadsheets.writing import plain_number
@@ -135,9 +136,8 @@ class ShockForm(forms.Form):
         self._shelf = shelf
 
     def _pages(self) -> list[Source]:
-        tokens = self.initial.get("source", [])
-        if self.is_bound:
-            tokens = forms.MultipleHiddenInput().value_from_datadict(self.data, {}, "source") or []
+        data = self.data if self.is_bound else self.initial
+        tokens = data.getlist("source") if isinstance(data, QueryDict) else data.get("source", [])
         return list(filter(None, map(self._shelf.from_token, dict.fromkeys(tokens))))
 
     def cited(self) -> list[Cited]:
@@ -204,7 +204,9 @@ def initial_of(shock: Shock, shelf: Shelf) -> dict[str, Any]:
 class NoShockForm(forms.Form):
     prefix = "none"
 
-    reason = forms.ChoiceField(label="Why", choices=NoShock.choices(), widget=forms.RadioSelect)
+    reason = forms.TypedChoiceField(
+        label="Why", coerce=NoShock, choices=NoShock.choices(), widget=forms.RadioSelect
+    )
     date_announced = _date("Announced")
     date_signed = _date("Signed")
     note = _note()

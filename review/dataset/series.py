@@ -49,7 +49,8 @@ class Point:
         if total is None:
             return None
         unknown = [one.direction for one in _with(motive, self.changes) if one.amount is None]
-        net = total or sum(unknown)
+        balance: int = sum(unknown)
+        net = total or balance
         return None if unknown and not net else (net > 0) - (net < 0)
 
     @property

@@ -17,7 +17,7 @@ from review.dataset import coding, previews, suggestions
 from review.dataset.clues import clues
 from review.dataset.coder import Card, Coder
 from review.dataset.forms import BudgetForm, NoShockForm, ShockForm
-from review.dataset.method import Motivation, NoShock
+from review.dataset.method import Motivation
 from review.dataset.sources import Shelf
 from review.desk.history import undo_for
 from review.desk.parameters import number_in, text_in
@@ -68,8 +68,7 @@ def _decide(
                 shock=form.shock, replacing=replacing, finished=finished, **common
             )
         case "no_shock":
-            data = no_shock_form.cleaned_data
-            return coding.code_no_shock(**data | {"reason": NoShock(data["reason"])}, **common)
+            return coding.code_no_shock(**no_shock_form.cleaned_data, **common)
         case "remove":
             return coding.remove_shock(key=text_in(post, "key"), **common)
         case "move":

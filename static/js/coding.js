@@ -38,7 +38,7 @@ document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.matches("[data-tables]")) {
     const dialog = document.getElementById("tables");
-    htmx.ajax("get", `${openPage().url.pathname}tables/`, dialog.firstElementChild)
+    htmx.ajax("get", `${openPage().url.pathname}tables/`, dialog.lastElementChild)
       .then(() => dialog.showModal());
   }
   if (!form() || !button?.matches(".offer, [data-uncite]")) return;
