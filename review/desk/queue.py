@@ -89,8 +89,9 @@ class Queue:
     @cached_property
     def standings(self) -> dict[str, str]:
         """Of every act in the queue, in order."""
-        order = [*_FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True), "name", "pk"]
-        return dict(self._filtered.order_by(*order).values_list("pk", "standing"))
+        first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
+        ordered = self._filtered.order_by(*first, by_year, "name", "pk")
+        return dict(ordered.values_list("pk", "standing"))
 
     @cached_property
     def ids(self) -> list[str]:

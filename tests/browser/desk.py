@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.installation import wait_until
+
 expect.set_options(timeout=30_000)
 
 
@@ -16,6 +18,13 @@ def keys(page, typed):
 
 def settled(page):
     page.wait_for_selector("html:not([data-busy], [data-halted])")
+
+
+def hold_first_accept(page):
+    """Keeps that request from the server. Call the result for its route, once it is sent."""
+    held = []
+    page.route("**/decide/accept/**", lambda route: held.append(route), times=1)
+    return lambda: wait_until(lambda: page.wait_for_timeout(10) or held)[0]
 
 
 def open_act(page):

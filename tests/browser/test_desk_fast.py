@@ -6,7 +6,16 @@ from playwright.sync_api import expect
 from review.checkpoint.decisions import judge_acts
 from review.models import Verdict
 from tests.browser.accessibility import assert_accessible
-from tests.browser.desk import desk_of, keys, listed, open_act, passages, settled, statuses
+from tests.browser.desk import (
+    desk_of,
+    hold_first_accept,
+    keys,
+    listed,
+    open_act,
+    passages,
+    settled,
+    statuses,
+)
 from tests.making import make_document, make_run, mention
 from tests.review.desk.reports import HARBOUR, MARKUP, SALT, WOOL, many_acts, three_acts
 
@@ -36,13 +45,12 @@ def test_each_verdict_moves_on_without_a_page_load(corpus, reviewer, page_of):
 def test_keys_typed_before_any_reply_each_land_on_their_own_act(corpus, reviewer, page_of):
     acts = many_acts(corpus, 8)
     page = desk_of(page_of, reviewer)
-    held = []
-    page.route("**/decide/accept/**", lambda route: held.append(route), times=1)
+    held = hold_first_accept(page)
     page.keyboard.type("ar3jdread it again\neA rare nam")
     for key in ["x", "Backspace", "e", "Tab", *"1904", "Enter", *"aaua"]:
         page.keyboard.press(key)
     assert not corpus.decisions.exists()
-    held[0].continue_()
+    held().continue_()
     settled(page)
     assert statuses(corpus) == [
         *("accepted", "rejected", "proposed", "deferred"),

@@ -6,7 +6,16 @@ from playwright.sync_api import expect
 
 from review.checkpoint.decisions import merge_acts, rename_act
 from review.desk.dossier import PASSAGES
-from tests.browser.desk import desk_of, keys, listed, open_act, passages, settled, statuses
+from tests.browser.desk import (
+    desk_of,
+    hold_first_accept,
+    keys,
+    listed,
+    open_act,
+    passages,
+    settled,
+    statuses,
+)
 from tests.making import PASSWORD
 from tests.review.desk.reports import HARBOUR, SALT, WOOL, many_acts, three_acts
 
@@ -104,11 +113,9 @@ def test_an_expired_sign_in_is_shown_and_the_note_survives_it(corpus, reviewer, 
 def test_a_failed_request_is_shown_and_stops_the_keys_typed_after_it(corpus, reviewer, page_of):
     three_acts(corpus)
     page = desk_of(page_of, reviewer)
-    held = []
-    page.route("**/decide/accept/**", lambda route: held.append(route), times=1)
+    held = hold_first_accept(page)
     page.keyboard.type("ar1")
-    expect(page.locator("html")).to_have_attribute("data-busy", "")
-    held[0].abort()
+    held().abort()
     expect(page.locator("#failure")).to_contain_text("did not answer")
     expect(page.locator("#made")).to_contain_text("typed ahead: r1")
     settled(page)
