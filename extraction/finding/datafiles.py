@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 from platformdirs import user_data_path
 
+from extraction.errors import Refused
 from extraction.finding.phrases import expression
 
 SHIPPED = Path(__file__).parent / "data"
@@ -22,7 +23,7 @@ T = TypeVar("T")
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list"}
 
 
-class DataFileError(ValueError):
+class DataFileError(Refused, ValueError):
     """A country or language file cannot be used. The message names the file and the cause."""
 
 

@@ -1,8 +1,10 @@
 """What an excerpt as a whole says of each law that it names: its year and its other names."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from extraction.finding.builtin.dates import nearest, year_under_review
 from extraction.finding.builtin.findings import Act
@@ -39,8 +41,10 @@ class Catalogue:
         self._short: dict[str, Entry] = {}
         self._not_laws: set[str] = set()
         self._by_stem: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        self._dated: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
         titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
-        self._sure = [title for _, title in titled if title.has_article]
+        self._sure = {(t.stem, t.year): t for _, t in titled if t.has_article}
+        self._sure_stems = {stem for stem, _ in self._sure}
         for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
             self._learn(index, title)
 
@@ -64,10 +68,9 @@ class Catalogue:
         if title.year is None:
             if title.stem in self._short:
                 return self._short[title.stem]
-            # "The Revenue Act" means the dated one that was named nearest.
-            dated = [pair for pair in self._by_stem[title.stem] if pair[1].title.year]
-            if dated:
-                return min(dated, key=lambda pair: (pair[0] > index, abs(pair[0] - index)))[1]
+            # "The Revenue Act" means the dated one that was named last.
+            if dated := self._dated.get(title.stem):
+                return dated[max(bisect_right(dated, index, key=itemgetter(0)) - 1, 0)][1]
         key = title.stem, title.year
         if key not in self._entries:
             self._entries[key] = Entry(title, self._year_by_title(title))
@@ -75,11 +78,11 @@ class Catalogue:
 
     def _without_heading(self, title: Title) -> Title:
         """A chart's label or a heading can end in a title that the prose gives by itself."""
-        if title.has_article or any(title.stem == sure.stem for sure in self._sure):
+        if title.has_article or title.stem in self._sure_stems:
             return title
         inside = [
             sure
-            for sure in self._sure
+            for sure in self._sure.values()
             if title.stem.endswith(f" {sure.stem}")
             and sure.year
             and title.year in (None, sure.year)
@@ -97,6 +100,8 @@ class Catalogue:
     def _learn(self, index: int, title: Title) -> None:
         entry, sentence = self._entry(index, title), self._setting.sentences[index]
         self._by_stem[entry.title.stem].append((index, entry))
+        if title.year:
+            self._dated[entry.title.stem].append((index, entry))
         # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
         before = re.search(r"\b([A-Z]{3,9}) \((?:the )?$", sentence.text[: title.start])
         for alias in (*title.aliases, *(before.groups() if before else ())):

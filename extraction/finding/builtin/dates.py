@@ -89,11 +89,14 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
         if digits:
             month = month or (1 if calendar.follows("start", text, start) else None)
             fiscal = calendar.follows("fiscal", text, start)
-            scene = is_when and bool(month or calendar.follows("during", text, start))
+            # In "since the peak in 2001" the sentence stays in the present.
+            is_origin = sentence.preceded_by("since", start, 40)
+            is_during = bool(month) or calendar.follows("during", text, start)
+            scene = is_when and is_during and not is_origin
             found.append(Dated(int(digits), *hit.span(), month, True, is_when, fiscal, scene))
         elif month:
-            stated = [date.year for date in found if date.sets_the_scene]
-            around = stated[-1] if stated else setting
+            scenes = [date.year for date in found if date.sets_the_scene]
+            around = scenes[-1] if scenes else setting
             year = _year_of_month(month, text, start, source, around, calendar)
             found.append(Dated(year, *hit.span(), month, False, is_when))
     return sorted(found, key=lambda date: date.start)

@@ -165,6 +165,17 @@ class _Reading:
         if self.enacted:
             if measure.form is Form.LAW and sentence.has("would", "future") and not self.passed:
                 return 0
+            # "The legislated taxes" are the law as it stands, unless a date says when.
+            is_adjective = (
+                0 <= measure.start - self.enacted.end() <= 1 and " " not in self.enacted[0]
+            )
+            if (
+                measure.form is Form.LAW
+                and is_adjective
+                and not self.date
+                and self._after("definite", self.enacted.start(), 0)
+            ):
+                return 0
             if measure.is_tax or measure.is_complete:
                 return ENACTED
             if not self.date and self.enacted.re is sentence.language.pattern("enactment"):
@@ -210,6 +221,10 @@ class _Reading:
         date, latest = self.date, year_under_review(self.source)
         if date is None:
             years = self.setting.years(self.index)
+            if self.enacted and not years and self.index + 1 < len(self.setting.sentences):
+                # What was enacted is often spelt out, with its date, in the next sentence.
+                following = self.setting.sentences[self.index + 1]
+                years = self.setting.years(self.index + 1) if following.has("tax") else []
             year = min(years, default=0) or self.setting.year_before(self.index) or latest
             return min(year, latest), False
         given = date is self.label or date is self.passed

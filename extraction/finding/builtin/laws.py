@@ -27,15 +27,15 @@ class Laws:
     def __init__(self, setting: Setting, catalogue: Catalogue) -> None:
         self._setting = setting
         self._named = [catalogue.laws_in(index) for index in range(len(setting.sentences))]
-        self._offered: defaultdict[str, list[int]] = defaultdict(list)
-        """The sentences that by themselves show a law to be recent and fiscal."""
+        self._offered: defaultdict[str, set[int]] = defaultdict(set)
+        """The pages with a sentence that by itself shows a law to be recent and fiscal."""
         self._own_sentences: defaultdict[str, set[int]] = defaultdict(set)
-        """Those of them that tell of its own changes."""
+        """The sentences that tell of its own changes."""
         for index, named in enumerate(self._named):
             for title, entry in named:
                 span = title.start, title.end
                 if not judge_law(setting, index, entry, span, vouched=False).set_aside:
-                    self._offered[entry.title.name].append(index)
+                    self._offered[entry.title.name].add(setting.sentences[index].page)
                     if len({id(other) for _, other in named}) == 1 or _changes_something(
                         setting.sentences[index], title
                     ):
@@ -70,8 +70,7 @@ class Laws:
     ) -> Verdict:
         sentences = self._setting.sentences
         vouched = is_offered or any(
-            abs(sentences[at].page - sentences[index].page) <= _PAGES
-            for at in self._offered[entry.title.name]
+            abs(page - sentences[index].page) <= _PAGES for page in self._offered[entry.title.name]
         )
         verdict = judge_law(self._setting, index, entry, span, vouched=vouched)
         is_titled = any(title.start == span[0] for title in sentences[index].titles)

@@ -9,6 +9,7 @@ from extraction.finding.builtin.nouns import noun_phrase
 from extraction.finding.builtin.prose import Sentence
 from extraction.finding.countries import Language
 
+_PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
 _BREAK = re.compile(r"[,;:—]")
 
 
@@ -87,7 +88,15 @@ def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
         if not any(t.start() < hit.end() and hit.start() < t.end() for _, t in sentence.topics):
             # A tax may go by the name of the law that levies it.
             laws = " ".join(title.name for title in sentence.titles if title.end + 1 == hit.start())
-            yield next(iter(language.topics_in(laws)), "tax"), hit, True
+            topics = language.topics_in(laws) or _proper_name(sentence, hit)
+            yield next(iter(topics), "tax"), hit, True
+
+
+def _proper_name(sentence: Sentence, tax: re.Match[str]) -> tuple[str, ...]:
+    """A tax written with capitals in running text, as "the Harbor Maintenance Tax" is."""
+    name = _PROPER_NAME.search(sentence.text, max(tax.start() - 60, 0), tax.end())
+    is_whole = not sentence.text[tax.end() : tax.end() + 2].strip().isupper()
+    return (name[1],) if name and is_whole else ()
 
 
 class _Subject:
@@ -147,7 +156,11 @@ class _Subject:
 
     def _introduction(self) -> str:
         """To enact "a carbon tax" is to bring one in."""
-        is_new = self.is_tax and self.topic != "tax" and self._before("indefinite", 2)
+        is_new = (
+            self.is_tax
+            and self.topic != "tax"
+            and (self._before("indefinite", 2) or self.topic[0].isupper())
+        )
         return "introduction" if is_new and not self._after("change", 1) else ""
 
     def _next_is(self, cue: str, word: re.Match[str]) -> re.Match[str] | None:

@@ -124,5 +124,6 @@ class References:
         """The section's heading says what a law spends on better than "spending" does."""
         above = self.setting.before(index, 6)[-1:]
         if topic == "spending" and above and above[0].shape is Shape.HEADING:
-            return above[0].text.lower() if len(above[0].text) < 60 else ""
+            is_plain = re.fullmatch(r"[^\d:$]{1,60}", above[0].text)
+            return above[0].text.lower() if is_plain else ""
         return ""

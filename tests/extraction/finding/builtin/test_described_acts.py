@@ -39,6 +39,16 @@ from extraction.finding.interface import SetAside
             "Last year Congress appropriated $4 billion for flood control.",
             "1995 spending on flood control",
         ),
+        (
+            1999,
+            "Pay has doubled since the slump in 1981. An income tax cut was passed in May.",
+            "1998 income tax cut",
+        ),
+        (
+            1999,
+            "In May Congress enacted the Harbor Dredging Tax.",
+            "1998 introduction of the Harbor Dredging Tax",
+        ),
         (2004, "The 2003 tax cuts lifted disposable income.", "2003 tax cut"),
         (
             2023,
@@ -80,6 +90,8 @@ def test_a_rise_on_new_years_day_was_probably_enacted_before(read):
         "Corporate taxes rose sharply in 1985 along with profits.",
         "Economists disagree on whether tax cuts raise saving.",
         "The payroll tax is levied on the first $40,000 of wages in 1985.",
+        "A cut in excises is soon passed on to buyers.",
+        "The series uses the legislated payroll taxes of the period.",
         "Many States raised their sales taxes in 1985.",
         "The Congress passed a bill cutting taxes, which the President vetoed.",
         "The House passed a bill last November that raises taxes on high earners.",

@@ -100,7 +100,8 @@ def test_an_acronym_means_the_law_that_defined_it(read):
 
 def test_a_law_cited_beside_another_is_context_if_it_has_passages_of_its_own(read):
     other = "Thrift Tax Act of 1956"
-    text = f"The {other} cut income taxes by $2 billion.\n\nThe {ACT} extended the cuts in the {other}."
+    own = f"The {other} cut income taxes by $2 billion."
+    text = f"{own}\n\nThe {ACT} extended the cuts in the {other}."
     found = read(text, year=1958)
     assert sorted(found.names) == [ACT, other]
     assert found.set_aside == {other: SetAside.NO_CHANGE}
