@@ -80,17 +80,12 @@ class Sheet:
             parts.append("</mark>" if kind else "")
         return mark_safe("".join(parts))
 
-    @cached_property
-    def _marked(self) -> dict[int, str]:
-        return {
-            offset: kind
-            for kind, ranges in (("hit", self.found), ("passage", self.passage))
-            for start, end in ranges
-            for offset in range(start, end)
-        }
-
     def _kind(self, start: int, end: int) -> str:
-        return next(filter(None, map(self._marked.get, range(start, end))), "")
+        for kind, ranges in (("passage", self.passage), ("hit", self.found)):
+            for first, last in ranges:
+                if first < end and start < last:
+                    return kind
+        return ""
 
     def _word(self, start: int, end: int, attributes: str = "") -> str:
         if not self.sentence_starts.isdisjoint(range(start, end)):
