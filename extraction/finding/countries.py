@@ -104,7 +104,7 @@ def _lay_over(earlier: Country, file: Table) -> Country:
         file.refuse("fiscal_year_named_for", 'must be "start" or "end"')
     return replace(
         earlier,
-        name=file.get("name", str, earlier.name),
+        name=file.get("name", str, "").strip() or earlier.name,
         currency=currency,
         languages=languages,
         announcements_count=file.get("announcements_count", bool, earlier.announcements_count),

@@ -119,4 +119,4 @@ def _decode(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")

@@ -128,6 +128,7 @@ def _reads_as_recent(
     if (
         (not years and setting.is_old(setting.year_before(index)))
         or sentence.has("would")
+        or entry.title.is_number
         or sentence.preceded_by("standing_law", start, 5)
         or sentence.followed_by("passive", end, 2)
         or (sentence.followed_by("tax", end, 2) and not sentence.followed_by("law_money", end, 2))

@@ -39,6 +39,7 @@ def describe_acts(setting: Setting, index: int) -> list[Description]:
             bool(d.verdict.set_aside),
             not d.year_is_given,
             -d.basis,
+            not (d.measure.is_complete and not d.measure.is_tax),
             d.measure.topic == "tax",
         ),
     )
@@ -154,7 +155,9 @@ class _Reading:
         if self.enacted:
             # "The proposed credit" stays a proposal, whatever else the sentence says was enacted.
             close = (cue for cue in cues if 0 <= self.measure.start - cue.end() <= 1)
-            return next(close, None)
+            return next(
+                (cue for cue in close if not self._after("authority", cue.start(), 1)), None
+            )
         # One can propose to extend "the 1975 tax cut", which is none the less a fact.
         if self.label and self.is_past and all(self._gap(cue) > 3 for cue in cues):
             return None
@@ -166,15 +169,10 @@ class _Reading:
             if measure.form is Form.LAW and sentence.has("would", "future") and not self.passed:
                 return 0
             # "The legislated taxes" are the law as it stands, unless a date says when.
-            is_adjective = (
-                0 <= measure.start - self.enacted.end() <= 1 and " " not in self.enacted[0]
+            is_adjective = " " not in self.enacted[0] and self._after(
+                "definite", self.enacted.start(), 0
             )
-            if (
-                measure.form is Form.LAW
-                and is_adjective
-                and not self.date
-                and self._after("definite", self.enacted.start(), 0)
-            ):
+            if measure.form is Form.LAW and is_adjective and not self.date:
                 return 0
             if measure.is_tax or measure.is_complete:
                 return ENACTED
@@ -203,7 +201,7 @@ class _Reading:
     def _basis_without_a_cue(self) -> float:
         sentence, measure, date = self.sentence, self.measure, self.date
         if measure.form is Form.MOVED:
-            precise = date and (date.month or sentence.has("rate_change"))
+            precise = date and (date.month or sentence.has("rate_change", "expired"))
             return IMPLIED * bool(precise and self.is_past and measure.topic != "tax")
         if not sentence.has("past") or (date and not self.is_past):
             return 0

@@ -57,7 +57,7 @@ def find_measures(sentence: Sentence) -> list[Measure]:
 
 def _outlay(sentence: Sentence) -> list[Measure]:
     """Money voted for a purpose that is none of the topics: "$2 billion for flood control"."""
-    if sentence.has("enacted") and sentence.has("spending", "spends"):
+    if sentence.has("enacted") and sentence.has("spending", "spends") and not sentence.has("would"):
         for amount in sentence.find("amount"):
             for link in sentence.find("spent_on"):
                 near = (
@@ -172,7 +172,7 @@ class _Subject:
 
     def _after(self, cue: str, words: int) -> re.Match[str] | None:
         # A topic's own phrase may end in the cue, as "tax rebate" does.
-        hits = [hit for hit in self.sentence.find(cue) if hit.end() > self.hit.start()]
+        hits = [hit for hit in self.sentence.find(cue) if hit.end() >= self.hit.end()]
         return hits[0] if hits and self._is_near(self.hit.end(), hits[0].start(), words) else None
 
     def _is_near(self, start: int, end: int, words: int) -> bool:

@@ -102,7 +102,7 @@ def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -
 
 def _is_background(neighbour: Sentence, sentence: Sentence) -> bool:
     """Fit to be quoted with a very short sentence, since it brings in no act of its own."""
-    is_plain = not (neighbour.titles or find_measures(neighbour))
+    is_plain = not (neighbour.titles or neighbour.has("tax") or find_measures(neighbour))
     return is_plain and (neighbour.block, neighbour.page) == (sentence.block, sentence.page)
 
 

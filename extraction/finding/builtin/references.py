@@ -124,6 +124,6 @@ class References:
         """The section's heading says what a law spends on better than "spending" does."""
         above = self.setting.before(index, 6)[-1:]
         if topic == "spending" and above and above[0].shape is Shape.HEADING:
-            is_plain = re.fullmatch(r"[^\d:$]{1,60}", above[0].text)
+            is_plain = re.fullmatch(r"[^\d:$]{8,60}", above[0].text)
             return above[0].text.lower() if is_plain else ""
         return ""

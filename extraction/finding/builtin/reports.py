@@ -61,7 +61,7 @@ class ReportReader:
         sentence, described = self.setting.sentences[index], describe_acts(self.setting, index)
         is_enacted = enactment(sentence) is not None
         reference = self.references.find(index)
-        if reference and is_enacted and described and self._is_new(index, reference, described[0]):
+        if reference and described and self._is_new(index, reference, described[0]):
             reference = None
         if reference and (thread := reference.thread):
             was_proposed = thread.set_aside is SetAside.PROPOSAL
@@ -83,11 +83,18 @@ class ReportReader:
     def _is_new(self, index: int, reference: Reference, description: Description) -> bool:
         """In "he proposed a cut, and the bill was enacted in June", "the bill" looks no further."""
         thread = reference.thread
-        if thread is None or index - thread.index <= 1:
+        sentence = self.setting.sentences[index]
+        if thread is None:
+            return False
+        if not sentence.has("same_law", "dated_law"):
+            # "These measures followed last year's payroll tax rise" moves on to another act.
+            is_firm = description.basis >= DATED and description.date is not None
+            return is_firm and self.threads.meant_by(description, index) is not thread
+        if index - thread.index <= 1 or not enactment(sentence):
             return False
         year = thread.act.year if thread.act else None
         is_later = description.year_is_given and year not in (None, description.act.year)
-        return is_later or self.setting.sentences[index].has("proposal")
+        return is_later or sentence.has("proposal")
 
     def _named_earlier(self, index: int) -> bool:
         return self.alone and not self.setting.is_proposing(index, 1)

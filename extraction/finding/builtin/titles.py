@@ -51,6 +51,8 @@ class Grammar:
             "title_ends", "title_begins", "bill_ends", "bill_begins", "fiscal_title_ends"
         )
         self.year = _year_form(words("title_year"))
+        self.year_link = next(iter(language.cues.get("title_year", ())), "")
+        self.misread_link = re.compile(r"\bo\w\b")
         self.fiscal_year = _year_form(words("title_year", "yearly_title_year"))
 
 
@@ -185,7 +187,8 @@ def _complete(text: str, start: int, end: int, is_bill: bool, rules: Grammar) ->
     year_form = rules.fiscal_year if is_yearly else rules.year
     for _ in range(3):
         if not year and (after := year_form.match(text, end)):
-            name, year, end = name + after[0].lower(), int(after[1]), after.end()
+            written = rules.misread_link.sub(rules.year_link, after[0].lower())
+            name, year, end = name + written, int(after[1]), after.end()
         elif (bracket := _BRACKET.match(text, end)) and _is_short_name(bracket[1], rules):
             aliases.append(bracket[1])
             end = bracket.end(1) + (bracket.end() - bracket.end(1) <= 2)

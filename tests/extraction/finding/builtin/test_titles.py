@@ -28,6 +28,7 @@ def titles(text, language="en"):
         ("the Children's Milk Act", ["Children's Milk Act"]),
         ("the Old Age Act Amendments of 1958", ["Old Age Act Amendments of 1958"]),
         ("THE THRIFT AND REVENUE ACT OF 1957", ["Thrift and Revenue Act of 1957"]),
+        ("the Harbor Act ot 1957", ["Harbor Act of 1957"]),
         ("the Finance (No. 3) Act 2031", ["Finance (No. 3) Act 2031"]),
         ("the Further Appropriations Act, 2031", ["Further Appropriations Act, 2031"]),
         ("funds from the Harbor Act for 2031", ["Harbor Act"]),
