@@ -1,4 +1,4 @@
-"""Recognising a text layer that is nonsense, because its fonts do not say what their shapes mean."""
+"""Recognising a text layer that is nonsense, because its fonts do not name their letters."""
 
 import re
 

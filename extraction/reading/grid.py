@@ -23,8 +23,8 @@ class Grid:
         # A short figure before the first column is a footnote's mark on the label.
         start = self.columns[0][0] if self.columns else float("-inf")
         cells = [cell for cell in cells if len(cell.text) > 2 or cell.right > start]
-        while stray := [cell for cell in cells if not self.under(cell)]:
-            self.columns = sorted(self.columns + _dense_stretches(stray, 0))
+        stray = [cell for cell in cells if not self.under(cell)]
+        self.columns = sorted(self.columns + _dense_stretches(stray, 0))
         self.left = min(row.cells[0].left for row in rows)
 
     def under(self, cell: Cell) -> list[int]:

@@ -52,7 +52,7 @@ class Numbering(NamedTuple):
 
 
 def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> Numbering:
-    """`given` are the PDF's own labels. They yield to what is printed, as they are often 1, 2, 3."""
+    """`given` are the PDF's own labels. Often just 1, 2, 3, they yield to what is printed."""
     seen = {number: _candidates(number, ends) for number, ends in edges.items()}
     pages: dict[_Series, list[int]] = defaultdict(list)
     for number, candidates in seen.items():

@@ -70,7 +70,5 @@ def _language_of(text: str) -> str:
 
 
 def tesseract_name(code: str) -> str:
-    """Tesseract's name for a language's data; any other three-letter code is taken as one."""
-    if re.fullmatch("[a-z]{3}(_[a-z]+)?", code):
-        return code
+    """Tesseract's name for a language's data. An unknown language is read as English."""
     return _LANGUAGES.get(code, _LANGUAGES["en"]).tesseract

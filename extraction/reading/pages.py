@@ -78,7 +78,7 @@ class ReadPage:
     label: str = ""
     """The PDF's own label, which `cleaning.clean` weighs against the printed numbers."""
     needs_ocr: str = ""
-    """Why the page needs OCR ("scan", "garbled", "damaged"), if it does. Until then it has no text."""
+    """Why it needs OCR, if it does: "scan", "garbled" or "damaged". Until then it has no text."""
     cuts: tuple[Cut, ...] = ()
     """What the page alone shows to be no body text. `cleaning.clean` adds the rest."""
 

@@ -17,7 +17,8 @@ _CAPTION = re.compile(r"(?i:table|jadual|exhibit|annex)\s+\S*[\dIVX]")
 _CHART = re.compile(r"(?i:figure|chart|rajah)\s+\S*\d")
 _CLOSING = re.compile(r"(?i:sources?|notes?|sumber|nota)\s?[:.]|See footnotes")
 _UNITS = re.compile(
-    r"(?i)\b(?:[mb]illions?|thousands?|trillions?|per ?cent(?:age)?|dollars|index|juta|bilion|crores?)\b"
+    r"(?i)\b(?:(?:[mb]illion|thousand|trillion|crore)s?|per ?cent(?:age)?"
+    r"|dollars|index|juta|bilion)\b"
 )
 _UNITS_LINE = re.compile(
     r"(?i)[\[(]|(?:in|by fiscal|[mb]illions|thousands|per ?cent|percentage|RM?|\$) "
@@ -98,7 +99,8 @@ def _ends_table(row: Row, last: Row) -> bool:
 
 def _lines_up(grid: Grid, rows: Sequence[Row], *, exactly: bool) -> bool:
     """Whether figures keep to columns, as those of a chart's axes or of a paragraph do not."""
-    if len(rows) < 2 or not any(cell.is_figure for row in rows for cell in row.cells[1:]):
+    has_figures = any(cell.is_figure for row in rows for cell in row.cells[1:])
+    if len(rows) < 2 or not grid.columns or not has_figures:
         return False
     places = [
         [grid.nearest(c) for c in row.cells if c.is_value and not grid.is_label(c)] for row in rows

@@ -11,8 +11,8 @@ from extraction.reading.language import LANGUAGES, tesseract_name
 from extraction.reading.pages import Cause, ReadError
 
 _LINUX_COMMANDS = {
-    "debian": "sudo apt install tesseract-ocr-{dashed}",
-    "ubuntu": "sudo apt install tesseract-ocr-{dashed}",
+    "debian": "sudo apt install tesseract-ocr-{name}",
+    "ubuntu": "sudo apt install tesseract-ocr-{name}",
     "fedora": "sudo dnf install tesseract-langpack-{name}",
     "arch": "sudo pacman -S tesseract-data-{name}",
     "alpine": "sudo apk add tesseract-ocr-data-{name}",
@@ -25,7 +25,7 @@ def find_language_data(language: str) -> Path:
     for folder in _folders():
         if (folder / f"{name}.traineddata").is_file():
             return folder
-    spoken = "English" if name == "eng" else LANGUAGES.get(language, name)
+    spoken = LANGUAGES.get(language, "English")
     raise ReadError(
         Cause.NO_LANGUAGE_DATA,
         f"OCR needs Tesseract's language data for {spoken}, which is not installed. "
@@ -46,7 +46,7 @@ def install_advice(name: str) -> str:
         )
     for family in _linux_families():
         if command := _LINUX_COMMANDS.get(family):
-            return f"Run “{command.format(name=name, dashed=name.replace('_', '-'))}”."
+            return f"Run “{command.format(name=name)}”."
     return f"Put the file {name}.traineddata in a folder and set TESSDATA_PREFIX to that folder."
 
 

@@ -85,7 +85,9 @@ def _decoded(path: Path, encoding: str) -> Iterator[str]:
 
 
 def _blocks(path: Path, encoding: str) -> Iterator[str]:
-    return (storable(_OTHER_LINE_ENDS.sub("\n", block)) for block in _decoded(path, encoding))
+    for block in _decoded(path, encoding):
+        *lines, rest = storable(_OTHER_LINE_ENDS.sub("\n", block)).split("\n")
+        yield "\n".join([*(line.rstrip(" \t") for line in lines), rest])
 
 
 def _marked_pages(blocks: Iterator[str], limits: Limits) -> Iterator[str]:

@@ -16,7 +16,7 @@ def refusal(path, **options):
     return raised.value
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", " \r\r\n"])
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 )

@@ -2,8 +2,12 @@
 
 import pymupdf
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from extraction.reading.layout import lay_out
 from extraction.reading.rendering import render_page
+from extraction.reading.tables import page_tables
 from extraction.reading.view import View, flatten
 from extraction.reading.words import rectangles, unpack
 from tests.extraction.reading.typesetting import (
@@ -27,6 +31,31 @@ def test_columns_drawn_across_are_read_down_and_a_sentence_crosses_them(tmp_path
     foot, head = rectangles(page.text, page.words, start, page.text.index(" repay"))
     assert foot.right < head.left
     assert foot.top > head.bottom
+
+
+RUNS = st.tuples(
+    st.sampled_from([-9, 60, 70, 300, 380, 600]),
+    st.integers(0, 12),
+    st.sampled_from([0, 7, 12, 40]),
+    st.sampled_from([*LEFT.split("\n"), "T", "7", "1,200 -35", "(1)", ".....", "Table 1", "1951"]),
+    st.sampled_from([(5, 0), (5, 0), (5, 0), (0, 5), (-5, 0), (0, 0)]),
+)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(RUNS, max_size=40))
+def test_no_arrangement_of_words_loses_one_or_breaks_a_reader(runs):
+    words = []
+    for block, (x, row, size, text, (across, down)) in enumerate(runs):
+        y = 12 * row
+        for word in text.split():
+            words.append((x, y, x + abs(across) * len(word), y + size, word, block, 0, 0))
+            x, y = x + across * (len(word) + 1), y + down * (len(word) + 1)
+    page = lay_out(1, words, 612, 792)
+    assert sorted("".join(page.text.split())) == sorted("".join(word[4] for word in words))
+    assert [page.text[word.start : word.end] for word in unpack(page.words)] == page.text.split()
+    for table in page_tables(page.text, page.words, page.width, page.height):
+        assert {len(row) for row in table.rows} == {len(table.header)}
 
 
 def test_three_columns(tmp_path):
