@@ -320,6 +320,63 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Improvement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.JSONField()),
+                (
+                    "reviewer",
+                    models.CharField(
+                        choices=[("builtin", "Built-in"), ("claude", "Claude")], max_length=20
+                    ),
+                ),
+                ("cycles", models.PositiveSmallIntegerField()),
+                ("seed", models.BigIntegerField()),
+                ("output", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("running", "Running"), ("done", "Done"), ("stopped", "Stopped")],
+                        default="running",
+                        max_length=20,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "budget",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.budget",
+                    ),
+                ),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="improvements",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Invitation",
             fields=[
                 (
@@ -524,6 +581,80 @@ class Migration(migrations.Migration):
                 through="extraction.ExtractedPassage",
                 to="extraction.passage",
             ),
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("record", models.JSONField()),
+                (
+                    "improvement",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="extraction.improvement",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["improvement_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ProfileVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("number", models.PositiveIntegerField()),
+                ("content", models.JSONField()),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                ("rolled_back_at", models.DateTimeField(null=True)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="profile_versions",
+                        to="extraction.corpus",
+                    ),
+                ),
+                (
+                    "rolled_back_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="versions",
+                        to="extraction.proposal",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Reading",
@@ -735,6 +866,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="extractedpassage",
             constraint=models.UniqueConstraint(fields=("mention", "passage"), name="cited_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=models.UniqueConstraint(
+                fields=("improvement", "number"), name="one_proposal_a_cycle"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="profileversion",
+            constraint=models.UniqueConstraint(
+                fields=("corpus", "name", "number"), name="one_profile_version"
+            ),
         ),
         migrations.AddConstraint(
             model_name="reading",
