@@ -163,7 +163,13 @@ class Catalogue:
         if sentence.text[hit.start() - 1 : hit.start()] == "(":
             self._not_laws.add(letters)
         initials = {word[0].upper() for word in language.cues.get("title_ends", ())[:1]}
-        if letters[-1] not in initials or letters in self._not_laws or len(hit[0]) < 4:
+        if letters[-1] not in initials or letters in self._not_laws:
+            return False
+        # Three letters after "the" are more often an agency.
+        if len(hit[0]) < 4 and (
+            sentence.preceded_by("definite", hit.start(), 1)
+            or not sentence.followed_by("changed", hit.end(), 2)
+        ):
             return False
         if language.pattern("not_an_act").fullmatch(letters.lower()):
             return False

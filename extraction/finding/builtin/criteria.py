@@ -138,6 +138,7 @@ def _reads_as_recent(
     changes = any(measure.form is not Form.MOVED for measure in find_measures(sentence))
     return (
         _acts(sentence, span)
+        or (bool(years) and sentence.followed_by("took_effect", end, 10))
         or (has_figures and sentence.followed_by("past", end, 2))
         or sentence.followed_by("law_money", end, 2)
         or sentence.preceded_by("by_new_law", start, 5)

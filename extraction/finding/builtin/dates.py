@@ -78,7 +78,8 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
         is_when = not calendar.follows("not_when", text, hit.start())
         stated = row in _RELATIVE
         scene = stated and is_when and row != "next"
-        found.append(Dated(year, *hit.span(), None, stated, is_when, sets_the_scene=scene))
+        month = 1 if stated and calendar.follows("start", text, hit.start()) else None
+        found.append(Dated(year, *hit.span(), month, stated, is_when, sets_the_scene=scene))
     hits = list(calendar.date.finditer(text))
     for hit in hits:
         start, digits = hit.start(), hit["year"] or hit["alone"]

@@ -113,7 +113,19 @@ class _Reading:
         if is_change and self._after("law", cue.start(), 1):
             return True
         return self._gap(cue) <= (
-            18 if is_change and self.measure.is_tax else 12 if is_change else 9
+            18
+            if is_change and self.measure.is_tax
+            else 12
+            if is_change
+            else 16
+            if self._is_dated(cue)
+            else 9
+        )
+
+    def _is_dated(self, cue: re.Match[str]) -> bool:
+        return (
+            self.measure.is_tax
+            and nearest(self.setting.dates(self.index), *cue.span(), 6) is not None
         )
 
     def _is_label(self, date: Dated) -> bool:
@@ -137,6 +149,8 @@ class _Reading:
 
     def _is_one_of_a_list(self) -> bool:
         sentence = self.sentence
+        if self.measure.form is Form.DONE or self.measure.change == "expiry" or sentence.has("law"):
+            return False
         is_plain = not self.measure.is_distinctive and not sentence.followed_by(
             "amount", self.measure.end, 30
         )
@@ -181,17 +195,25 @@ class _Reading:
             return DATED * (
                 measure.form is not Form.LAW or sentence.has("law", "amount", "authority")
             )
-        if measure.is_tax and self.label and self.label.year <= year_under_review(self.source):
+        if (
+            (measure.is_tax or measure.form is Form.NOUN)
+            and self.label
+            and self.label.year <= year_under_review(self.source)
+        ):
             return DATED * (measure.form is Form.NOUN or not self._is_hypothetical())
-        if measure.form is Form.LAW or self._is_hypothetical():
+        if self._is_hypothetical():
             return 0
+        took_effect = self.date and any(map(self._belongs, sentence.find("took_effect")))
+        if measure.form is Form.LAW:
+            return IMPLIED * bool(took_effect and measure.is_tax and measure.topic != "tax")
         if self._is_scheduled():
             return IMPLIED
         in_force = any(map(self._belongs, sentence.find("in_force")))
         is_due = measure.topic != "tax" and not self.setting.is_proposing(self.index)
-        if in_force and self.date and (self.is_past or sentence.has("took_effect") or is_due):
+        if took_effect or (in_force and self.date and (self.is_past or is_due)):
             return DATED if measure.is_tax else IMPLIED
-        return self._basis_without_a_cue() if measure.is_tax else 0
+        is_deed = measure.form is Form.DONE and self.is_past and sentence.has("law")
+        return self._basis_without_a_cue() if measure.is_tax else IMPLIED * is_deed
 
     def _is_hypothetical(self) -> bool:
         return any(
@@ -200,17 +222,29 @@ class _Reading:
 
     def _basis_without_a_cue(self) -> float:
         sentence, measure, date = self.sentence, self.measure, self.date
+        if measure.change == "expiry" and measure.form is Form.MOVED and not date:
+            return ASSUMED
         if measure.form is Form.MOVED:
             precise = date and (date.month or sentence.has("rate_change", "expired"))
             return IMPLIED * bool(precise and self.is_past and measure.topic != "tax")
-        if not sentence.has("past") or (date and not self.is_past):
+        # "Was extended to June 1970" is past, though its date is not.
+        was_done = measure.form is Form.DONE and sentence.has("simple_past")
+        if not sentence.has("past") or (date and not self.is_past and not was_done):
             return 0
         if measure.form is Form.DONE:
             # "The tax is levied on" states the law, and no change of it.
             if sentence.has("passive") and not sentence.has("simple_past"):
                 return 0
-            return DATED if date else ASSUMED
-        if date and 0 <= date.start - measure.end < 50 and (measure.topic != "tax" or date.month):
+            return DATED if self.is_past else IMPLIED if date else ASSUMED
+        is_sized = sentence.followed_by("amount", measure.end, 20) or self._after(
+            "definite", measure.start, 1
+        )
+        is_sized = is_sized and not self.setting.is_proposing(self.index)
+        if (
+            date
+            and 0 <= date.start - measure.end < 50
+            and (measure.topic != "tax" or date.month or is_sized)
+        ):
             return IMPLIED
         return ASSUMED * (self._after("definite", measure.start, 2) or measure.is_distinctive)
 

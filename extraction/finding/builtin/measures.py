@@ -41,7 +41,7 @@ class Measure:
     @property
     def is_distinctive(self) -> bool:
         """Only policy suspends or repeals a tax, and a year seldom sees it done twice."""
-        return self.change in ("suspension", "restoration", "repeal")
+        return self.change in ("suspension", "restoration", "repeal", "expiry")
 
 
 def find_measures(sentence: Sentence) -> list[Measure]:
@@ -121,6 +121,10 @@ class _Subject:
         if verb := self._after("expired", 4):
             yield verb, Form.MOVED
         if noun := self._after("change", 1):
+            # In "Congress extended the tax cut", the news is the extension.
+            verb = self._before("changed", 2)
+            if verb and sentence.preceded_by("authority", verb.start(), 12):
+                yield verb, Form.DONE
             yield noun, Form.NOUN
         if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
             yield noun, Form.NOUN
@@ -143,14 +147,19 @@ class _Subject:
         kinds = self.sentence.language.rows_in("changes", change[0])
         kind = kinds[0][0] if kinds else self._introduction()
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
-        concession = self._next_is("concession", self.hit)
-        words = f"{self.hit[0]} {concession[0]}" if concession and self.topic == "tax" else ""
+        noun = self._next_is("concession", self.hit) or self._next_is("change", self.hit)
+        is_part = noun is not None and noun.start() != change.start()
+        words = f"{self.hit[0]} {noun[0]}" if noun and is_part else ""
+        if is_part and not kind and noun:
+            return self._changed_by(noun, Form.NOUN)
         return Measure(self.topic, kind, form, start, end, self.is_tax, words)
 
     def _law(self) -> Measure | None:
         law = self._after("law", 0)
-        if not law and not self.sentence.has("enacted", "enactment"):
+        if not law and not self.sentence.has("enacted", "enactment", "took_effect"):
             return None
+        if not law and (adjective := self._before("compared", 0)):
+            return self._changed_by(adjective, Form.NOUN)
         kind, end = "law" if law else self._introduction(), (law or self.hit).end()
         return Measure(self.topic, kind, Form.LAW, self.hit.start(), end, self.is_tax)
 
@@ -197,7 +206,9 @@ def describe(measure: Measure, year: int, language: Language, *, proposed: bool 
     """A name such as "1966 suspension of the investment tax credit"."""
     words = label(measure.topic, language)
     change = measure.change
-    if measure.words and (measure.is_distinctive or not measure.is_tax):
+    if measure.words and (
+        measure.is_distinctive or change in ("extension", "expiry") or not measure.is_tax
+    ):
         words = measure.words
     elif measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
         change = "other"

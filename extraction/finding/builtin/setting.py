@@ -119,5 +119,8 @@ def enactment(sentence: Sentence) -> re.Match[str] | None:
             return hit
     # "With the enactment of" looks forward as often as back.
     if sentence.has("enactment") and not sentence.has("would", "future", "proposal", "not_enacted"):
-        return sentence.find("enactment")[0] if sentence.has("simple_past") else None
+        is_past = sentence.has("simple_past") or (
+            sentence.has("past") and not sentence.has("passive")
+        )
+        return sentence.find("enactment")[0] if is_past else None
     return None

@@ -76,6 +76,27 @@ def test_a_month_is_dated_from_the_document(read, month, when, year):
     assert mention.year == year
 
 
+@pytest.mark.parametrize(
+    ("year", "text"),
+    [
+        (1957, "Social security taxes went up at the beginning of this year."),
+        (1958, "The new highway law provides for higher taxes on tires."),
+        (1961, "Higher payroll tax rates became effective in January 1960."),
+        (1969, "With the passage of the surcharge at midyear, policy turned to restraint."),
+        (1970, "The surcharge was extended at half its rate through the middle of 1970."),
+        (1973, "In 1972 the Congress raised social security benefits by a fifth."),
+        (1984, "The gasoline tax went from 3 to 8 cents a gallon in April."),
+        (1985, "The 1984 deficit reduction package included $40 billion in tax increases."),
+        (2004, "Last year's tax act doubled the amount that small firms can expense."),
+        (2012, "In December 2011, Congress extended the payroll tax cut."),
+        (2016, "In December 2015 Congress made the research tax credit permanent."),
+    ],
+)
+def test_enactment_is_recognised_in_the_idiom_of_each_decade(read, year, text):
+    [mention] = read(text, year=year).offered
+    assert year - int(mention.name[:4]) in (1, 2)
+
+
 def test_a_rise_on_new_years_day_was_probably_enacted_before(read):
     [mention] = read("Payroll taxes rose on January 1.", year=1978, month=1).offered
     assert (mention.name, mention.year) == ("1977 payroll tax increase", None)
@@ -92,6 +113,8 @@ def test_a_rise_on_new_years_day_was_probably_enacted_before(read):
         "The payroll tax is levied on the first $40,000 of wages in 1985.",
         "A cut in excises is soon passed on to buyers.",
         "The series uses the legislated payroll taxes of the period.",
+        "The date of enactment and the withholding rate applied to wages are both critical.",
+        "The Treasury's tax reform plan, released in November, lowers rates.",
         "Many States raised their sales taxes in 1985.",
         "The Congress passed a bill cutting taxes, which the President vetoed.",
         "The House passed a bill last November that raises taxes on high earners.",
