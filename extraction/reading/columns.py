@@ -51,13 +51,17 @@ def _pieces(lines: Sequence[Line]) -> list[Line]:
 
 
 def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
-    if sum(piece.text[0].islower() for line in lines[1:] for piece in line.pieces) < 2:
+    # Nothing flows without lines that start in lower case, which spares most tables the search.
+    lower = [any(piece.text[0].islower() for piece in line.pieces) for line in lines]
+    if not any(lower[1:]):
         return None
     height = median([line.height for line in lines])
     best, most = None, 0
     for strip in sorted(_strips(lines, height), key=lambda strip: strip.first - strip.last):
         if 2 * (strip.last - strip.first) <= most:
             break
+        if not any(lower[strip.first + 1 : strip.last]):
+            continue
         for band in _without_tables(lines, strip, height):
             if (flow := _evidence(lines, band, height)) > most:
                 best, most = band, flow

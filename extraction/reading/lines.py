@@ -42,7 +42,7 @@ def quarter_turns(first: Sequence[float], last: Sequence[float]) -> int:
 
 def upright(box: Sequence[float], turns: int) -> tuple[float, float, float, float]:
     """A box with its turns undone. Only relative positions are kept: edges may be negative."""
-    left, top, right, bottom = box[:4]
+    left, top, right, bottom = box
     for _ in range(turns):
         left, top, right, bottom = top, -right, bottom, -left
     return left, top, right, bottom
@@ -51,17 +51,18 @@ def upright(box: Sequence[float], turns: int) -> tuple[float, float, float, floa
 def pieces_of(words: Sequence[RawWord]) -> tuple[list[Line], list[Line]]:
     """The runs of words that lie the way most of the page does, and the others."""
     runs = [list(run) for _, run in groupby(words, itemgetter(5, 6))]
-    ways = {i: quarter_turns(run[0], run[-1]) for i, run in enumerate(runs) if len(run) > 1}
+    ways = {i: quarter_turns(run[0][:4], run[-1][:4]) for i, run in enumerate(runs) if len(run) > 1}
     votes: Counter[int] = Counter()
     for index, way in ways.items():
         votes[way] += len(runs[index])
     turns = votes.most_common(1)[0][0] if votes else 0
-    pieces, others = [], []
+    pieces: list[Line] = []
+    others: list[Line] = []
     for index, run in enumerate(runs):
         piece = Line(run, index)
         if turns:
-            first, last = upright(run[0], turns), upright(run[-1], turns)
-            _, piece.top, _, piece.bottom = upright(run[len(run) // 2], turns)
+            first, last = upright(run[0][:4], turns), upright(run[-1][:4], turns)
+            _, piece.top, _, piece.bottom = upright(run[len(run) // 2][:4], turns)
             piece.left, piece.right = first[0], last[2]
             piece.middle = (piece.top + piece.bottom) / 2
         if piece.left > piece.right:

@@ -14,11 +14,11 @@ def ocr_page(path: Path, number: int, language: str, limits: Limits = LIMITS) ->
     Calls from several threads run side by side, a core each.
     """
     data = find_language_data(language)
-    page: ReadPage
     (page,) = stream(
         "extraction.reading.recognition:recognise",
         *(path.resolve(), number, tesseract_name(language), data, limits),
         seconds=limits.ocr_seconds,
         memory_mb=limits.memory_mb,
     )
+    assert isinstance(page, ReadPage)
     return page

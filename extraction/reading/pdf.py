@@ -86,7 +86,7 @@ def load_page(document: pymupdf.Document, number: int, limits: Limits) -> pymupd
         page: pymupdf.Page = document.load_page(number - 1)
     except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError) as error:
         raise ReadError(Cause.CORRUPT, f"The PDF is corrupt: page {number} is missing.") from error
-    limits.check_size(*page.rect.br, number)
+    limits.check_size(page.rect.width, page.rect.height, number)
     return page
 
 

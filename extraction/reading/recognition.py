@@ -75,4 +75,5 @@ def _words(
         layer = text_layer(document[0])
         words = storable_words(layer, layer.extractText())
     back = pymupdf.Matrix(_DPI / 72, 0, 0, _DPI / 72, grey.x, grey.y) * ~matrix
-    return [(*(pymupdf.Rect(word[:4]) * back), *word[4:]) for word in words]
+    boxes = (pymupdf.Rect(word[:4]) * back for word in words)
+    return [(b.x0, b.y0, b.x1, b.y1, *word[4:]) for b, word in zip(boxes, words, strict=True)]

@@ -12,7 +12,6 @@ _lock = threading.Lock()
 
 def render_page(path: Path, number: int, dpi: int = 110, limits: Limits = LIMITS) -> bytes:
     """A PNG of the page as displayed, which word boxes are fractions of. Raises `ReadError`."""
-    image: bytes
     with _lock:
         (image,) = stream(
             "extraction.reading.pdf:render",
@@ -20,4 +19,4 @@ def render_page(path: Path, number: int, dpi: int = 110, limits: Limits = LIMITS
             seconds=limits.seconds,
             memory_mb=limits.memory_mb,
         )
-    return image
+    return bytes(image)

@@ -154,7 +154,8 @@ class View:
 
 def blanked(text: str, cuts: Iterable[Cut]) -> str:
     """A page's text with spaces in place of some cuts, so that its offsets still hold."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, _ in sorted(cuts):
         if end > position:
             parts += text[position:start], " " * (end - max(start, position))

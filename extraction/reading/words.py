@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable
+from math import floor
 from typing import NamedTuple
 
 from extraction.reading.lines import RawWord
@@ -27,13 +28,6 @@ class Word(NamedTuple):
     box: Box
 
 
-def pack(words: Iterable[Word]) -> bytes:
-    return _VERSION + b"".join(
-        _RECORD.pack(start, end, *(round(min(max(edge, 0), 1) * _SCALE) for edge in box))
-        for start, end, box in words
-    )
-
-
 def pack_lines(
     lines: Iterable[tuple[int, Iterable[RawWord]]], width: float, height: float
 ) -> bytes:
@@ -42,15 +36,16 @@ def pack_lines(
     Every imported word passes through here, so it builds no `Word` and clamps only when it must.
     """
     across, down = _SCALE / width, _SCALE / height
-    records = [_VERSION]
+    records, record = [_VERSION], _RECORD.pack
     for start, words in lines:
         for left, top, right, bottom, text, _, _, _ in words:
             end = start + len(text)
-            edges = int(left * across), int(top * down), int(right * across), int(bottom * down)
+            a, b = floor(left * across), floor(top * down)
+            c, d = floor(right * across), floor(bottom * down)
             try:
-                records.append(_RECORD.pack(start, end, *edges))
+                records.append(record(start, end, a, b, c, d))
             except struct.error:
-                records.append(_RECORD.pack(start, end, *(min(max(e, 0), _SCALE) for e in edges)))
+                records.append(record(start, end, *(min(max(e, 0), _SCALE) for e in (a, b, c, d))))
             start = end + 1
     return b"".join(records)
 
