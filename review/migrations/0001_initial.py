@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=500)),
                 ("year", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("retired", models.BooleanField(default=False)),
+                ("refiled", models.BigIntegerField(default=0)),
                 (
                     "status",
                     models.CharField(
@@ -296,6 +297,8 @@ class Migration(migrations.Migration):
                 ("summary", models.TextField()),
                 ("note", models.TextField(blank=True)),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("moment", models.BigIntegerField()),
+                ("titles", models.JSONField(default=dict)),
                 ("changes", models.JSONField(default=list)),
                 ("acts", models.ManyToManyField(related_name="decisions", to="review.act")),
                 (
@@ -423,6 +426,16 @@ class Migration(migrations.Migration):
                         to="extraction.extractedact",
                     ),
                 ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="extraction.passage",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
@@ -470,6 +483,27 @@ class Migration(migrations.Migration):
                     "corpus",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="extraction.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ledger",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("moment", models.BigIntegerField(default=0)),
+                ("filing_error", models.TextField(blank=True)),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="extraction.corpus",
                     ),
@@ -819,7 +853,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="evidencesource",
-            constraint=models.UniqueConstraint(fields=("evidence", "mention"), name="filed_once"),
+            constraint=models.UniqueConstraint(
+                fields=("evidence", "mention", "passage"), name="filed_once"
+            ),
         ),
         migrations.AddConstraint(
             model_name="protocol",
