@@ -17,6 +17,8 @@ FIRST_YEAR, LAST_YEAR = 1700, 2200
 MOST_DIGITS = 18
 
 _DASHES = str.maketrans(dict.fromkeys("−‐‑‒–—", "-"))
+# Normalising would make a footnote mark a digit, and 8.4² would be 8.42.
+_FOOTNOTE_MARKS = str.maketrans(dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹₀₁₂₃₄₅₆₇₈₉①②③④⑤⑥⑦⑧⑨", "*"))
 _GROUPED = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})"
@@ -46,7 +48,8 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).lower().split())
+    text = unicodedata.normalize("NFKC", text.translate(_FOOTNOTE_MARKS))
+    return " ".join(text.translate(_DASHES).lower().split())
 
 
 def _readings(text: str) -> dict[DecimalMark, Decimal]:

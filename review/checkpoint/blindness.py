@@ -9,8 +9,18 @@ from review.models import Act, Decision, Evidence, Verdict
 
 Rows = TypeVar("Rows", bound=QuerySet[Decision])
 
-TELLING = ("accept", "reject", "defer", "comment", "undo", "adjudicate", "add")
-"""The kinds of decision that could give a first verdict away."""
+TELLING = (
+    "accept",
+    "reject",
+    "defer",
+    "comment",
+    "undo",
+    "adjudicate",
+    "add",
+    "code",
+    "adjudicate_coding",
+)
+"""The kinds of decision that could give a first verdict away. Only an accepted act is coded."""
 
 
 def blind_acts(user: User | None) -> QuerySet[Act]:

@@ -8,13 +8,14 @@ from typing import Any
 from django.db.models import Q
 
 from extraction.access import User
+from review.checkpoint.blindness import is_blind
 from review.dataset import comparing, previews, suggestions
 from review.dataset.coding import ACT_DATES, inherited, retimed, usual_currency
 from review.dataset.dataset import Line, lines_of
 from review.dataset.entries import EntryError
 from review.dataset.forms import initial_of
 from review.dataset.sources import Cited, Shelf
-from review.dataset.standing import Standing, accepted, standing_of, standings
+from review.dataset.standing import Standing, standing_of, standings, unfinished
 from review.models import Act, Decision
 from review.models.shocks import Coding, Shock, Suggestion
 
@@ -38,6 +39,10 @@ class Coder:
     def __init__(self, act: Act, user: User, *, administrator: bool) -> None:
         self.act, self._user, self._administrator = act, user, administrator
         self.standing = standing_of(act)
+        # That an act has been coded would tell its second reviewer that the first accepted it.
+        self._blind = is_blind(act, user)
+        if self._blind:
+            self.standing.codings = {}
         self.coding = self.standing.shown_to(user)
         self.closed = self.standing.closed_to(user, administrator=administrator)
         self.shelf = Shelf(act.corpus)
@@ -67,12 +72,12 @@ class Coder:
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
-        return self.act.suggestions.order_by("pk").last()
+        return None if self._blind else self.act.suggestions.order_by("pk").last()
 
     @cached_property
     def suggested(self) -> suggestions.Shown | None:
         done = self.act.suggestions.filter(state=Suggestion.State.DONE).order_by("pk").last()
-        return suggestions.Shown(done, self.shelf) if done else None
+        return suggestions.Shown(done, self.shelf) if done and not self._blind else None
 
     def initial(self, editing: Shock | None, suggested: dict[str, Any]) -> dict[str, Any]:
         if editing:
@@ -112,16 +117,10 @@ class Coder:
 
     @cached_property
     def next_act(self) -> Act | None:
-        acts = [
-            standing.act
-            for standing in accepted(self.act.corpus)
-            if standing.act != self.act
-            and standing.needs(self._user, administrator=self._administrator)
-        ]
-        here = self.act.year or 0, self.act.name
-        return next(
-            (act for act in acts if (act.year or 0, act.name) > here), acts[0] if acts else None
-        )
+        for standing in unfinished(self.act.corpus, after=self.act):
+            if standing.needs(self._user, administrator=self._administrator):
+                return standing.act
+        return None
 
     @cached_property
     def undoable(self) -> Decision | None:

@@ -9,7 +9,7 @@ from itertools import groupby
 from extraction.errors import Refused
 from extraction.models import Corpus, Document
 from extraction.spreadsheets.periods import Quarter
-from review.dataset import series
+from review.dataset import doubles, series
 from review.dataset.entries import Change
 from review.dataset.method import Instrument
 from review.dataset.previews import amount_of
@@ -88,6 +88,8 @@ class Dataset:
     def left_out(self) -> list[Line]:
         """The shocks of acts that were coded, and have since been rejected or put back."""
         acts = self.corpus.acts.live().exclude(status=Act.Status.ACCEPTED)
+        # Naming one that awaits its second review would show that the first accepted it.
+        acts = acts.exclude(review_state=Act.ReviewState.AWAITING_SECOND)
         return lines_of(standings(self.corpus, acts.filter(codings__isnull=False).distinct()))
 
     @property
@@ -123,9 +125,14 @@ class Dataset:
             "Merged with shocks in the same quarter, which may be doubled": named(
                 State.OVERLAPPING
             ),
+            "The same shock as another act, which may be doubled": doubles.twins(self.lines),
             "Coded but no longer accepted, so left out": [*{one.act: 0 for one in self.left_out}],
         }
-        return [f"{problem}: {listed(acts)}." for problem, acts in problems.items() if acts]
+        found = [f"{problem}: {listed(acts)}." for problem, acts in problems.items() if acts]
+        unsettled = Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED
+        if waiting := self.corpus.acts.live().filter(review_state__in=unsettled).count():
+            found.append(f"Left out until second review is settled: {count(waiting, 'act')}.")
+        return found
 
     def warnings(self, scope: str = TAXES) -> list[str]:
         found = self.coding_warnings()

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import Max, Q
 
 from extraction.access import User
 from extraction.models import Corpus
 from extraction.spreadsheets.reading import TableError
 from review.checkpoint.decisions import give_verdict
 from review.checkpoint.log import Draft, deciding
-from review.dataset import coding
-from review.dataset.dataset import Line, count
+from review.dataset import coding, doubles
+from review.dataset.dataset import Line, count, lines_of
 from review.dataset.matching import Matcher, by_act
 from review.dataset.method import Instrument, Term
 from review.dataset.shock_files import BadRows, Incoming, read_shocks
@@ -50,6 +51,11 @@ class Step:
     @property
     def lines(self) -> list[Line]:
         return _lines(self.act, (one.shock for one in self.rows))
+
+    @property
+    def outgoing(self) -> list[Line]:
+        """What the file's rows would take the place of."""
+        return _lines(self.act, self.rivals(self.standing.counted))
 
     def rivals(self, held: Coding | None) -> list[Shock]:
         """A file speaks for an act's taxes, its spending or both, and leaves the other alone."""
@@ -110,7 +116,9 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
             step.outcome = Outcome.REPLACED if replaces else Outcome.MATCHED
     if faults:
         raise BadRows(faults)
-    return Plan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns))
+    plan = Plan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns))
+    plan.remarks += _possible_doubles(plan, [s for pk, s in held.items() if pk not in steps])
+    return plan
 
 
 @transaction.atomic
@@ -154,8 +162,7 @@ def _already_there(step: Step, columns: Sequence[str], shelf: Shelf) -> bool:
         rows = (shock_row(line, shelf) for line in lines)
         return Counter(tuple(row[column] for column in columns) for row in rows)
 
-    held = _lines(step.act, step.rivals(step.standing.counted))
-    return step.act.status == Act.Status.ACCEPTED and cells(held) == cells(step.lines)
+    return step.act.status == Act.Status.ACCEPTED and cells(step.outgoing) == cells(step.lines)
 
 
 def _obstacle(step: Step, replace: bool) -> str:
@@ -173,7 +180,45 @@ def _obstacle(step: Step, replace: bool) -> str:
             "was coded differently in Shockbook; remove its rows, or choose to replace that "
             "coding (--replace)"
         )
+    if held and not replace and _rearranged(step, held):
+        return (
+            f"is “{act}”, whose imported shocks have since been moved, merged or removed in "
+            "Shockbook; remove its rows, or choose to replace all of its shocks (--replace)"
+        )
     return ""
+
+
+def _rearranged(step: Step, held: Coding) -> bool:
+    """Whether the act holds more or less than these rows once gave it, by a person's decision."""
+    on_act = Q(acts=step.act) | Q(acts__merged_into=step.act)
+    log = step.act.corpus.decisions.standing().filter(on_act)
+    imported = log.filter(kind="import").aggregate(last=Max("pk"))["last"]
+    if imported is None and not any(one.imported for one in step.rivals(held)):
+        return False
+    later = log.filter(kind__in=("code", "merge"), pk__gt=imported or 0)
+    for kind, changes in later.values_list("kind", "changes"):
+        for change in changes:
+            if change["model"] != Shock._meta.label_lower:
+                continue
+            before, after = change["before"] or {}, change["after"] or {}
+            if kind == "merge":
+                # A file that still has the rows of both acts loses nothing.
+                if after.get("imported") and len(step.digests) < len(held.imports):
+                    return True
+            elif "act_id" in before and (after or before["imported"]):
+                return True
+    return False
+
+
+def _possible_doubles(plan: Plan, others: Iterable[Standing]) -> list[str]:
+    """A file may know an act by a name that matches nothing here, and so add it a second time."""
+    held = lines_of(one for one in others if one.act.status == Act.Status.ACCEPTED)
+    new = (line for step in plan.changing for line in step.lines)
+    return [
+        f"“{line.act}” has {line.amount} in {line.change.quarter}, where “{other.act}” already has "
+        f"{other.amount}. Both count: if they are one change, merge the acts and keep one."
+        for line, other in doubles.neighbours(new, held)
+    ]
 
 
 def _remarks(rows: Sequence[Incoming], total: int, columns: Sequence[str]) -> list[str]:

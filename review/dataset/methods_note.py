@@ -102,6 +102,11 @@ def _review(dataset: Dataset) -> Iterator[str]:
         "Found by an extractor and offered for review, after merges": found.distinct().count(),
         "Set aside by an extractor": statuses.get(Act.Status.SET_ASIDE, 0),
         "Added by a reviewer": kinds.filter(kind="add").count(),
+        "With a passage rescued from the set-aside list": acts.filter(
+            decisions__in=kinds.filter(kind="rescue")
+        )
+        .distinct()
+        .count(),
         "Accepted by importing a file": acts.filter(review_state=Act.ReviewState.IMPORTED).count(),
         "Merged into another act by a reviewer": corpus.acts.filter(
             merged_into__isnull=False, last_decision__gt=0
@@ -115,10 +120,11 @@ def _review(dataset: Dataset) -> Iterator[str]:
     )
     agreement = agreement_of(corpus)
     if agreement.count:
+        ruled = acts.filter(review_state=Act.ReviewState.ADJUDICATED).count()
         kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
         yield (
             f"A second reviewer, blind to the first verdict, agreed on {agreement.agreed} of "
-            f"{count(agreement.count, 'act')} (Cohen's kappa {kappa})."
+            f"{count(agreement.count, 'act')} (Cohen's kappa {kappa}). Adjudicated: {count(ruled, 'act')}."
         )
     else:
         yield "No act had a blind second review."
@@ -132,7 +138,7 @@ def _audits(corpus: Corpus) -> Iterator[str]:
         text = (
             f"Audit {report.audit.number} (seed {report.audit.seed}) drew {report.drawn} of the "
             f"{report.population:,} pages that had yielded no act. Of {report.checked} checked, "
-            f"{report.missed} held missed evidence."
+            f"{report.missed} held missed evidence, which gave {count(len(report.new_acts), 'new act')}."
         )
         if estimate := report.estimate:
             text += (
@@ -167,6 +173,8 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         if any(line.within(scope) for line in lines) and (covered := dataset.coverage(scope)):
             how = "as declared" if declared else "by its shocks where no end was declared"
             yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
+    for gdp in corpus.decisions.standing().filter(kind="gdp").order_by("pk"):
+        yield f"{gdp.summary} ({gdp.at:%Y-%m-%d})."
     if twice := coders_concord(corpus):
         settled = count(sum(coding.adjudicated for coding in codings), "act")
         yield f"Two blind coders agreed on {', '.join(map(str, twice))}. Adjudicated: {settled}."

@@ -9,8 +9,8 @@ from extraction.models import Corpus
 from review.checkpoint.kappa import Agreement
 from review.checkpoint.log import deciding
 from review.dataset import comparing
+from review.dataset.blind_codings import blind_pairs
 from review.dataset.entries import Change
-from review.dataset.standing import standings
 from review.models import Decision, Protocol
 
 
@@ -63,6 +63,5 @@ def concord(
 
 
 def coders_concord(corpus: Corpus) -> list[Concord]:
-    """Over every act coded twice, as the two coders left it, before any adjudication."""
-    twice = standings(corpus, corpus.acts.filter(codings__slot="second"))
-    return concord((pair[0].changes(), pair[1].changes()) for one in twice if (pair := one.pair))
+    """Over every act coded twice, as it stood before either coder saw the other's."""
+    return concord(blind_pairs(corpus))

@@ -144,6 +144,9 @@ def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
     coded = standings(corpus, corpus.acts.live().filter(codings__isnull=False).distinct())
     blind = {one.act.pk for one in coded if not (one.counted or one.pair)}
     blind |= set(blindness.blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True))
+    merged = dict(corpus.acts.filter(merged_into__isnull=False).values_list("pk", "merged_into"))
+    while absorbed := {pk for pk, survivor in merged.items() if survivor in blind} - blind:
+        blind |= absorbed
     touched: dict[int, list[str]] = defaultdict(list)
     for decision_id, act_id in corpus.decisions.filter(acts__isnull=False).values_list(
         "pk", "acts"

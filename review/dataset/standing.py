@@ -1,6 +1,8 @@
 """Where the coding of an act stands, which coding counts, and who may see or change which."""
 
+from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
@@ -13,6 +15,8 @@ from review.models import Act, Protocol
 from review.models.shocks import Coding
 
 Slot = Coding.Slot
+
+_AT_A_TIME = 100
 
 
 class State(Term):
@@ -117,6 +121,24 @@ def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
 
 def accepted(corpus: Corpus) -> list[Standing]:
     return standings(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
+
+
+def unfinished(corpus: Corpus, *, after: Act) -> Iterator[Standing]:
+    """The other accepted acts that may need a coder, from `after` round to it, a few at a time."""
+    done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
+    acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk)
+    acts = acts.exclude(pk__in=done.filter(slot=Slot.FINAL).values("act"))
+    if not Protocol.of(corpus).second_coding:
+        several = Coding.objects.filter(act__corpus=corpus).exclude(slot=Slot.FIRST)
+        acts = acts.exclude(pk__in=done.exclude(act__in=several.values("act")).values("act"))
+    order = sorted(
+        (year or 0, name, pk) for year, name, pk in acts.values_list("year", "name", "pk")
+    )
+    start = bisect(order, (after.year or 0, after.name, after.pk))
+    for part in (order[start:], order[:start]):
+        for at in range(0, len(part), _AT_A_TIME):
+            ids = [pk for *_, pk in part[at : at + _AT_A_TIME]]
+            yield from standings(corpus, corpus.acts.filter(pk__in=ids))
 
 
 def standing_of(act: Act) -> Standing:

@@ -3,10 +3,11 @@
 import pytest
 
 from review.checkpoint.decisions import judge_acts
-from review.checkpoint.log import latest_decision
 from review.checkpoint.undo import undo
 from review.dataset.clues import clues
+from review.dataset.coder import Coder
 from review.dataset.sources import page_token
+from review.models import Ledger
 from tests.making import make_act, make_document, make_run, mention
 from tests.review.dataset.coders import (
     CUT,
@@ -164,7 +165,7 @@ def test_a_form_sent_twice_does_not_double_the_shock(corpus, reviewer, act):
 def test_the_second_of_two_editors_sees_the_change_and_keeps_their_text(
     corpus, reviewer, second_reviewer, act
 ):
-    seen = latest_decision(corpus)
+    seen = Ledger.now(corpus)
     code(reviewer, act)
     page = code(second_reviewer, act, expect=409, seen=seen, figures="7.77")
     assert "This changed while you were looking" in page
@@ -225,3 +226,13 @@ def test_figures_are_offered_from_evidence_and_from_context(corpus):
         ("July 1", {"1964-07-01"}),
         ("$900 million", {"0.9"}),
     ]
+
+
+def test_the_next_act_is_the_next_that_needs_coding_and_wraps_round(corpus, reviewer, monkeypatch):
+    monkeypatch.setattr("review.dataset.standing._AT_A_TIME", 1)
+    acts = [accepted_act(corpus, reviewer, f"Toll Act of {y}", y) for y in range(1960, 1965)]
+    code(reviewer, acts[2])
+    code(reviewer, acts[3], do="another")
+    code(reviewer, acts[4])
+    following = [Coder(act, reviewer, administrator=False).next_act for act in acts]
+    assert following == [acts[1], acts[3], acts[3], acts[0], acts[0]]

@@ -12,7 +12,7 @@ from extraction.corpora import create_corpus
 from extraction.errors import Refused
 from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.writing import FORMATS, to_bytes
-from review.checkpoint.decisions import judge_acts, rename_act
+from review.checkpoint.decisions import judge_acts, merge_acts, rename_act
 from review.checkpoint.undo import undo
 from review.dataset.exports import export
 from review.dataset.gdp import import_gdp, read_gdp
@@ -20,7 +20,17 @@ from review.dataset.importing import import_shocks
 from review.dataset.method import Unit
 from review.dataset.sources import page_token
 from tests.making import make_act, make_user
-from tests.review.dataset.coders import HEADER, accepted_act, bring, code, exported, rows, shocks
+from tests.review.dataset.coders import (
+    HEADER,
+    accepted_act,
+    bring,
+    code,
+    exported,
+    post,
+    rows,
+    shocks,
+    warnings,
+)
 
 SALT = "Salt Act of 1970,1970-01-05,1970Q1,2,Long-run"
 HARBOUR = "The Harbour Duty Act of 1964,1964-02-26,1964Q2,-8.4,long run"
@@ -37,6 +47,7 @@ def test_the_romers_shocks_reproduce_their_published_series(corpus, shared):
         }
     published = {quarter: value for quarter, value in published.items() if value}
     assert len(published) == 45
+    assert "doubled" not in warnings(corpus)
     assert ours == pytest.approx(published, rel=0.06, abs=0.002)
 
 
@@ -226,3 +237,57 @@ def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, reviewer):
     assert corpus.decisions.filter(kind="gdp").count() == 2
     undo(decision=corpus.decisions.latest("pk"), by=reviewer)
     assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.2",)]
+
+
+def test_a_footnote_mark_is_not_read_as_a_digit(corpus):
+    with pytest.raises(Refused, match=r"row 2: amount .* is not a number"):
+        bring(corpus, "Salt Act of 1970,1970-01-05,1970Q1,2.4¹,Long-run")
+
+
+def test_a_shock_that_is_there_under_another_name_is_pointed_out(corpus, reviewer):
+    code(reviewer, accepted_act(corpus, reviewer))
+    plan = bring(corpus, SALT, "Reform of Wharfage,1964-02-26,1964Q2,-8.4,long run")
+    (remark,) = plan.remarks
+    assert "“Reform of Wharfage” has −8.4 in 1964Q2, where “Harbour Duty Act of 1964”" in remark
+    assert "may be doubled: 2 acts" in warnings(corpus)
+
+
+def test_correcting_one_of_two_merged_acts_does_not_lose_the_others_shock(corpus, reviewer):
+    bring(corpus, SALT, HARBOUR)
+    salt, harbour = corpus.acts.order_by("name")
+    rename_act(act=harbour, name=harbour.name, year=1970, by=reviewer)
+    merge_acts(keep=salt, absorb=[harbour], by=reviewer)
+    corrected = SALT.replace(",2,", ",3,")
+    with pytest.raises(Refused, match="moved, merged or removed"):
+        bring(corpus, corrected)
+    bring(corpus, corrected, HARBOUR)
+    assert shocks(corpus) == [("1964Q2", "-8.4"), ("1970Q1", "3")]
+
+
+def test_a_file_still_corrects_an_act_that_was_merged_into_an_uncoded_one(corpus, reviewer):
+    bring(corpus, SALT)
+    salt = corpus.acts.get()
+    merge_acts(keep=make_act(corpus, "Brine Levy", 1970), absorb=[salt], by=reviewer)
+    bring(corpus, SALT.replace(",2,", ",3,"))
+    assert shocks(corpus) == [("1970Q1", "3")]
+
+
+@pytest.mark.parametrize("do", ["move", "remove"])
+def test_a_corrected_file_does_not_bring_back_a_shock_that_a_person_took_away(corpus, reviewer, do):
+    later = SALT.replace("1970Q1", "1971Q1")
+    bring(corpus, SALT, later)
+    salt, key = corpus.acts.get(), rows(corpus, "shocks")[1]["shock_id"]
+    post(reviewer, salt, do, key=key, to=accepted_act(corpus, reviewer).pk)
+    corrected = SALT.replace(",2,", ",3,")
+    with pytest.raises(Refused, match="moved, merged or removed"):
+        bring(corpus, corrected, later)
+    bring(corpus, corrected, replace=True)
+    bring(corpus, SALT.replace(",2,", ",4,"))
+    assert shocks(corpus) == [("1970Q1", "4"), *[("1971Q1", "2")] * (do == "move")]
+
+
+def test_the_preview_shows_what_a_file_would_replace(corpus, administrator, client_of):
+    bring(corpus, SALT)
+    file = SimpleUploadedFile("mine.csv", f"{HEADER}\n{SALT.replace('Q1', 'Q2')}".encode())
+    page = client_of(administrator).post("/c/default/dataset/import/", {"file": file})
+    assert "in place of 1970Q1 +2" in page.text

@@ -7,7 +7,8 @@ import zipfile
 import frictionless
 import pytest
 
-from review.checkpoint.decisions import judge_acts
+from review.checkpoint.decisions import judge_acts, merge_acts
+from review.dataset.gdp import import_gdp
 from review.dataset.protocol import set_second_coding
 from tests.making import make_act
 from tests.review.dataset.coders import accepted_act, code, exported, post
@@ -46,6 +47,7 @@ def act(corpus, reviewer):
 
 
 def test_a_release_validates_and_tells_what_happened(corpus, act, sign_off, tmp_path):
+    import_gdp(corpus=corpus, data=b"year,gdp\n1964,685", name="accounts.csv", by=None)
     zipfile.ZipFile(io.BytesIO(sign_off())).extractall(tmp_path)
     report = frictionless.validate(tmp_path / "datapackage.json")
     assert report.valid, report.flatten(["type", "note"])
@@ -63,6 +65,8 @@ def test_a_release_validates_and_tells_what_happened(corpus, act, sign_off, tmp_
         "3 shocks from 1 act",
         "(extension: 1)",
         "No audit was made",
+        "Imported GDP from accounts.csv: 4 quarters",
+        "rescued from the set-aside list | 0 |",
     ):
         assert fact in methods
 
@@ -89,9 +93,12 @@ def test_warnings_must_be_seen_as_they_stand(corpus, administrator, reviewer, cl
     assert not corpus.releases.exists()
 
 
-def test_a_release_does_not_spoil_a_blind_coding(corpus, administrator, reviewer, sign_off):
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_release_does_not_spoil_a_blind_coding(corpus, administrator, reviewer, sign_off, merged):
     set_second_coding(corpus=corpus, required=True, by=administrator)
-    code(reviewer, accepted_act(corpus, reviewer), figures="8.417")
+    code(reviewer, act := accepted_act(corpus, reviewer), figures="8.417")
+    if merged:
+        merge_acts(keep=accepted_act(corpus, reviewer, "Salt Act"), absorb=[act], by=reviewer)
     archive = zipfile.ZipFile(io.BytesIO(sign_off()))
     assert b"Coded a shock" in archive.read("decisions.csv")
     assert not any(

@@ -2,6 +2,8 @@
 
 import pytest
 
+from review.checkpoint.agreement import set_second_review
+from review.checkpoint.decisions import judge_acts, merge_acts
 from review.dataset.protocol import coders_concord
 from tests.review.dataset.coders import (
     accepted_act,
@@ -78,3 +80,34 @@ def test_removing_an_agreed_shock_does_not_uncover_the_copies_beneath(
 def test_imported_shocks_need_no_second_coding(corpus, act):
     bring(corpus, "Salt Act of 1970,1970-01-05,1970Q1,2,long-run")
     assert shocks(corpus) == [("1970Q1", "2")]
+
+
+def test_copying_the_first_coding_after_seeing_it_does_not_raise_agreement(
+    corpus, reviewer, second_reviewer, act
+):
+    code(second_reviewer, act, figures="6")
+    post(second_reviewer, act, "undo", decision=corpus.decisions.latest("pk").pk)
+    code(second_reviewer, act, figures="8.417")
+    merge_acts(keep=accepted_act(corpus, reviewer, "Salt Act"), absorb=[act], by=reviewer)
+    assert shocks(corpus) == [("1964Q2", "-8.417")]
+    assert str(coders_concord(corpus)[2]) == "amount in 0 of 1"
+
+
+def test_coding_does_not_tell_a_second_reviewer_that_the_first_accepted(
+    corpus, reviewer, second_reviewer, administrator, client_of
+):
+    act = accepted_act(corpus, reviewer)
+    code(reviewer, act, figures="8.417")
+    set_second_review(corpus=corpus, percent=100, by=administrator)
+    client = client_of(second_reviewer)
+    for path in (act.get_absolute_url(), url_of(act), "/c/default/decisions/"):
+        page = client.get(path).text
+        assert act.name in page or "decisions" in path
+        assert "Coded" not in page
+    assert not rows(corpus, "shocks", everything=True)
+    assert "until second review is settled: 1 act." in warnings(corpus)
+    assert act.name not in warnings(corpus)
+    assert "8.417" in client_of(reviewer).get(url_of(act)).text
+    judge_acts(acts=[act], value="accepted", by=second_reviewer)
+    assert "Coded a shock" in client.get("/c/default/decisions/").text
+    assert shocks(corpus) == [("1964Q2", "-8.417")]
