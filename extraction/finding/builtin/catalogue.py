@@ -114,6 +114,10 @@ class Catalogue:
             # "The 2017 tax act (Public Law 115-97)" dates what stands in the brackets.
             if digits and sentence.plain[label.end() : title.start].startswith(" ("):
                 entry.year = entry.year or int(digits[0])
+        for date in self._setting.dates(index) if not entry.year else ():
+            # A heading or a list gives "Harbor Act, April 24, 1957".
+            if date.stated and date.month and sentence.text[title.end : date.start] in (", ", " ("):
+                entry.year = date.year
         cue = enactment(sentence)
         if cue and is_about(sentence, cue, title) and not amends(sentence, title):
             if not entry.is_dated and (year := self._year_enacted(index, cue, entry.title)):

@@ -26,6 +26,7 @@ class ReportReader:
     def findings(self) -> Iterator[Finding]:
         gate = self.setting.language.pattern("tax", "spending", "law", "enacted")
         for index, sentence in enumerate(self.setting.sentences):
+            yield from self._subject_before_titles(index)
             if named := self._named(index):
                 yield from named
                 yield from self._beside_old_laws(index, named)
@@ -33,6 +34,16 @@ class ReportReader:
                 latest = self.threads.latest(index)
                 if (latest and index - latest.index <= 2) or gate.search(sentence.low):
                     yield from self._unnamed(index)
+
+    def _subject_before_titles(self, index: int) -> list[Finding]:
+        """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
+        sentence = self.setting.sentences[index]
+        if not sentence.titles or not any(cue.start() == 0 for cue in sentence.find("same_law")):
+            return []
+        reference = self.references.find(index)
+        if reference and (thread := reference.thread) and thread.act:
+            return self.references.follow(index, reference.cue, thread, thread.act)
+        return []
 
     def _named(self, index: int) -> list[Finding]:
         found = self.laws.named_in(index)

@@ -86,6 +86,11 @@ def test_later_sentences_refer_back_to_the_law(read):
     assert found.quotes(ACT)[1].endswith(last)
 
 
+def test_the_act_means_the_heading_above_even_beside_another_title(read):
+    text = "Harbor Act, April 24, 1957\n\nThe Act provides $3 billion for the Canal Act of 1940."
+    assert [(m.name, m.year) for m in read(text, year=1958).offered] == [("Harbor Act", 1957)]
+
+
 def test_what_follows_a_proposal_stays_a_proposal(read):
     text = "I propose the Harbor Revenue Act. The bill raises the excise tax on fuel by a cent."
     assert read(text, year=1958).offered == []
