@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from config.models import Worker
 from extraction import jobs
 from extraction.models import Job
+from review.models import Ledger
 
 RECENT = timedelta(minutes=5)
 
@@ -51,6 +52,8 @@ def worker_notice(request: HttpRequest) -> dict[str, Any]:
     def notice() -> str:
         if not hasattr(request, "corpus"):
             return ""
+        if failure := Ledger.filing_failure(request.corpus):
+            return failure
         state, now = worker_state(), timezone.now()
         if state == "stalled":
             return "The worker has stalled and is being restarted. Its work will resume by itself."

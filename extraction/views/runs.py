@@ -17,6 +17,7 @@ from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
 from extraction.finding.claude.extractor import SAMPLES
 from extraction.llm.setup import current_setup
+from extraction.mentions import queue_filing
 from extraction.models import Chunk, Corpus, Document, Role, Run
 from extraction.running import orders, progress
 from extraction.running.estimates import estimate
@@ -75,6 +76,7 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
         try:
             if run := runs.start_run(corpus=corpus, by=request.user, extractor=extractor, **asked):
                 return redirect(run)
+            queue_filing(corpus)  # in case the last one failed
             messages.info(request, "Nothing is left for that extractor to do.")
         except Refused as refusal:
             messages.error(request, str(refusal))

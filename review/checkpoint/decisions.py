@@ -17,6 +17,7 @@ KINDS = {
     Verdict.Value.REJECTED.value: "reject",
     Verdict.Value.DEFERRED.value: "defer",
 }
+UNSETTLED = (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED)
 YEARS = range(1600, 2201)
 
 
@@ -101,8 +102,13 @@ def merge_acts(
     acts = [keep, *absorb]
     with deciding(keep.corpus, kind="merge", by=by, note=note, acts=acts, seen=seen) as draft:
         accepted = [act for act in absorb if act.status == Act.Status.ACCEPTED]
+        unsettled = [act for act in absorb if act.review_state in UNSETTLED]
+        protocol = Protocol.of(keep.corpus)
         if accepted and keep.status != Act.Status.ACCEPTED:
             _take_over_acceptance(draft, keep, accepted[0])
+        elif unsettled and not keep.verdicts.exists() and protocol.needs_second_review(keep):
+            # Whichever way they went, so that the merge gives no hidden verdict away.
+            _take_over_verdicts(draft, keep, unsettled[0])
         carry_coding(draft, keep=keep, absorb=absorb)
         for act in absorb:
             draft.update(act, merged_into=keep)
@@ -118,7 +124,11 @@ def _take_over_acceptance(draft: Draft, keep: Act, accepted: Act) -> None:
         )
     for verdict in keep.verdicts.all():
         draft.delete(verdict)
-    for verdict in accepted.verdicts.all():
+    _take_over_verdicts(draft, keep, accepted)
+
+
+def _take_over_verdicts(draft: Draft, keep: Act, other: Act) -> None:
+    for verdict in other.verdicts.all():
         draft.update(verdict, act=keep)
 
 

@@ -94,7 +94,7 @@ def _described(links: Sequence[Evidence]) -> str:
         return f"{len(clusters)} passages"
     if not clusters:
         return "a mention"
-    return f"the passage on page {clusters[0][0].page} of {clusters[0][0].document}"
+    return f"the passage on page {clusters[0][0].page} of {clusters[0][0].document.name}"
 
 
 def _move(draft: Draft, links: Sequence[Evidence], to: Act) -> None:

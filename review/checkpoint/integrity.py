@@ -9,7 +9,8 @@ from django.apps import apps
 from django.db.models import Exists, F, OuterRef, Q
 
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage
-from review.checkpoint.filing import file_acts, outdated_work
+from review.checkpoint.fileable import outdated_work
+from review.checkpoint.filing import file_acts
 from review.checkpoint.log import stored
 from review.checkpoint.summary import batches, summaries
 from review.models import Act, Evidence, EvidenceSource, Verdict
@@ -23,6 +24,7 @@ def faults(corpus: Corpus) -> Iterator[str]:
     expected = _replayed(corpus)
     yield from _differences(expected)
     yield from _unlogged(corpus, expected)
+    yield from _retitled(corpus)
     for release in Release.objects.filter(corpus=corpus).iterator(1):
         if hashlib.sha256(release.content).hexdigest() != release.sha256:
             yield f"release {release.number} has changed since it was signed off"
@@ -65,6 +67,15 @@ def _differences(expected: dict[str, Expected]) -> Iterator[str]:
                             )
 
 
+def _retitled(corpus: Corpus) -> Iterator[str]:
+    logged: dict[str, list[Any]] = {}
+    for titles in corpus.decisions.order_by("pk").values_list("titles", flat=True):
+        logged |= titles
+    for pk, *title in corpus.acts.filter(last_decision__gt=0).values_list("pk", "name", "year"):
+        if title != logged.get(pk):
+            yield f"act {pk} has the name and year {title}, but was decided as {logged.get(pk)}"
+
+
 def _unlogged(corpus: Corpus, expected: dict[str, Expected]) -> Iterator[str]:
     """Rows that only a person can have made, and that no standing decision accounts for."""
     by_hand = Q(mentions=None) | Q(moved=True) | ~Q(ruling="")
@@ -85,9 +96,7 @@ def _unfiled(corpus: Corpus) -> Iterator[str]:
         .exclude(document__status=Document.Status.WITHDRAWN)
         .exclude(chunk__run_document__in=outdated_work(corpus))
     )
-    link = EvidenceSource.objects.filter(
-        mention=OuterRef("mention"), evidence__passage=OuterRef("passage")
-    )
+    link = EvidenceSource.objects.filter(mention=OuterRef("mention"), passage=OuterRef("passage"))
     for lost in ExtractedPassage.objects.filter(~Exists(link), mention__in=in_force):
         yield f"passage {lost.passage_id} of “{lost.mention.name}” is filed under no act"
     for stray in Evidence.objects.filter(home__corpus=corpus).exclude(

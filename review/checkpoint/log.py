@@ -7,17 +7,18 @@ from decimal import Decimal
 from typing import Any, TypedDict, TypeVar
 
 from django.db import models, transaction
-from django.db.models import Max
 
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.checkpoint import blindness
-from review.checkpoint.summary import refresh
-from review.models import Act, Decision, Evidence, Protocol
+from review.checkpoint.summary import batches, refresh
+from review.models import Act, Decision, Evidence, Ledger, Protocol
 
 Row = TypeVar("Row", bound=models.Model)
 ACT_FIELDS = ("act_id", "home_id", "merged_into_id")
+WEIGHING = ("accept", "reject", "defer", "adjudicate", "rename", "merge")
+"""Decisions on an act as a whole, which must not land on one that the person has not seen."""
 
 
 class Change(TypedDict):
@@ -108,11 +109,6 @@ def _plain(value: Any) -> Any:
     return value.isoformat() if isinstance(value, date) else value
 
 
-def latest_decision(corpus: Corpus) -> int:
-    """What a form sends back as `seen`, to learn whether anyone got there first."""
-    return corpus.decisions.aggregate(latest=Max("pk"))["latest"] or 0
-
-
 @contextmanager
 def deciding(
     corpus: Corpus,
@@ -127,15 +123,15 @@ def deciding(
 ) -> Iterator[Draft]:
     """Make one decision, while the corpus's other decisions and its filing wait.
 
-    `acts` are read afresh, and refused if they are gone or if someone else has decided on one
-    since the decision numbered `seen`.
+    `acts` are read afresh, and refused if they are gone or if someone else or filing has changed one
+    since the ledger's moment `seen`.
     """
     acts = list(acts)
     with transaction.atomic():
         corpus.lock()
         _reread(corpus, acts)
         if seen is not None:
-            since = Decision.objects.filter(acts__in=acts, pk__gt=seen).exclude(by=by)
+            since = Decision.objects.filter(acts__in=acts, moment__gt=seen).exclude(by=by)
             since = blindness.visible(since.exclude(kind="comment"), by)
             if others := list(since.select_related("by").distinct().order_by("pk")):
                 raise Conflict(others)
@@ -143,6 +139,10 @@ def deciding(
             if act.status == Act.Status.GONE:
                 fate = f"is now part of “{act.survivor()}”" if act.merged_into else "is gone"
                 raise Refused(f"“{act}” {fate}, so nothing was changed.")
+            if seen is not None and kind in WEIGHING and act.refiled > seen:
+                raise Refused(
+                    f"A run has just changed the name or passages of “{act}”. Look again first."
+                )
         draft = Draft(summary)
         draft.touch(*acts)
         yield draft
@@ -153,6 +153,14 @@ def deciding(
             note=note,
             by=by,
             changes=draft.changes,
+            moment=Ledger.advance(corpus),
+            titles={
+                pk: [name, year]
+                for batch in batches(draft.act_ids)
+                for pk, name, year in Act.objects.filter(pk__in=batch).values_list(
+                    "pk", "name", "year"
+                )
+            },
             undoes=undoes,
         )
         draft.decision.acts.add(*draft.act_ids)

@@ -15,6 +15,7 @@ from review.models import Act, Decision, Evidence, Verdict
 
 RESHAPING = ("merge", "split", "add", "import")
 """These change what an act is, so they keep their place among all other decisions on it."""
+ACCEPTING = ("accept", "adjudicate")
 
 
 class Blocked(Refused):
@@ -61,11 +62,19 @@ def obstacle(decision: Decision) -> Decision | None:
     related = Q(acts__in=act_ids) if act_ids else Q(kind=decision.kind)
     later = decision.corpus.decisions.standing().filter(related, pk__gt=decision.pk)
     footprint = _footprint(decision, bool(act_ids))
+    # A later acceptance rests on the passages that an earlier one rescued.
+    rescued = decision.kind in ACCEPTING and any(
+        change["model"] == Evidence._meta.label_lower for change in decision.changes
+    )
     for other in later.distinct().order_by("-pk"):
         if other.kind == "comment" and decision.kind not in ("add", "split", "import"):
             continue
         reshapes = act_ids and (decision.kind in RESHAPING or other.kind in RESHAPING)
-        if reshapes or footprint & _footprint(other, bool(act_ids)):
+        if (
+            reshapes
+            or (rescued and other.kind in ACCEPTING)
+            or footprint & _footprint(other, bool(act_ids))
+        ):
             return other
     return None
 

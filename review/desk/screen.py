@@ -13,11 +13,10 @@ from django_htmx.http import push_url, replace_url
 
 from extraction.access import Request, User
 from extraction.models import Corpus, Document
-from review.checkpoint.log import latest_decision
 from review.desk.dossier import Dossier
 from review.desk.queue import SORTS, STATUSES, Filters, Queue, with_standing
 from review.desk.reader import Reader, open_reader
-from review.models import Act, Verdict
+from review.models import Act, Ledger, Verdict
 
 
 def queue_of(request: Request) -> Queue:
@@ -35,7 +34,7 @@ def draw_desk(
 ) -> HttpResponse:
     corpus, queue = request.corpus, queue or queue_of(request)
     # Read before the act, so that a decision made in between counts as unseen.
-    seen = latest_decision(corpus)
+    seen = Ledger.now(corpus)
     act = with_standing(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"

@@ -53,6 +53,8 @@ class Act(models.Model):
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="absorbed")
     # Nothing is left of it: its documents were removed, or the decision that made it was undone.
     retired = models.BooleanField(default=False)
+    # The ledger's moment when filing last changed its name, year or passages.
+    refiled = models.BigIntegerField(default=0)
 
     # The rest follows from evidence and decisions; only `checkpoint.summary` writes it.
     status = models.CharField(max_length=20, choices=Status, default=Status.PROPOSED)
@@ -153,10 +155,15 @@ class Evidence(models.Model):
 
 
 class EvidenceSource(models.Model):
-    """A mention that cites a link's passage."""
+    """A mention that cites a link's passage, or its words in another span or reading."""
 
     evidence = models.ForeignKey(Evidence, models.CASCADE, related_name="sources", db_index=False)
     mention = models.ForeignKey(ExtractedAct, models.PROTECT, related_name="+")
+    passage = models.ForeignKey(
+        Passage, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["evidence", "mention"], name="filed_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["evidence", "mention", "passage"], name="filed_once")
+        ]

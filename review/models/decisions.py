@@ -11,6 +11,36 @@ from extraction.models import Corpus
 from review.models.acts import Act
 
 
+class Ledger(models.Model):
+    """A corpus's clock, which each decision and each filing moves on, and how filing last went."""
+
+    corpus = models.OneToOneField(Corpus, models.PROTECT, related_name="+")
+    moment = models.BigIntegerField(default=0)
+    filing_error = models.TextField(blank=True)
+
+    @classmethod
+    def now(cls, corpus: Corpus) -> int:
+        """What a form sends back as `seen`, to learn whether anything changed meanwhile."""
+        return cls.objects.filter(corpus=corpus).values_list("moment", flat=True).first() or 0
+
+    @classmethod
+    def advance(cls, corpus: Corpus) -> int:
+        """The next moment. The corpus must be locked."""
+        moment = cls.now(corpus) + 1
+        if not cls.objects.filter(corpus=corpus).update(moment=moment):
+            cls.objects.create(corpus=corpus, moment=moment)
+        return moment
+
+    @classmethod
+    def filing_failure(cls, corpus: Corpus) -> str:
+        cause = cls.objects.filter(corpus=corpus).values_list("filing_error", flat=True).first()
+        return (
+            f"The latest acts could not be filed ({cause}). Extract again to retry."
+            if cause
+            else ""
+        )
+
+
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def standing(self) -> "DecisionQuerySet":
         """Neither undone nor an undo."""
@@ -27,7 +57,10 @@ class Decision(models.Model):
     # Empty when a command made it.
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
+    moment = models.BigIntegerField()
     acts = models.ManyToManyField(Act, related_name="decisions")
+    # The [name, year] that each of those acts was left with, by its id.
+    titles = models.JSONField(default=dict)
     # Each is {model, pk, before, after}. No `before` means created, and no `after` deleted.
     changes = models.JSONField(default=list)
     undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")

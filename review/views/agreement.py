@@ -19,10 +19,9 @@ from review.checkpoint import blindness
 from review.checkpoint.agreement import KIND, agreement_of, set_second_review, undo_setting
 from review.checkpoint.decisions import judge_acts
 from review.checkpoint.evidence import Citation, citations
-from review.checkpoint.log import latest_decision
 from review.checkpoint.undo import undo
 from review.desk.parameters import number_in, text_in
-from review.models import Act, Protocol, Verdict
+from review.models import Act, Ledger, Protocol, Verdict
 
 SCREENFUL = 20
 FIRM = (Verdict.Value.ACCEPTED.value, Verdict.Value.REJECTED.value)
@@ -80,7 +79,7 @@ def _disputes(acts: Sequence[Act]) -> list[tuple[Act, list[Verdict], list[Citati
 @never_cache
 @corpus_view()
 def adjudication_page(request: Request, corpus: Corpus) -> HttpResponse:
-    settled, seen = "settled" in request.GET, latest_decision(corpus)
+    settled, seen = "settled" in request.GET, Ledger.now(corpus)
     acts = corpus.acts.filter(review_state=State.ADJUDICATED if settled else State.DISPUTED)
     page = Paginator(acts.order_by("year", "name", "pk"), SCREENFUL).get_page(
         request.GET.get("page")
@@ -103,7 +102,7 @@ def adjudicate(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         _settle(request, act)
     except Refused as refusal:
         problem = str(refusal)
-    seen = latest_decision(corpus)
+    seen = Ledger.now(corpus)
     act, verdicts, cited = _disputes([corpus.acts.get(pk=act_id)])[0]
     context = {
         "act": act,

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.checkpoint.log import latest_decision
 from review.dataset import coding, previews, suggestions
 from review.dataset.clues import clues
 from review.dataset.coder import Card, Coder
@@ -21,7 +20,7 @@ from review.dataset.method import Motivation
 from review.dataset.sources import Shelf
 from review.desk.history import undo_for
 from review.desk.parameters import number_in, text_in
-from review.models import Act, Decision
+from review.models import Act, Decision, Ledger
 
 
 def _coder(request: Request, act: Act) -> Coder:
@@ -87,7 +86,7 @@ def _decide(
 
 def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200) -> HttpResponse:
     # Read first, so that a decision made while the rest is read counts as unseen.
-    seen = latest_decision(request.corpus)
+    seen = Ledger.now(request.corpus)
     coder = _coder(request, act)
     editing = coder.shock(given.get("replacing") or text_in(request.GET, "edit"))
     offered = coder.suggested.shocks if coder.suggested else []

@@ -9,11 +9,10 @@ from extraction.access import Request, corpus_view
 from extraction.finding.names import parse
 from extraction.models import Corpus, Role
 from review.checkpoint.evidence import citations
-from review.checkpoint.log import latest_decision
 from review.desk.choices import choices
 from review.desk.parameters import number_in, text_in
 from review.desk.queue import STATUSES, Filters, with_standing
-from review.models import Act
+from review.models import Act, Ledger
 
 QUOTES = 12
 
@@ -22,7 +21,7 @@ QUOTES = 12
 @corpus_view(Role.REVIEWER)
 def merging(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
     """The selected acts side by side, or else this one beside another that is to be picked."""
-    seen, act = latest_decision(corpus), get_object_or_404(corpus.acts, pk=act_id)
+    seen, act = Ledger.now(corpus), get_object_or_404(corpus.acts, pk=act_id)
     selected = [pk for pk in request.GET.getlist("selected") if pk.isalnum()]
     other, offered = text_in(request.GET, "other"), []
     comparing = request.htmx.target == "comparison"

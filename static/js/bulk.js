@@ -4,7 +4,7 @@ import { isTextField } from "./typing.js";
 
 const NAMED = 3;
 const selected = new Map();
-// The latest decision when the first was selected: anything after it has not been seen.
+// The moment when the first was selected: anything after it has not been seen.
 let seen = null;
 
 const boxes = () => [...document.querySelectorAll("#queue [type=checkbox]")];

@@ -13,10 +13,12 @@ from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.foreground import drain
+from extraction.mentions import queue_filing
 from extraction.models import Chunk, Corpus, Document, Run
 from extraction.running.estimates import estimate
 from extraction.running.orders import Order, documents_for, parse_budget, run_for
 from extraction.running.progress import by_document, by_run, waiting_for
+from review.models import Ledger
 
 REDRAW = 0.5
 HINTS = {
@@ -55,7 +57,11 @@ class Command(ShockbookCommand):
         if run:
             self._work(run)
         # Also when there is nothing to extract: the last command may have died before filing.
+        if Ledger.filing_failure(corpus):
+            queue_filing(corpus)
         drain(corpus.jobs.filter(task=settings.FILING_TASK))
+        if failure := Ledger.filing_failure(corpus):
+            raise Refused(failure)
         if run:
             self._report(run)
         else:

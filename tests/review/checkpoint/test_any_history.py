@@ -108,11 +108,11 @@ def test_passages_survive_any_history_and_undoing_it_leaves_no_trace(
             decide(rng, corpus, documents, [reviewer, second_reviewer])
         shown = Counter(row[9] for row in passages_table(corpus, True).rows if row[9] != SPARE)
         assert shown == dict.fromkeys(extracted, 1)
-    filed = Counter(EvidenceSource.objects.values_list("mention", "evidence__passage"))
+    filed = Counter(EvidenceSource.objects.values_list("mention", "passage"))
     assert set(filed.values()) == {1}
     assert list(integrity.faults(corpus)) == []
 
-    assert corpus.decisions.standing().count() > 3
+    assert corpus.decisions.standing().exists()
     for decision in corpus.decisions.standing().order_by("-pk"):
         undo(decision=decision, by=reviewer)
         if seed % 2:

@@ -1,12 +1,15 @@
 import pytest
+from django.core.management import CommandError, call_command
 
+from extraction.errors import Refused
 from extraction.finding.interface import SetAside
 from extraction.mentions import queue_filing
 from extraction.passages import passages_at
 from review.checkpoint.decisions import add_act, judge_acts, merge_acts, rename_act
 from review.checkpoint.evidence import citations, drop_passages, move_passages
+from review.checkpoint.integrity import faults
 from review.checkpoint.undo import undo
-from review.models import Act, Evidence
+from review.models import Act, Evidence, Ledger
 from tests.making import make_act, make_document, make_run, mention, place_of, work
 
 NAME = "Harbour Duty Act of 1964"
@@ -151,3 +154,109 @@ def test_removing_a_document_hides_its_evidence_and_keeps_decisions(corpus, repo
         ("accepted", 1),
         ("proposed", 1),
     ]
+
+
+def reject(act, by, **more):
+    judge_acts(acts=[act], value="rejected", reason="other", by=by, **more)
+
+
+def statuses(corpus):
+    return dict(corpus.acts.live().values_list("name", "status"))
+
+
+def test_a_correction_files_nothing_under_an_act_that_only_shares_a_sentence(
+    corpus, report, reviewer
+):
+    found = [mention(NAME, 1964, CUT, MORE), mention("Wild Lands Act of 1964", 1964, CUT)]
+    make_run(report, *found)
+    reject(corpus.acts.get(name__startswith="Wild"), reviewer)
+    report.revision = 2
+    make_run(report, *found)
+    assert statuses(corpus) == {NAME: "proposed", "Wild Lands Act of 1964": "rejected"}
+
+
+def test_an_undecided_act_keeps_its_id_through_a_correction(corpus, report):
+    make_run(report, mention(NAME, 1964, CUT))
+    before = corpus.acts.get()
+    report.revision = 2
+    make_run(report, mention(NAME, 1964, CUT))
+    assert corpus.acts.live().get() == before
+
+
+@pytest.mark.parametrize("rejecting", [False, True])
+def test_a_title_joins_a_described_act_unless_that_was_rejected(
+    corpus, report, reviewer, rejecting
+):
+    make_run(report, mention("the 1964 tax cut", 1964, CUT, named=False))
+    value = "rejected" if rejecting else "accepted"
+    judge_acts(acts=[corpus.acts.get()], value=value, reason="other", by=reviewer)
+    make_run(report, mention("Revenue Act of 1964", 1964, MORE))
+    refile(corpus)
+    offered = {"Revenue Act of 1964": "proposed"} if rejecting else {}
+    assert statuses(corpus) == {"the 1964 tax cut": value} | offered
+
+
+def test_an_offered_act_does_not_vanish_into_a_rejected_one(corpus, report, reviewer):
+    make_run(report, mention("Public Law 88-999", 1964, CUT), mention(NAME, 1964, MORE))
+    reject(corpus.acts.get(name__startswith="Public"), reviewer)
+    link = mention(NAME, 1964, CUT, aliases=("Public Law 88-999",))
+    make_run(make_document(corpus, CUT, year=1966), link)
+    assert statuses(corpus) == {"Public Law 88-999": "rejected", NAME: "proposed"}
+
+
+def test_moving_an_acts_only_passage_does_not_send_later_ones_after_it(corpus, report, reviewer):
+    make_run(report, mention(NAME, 1964, CUT))
+    act, other = corpus.acts.get(), make_act(corpus, "Salt Tax Act of 1963", 1963)
+    move_passages(act=act, link_ids=[act.evidence.get().pk], to=other, by=reviewer)
+    make_run(report, mention(NAME, 1964, MORE))
+    assert texts(act) == [(MORE, True)]
+
+
+def test_another_extractors_span_does_not_bring_dropped_words_back(corpus, report, reviewer):
+    make_run(report, mention(NAME, 1964, f"{CUT} {MORE}"))
+    act = corpus.acts.get()
+    drop = drop_passages(act=act, link_ids=[act.evidence.get().pk], by=reviewer)
+    make_run(report, mention(NAME, 1964, MORE), extractor="claude")
+    assert texts(act) == [(f"{CUT} {MORE}", False)]
+    undo(decision=drop, by=reviewer)
+    work()
+    assert (texts(act), act.evidence.count()) == ([(f"{CUT} {MORE}", True)], 2)
+
+
+def test_reading_a_page_again_by_ocr_neither_doubles_nor_revives(corpus, report, reviewer):
+    make_run(report, mention(NAME, 1964, CUT, MORE))
+    act = corpus.acts.get()
+    drop_passages(act=act, link_ids=[citations([act])[act.pk][1].id], by=reviewer)
+    page, misread = report.pages.get(), CUT.replace("half", "ha1f")
+    page.readings.update(current=False)
+    page.readings.create(number=2, source="ocr", text=f"66\n{misread} {MORE} Receipts fell.")
+    report.revision = 2
+    make_run(report, mention(NAME, 1964, misread, MORE, "Receipts fell."))
+    assert sorted(texts(act)) == [(MORE, False), ("Receipts fell.", True), (CUT, True)]
+    assert list(faults(corpus)) == []
+
+
+def test_a_verdict_does_not_land_on_an_act_that_a_run_has_just_changed(corpus, report, reviewer):
+    make_run(report, mention(NAME, 1964, CUT))
+    act, seen = corpus.acts.get(), Ledger.now(corpus)
+    make_run(report, mention(NAME, 1964, MORE))
+    with pytest.raises(Refused, match="Look again"):
+        reject(act, reviewer, seen=seen)
+    seen = Ledger.now(corpus)
+    make_run(report, mention(NAME, 1964, MORE))
+    reject(act, reviewer, seen=seen)
+    assert act.status == "rejected"
+
+
+def test_a_failed_filing_is_shown_and_can_be_retried(
+    corpus, report, viewer, client_of, monkeypatch
+):
+    with monkeypatch.context() as broken:
+        broken.setattr("review.checkpoint.filing.group", lambda *_: 1 / 0)
+        broken.setattr("extraction.jobs.ATTEMPTS", 1)
+        make_run(report, mention(NAME, 1964, CUT))
+        with pytest.raises(CommandError, match="could not be filed"):
+            call_command("extract")
+    assert b"could not be filed" in client_of(viewer).get("/c/default/review/").content
+    call_command("extract")
+    assert (statuses(corpus), Ledger.filing_failure(corpus)) == ({NAME: "proposed"}, "")

@@ -137,7 +137,7 @@ def test_a_disagreement_is_exported_only_once_settled(
 
 
 def test_a_refused_ruling_keeps_its_note(disputed, administrator, second_reviewer, client_of):
-    seen = judge(disputed, second_reviewer, NO, note="on reflection too").pk - 1
+    seen = judge(disputed, second_reviewer, NO, note="on reflection too").moment - 1
     ruling = {"value": YES, "note": "my reasons", "seen": seen}
     reply = client_of(administrator).post(f"{URL}adjudication/{disputed.pk}/", ruling)
     assert reply.status_code == 409

@@ -3,8 +3,9 @@ import pytest
 from extraction.errors import Refused
 from review.checkpoint.decisions import comment_on, judge_acts, merge_acts, rename_act
 from review.checkpoint.evidence import split_act
-from review.checkpoint.log import Conflict, latest_decision
+from review.checkpoint.log import Conflict
 from review.checkpoint.undo import Blocked, undo
+from review.models import Ledger, Protocol
 from tests.making import make_act, work
 
 
@@ -90,7 +91,7 @@ def test_merging_never_takes_an_accepted_act_out_of_the_dataset(corpus, act, oth
 
 
 def test_the_second_of_two_editors_is_told_what_changed(corpus, act, reviewer, second_reviewer):
-    seen = latest_decision(corpus)
+    seen = Ledger.now(corpus)
     rename_act(act=act, name="First name", year=1964, by=reviewer, seen=seen)
     with pytest.raises(Conflict, match=r"reviewer: Renamed .* to “First name”"):
         rename_act(act=act, name="Second name", year=1964, by=second_reviewer, seen=seen)
@@ -102,3 +103,18 @@ def test_the_log_cannot_be_rewritten(act, reviewer):
     for attempt in (decision.save, decision.delete):
         with pytest.raises(TypeError):
             attempt()
+
+
+def test_undo_leaves_no_accepted_act_without_its_passages(corpus, act, reviewer, second_reviewer):
+    act.evidence.update(set_aside="proposal")
+    first = judge_acts(acts=[act], value="accepted", by=reviewer)
+    judge_acts(acts=[act], value="accepted", by=second_reviewer)
+    with pytest.raises(Blocked):
+        undo(decision=first, by=reviewer)
+
+
+def test_a_merge_keeps_a_verdict_that_awaits_its_second_review(corpus, act, other, reviewer):
+    Protocol.objects.create(corpus=corpus, second_review_percent=100)
+    judge_acts(acts=[other], value="accepted", by=reviewer)
+    merge_acts(keep=act, absorb=[other], by=reviewer)
+    assert act.review_state == "awaiting_second"

@@ -7,9 +7,9 @@ from django.test import Client
 
 from extraction.spreadsheets.writing import to_bytes
 from review.checkpoint.decisions import judge_acts
-from review.checkpoint.log import latest_decision
 from review.dataset.exports import export
 from review.dataset.importing import import_shocks
+from review.models import Ledger
 from tests.making import make_act
 
 CUT = {
@@ -38,7 +38,7 @@ def url_of(act):
 def post(user, act, do, expect=200, **fields):
     client = Client(headers={"HX-Request": "true", "HX-Target": "coder"})
     client.force_login(user)
-    response = client.post(url_of(act), {"do": do, "seen": latest_decision(act.corpus), **fields})
+    response = client.post(url_of(act), {"do": do, "seen": Ledger.now(act.corpus), **fields})
     assert response.status_code == expect, response.text
     return response.text
 

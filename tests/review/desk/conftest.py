@@ -2,7 +2,7 @@
 
 import pytest
 
-from review.checkpoint.log import latest_decision
+from review.models import Ledger
 from tests.review.desk.reports import three_acts
 
 
@@ -16,7 +16,7 @@ def decide(corpus, client_of):
     """Sends one of the desk's forms, as drawn just now unless `seen` says otherwise."""
 
     def send(user, act, action, query="", seen=None, **values):
-        seen = latest_decision(corpus) if seen is None else seen
+        seen = Ledger.now(corpus) if seen is None else seen
         url = f"{act.get_absolute_url()}decide/{action}/?{query}&seen={seen}"
         response = client_of(user).post(url, values, headers={"HX-Request": "true"})
         act.refresh_from_db()

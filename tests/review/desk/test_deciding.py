@@ -5,7 +5,7 @@ from django.test import Client
 
 from review.checkpoint.agreement import set_second_review
 from review.checkpoint.decisions import judge_acts, merge_acts, rename_act
-from review.checkpoint.log import latest_decision
+from review.models import Ledger
 from review.views.desk_actions import ACTIONS
 from tests.making import make_act
 from tests.review.desk.reports import HARBOUR, SALT
@@ -91,7 +91,7 @@ def test_an_act_of_another_corpus_cannot_be_drawn_in(corpus, acts, reviewer, str
 def test_a_note_for_an_act_merged_meanwhile_goes_with_it(
     corpus, acts, reviewer, second_reviewer, decide
 ):
-    seen = latest_decision(corpus)
+    seen = Ledger.now(corpus)
     merge_acts(keep=acts[1], absorb=[acts[0]], by=second_reviewer)
     response = decide(reviewer, acts[0], "defer", seen=seen, note="Check the rate")
     assert (response.status_code, response.context["act"]) == (409, acts[1])
