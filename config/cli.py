@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -10,9 +11,15 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     # Not `setdefault`: a variable left by another Django project must not steer this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print(version("shockbook"))
+        return
     try:
         import config.settings  # noqa: F401
 
+        if sys.argv[1:2] in (["createsuperuser"], ["changepassword"]):
+            # Django's own commands expect the tables to be there.
+            execute_from_command_line(["shockbook", "migrate", "--verbosity", "0"])
         execute_from_command_line(["shockbook", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -43,8 +44,13 @@ def kill_tree(pid: int) -> None:
 
 
 def _die_with_parent() -> None:
-    # The parent holds the other end of standard input, which closes however the parent ends.
-    os.read(0, 1)
+    if os.name == "nt":
+        # There, a pending read of standard input holds up every child process that starts.
+        with suppress(psutil.Error):
+            psutil.Process(int(sys.argv[1])).wait()
+    else:
+        # The parent holds the other end of standard input, which closes however the parent ends.
+        os.read(0, 1)
     kill_tree(os.getpid())
 
 

@@ -1,12 +1,19 @@
 """The home folder, which holds the database, the documents and the secret key."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 
-import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+# Not django-environ's reader, which drops the backslashes of a quoted Windows path and prints
+# any line that it cannot read, key and all.
+SETTING = re.compile(
+    r"""(?:export\s+)?(?P<name>\w+)\s*=\s*"""
+    r"""(?:(?P<quote>["'])(?P<quoted>.*?)(?P=quote)|(?P<bare>.*?))(?:\s+#.*)?"""
+)
 
 
 def open_home() -> Path:
@@ -45,7 +52,18 @@ def secret_in(path: Path) -> str:
 
 def _read_env(folder: Path) -> None:
     path = folder / ".env"
-    if path.is_file():
-        # Notepad saves a byte-order mark, and PowerShell's `>` saves UTF-16.
-        wide = path.read_bytes()[:2] in (b"\xff\xfe", b"\xfe\xff")
-        environ.Env.read_env(path, encoding="utf-16" if wide else "utf-8-sig")
+    if not path.is_file():
+        return
+    # As Notepad and PowerShell save it, too.
+    content = path.read_bytes()
+    try:
+        text = content.decode(
+            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        )
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    for number, line in enumerate(text.splitlines(), 1):
+        if match := SETTING.fullmatch(line.strip()):
+            os.environ.setdefault(match["name"], match["quoted"] or match["bare"] or "")
+        elif line.strip()[:1] not in ("", "#"):
+            raise ImproperlyConfigured(f"Line {number} of {path} is not NAME=value.")

@@ -27,7 +27,7 @@ def _count(name: str, default: int, least: int) -> int:
 # A wheel carries templates, static files and prompts inside this package; a checkout, beside it.
 _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
-FILES = Path(env("SHOCKBOOK_FILES", default="") or HOME / "files")
+FILES = HOME / Path(env("SHOCKBOOK_FILES", default="") or "files").expanduser()
 CACHE = HOME / "cache"
 
 CHUNK_PAGES = _count("SHOCKBOOK_CHUNK_PAGES", 25, least=2)

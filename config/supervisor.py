@@ -66,7 +66,7 @@ class Supervisor:
         self._silence = 0
         self._answered_at: datetime | None = None
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "config.cluster"],
+            [sys.executable, "-P", "-m", "config.cluster", str(os.getpid())],
             stdin=subprocess.PIPE,
             env={**os.environ, "Q_CLUSTER_NAME": self._name, "PYTHONPATH": _import_path()},
             start_new_session=True,

@@ -26,6 +26,11 @@ log = logging.getLogger(__name__)
 ATTEMPTS = 3
 BEAT = timedelta(seconds=5)
 STALE = timedelta(seconds=60)
+# SQLite's codes, then PostgreSQL's classes: connection, deadlock, resources, shutdown, system.
+PASSING_FAULTS = (
+    *("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY"),
+    *("08", "40", "53", "57P", "58"),
+)
 
 
 class Priority(IntEnum):
@@ -156,8 +161,11 @@ def _attempt(job: Job) -> None:
 
 
 def _storage_failed(error: BaseException) -> bool:
-    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    return full or isinstance(error, OperationalError)
+    if isinstance(error, OperationalError):
+        cause = error.__cause__
+        code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+        return code is None or code.startswith(PASSING_FAULTS)
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _release(job: Job, *, attempts: int, wait: float) -> None:

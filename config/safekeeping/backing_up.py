@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from config.safekeeping import rows, schema
 from extraction.commands import output
+from extraction.snapshots import snapshot
 
 FORMAT = 1
 MANIFEST = "shockbook-backup.json"
@@ -27,7 +28,8 @@ def folders() -> dict[str, Path]:
 
 def write_backup(
     file: BinaryIO, *, with_files: bool = True, tick: Callable[[], None] = lambda: None
-) -> None:
+) -> dict[str, str]:
+    """Returns the SHA-256 of each entry."""
     hashes: dict[str, str] = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
@@ -40,7 +42,7 @@ def write_backup(
             hashes[name] = digest.hexdigest()
             tick()
 
-        with schema.snapshot():
+        with snapshot():
             migrations = schema.applied()
             tables = rows.tables(schema.models_at(migrations))
             for label, table in tables.items():
@@ -48,7 +50,7 @@ def write_backup(
                     add(f"tables/{label}.jsonl", lines)
             last_ids = {label: rows.last_id(table) for label, table in tables.items()}
         # A file is stored before any row names it, so all that the snapshot needs are there.
-        for name, path in _files() if with_files else ():
+        for name, path in _files(with_files):
             with suppress(FileNotFoundError), path.open("rb") as stored:
                 add(name, iter(lambda: stored.read(2**20), b""))
         manifest = {
@@ -60,10 +62,13 @@ def write_backup(
             "sha256": hashes,
         }
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return hashes
 
 
-def _files() -> Iterator[tuple[str, Path]]:
+def _files(with_documents: bool) -> Iterator[tuple[str, Path]]:
     for name, folder in folders().items():
+        if name not in USERS_FOLDERS and not with_documents:
+            continue
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             if path.is_file() and not any(part.startswith(".") for part in inner.parts):
@@ -71,7 +76,7 @@ def _files() -> Iterator[tuple[str, Path]]:
 
 
 def keep_copy(occasion: str) -> Path:
-    """An archive of the database alone, before it is changed. Stored files never are."""
+    """An archive made before a change. It leaves out the documents, which nothing changes."""
     path: Path = settings.HOME / "backups" / f"{timezone.now():%Y-%m-%d-%H%M%S-%f}-{occasion}.zip"
     path.parent.mkdir(exist_ok=True)
     with output(path) as file:

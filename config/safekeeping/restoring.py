@@ -7,9 +7,11 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from pydantic import BaseModel
 
 from config.models import Worker
@@ -17,7 +19,7 @@ from config.safekeeping import rows, schema
 from config.safekeeping.backing_up import FORMAT, MANIFEST, folders, keep_copy
 from extraction.commands import output
 from extraction.errors import Refused
-from extraction.models import Job
+from extraction.models import Document, Job
 from extraction.search.index import rebuild_index
 
 OUR_TABLES = tuple(f"{app}_" for app in (*schema.OUR_APPS, "auth", "django"))
@@ -44,8 +46,10 @@ def restore(path: Path, *, replace: bool, say: Callable[[str], None]) -> None:
             raise Refused(f"{path} is damaged, or is not a Shockbook backup: {cause}.") from error
         _make_way(replace, say)
         say("Restoring.")
-        for name in manifest.sha256:
-            if target := _target(name):
+        for name, sha256 in manifest.sha256.items():
+            # A document that was already damaged when it was backed up replaces no copy here.
+            damaged = name.startswith("files/") and not name.endswith(sha256)
+            if (target := _target(name)) and not (damaged and target.exists()):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(name) as source, output(target) as copy:
                     shutil.copyfileobj(source, copy)
@@ -58,6 +62,8 @@ def restore(path: Path, *, replace: bool, say: Callable[[str], None]) -> None:
             Job.objects.exclude(claim="").update(claim="", attempts=0)
             rebuild_index()
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    if missing := sum(not document.path.exists() for document in Document.objects.all()):
+        say(f"Warning: the files of {missing} documents are not in {settings.FILES}. Copy them in.")
 
 
 def _checked(archive: zipfile.ZipFile) -> Manifest:
@@ -91,6 +97,10 @@ def _target(name: str) -> Path | None:
 
 
 def _make_way(replace: bool, say: Callable[[str], None]) -> None:
+    if connection.vendor == "sqlite" and (cause := _damage()):
+        if not replace:
+            raise Refused(f"The database here is damaged ({cause}). Add --replace to set it aside.")
+        say(f"The damaged database is now in {_set_aside()}")
     applied = schema.applied()
     schema.refuse_newer(applied, "The database here")
     tables = rows.tables(schema.models_at(applied)) if applied else {}
@@ -108,6 +118,26 @@ def _make_way(replace: bool, say: Callable[[str], None]) -> None:
         )
     if in_use:
         say(f"A copy of the database being replaced is in {keep_copy('before-restore')}")
+
+
+def _damage() -> str:
+    try:
+        (verdict,) = connection.cursor().execute("PRAGMA quick_check(1)").fetchone()
+    except OperationalError:
+        raise
+    except DatabaseError as error:
+        verdict = str(error)
+    return "" if verdict == "ok" else " ".join(verdict.split())
+
+
+def _set_aside() -> Path:
+    connection.close()
+    folder: Path = settings.HOME / "backups" / f"{timezone.now():%Y-%m-%d-%H%M%S}-damaged"
+    folder.mkdir(parents=True)
+    for ending in ("", "-wal", "-shm"):
+        if (path := Path(f"{connection.settings_dict['NAME']}{ending}")).exists():
+            shutil.move(path, folder)
+    return folder
 
 
 def _drop_tables() -> None:

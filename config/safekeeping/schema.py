@@ -1,10 +1,9 @@
-"""Which version of the tables a database holds, and a consistent view of it."""
+"""Which version of the tables a database holds."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from django.apps.registry import Apps
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -33,21 +32,3 @@ def refuse_newer(migrations: Iterable[Migration], what: str) -> None:
 def models_at(migrations: Iterable[Migration]) -> Apps:
     """The models as they were after these migrations."""
     return MigrationLoader(None).project_state(sorted(migrations)).apps
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees one moment, and no writer has to wait."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        # Not `atomic`, which would take SQLite's write lock.
-        connection.cursor().execute("BEGIN DEFERRED")
-        try:
-            yield
-        finally:
-            connection.connection.rollback()

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus
+from extraction.snapshots import snapshot
 from extraction.spreadsheets.writing import CONTENT_TYPES, WriteError, available_formats, write
 from review.dataset.dataset import Dataset
 from review.dataset.exports import DESCRIPTIONS, export, scope_named
@@ -46,9 +47,9 @@ def download(request: Request, corpus: Corpus, table: str, format: str) -> HttpR
     # A whole archive's pages are too many to hold in memory. The response closes the file.
     file = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        write(
-            export(corpus, table, everything=everything, instrument=instrument).table, format, file
-        )
+        with snapshot():
+            made = export(corpus, table, everything=everything, instrument=instrument)
+            write(made.table, format, file)
     except (Refused, WriteError) as refusal:
         file.close()
         messages.error(request, str(refusal))

@@ -9,6 +9,8 @@ import pytest
 
 from tests.installation import health, running, wait_until
 
+ENV = '# A comment\r\n\r\nSHOCKBOOK_WORKERS = "C:\\new\\Zoë #2"  # no number\r\n'
+
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_however_the_server_ends_no_process_is_left(installation, how):
@@ -58,10 +60,10 @@ def test_a_bad_setting_is_refused_by_name(installation, name, value):
     assert name in done.stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_settings_are_read_from_an_env_file_as_windows_saves_it(installation, encoding):
-    (installation.home / ".env").write_bytes("SHOCKBOOK_WORKERS=none\r\n".encode(encoding))
-    assert "not 'none'" in installation.run("verify", check=False).stderr
+    (installation.home / ".env").write_bytes(ENV.encode(encoding))
+    assert repr(r"C:\new\Zoë #2") in installation.run("verify", check=False).stderr
 
 
 def test_a_team_server_passes_the_deployment_check_and_trusts_its_proxy(installation):

@@ -18,10 +18,12 @@ class Command(ShockbookCommand):
         parser.add_argument("file", type=Path, metavar="FILE")
 
     def handle(self, *, file: Path, **_: Any) -> None:
+        documents = list(Document.objects.values_list("name", "sha256"))
         with progress() as bars, output(file) as archive:
             bar = bars.add_task("Tables and files", total=None)
-            write_backup(archive, tick=lambda: bars.advance(bar))
-        for document in Document.objects.all():
-            if not document.path.exists():
-                self.say(f"Warning: the file of {document.name} is missing, so it is not included.")
+            hashes = write_backup(archive, tick=lambda: bars.advance(bar))
+        intact = set(hashes.values())
+        for name, sha256 in documents:
+            if sha256 not in intact:
+                self.say(f"Warning: the file of {name} is missing or damaged. Import it again.")
         self.say(f"Wrote {file}")

@@ -6,12 +6,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import IntegrityError, connection
 
-from config.safekeeping.schema import snapshot
 from extraction import integrity as documents
 from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.models import Corpus
+from extraction.snapshots import snapshot
 from review.checkpoint import integrity as acts
 
 

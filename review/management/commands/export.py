@@ -8,6 +8,7 @@ from django.core.management.base import CommandParser
 from extraction.commands import ShockbookCommand, output
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
+from extraction.snapshots import snapshot
 from extraction.spreadsheets.writing import FORMATS, WriteError, write
 from review.dataset.dataset import SCOPES
 from review.dataset.exports import DESCRIPTIONS, export
@@ -32,11 +33,10 @@ class Command(ShockbookCommand):
 
     def handle(self, **options: Any) -> None:
         corpus = corpus_named(options["corpus"])
-        made = export(
-            corpus, options["table"], everything=options["all"], instrument=options["instrument"]
-        )
+        asked = {"everything": options["all"], "instrument": options["instrument"]}
         try:
-            with output(options["output"]) as file:
+            with snapshot(), output(options["output"]) as file:
+                made = export(corpus, options["table"], **asked)
                 write(made.table, options["format"] or _format_of(options["output"]), file)
         except WriteError as error:
             raise Refused(str(error)) from error

@@ -108,6 +108,15 @@ def test_data_is_replaced_only_when_asked_and_a_copy_is_kept(installation, worke
     assert installation.export("pages") == mine
 
 
+def test_a_damaged_database_is_set_aside_for_a_restore(worked, tmp_path):
+    with Installation(tmp_path / "home", "") as installation:
+        (installation.home / "shockbook.sqlite3").write_bytes(b"Not a database. " * 500)
+        assert "is damaged" in installation.run("restore", worked.backup, check=False).stderr
+        installation.run("restore", worked.backup, "--replace")
+        installation.run("verify")
+        assert list(installation.home.glob("backups/*-damaged/shockbook.sqlite3"))
+
+
 def test_a_backup_made_while_people_decide_is_consistent(installation, tmp_path):
     reports = write_archive(tmp_path / "reports", documents=4, pages=60, acts=8)
     installation.run("import_documents", reports)

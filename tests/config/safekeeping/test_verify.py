@@ -19,6 +19,7 @@ DAMAGE = {
     "has name 'Other', but the log says 'Renamed'": lambda: Act.objects.update(name="Other"),
     "has status 'rejected', but its evidence": lambda: Act.objects.update(status="rejected"),
     "has value 'rejected', but the log": lambda: Verdict.objects.update(value="rejected"),
+    "but was decided as": lambda: Act.objects.update(year=1999),
     "is missing, but decision": lambda: Verdict.objects.all().delete(),
     "is in no decision": lambda: Evidence.objects.update(ruling="dropped"),
     "is filed under no act": lambda: Evidence.objects.first().delete(),
