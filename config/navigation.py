@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from extraction.models import Role
 
@@ -53,17 +53,14 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
     if corpus is None or role is None:
         return {}
 
-    def link(screen: Screen) -> Link | None:
-        try:
-            url = reverse(screen.route, args=[corpus.slug])
-        except NoReverseMatch:
-            return None
+    def link(screen: Screen) -> Link:
+        url = reverse(screen.route, args=[corpus.slug])
         return Link(screen.label, url, request.get_full_path().startswith(url))
 
     def menu() -> dict[str, list[Link]]:
         sections, screens = [], []
         for label, section in MENU.items():
-            links = [k for s in section if role.includes(s.role) and (k := link(s))]
+            links = [link(screen) for screen in section if role.includes(screen.role)]
             if current := any(link.current for link in links):
                 screens = links if len(links) > 1 else []
             if links:

@@ -1,25 +1,13 @@
 """The site's routes."""
 
-import pkgutil
-from importlib import import_module
-from typing import Any
-
 from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
 from config import first_start, health, signing_in, views
+from extraction.urls import site_urlpatterns
 
 admin.autodiscover()
-
-
-def _routes(name: str) -> list[Any]:
-    return [
-        route
-        for package in ("extraction.views", "review.views")
-        for module in pkgutil.iter_modules(import_module(package).__path__, f"{package}.")
-        for route in getattr(import_module(module.name), name, [])
-    ]
 
 
 urlpatterns = [
@@ -35,6 +23,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("health/", health.health, name="health"),
     path("review/", views.review, name="last_review"),
-    path("c/<corpus>/", include(_routes("urlpatterns"))),
-    *_routes("site_urlpatterns"),
+    path("c/<corpus>/", include("extraction.urls")),
+    path("c/<corpus>/", include("review.urls")),
+    *site_urlpatterns,
 ]

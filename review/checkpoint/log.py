@@ -123,8 +123,8 @@ def deciding(
 ) -> Iterator[Draft]:
     """Make one decision, while the corpus's other decisions and its filing wait.
 
-    `acts` are read afresh, and refused if they are gone or if someone else or filing has changed one
-    since the ledger's moment `seen`.
+    `acts` are read afresh, and refused if they are gone or if someone else or filing has changed
+    one since the ledger's moment `seen`.
     """
     acts = list(acts)
     with transaction.atomic():
@@ -140,9 +140,7 @@ def deciding(
                 fate = f"is now part of “{act.survivor()}”" if act.merged_into else "is gone"
                 raise Refused(f"“{act}” {fate}, so nothing was changed.")
             if seen is not None and kind in WEIGHING and act.refiled > seen:
-                raise Refused(
-                    f"A run has just changed the name or passages of “{act}”. Look again first."
-                )
+                raise Refused(f"A run has just changed “{act}”. Look again first.")
         draft = Draft(summary)
         draft.touch(*acts)
         yield draft

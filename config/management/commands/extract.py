@@ -112,11 +112,13 @@ class Display:
         self._run, self._bars = run, bars
         self._whole = bars.add_task("Documents")
         self._documents: dict[int, TaskID] = {}
-        self._drawn, self._said = 0.0, ""
+        self._due, self._said = 0.0, ""
 
     def tick(self) -> None:
-        if time.monotonic() - self._drawn > REDRAW:
+        if (start := time.monotonic()) > self._due:
             self.draw()
+            # A run of hundreds of documents takes a while to sum up, so it is drawn less often.
+            self._due = time.monotonic() + max(REDRAW, 50 * (time.monotonic() - start))
 
     def draw(self) -> None:
         self._run.refresh_from_db(fields=["state"])
@@ -133,7 +135,6 @@ class Display:
         if (waiting := waiting_for(self._run)) and waiting != self._said:
             bars.console.print(waiting, markup=False, highlight=False)
             self._said = waiting
-        self._drawn = time.monotonic()
 
 
 def _order(options: dict[str, Any]) -> Order:

@@ -1,5 +1,6 @@
 """`shockbook serve`: the web server and the worker together."""
 
+import gc
 import threading
 import webbrowser
 from contextlib import ExitStack
@@ -49,6 +50,8 @@ class Command(ShockbookCommand):
             self.stdout.flush()
             if not no_browser:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            # What is loaded by now stays, and sweeping it would stall a request now and then.
+            gc.freeze()
             server.run()
 
 

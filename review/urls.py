@@ -1,0 +1,43 @@
+"""The routes of this app's screens, which stand under /c/<corpus>/."""
+
+from review.views import (
+    agreement,
+    audits,
+    coding,
+    coding_list,
+    coverage,
+    dataset,
+    dataset_imports,
+    decisions,
+    desk,
+    desk_actions,
+    desk_dialogs,
+    evaluate,
+    exports,
+    reader,
+    releases,
+    removal,
+    selections,
+    set_aside,
+)
+
+urlpatterns = [
+    *agreement.urlpatterns,
+    *audits.urlpatterns,
+    *coding.urlpatterns,
+    *coding_list.urlpatterns,
+    *coverage.urlpatterns,
+    *dataset.urlpatterns,
+    *dataset_imports.urlpatterns,
+    *decisions.urlpatterns,
+    *desk.urlpatterns,
+    *desk_actions.urlpatterns,
+    *desk_dialogs.urlpatterns,
+    *evaluate.urlpatterns,
+    *exports.urlpatterns,
+    *reader.urlpatterns,
+    *releases.urlpatterns,
+    *removal.urlpatterns,
+    *selections.urlpatterns,
+    *set_aside.urlpatterns,
+]
