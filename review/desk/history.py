@@ -7,13 +7,21 @@ from extraction.errors import Refused
 from extraction.models import Role
 from review.checkpoint import agreement, blindness
 from review.checkpoint.undo import undo
-from review.models import Act, Decision, Protocol, Verdict
+from review.models import Act, Decision
 
 DESK_KINDS = (
     *("accept", "reject", "defer", "rename", "merge", "split", "add"),
     *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
 )
 """What the desk's undo key reaches. Work done on other screens is undone from the log."""
+ADMINISTRATORS_KINDS = (
+    "adjudicate",
+    "adjudicate_coding",
+    agreement.KIND,
+    "second_coding",
+    "coverage",
+)
+"""What only an administrator can do, and so undo."""
 
 
 def decisions_on(act: Act) -> QuerySet[Decision]:
@@ -24,10 +32,10 @@ def decisions_on(act: Act) -> QuerySet[Decision]:
 
 
 def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
-    """Newest first, each with `undone`."""
+    """Newest first, each with `undone`, and `reserved` if only an administrator may undo it."""
     undone = Exists(Decision.objects.filter(undoes=OuterRef("pk")))
     shown = blindness.visible(decisions, user).select_related("by").defer("changes")
-    return shown.annotate(undone=undone).order_by("-pk")
+    return shown.annotate(undone=undone, reserved=Q(kind__in=ADMINISTRATORS_KINDS)).order_by("-pk")
 
 
 def undo_for(request: Request, number: int | None) -> Decision:
@@ -41,16 +49,8 @@ def undo_for(request: Request, number: int | None) -> Decision:
         raise Refused(
             "You have nothing left to undo." if number is None else "There is no such decision."
         )
-    if _is_an_administrators(decision) and request.role != Role.ADMINISTRATOR:
+    if decision.kind in ADMINISTRATORS_KINDS and request.role != Role.ADMINISTRATOR:
         raise Refused("Only an administrator can undo an adjudication or a change of protocol.")
     if decision.kind == agreement.KIND:
         return agreement.undo_setting(corpus=request.corpus, by=request.user, decision=decision)
     return undo(decision=decision, by=request.user)
-
-
-def _is_an_administrators(decision: Decision) -> bool:
-    return decision.kind.startswith("adjudicate") or any(
-        change["model"] == Protocol._meta.label_lower
-        or (change["after"] or {}).get("capacity") == Verdict.Capacity.ADJUDICATION
-        for change in decision.changes
-    )

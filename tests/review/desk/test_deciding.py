@@ -112,6 +112,9 @@ def test_only_an_administrator_undoes_what_only_one_can_do(
 ):
     setting = set_second_review(corpus=corpus, percent=100, by=administrator)
     ruling = judge_acts(acts=acts[:1], value="accepted", by=administrator, adjudicating=True)
+    for url, button in ((LOG, ">Undo</button>"), (acts[0].get_absolute_url(), "Undo this")):
+        assert button in client_of(administrator).get(url).text
+        assert button not in client_of(reviewer).get(url).text
     for decision in (ruling, setting):
         assert client_of(reviewer).post(LOG, {"decision": decision.pk}).status_code == 422
         assert client_of(administrator).post(LOG, {"decision": decision.pk}).status_code == 302
