@@ -10,6 +10,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from extraction.access import Request, corpus_view, document_in
 from extraction.errors import Refused
@@ -98,8 +99,6 @@ def one_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
             messages.error(request, str(refusal))
         return redirect(document)
     (state,) = states_of(corpus.documents.filter(pk=document.pk))
-    if request.htmx and state.key != request.GET.get("was", state.key):
-        return HttpResponse(headers={"HX-Refresh": "true"})
     context = {
         "document": document,
         "state": state,
@@ -111,7 +110,10 @@ def one_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
         "troubles": page_troubles(document),
     }
     template = "documents/state.html" if request.htmx else "documents/document.html"
-    return render(request, template, context, status=422 if form.errors or ocr.errors else 200)
+    response = render(request, template, context, status=422 if form.errors or ocr.errors else 200)
+    if request.htmx and state.key != request.GET.get("was", state.key):
+        trigger_client_event(response, "outdated")
+    return response
 
 
 def _act(

@@ -50,3 +50,21 @@ def test_a_lapsed_sign_in_names_the_files_that_did_not_arrive(corpus, administra
     page.context.clear_cookies(name="shockbook_session")
     page.evaluate(DROP, [["r.txt", "Words."]])
     expect(page.locator(".upload-outcome")).to_contain_text("r.txt was not uploaded: your sign-in")
+
+
+def test_the_end_of_reading_redraws_a_document_but_never_over_an_edit(
+    corpus, administrator, page_of
+):
+    editing, watching = page_of(administrator), page_of(administrator)
+    editing.goto("/c/default/documents/")
+    editing.evaluate(DROP, [["report_1965.txt", "Words."]])
+    expect(editing.locator(".upload-outcome")).to_have_text("1 document added.")
+    for page in (editing, watching):
+        page.goto(corpus.documents.get().get_absolute_url())
+    editing.get_by_label("Title").fill("Half typed")
+    work()
+    expect(watching.get_by_role("link", name="Read it")).to_be_visible()
+    expect(editing.locator(".lede")).to_contain_text("1 page")
+    editing.get_by_role("button", name="Save").click()
+    expect(editing.locator("h1")).to_have_text("Half typed")
+    assert corpus.documents.get().year == 1965
