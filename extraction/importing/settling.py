@@ -7,6 +7,7 @@ from itertools import islice
 from django.db import connection, transaction
 from django.db.models import F
 
+from extraction.improving.profiling import Profiling
 from extraction.models import Document, Page, Reading
 from extraction.reading.cleaning import Cleaned, clean
 from extraction.reading.language import detect_language
@@ -31,10 +32,11 @@ def settle(document: Document) -> None:
     declared = dict(
         document.pages.exclude(declared_label="").values_list("number", "declared_label")
     )
-    cleaned = clean(lambda: _laid_out(document), declared)
+    profiling = Profiling(document)
+    cleaned = profiling.recut(clean(lambda: _laid_out(document), declared), _laid_out(document))
     while batch := list(islice(cleaned, BATCH)):
         _store_cleaned(document, batch)
-    _store_details(document, _inferred(document))
+    _store_details(document, _inferred(document) | profiling.details())
     if document.status == Document.Status.READING:
         for first in range(1, document.page_count + 1, BATCH):
             index_document(document, range(first, min(first + BATCH, document.page_count + 1)))

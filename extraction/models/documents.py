@@ -92,6 +92,7 @@ class Document(models.Model):
         return [
             (name.replace("_", " "), "; ".join(map(str, value)) if type(value) is list else value)
             for name, value in self.metadata.items()
+            if value not in (None, [])
         ]
 
     @property

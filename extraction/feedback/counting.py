@@ -1,0 +1,70 @@
+"""Which of a page's candidate numbers really count its lines."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+LEADING = r"^[ \t]*(?P<number>[1-9]\d?)"
+TRAILING = r"(?<=[ \t])(?P<number>[1-9]\d?)[ \t]*$"
+
+_RUN = 3
+_REACH = 4
+_COLUMN = 10
+
+Spans = Sequence[tuple[int, int]]
+
+
+def counted(text: str, candidates: Spans) -> list[tuple[int, int]]:
+    """The spans of the line numbers. Only the count can tell that "41.  Sources" is line 4."""
+    options = [_readings(text, *span) for span in candidates]
+    runs = sorted(_runs(text, candidates, options), key=len, reverse=True)
+    chosen: dict[int, int] = {}
+    for run in runs:
+        if len(run) >= (2 if chosen else _RUN) and not run.keys() & chosen.keys():
+            chosen |= run
+    _extend(chosen, options)
+    spans = [(candidates[i][0], candidates[i][0] + len(str(n))) for i, n in sorted(chosen.items())]
+    # Footnotes and table rows count up too, but no sentence runs through their numbers.
+    flows = any(text[end : end + 8].lstrip()[:1].islower() for _, end in spans)
+    bare = all(text[end : end + 3].lstrip(" ")[:1] in "\n" for _, end in spans)
+    lines = sum(1 for line in text.split("\n") if line.strip())
+    return spans if flows or (len(spans) >= _COLUMN if bare else 2 * len(spans) > lines) else []
+
+
+def _readings(text: str, start: int, end: int) -> set[int]:
+    """A number may be glued to the line's own digits, but not to a list's full stop."""
+    return {
+        int(text[start:stop])
+        for stop in range(start + 1, min(end, start + 2) + 1)
+        if text[start:stop].isascii() and text[start:stop].isdigit() and text[start] != "0"
+        if text[stop : stop + 1] not in (",", ")", "%", "-", "/")
+        if text[stop : stop + 1] != "." or text[stop : stop + 3] == "..."
+    }
+
+
+def _runs(text: str, candidates: Spans, options: Sequence[set[int]]) -> list[dict[int, int]]:
+    follows = [False] + [
+        sum(1 for line in text[end:start].split("\n")[1:-1] if line.strip()) == 0
+        for (_, end), (start, _) in pairwise(candidates)
+    ]
+    runs: list[dict[int, int]] = []
+    going: dict[int, dict[int, int]] = {}
+    for index, numbers in enumerate(options):
+        before, going = going if follows[index] else {}, {}
+        for number in sorted(numbers):
+            if (run := before.get(number - 1)) is None:
+                runs.append(run := {})
+            run[index] = number
+            going[number] = run
+    return runs
+
+
+def _extend(chosen: dict[int, int], options: Sequence[set[int]]) -> None:
+    """Carry each count on, both ways, over tables and other lines that have no number."""
+    for step in (1, -1):
+        last = None
+        for index in range(len(options))[::step]:
+            near = last is not None and abs(index - last) <= _REACH
+            if last is not None and near and chosen[last] + step in options[index]:
+                chosen.setdefault(index, chosen[last] + step)
+            if index in chosen:
+                last = index

@@ -1,0 +1,68 @@
+"""`shockbook improve`: the feedback loop."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from extraction.commands import ShockbookCommand
+from extraction.corpora import corpus_named, open_corpus
+from extraction.errors import Refused
+from extraction.feedback.downloads import Downloads
+from extraction.feedback.loop import Outcome
+from extraction.feedback.report import SUMMARY, lines_of
+from extraction.improving import cycles
+from extraction.llm.prices import dollars
+from extraction.models.profiles import Improvement
+from extraction.running.orders import parse_budget
+
+
+class Command(ShockbookCommand):
+    help = "Propose and test better reading rules. Nothing changes until a person adopts them."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_argument
+        add("--profile", default="", metavar="NAME", help="default: the one that reads most")
+        add("--cycles", type=int, default=cycles.CYCLES, metavar="N", help="default: %(default)s")
+        add("--reviewer", choices=Improvement.Reviewer.values, default="builtin")
+        add("--seed", type=int, metavar="N", help="the same seed samples the same documents")
+        add("--output", type=Path, metavar="DIR", help="default: under improvements/ in the home")
+        add("--budget", metavar="USD", help="the most that the claude reviewer may cost")
+        add(
+            "--url",
+            metavar="PATTERN",
+            help="download the documents, as from 'https://example.org/LD{0001..2000}.pdf'",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        downloads = Downloads(options["url"]) if options["url"] else None
+        name = options["corpus"]
+        improvement = cycles.start_improvement(
+            corpus=open_corpus(name=name) if downloads else corpus_named(name),
+            profile=options["profile"],
+            reviewer=options["reviewer"],
+            cycles=options["cycles"],
+            seed=options["seed"],
+            output=options["output"] and Path(options["output"]),
+            budget=parse_budget(options["budget"]) if options["budget"] else None,
+            downloading=downloads is not None,
+        )
+        self.say(f"Improving {improvement.profile}, with seed {improvement.seed}.")
+        source = downloads or cycles.corpus_source(improvement)
+        try:
+            for _ in range(improvement.cycles):
+                self.stdout.write("\n".join(lines_of(cycles.advance(improvement, source))))
+        finally:
+            cycles.stop(improvement.pk, "The command ended early.")
+        self._conclude(improvement)
+
+    def _conclude(self, improvement: Improvement) -> None:
+        done = improvement.cycles_so_far()
+        accepted = sum(cycle.accepted for cycle in done)
+        self.stdout.write(f"{accepted} of {len(done)} accepted. See {improvement.folder / SUMMARY}")
+        if improvement.budget:
+            self.say(f"It cost {dollars(improvement.budget.spent)}.")
+        if accepted:
+            self.say("Nothing has changed yet. Adopt a proposal under Documents, Reading rules.")
+        if all(cycle.outcome == Outcome.FAILED for cycle in done):
+            raise Refused(f"Every cycle failed. {done[-1].reason}")

@@ -1,0 +1,170 @@
+"""Reading rules: the profiles in force, the loop's proposals, adopting and rolling back."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from extraction.access import Request, corpus_view
+from extraction.errors import Refused
+from extraction.feedback import report
+from extraction.feedback.fields import FIELDS
+from extraction.feedback.rules import Rule
+from extraction.improving import cycles, versions
+from extraction.improving.profiling import profiles_of
+from extraction.llm.setup import current_setup
+from extraction.models import Corpus, Role
+from extraction.models.profiles import Improvement, Proposal
+from extraction.running.orders import parse_budget
+
+LOOPS_A_PAGE = 5
+
+for_administrators = corpus_view(Role.ADMINISTRATOR, post=Role.ADMINISTRATOR)
+
+
+class ImproveForm(forms.Form):
+    profile = forms.ChoiceField()
+    reviewer = forms.ChoiceField(label="Proposed by", choices=Improvement.Reviewer)
+    cycles = forms.IntegerField(min_value=1, max_value=cycles.MOST_CYCLES, initial=cycles.CYCLES)
+    budget = forms.CharField(label="Budget for Claude, in US dollars", required=False, initial="2")
+
+    def __init__(self, *args: Any, names: list[str]) -> None:
+        super().__init__(*args)
+        self.fields["profile"] = forms.ChoiceField(choices=[(name, name) for name in names])
+        if current_setup().missing:
+            del self.fields["reviewer"], self.fields["budget"]
+
+    def clean_budget(self) -> Decimal | None:
+        try:
+            text = self.cleaned_data["budget"]
+            return parse_budget(text) if text else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+def _described(rules: list[Rule] | tuple[Rule, ...]) -> list[tuple[Rule, str]]:
+    return [(rule, report.purpose(rule)) for rule in rules]
+
+
+@for_administrators
+def profiles(request: Request, corpus: Corpus) -> HttpResponse:
+    context = _progress(request, corpus)
+    if request.htmx:
+        response = render(request, "profiles/loops.html", context)
+        if not context["busy"]:
+            response["HX-Refresh"] = "true"
+        return response
+    chosen, in_force = versions.documents_by_profile(corpus), profiles_of(corpus)
+    names = sorted(chosen, key=lambda name: -len(chosen[name]))
+    form = ImproveForm(request.POST if request.method == "POST" else None, names=names)
+    if form.is_valid():
+        try:
+            _start(request, corpus, form.cleaned_data)
+            return redirect("profiles", corpus.slug)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    history = corpus.profile_versions.select_related("by", "rolled_back_by").order_by("-number")
+    cards = [
+        {
+            "profile": in_force[name],
+            "documents": len(chosen[name]),
+            "rules": _described(in_force[name].rules),
+            "versions": [version for version in history if version.name == name],
+        }
+        for name in names
+    ]
+    context |= {"cards": cards, "form": form, "readable": any(chosen.values())}
+    return render(request, "profiles/profiles.html", context)
+
+
+@transaction.atomic
+def _start(request: Request, corpus: Corpus, choices: dict[str, Any]) -> None:
+    if cycles.next_cycle.jobs().filter(corpus=corpus).exists():
+        raise Refused("Shockbook is looking for improvements already.")
+    improvement = cycles.start_improvement(corpus=corpus, by=request.user, **choices)
+    cycles.next_cycle.enqueue(corpus, [improvement.pk])
+
+
+def _progress(request: Request, corpus: Corpus) -> dict[str, Any]:
+    loops = corpus.improvements.select_related("by", "budget").prefetch_related("proposals")
+    queued = set(cycles.next_cycle.jobs().filter(corpus=corpus).values_list("subject", flat=True))
+    cleaning = versions.clean_again.jobs().filter(corpus=corpus).count()
+    return {
+        "loops": Paginator(loops.order_by("-pk"), LOOPS_A_PAGE).get_page(request.GET.get("page")),
+        "queued": queued,
+        "cleaning": cleaning,
+        "busy": bool(queued or cleaning),
+    }
+
+
+@for_administrators
+def proposal(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+    found = get_object_or_404(Proposal, improvement__corpus=corpus, pk=pk)
+    if request.method == "POST":
+        try:
+            version = versions.adopt(proposal=found, by=request.user)
+            messages.success(request, f"Adopted as {version.profile}.")
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect("profiles", corpus.slug)
+    cycle, improvement = found.cycle, found.improvement
+    values = [cycle.evidence.get(key, {}) for key in ("values_before", "values_after")]
+    context = {
+        "improvement": improvement,
+        "cycle": cycle,
+        "evidence": cycle.evidence,
+        "others": report.on_others(cycle) if cycle.accepted else "",
+        "rules": _described(cycle.rules),
+        "fields": [
+            (name.replace("_", " "), *(_in_words(side.get(name, "")) for side in values))
+            for name in FIELDS
+            if any(name in side for side in values)
+        ],
+        "obstacle": versions.obstacle(found),
+        "earlier": [
+            p for p in improvement.proposals.filter(number__lt=found.number) if p.cycle.accepted
+        ],
+        "documents": len(versions.documents_by_profile(corpus)[improvement.profile.name]),
+    }
+    return render(request, "profiles/proposal.html", context)
+
+
+def _in_words(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else "; ".join(value)
+
+
+@require_POST
+@for_administrators
+def roll_back(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+    version = get_object_or_404(corpus.profile_versions, pk=pk)
+    try:
+        versions.roll_back(version=version, by=request.user)
+        messages.success(request, f"Rolled back to {profiles_of(corpus)[version.name]}.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect("profiles", corpus.slug)
+
+
+@for_administrators
+def summary(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+    improvement = get_object_or_404(corpus.improvements, pk=pk)
+    return HttpResponse(
+        report.summary(improvement.profile, improvement.cycles_so_far()),
+        content_type="text/markdown; charset=utf-8",
+        headers={"Content-Disposition": f'attachment; filename="{report.SUMMARY}"'},
+    )
+
+
+urlpatterns = [
+    path("profiles/", profiles, name="profiles"),
+    path("profiles/proposals/<int:pk>/", proposal, name="proposal"),
+    path("profiles/versions/<int:pk>/roll-back/", roll_back, name="roll_back_profile"),
+    path("profiles/loops/<int:pk>/summary/", summary, name="loop_summary"),
+]

@@ -1,0 +1,87 @@
+"""What the tester accepts, and its reason for all that it rejects."""
+
+import pytest
+
+from extraction.feedback import rules
+from extraction.feedback.rules import Rule, shipped_profiles
+from extraction.feedback.tester import judge
+from extraction.reading.view import Place
+from tests.extraction.feedback.papers import paper, specimen
+
+GENERAL = shipped_profiles()["general"]
+
+
+def removal(pattern):
+    return Rule(name="patch", kind="remove", pattern=pattern)
+
+
+def capture(field, pattern):
+    return Rule(name=field, kind="capture", field=field, pattern=pattern)
+
+
+STAMP = removal("^ORSOLIAN RECORD OFFICE COPY$")
+TITLE = capture("title", "^Title: (?P<value>.+)")
+
+
+def verdict_on(*patches, profile=GENERAL, first=None, last=None):
+    others = [specimen(paper(n), f"{n}.txt") for n in range(1, 5)] + [last] * bool(last)
+    return judge(profile, patches, first or specimen(paper(0)), others)
+
+
+def test_a_helpful_patch_is_accepted_with_its_scores():
+    verdict = verdict_on(STAMP, TITLE)
+    assert verdict.accepted
+    assert verdict.evidence["before"] == {"fields": 0, "cleanliness": 77.78, "confidence": 0}
+    assert verdict.evidence["after"] == {"fields": 1, "cleanliness": 88.89, "confidence": 0.25}
+    assert verdict.evidence["others_improved"] == 4
+
+
+@pytest.mark.parametrize(
+    ("patch", "reason"),
+    [
+        (removal(r"[\s\S]+"), "removes body text"),
+        (removal(r"\d+(?= percent)"), "removes body text from bill.txt, page 1: “2”"),
+        (removal("^the coming year.*"), "removes body text"),
+        (capture("introduced_date", r"No\. (?P<value>\d+)"), "wrong form: not a date"),
+        (capture("sponsors", "^Sponsors: (?P<value>.+)"), "wrong form"),
+        (capture("committee", "^(?P<value>the coming year)"), "wrong form"),
+        (capture("session", r"by (?P<value>\d+) percent"), "nothing marks it"),
+        (capture("title", "(?P<value>ORSOLIAN.+)"), "5 documents the same title"),
+        (Rule(name="mine", kind="applies", pattern="Ferries"), "which documents are measured"),
+    ],
+)
+def test_a_harmful_patch_is_rejected_although_another_helps(patch, reason):
+    verdict = verdict_on(removal("^Supplied.*"), patch)
+    assert (verdict.accepted, verdict.culprit) == (False, patch)
+    assert reason in verdict.reason
+
+
+def test_a_patch_may_not_remove_a_passage():
+    start = paper(0).index("The duty")
+    cited = specimen(paper(0), passages=[Place(1, start, 1, start + 30)])
+    assert "a passage's text" in verdict_on(removal("The duty"), first=cited).reason
+
+
+def test_a_runaway_pattern_is_rejected(monkeypatch):
+    monkeypatch.setattr(rules, "SECONDS", 0.1)
+    verdict = verdict_on(removal(r"(?:a|aa)+$"))
+    assert (verdict.accepted, verdict.reason) == (
+        False,
+        "Rule “patch” ran past the time limit of 0.1 s.",
+    )
+
+
+def test_harm_to_another_document_is_enough():
+    other = specimen("A letter.\nSupplied goods are exempt from the duty.", "letter.txt")
+    assert "from letter.txt" in verdict_on(removal("^Supplied.*"), last=other).reason
+
+
+def test_a_patch_may_not_lose_a_value_or_undo_cleaning():
+    profile = GENERAL.patched([STAMP, TITLE])
+    shorter = capture("title", "^Title: (?P<value>.+) and")
+    assert "loses or changes the title" in verdict_on(shorter, profile=profile).reason
+    assert "lowers cleanliness" in verdict_on(removal("nowhere"), profile=profile).reason
+
+
+def test_a_patch_that_changes_nothing_is_rejected():
+    assert verdict_on(removal("nowhere")).reason == "Nothing improves on the sampled document."
