@@ -161,7 +161,10 @@ def deciding(
             },
             undoes=undoes,
         )
-        draft.decision.acts.add(*draft.act_ids)
+        touching = Decision.acts.through
+        touching.objects.bulk_create(
+            touching(decision=draft.decision, act_id=pk) for pk in sorted(draft.act_ids)
+        )
         everything = any(change["model"] == Protocol._meta.label_lower for change in draft.changes)
         refresh(corpus, corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids)
         _reread(corpus, acts)

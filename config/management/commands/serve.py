@@ -6,10 +6,10 @@ import webbrowser
 from contextlib import ExitStack
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
 
 from config import first_start
 from config.supervisor import Supervisor, until_stopped
@@ -64,7 +64,7 @@ def _listen(host: str, port: int) -> Any:
         "trusted_proxy_headers": "x-forwarded-for",
     }
     try:
-        return waitress.create_server(
+        return create_server(
             get_wsgi_application(),
             host=host,
             port=port,
