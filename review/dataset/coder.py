@@ -48,7 +48,7 @@ class Coder:
         self.shelf = Shelf(act.corpus)
 
     def _cards(self, coding: Coding | None) -> list[Card]:
-        cards = [Card.of(shock, self.shelf) for shock in (coding.shocks.all() if coding else ())]
+        cards = [Card.of(shock, self.shelf) for shock in (coding.loaded if coding else ())]
         return sorted(cards, key=lambda card: card.results[0].quarter)
 
     @cached_property

@@ -53,7 +53,7 @@ def lines_of(coded: Iterable[Standing]) -> list[Line]:
         Line(standing.act, shock, change)
         for standing in coded
         if (coding := standing.counted)
-        for shock in coding.shocks.all()
+        for shock in coding.loaded
         for change in shock.changes()
     ]
     return sorted(found, key=_order)
@@ -115,8 +115,10 @@ class Dataset:
         return series.series(changes, self.coverage(scope), self.gdp)
 
     def coding_warnings(self) -> list[str]:
+        every = [(standing.act, standing.state) for standing in self.standings]
+
         def named(*states: State) -> list[Act]:
-            return [standing.act for standing in self.standings if standing.state in states]
+            return [act for act, state in every if state in states]
 
         problems = {
             "Not yet coded, so missing from the series": named(State.UNCODED),

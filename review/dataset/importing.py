@@ -60,7 +60,7 @@ class Step:
     def rivals(self, held: Coding | None) -> list[Shock]:
         """A file speaks for an act's taxes, its spending or both, and leaves the other alone."""
         sides = {Instrument(one.shock.instrument).is_tax for one in self.rows}
-        shocks = held.shocks.all() if held else ()
+        shocks = held.loaded if held else ()
         return [shock for shock in shocks if Instrument(shock.instrument).is_tax in sides]
 
 
@@ -246,7 +246,7 @@ def _apply(draft: Draft, step: Step, by: User | None) -> None:
         held = draft.create(Coding(act=act, slot=Slot.FINAL, by=by))
     elif held.slot != Slot.FINAL:
         held = coding.copy_to_final(draft, held)
-    rivals = step.rivals(held)
+    rivals = step.rivals(held) if step.standing.counted else []
     for shock in rivals:
         draft.delete(shock)
     for number, one in enumerate(sorted(step.rows, key=lambda one: _digest([one]))):

@@ -124,7 +124,8 @@ def _review(dataset: Dataset) -> Iterator[str]:
         kappa = "undefined" if agreement.kappa is None else f"{agreement.kappa:.2f}"
         yield (
             f"A second reviewer, blind to the first verdict, agreed on {agreement.agreed} of "
-            f"{count(agreement.count, 'act')} (Cohen's kappa {kappa}). Adjudicated: {count(ruled, 'act')}."
+            f"{count(agreement.count, 'act')} (Cohen's kappa {kappa}). "
+            f"Adjudicated: {count(ruled, 'act')}."
         )
     else:
         yield "No act had a blind second review."
@@ -138,7 +139,8 @@ def _audits(corpus: Corpus) -> Iterator[str]:
         text = (
             f"Audit {report.audit.number} (seed {report.audit.seed}) drew {report.drawn} of the "
             f"{report.population:,} pages that had yielded no act. Of {report.checked} checked, "
-            f"{report.missed} held missed evidence, which gave {count(len(report.new_acts), 'new act')}."
+            f"{report.missed} held missed evidence, "
+            f"which gave {count(len(report.new_acts), 'new act')}."
         )
         if estimate := report.estimate:
             text += (

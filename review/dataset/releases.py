@@ -24,7 +24,7 @@ from review.dataset.dataset import TAXES, Dataset, count
 from review.dataset.method import Instrument
 from review.dataset.methods_note import methods_note
 from review.dataset.packaging import codebook, datapackage
-from review.dataset.standing import standings
+from review.dataset.standing import Slot, standings
 from review.models import Act
 from review.models.shocks import Release
 
@@ -141,7 +141,8 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
 
 def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
     """Everyone may download a release, so it must not spoil a blind review or coding under way."""
-    coded = standings(corpus, corpus.acts.live().filter(codings__isnull=False).distinct())
+    acts_coded = corpus.acts.live().filter(codings__slot__in=(Slot.FIRST, Slot.SECOND))
+    coded = standings(corpus, acts_coded.distinct())
     blind = {one.act.pk for one in coded if not (one.counted or one.pair)}
     blind |= set(blindness.blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True))
     merged = dict(corpus.acts.filter(merged_into__isnull=False).values_list("pk", "merged_into"))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from extraction.access import User
 from extraction.models import Corpus
@@ -73,7 +73,7 @@ class Standing:
             return State.OVERLAPPING
         if coding.adjudicated:
             return State.ADJUDICATED
-        if {shock.imported for shock in coding.shocks.all()} == {True}:
+        if {shock.imported for shock in coding.loaded} == {True}:
             return State.IMPORTED
         return State.AGREED if self.pair and coding.slot != Slot.FINAL else State.CODED
 
@@ -111,7 +111,11 @@ class Standing:
 def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
     """By year and name, in the same order on every database."""
     codings: dict[str, dict[str, Coding]] = defaultdict(dict)
-    rows = Coding.objects.filter(act__in=acts).select_related("by").prefetch_related("shocks")
+    rows = (
+        Coding.objects.filter(act__in=acts)
+        .select_related("by")
+        .prefetch_related(Prefetch("shocks", to_attr="loaded"))
+    )
     for coding in rows:
         codings[coding.act_id][coding.slot] = coding
     blind = Protocol.of(corpus).second_coding

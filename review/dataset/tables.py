@@ -141,7 +141,7 @@ def codings_table(dataset: Dataset) -> Table:
         for standing in dataset.standings:
             act = standing.act.pk, standing.act.name, standing.state.value
             coding = standing.counted
-            shocks = list(coding.shocks.all()) if coding else []
+            shocks = coding.loaded if coding else []
             for s in shocks:
                 yield (
                     *(*act, s.date_announced, s.date_signed, "", s.key, s.figures, s.unit),

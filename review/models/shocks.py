@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from extraction.models import Corpus
 from extraction.models.replies import Budget
@@ -54,8 +55,13 @@ class Coding(models.Model):
     def who(self) -> str:
         return self.by.get_username() if self.by else "command line"
 
+    @cached_property
+    def loaded(self) -> list["Shock"]:
+        """Its shocks when first read. Prefetching into a list spares a queryset for each coding."""
+        return list(self.shocks.all())
+
     def changes(self) -> list[entries.Change]:
-        return [change for shock in self.shocks.all() for change in shock.changes()]
+        return [change for shock in self.loaded for change in shock.changes()]
 
 
 class Shock(models.Model):

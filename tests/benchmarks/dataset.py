@@ -1,0 +1,75 @@
+"""Times importing, the dataset's pages and signing off, with 5,000 imported acts."""
+
+import argparse
+import os
+import random
+import time
+from contextlib import contextmanager
+
+import django
+
+
+@contextmanager
+def timed(step):
+    start = time.process_time()
+    yield
+    print(f"| {step} | {time.process_time() - start:.1f} s |", flush=True)
+
+
+def shocks_file(count):
+    from tests.archive import SYLLABLES
+
+    rng, lines = random.Random(0), ["act_name,date_signed,quarter,amount,motivation"]
+    for n in range(count):
+        year, word = 1945 + n % 70, "".join(rng.choices(SYLLABLES, k=5)).capitalize()
+        amount = rng.randint(1, 9999) / 100
+        lines.append(f"{word} Act of {year},{year}-03-01,{year}Q{2 + n % 3},{amount},long run")
+    return "\n".join(lines).encode()
+
+
+def measure(count):
+    from django.test import Client
+
+    from extraction.corpora import create_corpus
+    from extraction.models import Role
+    from review.dataset.dataset import Dataset
+    from review.dataset.importing import import_shocks
+    from review.dataset.releases import digest_of, release_warnings, sign_off
+    from tests.making import make_user
+
+    corpus = create_corpus(name="default", country="US")
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(user := make_user("administrator", corpus, Role.ADMINISTRATOR))
+    client.get("/c/default/coding/")
+    print("| step | CPU time |\n|---|---|")
+    with timed("import"):
+        import_shocks(corpus=corpus, data=shocks_file(count), name="shocks.csv", by=user)
+    pages = {
+        "list of acts to code": "coding/",
+        "one act's coding screen": f"coding/{corpus.acts.first().pk}/",
+        "series": "dataset/",
+        "releases": "releases/",
+        "shocks.csv": "exports/shocks.csv",
+    }
+    for step, path in pages.items():
+        with timed(step):
+            assert client.get(f"/c/default/{path}").status_code == 200
+    digest = digest_of(release_warnings(Dataset(corpus)))
+    with timed("signing off"):
+        sign_off(corpus=corpus, by=user, acknowledged=digest)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--acts", type=int, default=5000)
+    options = parser.parse_args()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    from django.core.management import call_command
+
+    call_command("migrate", verbosity=0)
+    measure(options.acts)
+
+
+if __name__ == "__main__":
+    main()
