@@ -23,11 +23,16 @@ def counted(text: str, candidates: Spans) -> list[tuple[int, int]]:
             chosen |= run
     _extend(chosen, options)
     spans = [(candidates[i][0], candidates[i][0] + len(str(n))) for i, n in sorted(chosen.items())]
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    if all(_line_at(text, start).strip().isdigit() for start, _ in spans):
+        return spans if len(spans) >= _COLUMN else []
     # Footnotes and table rows count up too, but no sentence runs through their numbers.
     flows = any(text[end : end + 8].lstrip()[:1].islower() for _, end in spans)
-    bare = all(text[end : end + 3].lstrip(" ")[:1] in "\n" for _, end in spans)
-    lines = sum(1 for line in text.split("\n") if line.strip())
-    return spans if flows or (len(spans) >= _COLUMN if bare else 2 * len(spans) > lines) else []
+    return spans if flows or 2 * len(spans) > len(lines) else []
+
+
+def _line_at(text: str, offset: int) -> str:
+    return text[text.rfind("\n", 0, offset) + 1 : offset + 200].partition("\n")[0]
 
 
 def _readings(text: str, start: int, end: int) -> set[int]:

@@ -86,7 +86,7 @@ FIELDS = {
         0.1,
     ),
     "title": Field(
-        "a title of three words or more",
+        "a title alone, of three words or more",
         _is_title,
         r"\b(?:act|bill|resolve|resolution|report|title|subject)\b",
         0.25,

@@ -121,7 +121,7 @@ def main(folder, seeds="5"):
         worse = sum(any(new < old for old, new in zip(*pair, strict=True)) for pair in pairs)
         different, count = disagreements(learned, unseen)
         print(
-            f"seed {seed}: {sum(c.accepted for c in cycles)} of 5 accepted; on {len(unseen)} unseen "
+            f"seed {seed}: {sum(c.accepted for c in cycles)} of 5 accepted; {len(unseen)} unseen: "
             f"{means(before)} to {means(after)}, {sum(a != b for a, b in pairs) - worse} better, "
             f"{worse} worse; {count - len(different)} of {count} values agree with {maine.name}"
         )

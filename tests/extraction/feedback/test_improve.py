@@ -12,6 +12,7 @@ from extraction.feedback import downloads
 from extraction.feedback.applying import extract
 from extraction.feedback.loop import best_profile
 from extraction.improving import claude
+from extraction.llm import setup
 from extraction.models import Reading
 from tests.extraction.feedback.papers import paper, specimen
 from tests.standin.server import Say
@@ -60,7 +61,8 @@ def test_a_seed_repeats_a_loop(papers, improve):
     ],
 )
 def test_bad_options_are_refused(papers, improve, arguments, cause, monkeypatch):
-    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    # The tests' own address stands for the one that needs a key.
+    monkeypatch.setattr(setup, "ANTHROPIC", setup.current_setup().url)
     with pytest.raises(CommandError, match=cause):
         improve(*arguments)
     assert not papers.improvements.exists()
@@ -91,7 +93,7 @@ def test_claudes_bad_replies_are_rejected_and_the_loop_goes_on(papers, improve, 
 def test_a_slow_reviewer_fails_its_cycle_only(papers, improve, standin, monkeypatch):
     monkeypatch.setattr(claude, "SECONDS", 0.5)
     standin.script(Say(advice("^ORSOLIAN.*"), delay=3))
-    with pytest.raises(CommandError, match="Every cycle failed.*time"):
+    with pytest.raises(CommandError, match=r"Every cycle failed.*time"):
         improve("--reviewer", "claude", "--cycles", "1")
 
 
