@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from review.dataset.entries import Change
@@ -30,9 +31,9 @@ def neighbours(new: Iterable["Line"], held: Iterable["Line"]) -> Iterator[tuple[
     for line in held:
         places[_place(line.change)].append(line)
     for line in new:
+        amount = line.change.amount or Decimal(0)
         gaps = {
-            abs((other.change.amount or 0) - (line.change.amount or 0)): other
-            for other in places[_place(line.change)]
+            abs(amount - (other.change.amount or 0)): other for other in places[_place(line.change)]
         }
         if gaps:
             yield line, gaps[min(gaps)]

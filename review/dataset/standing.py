@@ -111,12 +111,9 @@ class Standing:
 def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
     """By year and name, in the same order on every database."""
     codings: dict[str, dict[str, Coding]] = defaultdict(dict)
-    rows = (
-        Coding.objects.filter(act__in=acts)
-        .select_related("by")
-        .prefetch_related(Prefetch("shocks", to_attr="loaded"))
-    )
-    for coding in rows:
+    rows = Coding.objects.filter(act__in=acts).select_related("by")
+    shocks = Prefetch("shocks", to_attr="loaded")
+    for coding in rows.prefetch_related(shocks):  # type: ignore[no-redef]
         codings[coding.act_id][coding.slot] = coding
     blind = Protocol.of(corpus).second_coding
     ordered = sorted(acts, key=lambda act: (act.year or 0, act.name, act.pk))

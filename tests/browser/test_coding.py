@@ -7,8 +7,11 @@ import zipfile
 from playwright.sync_api import expect
 
 from extraction.runs import start_run
+from review.checkpoint.decisions import judge_acts
 from tests.browser.accessibility import assert_accessible
-from tests.making import make_document, work
+from tests.extraction.reading.test_tables import TYPED
+from tests.making import make_document, make_run, mention, work
+from tests.review.dataset.coders import url_of
 
 REPORT = (
     "The Harbour Duty Act of 1964, signed on February 26, 1964, reduced income tax rates from "
@@ -72,3 +75,19 @@ def test_a_file_is_previewed_and_then_imported(corpus, administrator, page_of):
     assert not corpus.acts.exists()
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("link", name="1970Q1: exogenous −2.5")).to_be_visible()
+
+
+def test_the_tables_of_the_page_in_view_open_beside_the_form(corpus, administrator, page_of):
+    make_run(
+        make_document(corpus, REPORT, TYPED), mention("Harbour Duty Act of 1964", 1964, REPORT)
+    )
+    judge_acts(acts=[act := corpus.acts.get()], value="accepted", by=administrator)
+    page = page_of(administrator)
+    page.goto(url_of(act))
+    page.locator("#id_figures").fill("1.2")
+    page.get_by_role("button", name="Next page", exact=True).click()
+    expect(page.locator(".reader")).to_contain_text("Yield of the dues")
+    page.get_by_role("button", name="Tables on this page").click()
+    expect(page.get_by_role("dialog").get_by_role("row", name="grain")).to_contain_text("1,200")
+    page.get_by_role("button", name="Close").click()
+    expect(page.locator("#id_figures")).to_have_value("1.2")
