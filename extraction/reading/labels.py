@@ -95,7 +95,7 @@ def _drop_intruders(chosen: dict[int, _Series], pages: Mapping[_Series, list[int
 
 def _candidates(number: int, edges: Edges) -> dict[_Series, EdgeLine]:
     found: dict[_Series, EdgeLine] = {}
-    for end in edges:
+    for end in (edges.head, edges.foot):
         # Among words, a number is looked for on the outermost line, and behind specks.
         places = _PLACES
         for line in end:

@@ -33,6 +33,22 @@ def test_running_heads_and_page_numbers_leave_a_sentence_whole(tmp_path):
     assert labels(pages) == ["41", "42", "43", "44"]
 
 
+def test_a_letterhead_that_reads_like_prose_leaves_a_sentence_whole(tmp_path):
+    head = "Port Office\nEstimate for the second part of the Harbour Bill\nPassed in May\nJune 1964"
+    texts = [
+        "The law lowers the dues on salt and",
+        "timber for all of the ships that call here. It adds a",
+        "levy on coal that is landed at any of the ports.",
+    ]
+    pages = read_texts(tmp_path, texts[0], *(f"{head}\n{text}" for text in texts[1:]))
+    assert body(pages) == " ".join(texts)
+
+
+def test_a_web_address_at_the_foot_is_no_part_of_the_text(tmp_path):
+    pages = read_texts(tmp_path, "Dues fell.\n\nwww.example.org/7", "See\nwww.example.org/8")
+    assert body(pages) == "Dues fell. See www.example.org/8"
+
+
 @pytest.mark.parametrize(
     "line", ["The assembly lowered the dues again.", "[Millions of crowns]", "Table 4. Dues"]
 )
