@@ -145,3 +145,9 @@ def test_the_log_is_filtered(acts, reviewer, second_reviewer, client_of, query, 
     judge_acts(acts=acts[:1], value="accepted", by=second_reviewer)
     page = client_of(reviewer).get(f"{LOG}?{query}").context["page"]
     assert [decision.kind for decision in page] == kinds
+
+
+def test_a_bulk_merge_counts_its_acts_as_some_may_be_out_of_sight(acts, reviewer, client_of):
+    selected = {"selected": [act.pk for act in acts]}
+    dialog = client_of(reviewer).get(f"{acts[0].get_absolute_url()}merge/", selected)
+    assert "Merge these 3 acts" in dialog.text
