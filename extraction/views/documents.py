@@ -121,8 +121,13 @@ def _act(
 ) -> None:
     match action:
         case "save":
-            changes.set_details(document=document, details=form.changes)
+            saved = changes.set_details(document=document, details=form.changes)
             messages.success(request, "Saved.")
+            if form.cleaned_data["month"] and not saved.month:
+                messages.warning(
+                    request,
+                    "The month was inferred with the old year. Choose it again if you know it.",
+                )
         case "ocr":
             changes.force_ocr(document=document, numbers=ocr.cleaned_data["pages"])
         case "stop":

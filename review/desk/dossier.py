@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import F
 
 from extraction.access import User
+from extraction.models import Document
 from extraction.models.mentions import ExtractedPassage
 from review.checkpoint import blindness
 from review.checkpoint.evidence import Citation, citations
@@ -103,6 +104,14 @@ class Dossier:
     def unlocated(self) -> list[Evidence]:
         """Mentions whose quote is nowhere in the document."""
         return list(self.act.evidence.shown().filter(passage=None).select_related("document"))
+
+    @cached_property
+    def removed(self) -> list[Document]:
+        """The removed documents that took evidence with them."""
+        links = self.act.evidence.filter(
+            Evidence.COUNTS, document__status=Document.Status.WITHDRAWN
+        )
+        return list(Document.objects.filter(pk__in=links.values("document")))
 
     @cached_property
     def blind(self) -> bool:

@@ -167,3 +167,14 @@ def test_a_continued_table_downloads_with_numbers_and_its_units(corpus, shared, 
     assert (row["2021"], row["2021-30"]) == ("-496", "-32934")
     assert "Millions" in row["units"]
     assert client.get(url, {"format": "csv", "table": "x"}).status_code == 404
+
+
+def test_a_month_that_goes_with_a_corrected_year_is_not_dropped_unsaid(
+    document, administrator, client_of
+):
+    client, url = client_of(administrator), document.get_absolute_url()
+    edit(client, document, kind="report")
+    assert "The month was inferred" not in client.get(url).text
+    edit(client, document, year=1966)
+    assert "The month was inferred" in client.get(url).text
+    assert fresh(document).month is None

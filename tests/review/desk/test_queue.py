@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from extraction.importing.changes import withdraw
 from review.checkpoint.agreement import set_second_review
 from review.checkpoint.decisions import comment_on, judge_acts, merge_acts
 from review.desk.queue import PAGE
@@ -125,3 +126,13 @@ def test_a_first_verdict_is_hidden_from_the_second_reviewer(
     judge_acts(acts=acts[:1], value="accepted", by=second_reviewer)
     after = client_of(second_reviewer).get(url).text
     assert all(words in after for words in ("a hunch", "a doubt", "awaits adjudication"))
+
+
+def test_an_act_left_without_evidence_names_the_removed_document(acts, reviewer, client_of):
+    judge_acts(acts=acts[:1], value="accepted", by=reviewer)
+    client, url = client_of(reviewer), acts[0].get_absolute_url()
+    assert "was removed" not in client.get(url).text
+    for link in acts[0].evidence.counted():
+        withdraw(document=link.document)
+    page = client.get(url).text
+    assert f'<a href="{link.document.get_absolute_url()}">{link.document}</a> is hidden' in page
