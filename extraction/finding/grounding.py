@@ -5,7 +5,17 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise, product
 
-from extraction.finding.misquotes import ARTICLES, NEGATIONS, NUMBER_MARKS, TOKEN, fold, is_slip
+from extraction.finding.misquotes import (
+    ARTICLES,
+    AUXILIARIES,
+    NEGATIONS,
+    NUMBER_MARKS,
+    NUMBER_WORDS,
+    TOKEN,
+    figures_differ,
+    fold,
+    is_slip,
+)
 from extraction.reading.view import PageText, Place, View
 
 SHORTEST = 10
@@ -47,7 +57,11 @@ class Grounder:
         """
         key = quote, frozenset(near)
         if key not in self._known:
-            matches = [self._places(ranges) for ranges in self._readings(_MARKUP.sub(" ", quote))]
+            matches = [
+                self._places(ranges)
+                for ranges in self._readings(_MARKUP.sub(" ", quote))
+                if not figures_differ(quote, " ".join(map(self._text, ranges)))
+            ]
             self._known[key] = min(
                 filter(None, matches), key=lambda places: places[0].page not in near, default=()
             )
@@ -179,12 +193,43 @@ class Grounder:
         """False if the range cuts a number short, or leaves off the "not" or "no" before it."""
         before = self._words[start - 1] if start else ""
         after = self._words[end] if end < len(self._words) else ""
-        if self._words[start][0].isdigit() and before in NUMBER_MARKS:
+        if self._words[start][0].isdigit() and before in NUMBER_MARKS and not self._is_new(start):
             return False
         cut_short = after in NUMBER_MARKS and self._spans[end][1] == self._spans[end + 1][0]
         if self._words[end - 1].isdigit() and cut_short and not self._is_footnote_mark(end + 1):
             return False
-        return not (before in NEGATIONS and self._gap(start).strip() in ("", "-"))
+        return not (self._in_number(start) or self._in_number(end) or self._is_negated(start))
+
+    def _is_new(self, j: int) -> bool:
+        """Whether the mark before a figure is punctuation, as before a paragraph's number."""
+        after_year = j > 1 and re.fullmatch(r"\d{4}", self._words[j - 2])
+        return self._starts_line(j) or bool(after_year and self._gap(j))
+
+    def _in_number(self, j: int) -> bool:
+        """Whether a word continues the number before it, as in "11,500" and "twenty-five"."""
+        if not 0 < j < len(self._words):
+            return False
+        before, word = self._words[j - 1 : j + 1]
+        if before.isdigit() and word.isdigit():
+            return self._gap(j) == "," and len(before) <= len(word) == 3
+        spelled = NUMBER_WORDS.fullmatch(before) and NUMBER_WORDS.fullmatch(word)
+        return bool(spelled) and self._runs_on(j)
+
+    def _is_negated(self, j: int) -> bool:
+        while j and self._runs_on(j):
+            j -= 1
+            if self._words[j] not in AUXILIARIES:
+                is_initial = self._words[j] == "t" and self._gap(j) not in ("'", "’")
+                return self._words[j] in NEGATIONS and not is_initial
+        return False
+
+    def _runs_on(self, j: int) -> bool:
+        return self._gap(j).strip() in ("", "-")
+
+    def _text(self, words: Range) -> str:
+        """With the currency sign that may stand before the first word."""
+        left, right = self._spans[words[0]][0], self._spans[words[1] - 1][1]
+        return self.view.text[max(left - 1, 0) : right]
 
     def _is_footnote_mark(self, j: int) -> bool:
         if j >= len(self._words) or not self._words[j].isdigit() or len(self._words[j]) > 2:

@@ -12,8 +12,8 @@ from rapidfuzz.distance import Levenshtein
 TOKEN = re.compile(
     r"""[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]   # scripts written without spaces
     | [¼-¾⅐-⅞] | [^\W\d_¼-¾⅐-⅞²³¹⁰-⁹]+ | \d+ | %
-    | (?<=\d)[./⁄](?=\s?\d) | (?<=[\s$(])\.(?=\d)   # marks that are part of a number
-    | (?<=\d),(?=\s?\d\d?(?!\d))
+    | (?<=\d)[./⁄](?=\s*\d) | (?<=[\s$(])\.(?=\d)   # marks that are part of a number
+    | (?<=\d),(?=\s*\d\d?(?!\d))
     | (?<=[\s(])[-−–](?=\$?\d)""",
     re.VERBOSE,
 )
@@ -23,11 +23,30 @@ NEGATIONS = frozenset(
     {"no", "not", "nor", "non", "never", "neither", "none", "cannot", "without", "t"}
     | {"tidak", "tak", "bukan", "belum", "tiada", "tanpa"}
 )
+AUXILIARIES = frozenset(
+    {"yet", "be", "been", "being", "have", "to", "longer"}
+    | {"akan", "lagi", "pernah", "dapat", "boleh", "perlu", "jadi"}
+)
+"""They can stand between a negation and its verb."""
+NUMBER_WORDS = re.compile(
+    r"one|two|three|four|five|six|seven|eight|nine|(twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"|hundred|thousand|half|(third|quarter|fourth|fifth|tenth)s?"
+    r"|satu|dua|tiga|empat|lima|enam|tujuh|lapan|sembilan|belas|(se)?(puluh|ratus|ribu)"
+)
+"""Two of these side by side are one number."""
 _EXACTING = re.compile(
     r"one|two|three|four(th)?|five|six(th|ty)?|seven(th|ty)?|eight[hy]?|nine(ty)?|ninth|ten(th)?"
     r"|fift[hy]|forty|thirty|third|half|up|down|off|cuts?|rises?|raises?|rose|fell|falls?|more|less"
 )
 """Words that are a letter away from another word of different meaning."""
+_TWINS = re.compile(
+    r"employe[er]s?|re[pv]ea[lt](s|ed)?|ex[pt][ae]nd(s|ed)?|re[gt]ain(s|ed)?|[ivx]+"
+    r"|ex(em|ce)ptions?|sebela[hs]|dilu[lp]uskan"
+)
+"""Words that a scanner may garble, but that must not be taken for one another."""
+_CONFUSED = ("aceosu", "fijlrt", "bhkmnru", "vwy", "bdo", "gq")
+_RANGE = re.compile(r"(\d+)[-–—](\d+)")
+_MONEY = re.compile(r"([$£€¥])\s?(\d+)")
 
 _PLAIN = str.maketrans({"⁄": "/", "−": "-", "–": "-", "%": "percent"})
 _LOOKALIKES = str.maketrans("l1j0gc5h", "iiioeesb")
@@ -58,8 +77,31 @@ def is_slip(quoted: str, printed: str) -> bool:
         return False
     if _holds_a_word_more(quoted, printed) or _holds_a_word_more(printed, quoted):
         return False
-    allowed = 2 if len(ours) >= 9 and ours[:3] == theirs[:3] else 1
-    return Levenshtein.distance(ours, theirs, score_cutoff=allowed) <= allowed
+    if _TWINS.fullmatch(quoted) and _TWINS.fullmatch(printed):
+        return False
+    distance = Levenshtein.distance(ours, theirs, score_cutoff=2)
+    if distance == 2 and len(ours) >= 9 and ours[:3] == theirs[:3]:
+        return _letters_look_alike(quoted, printed)
+    return distance <= 1
+
+
+def _letters_look_alike(quoted: str, printed: str) -> bool:
+    """Any two edits would turn "dikenakan" (imposed) into "dikekalkan" (kept)."""
+    return len(quoted) == len(printed) and all(
+        ours == theirs or any(ours in group and theirs in group for group in _CONFUSED)
+        for ours, theirs in zip(quoted, printed, strict=True)
+    )
+
+
+def figures_differ(quote: str, source: str) -> bool:
+    """Whether marks that are not words change an amount: "3-5" for "35", or "£5" for "$5"."""
+    for one, other in ((quote, source), (source, quote)):
+        joined = {low + high for low, high in _RANGE.findall(one)}
+        if joined & (set(re.findall(r"\d+", other)) - set(re.findall(r"\d+", one))):
+            return True
+    printed = set(_MONEY.findall(source))
+    amounts = {amount for _, amount in printed}
+    return any(amount in amounts for _, amount in set(_MONEY.findall(quote)) - printed)
 
 
 def _holds_a_word_more(longer: str, shorter: str) -> bool:

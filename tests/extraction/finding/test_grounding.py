@@ -84,10 +84,52 @@ def test_a_quote_that_says_something_else_is_not_found(true, false):
         ("5 billion was cut from the tax", "Some 2.5 billion was cut from the tax."),
         ("The levy lasts for sixty months", "The levy lasts for six months."),
         ("the tax", "Congress cut the tax."),
+        ("Cukai itu akan dikekalkan tahun ini", "Cukai itu akan dikenakan tahun ini."),
+        ("Kerajaan memasukkan duti import", "Kerajaan memansuhkan duti import."),
+        ("Rebat itu dibayarkan pada bulan Mei", "Rebat itu dibatalkan pada bulan Mei."),
+        ("menaikkan kadar cukai jualan", "Kerajaan tidak akan menaikkan kadar cukai jualan."),
+        ("Cukai dinaikkan sebanyak lima", "Cukai dinaikkan sebanyak lima belas peratus."),
+        ("enacted by the Congress", "The levy has not yet been enacted by the Congress."),
+        ("The levy on employees was cut", "The levy on employers was cut."),
+        ("The surtax was repeated in May", "The surtax was repealed in May."),
+        ("The credit was expanded in May", "The credit was expended in May."),
+        ("5 billion was cut from the tax", "Some 2. 5 billion was cut from the tax."),
+        ("raise the levy on salt", "Congress didn't raise the levy on salt."),
+        ("Cukai itu diluluskan pada bulan Mei", "Cukai itu dilupuskan pada bulan Mei."),
+        ("The law raised the exception", "The law raised the exemption."),
+        ("Title VIII cut the excise", "Title VII cut the excise."),
+        ("The law cut the excise by $11", "The law cut the excise by $11,500 million."),
+        ("500 million was cut from the tax", "Some $11,500 million was cut from the tax."),
+        ("five percent was cut from the tax", "Twenty-five percent was cut from the tax."),
+        ("The excise rose by 35 percent", "The excise rose by 3-5 percent."),
+        ("The excise rose by 3-5 percent", "The excise rose by 35 percent."),
+        ("The law cut the excise by £5 billion", "The law cut the excise by $5 billion."),
     ],
 )
 def test_small_changes_of_meaning_are_not_taken_for_slips(quote, printed):
     assert located(quote, printed) == []
+
+
+@pytest.mark.parametrize(
+    ("quote", "printed"),
+    [
+        ("The levy was cut in 1964", "The levy was cut in 1964, 300 days after the vote."),
+        ("The levy was cut in 1964", "The levy was cut in 1964,3 after the vote."),
+        ("The levy was cut in May", "Popular or not, the levy was cut in May."),
+        ("cut the levy on salt", "The law not only cut the levy on salt but ended it."),
+        ("two levies were cut in May", "Under title one, two levies were cut in May."),
+        ("25. Kerajaan akan menaikkan cukai", "Kadarnya RM10.\n25. Kerajaan akan menaikkan cukai."),
+        ("25 percent of the levy ended", "In 1964, 25 percent of the levy ended."),
+        ("It ended in 1964. 25 States paid", "It ended in 1964.\n\n25 States paid."),
+        ("It ended in 1964.  25 States paid", "It ended in 1964. 25 States paid."),
+        ("paid less under the levy", "AT&T paid less under the levy."),
+        ("The surcharge was withdrawn", "The surcharge was wlthdravn."),
+        ("The levy on employers was cut", "The levy on ernployers was cut."),
+        ("The levy was cut for 1964-65", "The levy was cut for 1964–\n65."),
+    ],
+)
+def test_a_true_quote_that_resembles_a_misquote_is_found(quote, printed):
+    assert located(quote, printed)
 
 
 def test_the_place_decides_the_page_whatever_the_model_said():
