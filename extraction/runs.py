@@ -40,7 +40,8 @@ def start_run(
     limit = order.budget
     if limit is None and earlier and earlier.budget and earlier.budget.limit is not None:
         # A change of settings must not lift the cap.
-        limit = max(earlier.budget.limit - (0 if run.pk else earlier.budget.spent), Decimal(0))
+        used = 0 if run.pk else earlier.budget.spent + earlier.budget.held
+        limit = max(earlier.budget.limit - used, Decimal(0))
     if run.pk is None:
         if earlier:
             cancel_run(run=earlier, why="A run with other settings took its place.")

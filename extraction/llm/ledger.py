@@ -15,7 +15,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from extraction import jobs
-from extraction.llm.errors import OverBudget
+from extraction.llm.errors import OverBudget, Pending
 from extraction.llm.prices import Price, dollars
 from extraction.llm.request import Received, Usage
 from extraction.models.replies import Budget, Call, Gate
@@ -59,7 +59,12 @@ def _affordable(call: Call) -> bool:
             f"The budget of {dollars(limit)} is reached: {dollars(sums['spent'])} is spent, "
             f"and the next call could cost up to {dollars(call.held)}."
         )
-    return bool(sums["spent"] + sums["holds"] + call.held <= limit)
+    if sums["spent"] + sums["holds"] + call.held <= limit:
+        return True
+    # A run collects its batches only once no chunk is at work, so waiting here would never end.
+    if call.state == State.SENDING and call.budget.calls.filter(state=State.BATCHED).exists():
+        raise Pending("The rest of the budget is held for a batch.")
+    return False
 
 
 def _lock_gate() -> Gate:

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from decimal import Decimal
 
 import anthropic
 import pytest
@@ -6,8 +7,14 @@ from django.core.management import CommandError
 
 from extraction import runs
 from extraction.corpora import create_corpus
+from extraction.finding.claude.shapes import Answer
 from extraction.llm import batches
+from extraction.llm.answers import answer
+from extraction.llm.client import open_model
+from extraction.llm.errors import Pending
+from extraction.llm.request import Request
 from extraction.models.replies import Call
+from extraction.running import tasks
 from tests.making import make_document, work
 from tests.standin.replies import faithful, found
 from tests.standin.rules import Fault
@@ -95,3 +102,30 @@ def test_a_request_in_another_corpuss_batch_is_not_paid_for_again(report, claude
     standin.hold_batches = False
     claude("--corpus", "other")
     assert (len(standin.asked), other.acts.live().count()) == (9, 7)
+
+
+@pytest.fixture
+def stopped(corpus, report, claude, standin):
+    """A stopped run whose batch is still out, and holds nearly all of its budget."""
+    standin.hold_batches = True
+    claude("--batch", "--budget", "1", "--background")
+    work()
+    run = corpus.runs.get()
+    tasks.tend_batches.give_up(run.pk, "The server could not be reached.")
+    corpus.jobs.all().delete()
+    return run
+
+
+def test_a_live_call_does_not_wait_for_ever_on_money_that_a_batch_holds(stopped):
+    stopped.budget.limit = stopped.budget.held
+    stopped.budget.save()
+    model = open_model("test", budget=stopped.budget, seconds=2)
+    with pytest.raises(Pending):
+        answer(model, Request("Read.", "A page.", "Which acts?", Answer))
+
+
+def test_a_run_that_takes_anothers_place_leaves_room_for_its_batch(corpus, stopped, claude):
+    held = stopped.budget.held
+    claude("--samples", "3", "--background")
+    assert held > 0
+    assert corpus.runs.latest("pk").budget.limit == pytest.approx(1 - held, abs=Decimal("0.001"))
