@@ -33,7 +33,7 @@ def group_descriptions(
 
 def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile, Subject, str]]:
     """The fullest first, and offered before set aside, so that context never shapes an act."""
-    piles: dict[tuple[tuple[bool, ...], int, str, str], Pile] = {}
+    piles: dict[tuple[tuple[bool, bool, bool], int, str, str], Pile] = {}
     for sighting in sightings:
         name = parse(sighting.name)
         words = " ".join(name.bag) or name_key(sighting.name)

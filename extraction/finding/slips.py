@@ -17,7 +17,7 @@ def is_slip(word: str, other: str) -> bool:
         return True
     if OSA.distance(word, other) != 1 or min(len(word), len(other)) < 3:
         return False
-    edits = Levenshtein.editops(word, other)
+    edits = list(Levenshtein.editops(word, other))
     if len(edits) == 1 and edits[0].tag == "replace":
         at = edits[0].src_pos
         shapes = _ALIKE_AS_CAPITALS if at == 0 else _ALIKE

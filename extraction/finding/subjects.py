@@ -59,7 +59,8 @@ class Subjects:
     def of(self, name: str, topic: str = "") -> Subject:
         """`topic` is the extractor's own, for a name in which the language files find none."""
         text = fold(" ".join(name.split()))
-        topics, changes, spent = set(), [], set()
+        topics, changes = set(), []
+        spent: set[str] = set()
         for language in self._languages:
             for row, match in language.rows_in("topics", text):
                 topics.add(row)

@@ -183,9 +183,11 @@ def _years(pile: Pile) -> list[int | None]:
 
 def _bears(head: Pile, name: Name) -> bool:
     """Whether the year written in a name is the head's."""
-    years = (head.name.year,) if head.name.year else (head.year, head.year and head.year - 1)
+    years: list[int | None] = (
+        [head.name.year] if head.name.year else [head.year, head.year and head.year - 1]
+    )
     if not name.formal:
-        years += (head.year,)
+        years.append(head.year)
     return name.year in years
 
 

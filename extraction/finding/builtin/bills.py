@@ -16,7 +16,7 @@ def own_act(setting: Setting) -> tuple[int | None, Act] | None:
     """The act that the document is the text of, and the sentence that names it, if it is here."""
     source, language = setting.source, setting.language
     for index, sentence in enumerate(setting.sentences):
-        for cue in sentence.find("short_title"):
+        for cue in sentence.find("short_title") if sentence.titles else ():
             for title in sentence.titles:
                 # An edition of an old law is not news.
                 if title.start >= cue.end() and not setting.is_old(title.year):

@@ -12,7 +12,9 @@ from extraction.finding.builtin.prose import Sentence
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.builtin.titles import YEAR, Title
 
-_CAPITALS = re.compile(r"\b([A-Z]{3,9})(?:[ -]?('?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b")
+_CAPITALS = re.compile(
+    r"\b([A-Z]{3,9})(?:[ -]?(['’]?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b"
+)
 
 
 @dataclass(slots=True)
@@ -186,7 +188,7 @@ class Catalogue:
     def _year_in_acronym(self, digits: str | None) -> int | None:
         if not digits:
             return None
-        now, year = self._setting.source.year, int(digits.lstrip("'"))
+        now, year = self._setting.source.year, int(digits.lstrip("'’"))
         return year if year > 100 else now - (now - year) % 100
 
 

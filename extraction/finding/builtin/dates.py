@@ -96,7 +96,12 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
             scene = is_when and is_during and not is_origin
             found.append(Dated(int(digits), *hit.span(), month, True, is_when, fiscal, scene))
         elif month:
-            scenes = [date.year for date in found if date.sets_the_scene]
+            # "Last January" gives its year to the bare months after it.
+            scenes = [
+                date.year
+                for date in found
+                if date.sets_the_scene or calendar.follows("previous", text, date.start)
+            ]
             around = scenes[-1] if scenes else setting
             year = _year_of_month(month, text, start, source, around, calendar)
             found.append(Dated(year, *hit.span(), month, False, is_when))

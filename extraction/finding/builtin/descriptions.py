@@ -32,7 +32,7 @@ def describe_acts(setting: Setting, index: int) -> list[Description]:
     sentence = setting.sentences[index]
     if sentence.shape is not Shape.PROSE:
         return []
-    found = [_Reading(setting, index, measure).judge() for measure in find_measures(sentence)]
+    found = [Reading(setting, index, measure).judge() for measure in find_measures(sentence)]
     return sorted(
         filter(None, found),
         key=lambda d: (
@@ -45,7 +45,7 @@ def describe_acts(setting: Setting, index: int) -> list[Description]:
     )
 
 
-class _Reading:
+class Reading:
     """One measure in one sentence."""
 
     def __init__(self, setting: Setting, index: int, measure: Measure) -> None:
@@ -136,6 +136,10 @@ class _Reading:
         if date.start < measure.start:
             between = text[date.end : measure.start]
             is_own = self._after("definite", date.start, 1) or not text[date.start].isdigit()
+            # The second year of "the 2001 and 2003 tax cuts" has the first one's article.
+            is_own = is_own or (
+                self._after("definite", date.start, 2) and self._after("title_joins", date.start, 0)
+            )
             return is_own and len(between.split()) <= 1 and "," not in between
         link = text[measure.end : date.start].strip()
         return link == self.sentence.language.cues.get("title_year", ("",))[0]
@@ -173,9 +177,12 @@ class _Reading:
                 (cue for cue in close if not self._after("authority", cue.start(), 1)), None
             )
         # One can propose to extend "the 1975 tax cut", which is none the less a fact.
-        if self.label and self.is_past and all(self._gap(cue) > 3 for cue in cues):
+        if self.label and self.is_past and all(map(self._is_apart, cues)):
             return None
         return next(iter(cues), None)
+
+    def _is_apart(self, cue: re.Match[str]) -> bool:
+        return self._gap(cue) > 3 or "," in self.sentence.plain[self.measure.end : cue.start()]
 
     def _basis(self) -> float:
         sentence, measure = self.sentence, self.measure
@@ -263,6 +270,8 @@ class _Reading:
         if date.year > latest and not (given and date.month and self.is_past):
             return latest, False
         # What takes effect as a year opens was passed the year before.
-        if date.month == 1 and not given and date.year > self.source.year - self.source.window:
+        is_deed = self.measure.form is Form.DONE and self._after("authority", self.measure.start, 0)
+        opens = date.month == 1 and not (given or is_deed or self.sentence.has("proposal"))
+        if opens and date.year > self.source.year - self.source.window:
             return date.year - 1, False
         return date.year, given or (self.measure.form is Form.DONE and date.stated)

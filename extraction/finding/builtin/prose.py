@@ -133,12 +133,9 @@ def _is_contents(text: str, language: Language) -> bool:
     heading = language.pattern("contents")
     titled = any(heading.fullmatch(fold(line)) for line in lines[:4])
     numbered = len(_PAGE_NUMBER_LINE.findall(text[:4000]))
-    sentences = len(re.findall(r"[a-z]{2}\.\s+[A-Z][a-z]* [a-z]", text[:4000]))
-    return (
-        sentences < 3
-        and numbered > 3
-        and (titled or (numbered > len(lines) * 0.3 and _ascending(text)))
-    )
+    if numbered <= 3 or not (titled or (numbered > len(lines) * 0.3 and _ascending(text))):
+        return False
+    return len(re.findall(r"[a-z]{2}\.\s+[A-Z][a-z]* [a-z]", text[:4000])) < 3
 
 
 def _ascending(text: str) -> bool:

@@ -111,9 +111,11 @@ class References:
         year = min(*setting.years(index), setting.year_before(index) or latest, latest)
         if setting.is_old(year):
             return []
-        topic, _, is_tax = next(subjects(sentence), ("spending", None, False))
+        # A law is known by what was said to be enacted, sooner than by a further provision.
+        before = [s for s in setting.before(index, 1) if s.topics and enactment(s)]
+        topic, _, is_tax = next(subjects((*before, sentence)[0]), ("spending", None, False))
         measure = Measure(topic, "law", Form.LAW, 0, 0, is_tax, self._heading(index, topic))
-        topics = (topic,) if sentence.topics else ()
+        topics = (topic,) if before or sentence.topics else ()
         name = describe(measure, year, setting.language)
         act = Act(name, year, named=False, topics=topics, year_is_given=False)
         self.threads.open(Thread(act, None, index, is_tax=is_tax))

@@ -1,10 +1,12 @@
 """Reads a report sentence by sentence, keeping track of which act is being spoken of."""
 
+import re
 from collections.abc import Iterator
 
 from extraction.finding.builtin.catalogue import Catalogue, is_about
 from extraction.finding.builtin.descriptions import ASSUMED, DATED, Description, describe_acts
 from extraction.finding.builtin.findings import Finding
+from extraction.finding.builtin.inference import infer_act
 from extraction.finding.builtin.laws import Laws
 from extraction.finding.builtin.measures import Form
 from extraction.finding.builtin.prose import Shape
@@ -30,10 +32,14 @@ class ReportReader:
             if named := self._named(index):
                 yield from named
                 yield from self._beside_old_laws(index, named)
-            elif sentence.shape is Shape.PROSE:
-                latest = self.threads.latest(index)
-                if (latest and index - latest.index <= 2) or gate.search(sentence.low):
-                    yield from self._unnamed(index)
+            elif self._may_matter(index, gate) and sentence.shape is Shape.PROSE:
+                yield from self._unnamed(index)
+
+    def _may_matter(self, index: int, gate: re.Pattern[str]) -> bool:
+        if gate.search(self.setting.sentences[index].low):
+            return True
+        latest = self.threads.latest(index)
+        return latest is not None and index - latest.index <= 2
 
     def _subject_before_titles(self, index: int) -> list[Finding]:
         """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
@@ -85,6 +91,7 @@ class ReportReader:
         if not found and reference and (reference.thread or self._named_earlier(index)):
             found = self.references.nameless_law(index)
         found = found or self.references.more_terms(index)
+        found = found or self._described(index, infer_act(self.setting, index))
         if not found and is_enacted:
             self.threads.open(Thread(None, None, index))
         elif not found and sentence.has("law") and sentence.has("proposal", "not_enacted"):
@@ -113,6 +120,8 @@ class ReportReader:
     def _described(self, index: int, described: list[Description]) -> list[Finding]:
         """One sentence is about one act, unless it lists measures that cannot be the same one."""
         found: list[Finding] = []
+        if len(described) > 1 and self._is_misplaced(index, *described[:2]):
+            described = described[1:]
         for description in described:
             set_aside, confidence, _ = description.verdict
             if found and (set_aside or not _is_apart(description, described[0])):
@@ -124,6 +133,13 @@ class ReportReader:
             elif description.basis != ASSUMED or self._can_be_assumed(index, description):
                 found.append(self._own(index, description))
         return found
+
+    def _is_misplaced(self, index: int, package: Description, part: Description) -> bool:
+        """The tax cuts in a package do not belong to the law that gave its spending."""
+        if not (package.measure.is_complete and part.measure.is_tax and part.basis >= DATED):
+            return False
+        thread = self.threads.meant_by(package, index)
+        return thread is not None and thread.entry is not None and not thread.is_tax
 
     def _own(self, index: int, description: Description) -> Finding:
         act, measure, verdict = description.act, description.measure, description.verdict

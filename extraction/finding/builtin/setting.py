@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from extraction.finding.builtin.dates import Dated, dates_in
 from extraction.finding.builtin.prose import Sentence, Shape
+from extraction.finding.builtin.titles import grammar
 from extraction.finding.countries import Country, Language
 from extraction.finding.interface import Source
 from extraction.finding.phrases import compile_phrases
@@ -88,6 +89,9 @@ class Setting:
         """The same for a title, which only words in it or just before it can give away."""
         sentence = self.sentences[index]
         for hit in self._others.finditer(sentence.low, 0, end):
+            # A national law may be titled for the lower governments that it helps.
+            if hit.start() >= start and not grammar(self.language).joins.isdisjoint(hit[0].split()):
+                continue
             between = sentence.low[hit.end() : start]
             acted = self.language.pattern("enacted", "adopts").search(between)
             is_near = len(between.split()) <= (6 if acted else 1)

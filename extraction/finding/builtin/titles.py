@@ -48,7 +48,17 @@ class Grammar:
         self.pointers = words("definite", "title_article") | {"a", "an"}
         self.bills = words("bill_ends", "bill_begins")
         self.head = language.pattern(
-            "title_ends", "title_begins", "bill_ends", "bill_begins", "fiscal_title_ends"
+            "title_ends",
+            "title_begins",
+            "bill_ends",
+            "bill_begins",
+            "fiscal_title_ends",
+            "plural_title_ends",
+        )
+        self.plurals = words("plural_title_ends")
+        joins = "|".join(map(re.escape, sorted(self.joins)))
+        self.further_year = re.compile(
+            rf"(?:,? (?:{joins})|,(?= {YEAR},? (?:{joins}|{YEAR}))) ({YEAR})(?![\d-]| [A-Z])"
         )
         self.year = _year_form(words("title_year"))
         self.year_link = next(iter(language.cues.get("title_year", ())), "")
@@ -90,9 +100,24 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
         if (start, end) == head.span():
             continue
         title = _complete(text, start, end, head[0] in rules.bills, rules)
-        if _is_a_law(title, head[0], text, rules):
+        if head[0] in rules.plurals and title.year:
+            titles += _one_a_year(title, head[0], text, rules)
+        elif _is_a_law(title, head[0], text, rules):
             titles.append(title)
     return _with_numbers(titles, text, low, language)
+
+
+def _one_a_year(title: Title, head: str, text: str, rules: Grammar) -> list[Title]:
+    """The laws in "the Harbor Acts of 1956 and 1957"."""
+    if head not in rules.ends:
+        one = next(iter(rules.language.cues.get("title_ends", ())), head)
+        name = title.name.replace(head.title(), one)
+        title = replace(title, name=name, stem=title.stem.replace(head, one.lower()))
+    titles = [title]
+    while year := rules.further_year.match(text, titles[-1].end):
+        name = title.name.replace(str(title.year), year[1])
+        titles.append(Title(name, *year.span(1), int(year[1]), title.stem, has_article=True))
+    return titles
 
 
 def _is_a_law(title: Title, head: str, text: str, rules: Grammar) -> bool:

@@ -282,3 +282,8 @@ _sightings = st.builds(
 @given(st.lists(_sightings, max_size=12))
 def test_any_names_are_grouped_the_same_in_either_order(sightings):
     assert acts(*sightings) == acts(*reversed(sightings))
+
+
+def test_a_title_for_taxpayers_is_its_years_tax_act():
+    title = "Taxpayer Fairness Act of 2031"
+    assert len(acts(seen(title, 2031), told("2031 tax changes", 2031))) == 1

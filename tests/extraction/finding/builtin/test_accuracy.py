@@ -67,7 +67,7 @@ def test_the_economic_reports_meet_the_targets(shared):
     assert figures["offered_acts"] <= 200
     assert figures["classify_f1"] >= 0.85
     # The aim is 1.5, but a keyed sentence that speaks of two acts counts against both.
-    assert figures["offered_acts_per_found_act"] <= 1.9
+    assert figures["offered_acts_per_found_act"] <= 1.75
 
 
 def test_a_treasury_bulletin_offers_its_new_act_and_not_an_old_one(shared):

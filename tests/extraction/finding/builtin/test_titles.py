@@ -13,6 +13,15 @@ def titles(text, language="en"):
     [
         ("Under the Harbor Revenue Act of 1957, rates fell.", ["Harbor Revenue Act of 1957"]),
         ("In March, Harbor Act grants rose.", ["Harbor Act"]),
+        (
+            "The Harbor Acts of 1955, 1956, and 1957 raised tolls.",
+            ["Harbor Act of 1955", "Harbor Act of 1956", "Harbor Act of 1957"],
+        ),
+        (
+            "The Pension Amendments of 1956 and 1957 passed.",
+            ["Pension Amendments of 1956", "Pension Amendments of 1957"],
+        ),
+        ("Acts of war and the Harbor Acts are old.", []),
         ("See Title II of the Harbor Act.", ["Harbor Act"]),
         ("The 1957 Harbor Act and the Canal Act passed.", ["1957 Harbor Act", "Canal Act"]),
         ("The Harbor Act and Canal Tolls Act passed.", ["Harbor Act", "Canal Tolls Act"]),
