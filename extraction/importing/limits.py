@@ -7,6 +7,8 @@ FILE_BYTES = 1000 * MB
 ZIP_BYTES = 20_000 * MB
 """Unpacked, with the zips inside it."""
 ZIP_ENTRIES = 10_000
+ZIP_LIST_BYTES = 10 * MB
+"""Room for that many entries with names of a thousand characters."""
 ZIP_DEPTH = 3
 
 

@@ -149,11 +149,24 @@ class _Allowance:
             )
 
 
+class _Rationed:
+    """zipfile reads a zip's whole list of files in one go, before they can be counted."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1, /) -> bytes:
+        if size > limits.ZIP_LIST_BYTES:
+            _Allowance().spend(entries=limits.ZIP_ENTRIES + 1)
+        return self._file.read(size)
+
+
 def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
     try:
         if depth > limits.ZIP_DEPTH:
             raise Refused(f"Zips lie more than {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
-        with _seekable(source, depth) as file, zipfile.ZipFile(file) as archive:
+        with _seekable(source, depth) as file, zipfile.ZipFile(_Rationed(file)) as archive:
             members = archive.infolist()
             # zipfile yields no more than a member's declared size, so the sum can be trusted.
             allowance.spend(entries=len(members), size=sum(m.file_size for m in members))

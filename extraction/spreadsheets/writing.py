@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import sys
 import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ CONTENT_TYPES = {
     "dta": "application/x-stata-dta",
 }
 FORMATS = tuple(CONTENT_TYPES)
+INSTALL_STATA = f'"{sys.executable}" -m pip install pandas'
 
 _FIXED_TIME = datetime(2000, 1, 1)
 _LONGEST_XLSX_TEXT = 32_767
@@ -61,7 +63,7 @@ def write(table: Table, format: str, file: BinaryIO) -> None:
     if format not in FORMATS:
         raise WriteError(f"Unknown format {format!r}; choose from {', '.join(FORMATS)}.")
     if format not in available_formats():
-        raise WriteError('Stata files need an optional extra: pip install "shockbook[stata]".')
+        raise WriteError(f"Stata files need an optional extra. Install it with: {INSTALL_STATA}")
     {"csv": _write_csv, "xlsx": _write_xlsx, "dta": _write_stata}[format](table, file)
 
 

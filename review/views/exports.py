@@ -13,7 +13,13 @@ from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus
 from extraction.snapshots import snapshot
-from extraction.spreadsheets.writing import CONTENT_TYPES, WriteError, available_formats, write
+from extraction.spreadsheets.writing import (
+    CONTENT_TYPES,
+    INSTALL_STATA,
+    WriteError,
+    available_formats,
+    write,
+)
 from review.dataset.dataset import Dataset
 from review.dataset.exports import DESCRIPTIONS, export, scope_named
 from review.desk.parameters import text_in
@@ -26,6 +32,7 @@ def exports_page(request: Request, corpus: Corpus) -> HttpResponse:
     dataset = Dataset(corpus)
     context = {
         "tables": DESCRIPTIONS,
+        "install_stata": INSTALL_STATA,
         "formats": available_formats(),
         "accepted": len(dataset.standings),
         "undecided": corpus.acts.filter(

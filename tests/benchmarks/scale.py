@@ -37,6 +37,12 @@ start = time.perf_counter()
 file_acts.work(Corpus.objects.get().pk)
 print(time.perf_counter() - start)
 """
+EXTRACT_AGAIN = """
+from extraction.models import Corpus
+from extraction.runs import start_run
+corpus = Corpus.objects.get()
+start_run(corpus=corpus, documents=corpus.documents.order_by("name")[:35], again=True)
+"""
 COUNT_QUERIES = """
 import json
 from django.db import connection
@@ -126,13 +132,13 @@ def uncached_images(visitor, path, sha256, pages):
 
 
 def crowd(installation, server, sessions, acts):
-    """Decisions made, and found in the log, while the worker extracts everything again."""
+    """Decisions made, and found in the log, while the worker extracts and files again."""
     count = "SELECT count(*) FROM review_decision"
     before, jobs = (
         installation.sql(count),
         "SELECT count(*) FROM extraction_job WHERE priority < 50",
     )
-    installation.run("extract", "--again", "--background")
+    installation.python(EXTRACT_AGAIN)
 
     def decide(number):
         visitor, waits = Visitor(server, sessions[number]), []
@@ -171,6 +177,7 @@ def measure(folder, share):
         installation.sql("DELETE FROM extraction_job")
         installation.start("worker")
         found["crowd"] = crowd(installation, server, sessions, acts)
+    print(found, file=sys.stderr)
     return found
 
 

@@ -18,7 +18,7 @@ from extraction.models import Chunk, Corpus, Document, Run
 from extraction.running.estimates import estimate
 from extraction.running.orders import Order, documents_for, parse_budget, run_for
 from extraction.running.progress import by_document, by_run, waiting_for
-from review.models import Ledger
+from review.models import Act, Ledger
 
 REDRAW = 0.5
 HINTS = {
@@ -103,6 +103,8 @@ class Command(ShockbookCommand):
         if run.state != Run.State.DONE:
             status = f"{run} {run.get_state_display().lower()}."
             raise Refused(" ".join(filter(None, [status, run.message, HINTS.get(run.state)])))
+        waiting = run.corpus.acts.filter(status=Act.Status.PROPOSED).count()
+        self.say(f"Acts awaiting review: {waiting:,}. Review them with: shockbook serve")
 
 
 class Display:

@@ -123,6 +123,7 @@ def test_zip_paths_cannot_leave_their_folder(corpus, settings):
     [
         ({"ZIP_ENTRIES": 2}, zipped({f"{n}.txt": str(n) for n in range(3)}), "limit of 2 files"),
         ({"ZIP_BYTES": 10**6}, zipped({"a.txt": "0" * (10**6 + 1)}), "limit of 1 MB"),
+        ({"ZIP_LIST_BYTES": 100}, zipped({"n" * 200: ""}), "more than the limit of"),
         ({"FILE_BYTES": 10**6}, zipped({"a.txt": "0" * (10**6 + 1)}), "limit of 1 MB"),
         ({"ZIP_DEPTH": 1}, zipped({"b.zip": zipped({"a.txt": "One."})}), "deep"),
         ({}, zipped({"a.txt": ACT})[:60], "damaged"),
