@@ -32,15 +32,16 @@ def work() -> None:
 
 def kill_tree(pid: int) -> None:
     """End a cluster at once. Its jobs are idempotent, so there is nothing to wait for."""
-    with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
-    with suppress(OSError):
-        if hasattr(os, "killpg"):
+    if hasattr(os, "killpg"):
+        # All in one blow: killed one by one, django-q2's workers are replaced as they fall.
+        with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
-        else:
-            os.kill(pid, signal.SIGTERM)
+        return
+    with suppress(psutil.Error):
+        first = psutil.Process(pid)
+        for process in [*first.children(recursive=True), first]:
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _die_with_parent() -> None:

@@ -129,7 +129,7 @@ def test_zip_paths_cannot_leave_their_folder(corpus, settings):
         ({}, zipped({"a.txt": ACT})[:60], "damaged"),
         ({}, zipped({"a.txt": ACT})[:40] + b"x" + zipped({"a.txt": ACT})[41:], "damaged inside"),
     ],
-    ids=["entries", "unpacked size", "file size", "depth", "cut short", "bad member"],
+    ids=["entries", "unpacked size", "list", "file size", "depth", "cut short", "bad member"],
 )
 def test_a_bad_zip_is_refused_alone(corpus, monkeypatch, settings, limit, content, cause):
     for name, value in limit.items():
