@@ -79,7 +79,7 @@ def test_the_same_table_gives_the_same_bytes_later():
 
 def test_stata_without_the_extra_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(writing, "find_spec", lambda name: None)
-    with pytest.raises(WriteError, match=r"shockbook\[stata\]"):
+    with pytest.raises(WriteError, match="pip install pandas"):
         to_bytes(TABLE, "dta")
 
 
