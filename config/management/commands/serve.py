@@ -58,7 +58,7 @@ class Command(ShockbookCommand):
 def _listen(host: str, port: int) -> Any:
     if not 0 <= port <= 65535:
         raise Refused(f"A port is a number up to 65535, not {port}.")
-    proxied = {
+    proxied: dict[str, Any] = {
         "url_scheme": "https",
         "trusted_proxy": settings.PROXY,
         "trusted_proxy_headers": "x-forwarded-for",

@@ -1,0 +1,42 @@
+"""Data stored by any release opens whole. The frozen folders beside this file never change."""
+
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from tests.formats.freeze import exported
+from tests.installation import Installation
+
+FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/home.zip"))
+UNDO_EVERYTHING = """
+from review.checkpoint.undo import undo
+from review.models import Decision
+for decision in Decision.objects.standing().order_by("-pk"):
+    undo(decision=decision, by=None)
+"""
+
+
+def opens_whole(installation, folder):
+    installation.run("verify")
+    now = exported(installation)
+    for table, rows in json.loads((folder / "exports.json").read_text()).items():
+        assert rows
+        # Later releases may add columns.
+        assert [{column: row[column] for column in rows[0]} for row in now[table]] == rows
+    installation.python(UNDO_EVERYTHING)
+    assert installation.export("acts", "--corpus", "sample") == []
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_released_database_is_upgraded_whole(folder, tmp_path):
+    with Installation(tmp_path / "home", "") as installation, ZipFile(folder / "home.zip") as home:
+        home.extractall(installation.home)
+        opens_whole(installation, folder)
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_released_backup_is_restored_whole(folder, installation):
+    installation.run("restore", folder / "backup.zip")
+    opens_whole(installation, folder)
