@@ -1,6 +1,7 @@
 """A profile at work: whether it applies to a document, what it cuts and what it captures."""
 
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import regex
 
 from extraction.feedback.counting import counted
 from extraction.feedback.fields import FIELDS, Values, iso_date
-from extraction.feedback.rules import GENERAL, PLACEHOLDER, Profile, Rule, Runaway
+from extraction.feedback.rules import GENERAL, PLACEHOLDER, SECONDS, Profile, Rule, Runaway
 from extraction.reading.view import Cut, PageText, View, flatten
 
 RULE = "rule"
@@ -17,8 +18,6 @@ RULE = "rule"
 FRONT_PAGES = 3
 FRONT = 4000
 """The characters of a document's opening in which its front matter is sought."""
-
-_CUE_BEFORE, _CUE_AFTER = 120, 60
 
 
 class Capture(NamedTuple):
@@ -79,18 +78,25 @@ def captures_of(rule: Rule, pages: Sequence[PageText]) -> list[Capture]:
 
 
 def captures_in(rule: Rule, text: str) -> Iterator[Capture]:
-    cue = re.compile(FIELDS[rule.field].cue, re.IGNORECASE)
+    field = FIELDS[rule.field]
+    cue, (before, after) = re.compile(field.cue, re.IGNORECASE), field.reach
     parts = [(0, len(text))]
     if rule.within:
         parts = [match.span() for match in rule.matches(text, pattern=rule.within)]
+    # The parts share one limit, or `within` could multiply it by thousands.
+    deadline = time.thread_time() + SECONDS
     for start, end in parts:
+        if time.thread_time() > deadline:
+            raise Runaway(rule)
         for match in rule.matches(text[start:end]):
             if value := _value(rule, match):
                 names = [name for name, _ in PLACEHOLDER.findall(rule.template)] or ["value"]
-                first = start + (0 if rule.within else min(map(match.start, names)))
+                begins = start + min(map(match.start, names))
+                first = start if rule.within else begins
                 last = start + max(map(match.end, names))
-                near = cue.search(text, max(first - _CUE_BEFORE, 0), last + _CUE_AFTER)
-                yield Capture(rule, value, bool(near))
+                near = cue.search(text, max(first - before, 0), last + after)
+                decoy = field.decoy and re.compile(field.decoy).match(text, begins)
+                yield Capture(rule, value, bool(near) and not decoy)
 
 
 def _value(rule: Rule, match: regex.Match[str]) -> str:

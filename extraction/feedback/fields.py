@@ -17,6 +17,12 @@ _NO_NAME = re.compile(
     rf"(?i)\b({OFFICES}|of|and|the|by|senate|legislature|session|summary|committee|act)\b"
 )
 _LINKS = {"and", "of", "on", "the", "for", "to", "in", "&"}
+_NO_TITLE = re.compile(
+    r"\b(?:Reference|Referred) to the [\w ]{0,20}Committee"
+    r"|\b(?:Presented|Cosponsored|Sponsored|Introduced) by (?:Senator|Representative)"
+    r"|^(?:\w+ )?(?:Document|Bill) No\. ?\d+$"
+)
+_ANY_COMMITTEE = {"The", "Joint", "Standing", "Select", "Committee"}
 
 
 def iso_date(text: str) -> str:
@@ -42,7 +48,7 @@ def _is_title(value: str) -> bool:
     sentences = re.search(r"[a-z]{4}\.(?: [A-Z]|$)|\d\.$", value)
     unfinished = value.split()[-1] in _LINKS or value.endswith((",", ":", ";"))
     fits = len(value.split()) >= 3 and len(value) <= 500 and value[0].isupper()
-    return fits and not sentences and not unfinished
+    return fits and not sentences and not unfinished and not _NO_TITLE.search(value)
 
 
 def _is_person(value: str) -> bool:
@@ -54,6 +60,8 @@ def _is_person(value: str) -> bool:
 def _is_committee(value: str) -> bool:
     words = value.replace(",", " ").split()
     if not 0 < len(words) <= 14 or re.search(r"[\d.:;]|,$|(?i:\bcommittee on\b)", value):
+        return False
+    if set(words) <= _ANY_COMMITTEE:
         return False
     ends = words[0][0].isupper() and words[-1][0].isupper()
     return ends and all(word[0].isupper() or word in _LINKS for word in words)
@@ -70,6 +78,12 @@ class Field(NamedTuple):
     """One of these words stands near a true value."""
     weight: float
     many: bool = False
+    reach: tuple[int, int] = (120, 60)
+    """How many characters before and after the value its cue may stand."""
+    decoy: str = ""
+    """Matches at the start of what has the form and the cue, and yet is something else."""
+    coded: bool = False
+    """Whether a template may add letters of its own, as the LD of 131-LD-0273."""
 
 
 FIELDS = {
@@ -78,12 +92,14 @@ FIELDS = {
         _like(r"(?=.{3,30}$)(?:\d+[ /-])?(?:[A-Z]{1,5}\.?[ /-]?){1,4}\d[\dA-Z/-]*"),
         r"\bno\b|number|\bbill\b|\bL\.? ?D\b",
         0.2,
+        coded=True,
     ),
     "session": Field(
         "a session's number or years",
         _like(r"[1-9]\d{0,2}|(?:1[7-9]|20)\d\d(?:[-–/]\d{2,4})?"),
         "session|legislature|congress|parliament",
         0.1,
+        reach=(30, 40),
     ),
     "title": Field(
         "a title alone, of three words or more",
@@ -97,6 +113,8 @@ FIELDS = {
         r"sponsor|author|(?:presented|introduced|reported|moved) by",
         0.15,
         many=True,
+        # A member's town, or the officer who signs the print.
+        decoy=r"(?<=\bof\s)|.+\n(?:Clerk|Secretary)(?: of the \w+)?(?:\n|$)",
     ),
     "committee": Field("a committee's name", _is_committee, "committee", 0.1),
     "introduced_date": Field(
@@ -105,11 +123,13 @@ FIELDS = {
     "amended_code_refs": Field(
         "a citation of a code",
         _like(
-            r"(?=.{5,60}$)(?:[\w.-]+ ){0,3}[A-Z][A-Za-z.]+,? (?:§§? ?|c\. |[Ss]ection )\d[\w.-]*"
+            r"(?=.{5,60}$)(?:[\w.-]+ ){0,3}[A-Z][A-Za-z.]+,? "
+            r"(?:§§? ?|c\. |Art\. |[Ss]ection )\d[\w.-]*"
         ),
         r"amend|repeal|enact|\bsec\b",
         0.05,
         many=True,
+        coded=True,
     ),
 }
 

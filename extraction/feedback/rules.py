@@ -89,6 +89,8 @@ class Rule(BaseModel):
         fixed = PLACEHOLDER.sub("", self.template)
         if self.template and (fixed == self.template or not re.fullmatch(r"[^\d{}]{0,12}", fixed)):
             raise BadRule(self, "has a template that supplies a value instead of arranging one")
+        if re.search(r"\w", fixed) and not FIELDS[self.field].coded:
+            raise BadRule(self, f"has a template that adds letters of its own to {self.field}")
 
 
 class Profile(BaseModel):

@@ -1,6 +1,7 @@
 """The tester: tries patches on a copy of a profile, and accepts them only if they do no harm."""
 
 import re
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from difflib import SequenceMatcher
 from statistics import fmean
 from typing import Any
 
-from extraction.feedback.applying import Extraction, extract, spans_of
+from extraction.feedback.applying import Extraction, captures_of, extract, spans_of
 from extraction.feedback.fields import FIELDS
 from extraction.feedback.rules import BadRule, Profile, Rule
 from extraction.feedback.yardstick import Scores, Specimen, Yardstick, shared_cover, visible
@@ -16,6 +17,8 @@ from extraction.reading.view import Cut, PageText, Place, blanked, flatten
 
 MOST_PATCHES = 10
 SHOWN_LINES = 60
+SAMPLE_SECONDS = 30.0
+"""Of processor time, for one patch on the whole sample."""
 _STRESS = [unit * 400 + "\0" for unit in ("a", "A", "1", " ", "\n", "Ab ", "ab, 1. ")]
 
 
@@ -51,6 +54,7 @@ def judge(
     evidence: dict[str, Any] = {}
     try:
         _check_patches(profile, patches)
+        _check_speed(patches, [specimen, *others])
         patched, cover = profile.patched(patches), shared_cover([specimen, *others])
         trials = [
             _Trial(s, Yardstick(s, cover), extract(profile, s.pages), extract(patched, s.pages))
@@ -86,16 +90,31 @@ def _check_patches(profile: Profile, patches: Sequence[Rule]) -> None:
             rule.matches(text, pattern=rule.within)
 
 
+def _check_speed(patches: Sequence[Rule], specimens: Sequence[Specimen]) -> None:
+    """A pattern just inside the limit for a page would still take hours on an archive."""
+    for rule in patches:
+        deadline = time.thread_time() + SAMPLE_SECONDS
+        for page in (page for specimen in specimens for page in specimen.pages):
+            if rule.kind != "capture":
+                spans_of(rule, page.text)
+            elif rule.field == "amended_code_refs":
+                captures_of(rule, [page])
+            if time.thread_time() > deadline:
+                raise BadRule(rule, f"ran past the time limit of {SAMPLE_SECONDS:g} s for a sample")
+
+
 def _check_text(trial: _Trial, patches: Sequence[Rule]) -> None:
-    """Whatever a patch takes away must be furniture."""
+    """Whatever a patch takes away must be furniture, and never the whole of a passage."""
     for before, after in zip(trial.before.pages, trial.after.pages, strict=True):
         if before.cuts == after.cuts:
             continue
         furniture = [Cut(*span, "") for span in trial.yardstick.furniture[before.number]]
-        body = blanked(visible(before), furniture)
+        shown = visible(before)
+        body = blanked(shown, furniture)
         for rule in (patch for patch in patches if patch.kind != "capture"):
             for start, end in spans_of(rule, before.text):
-                if lost := flatten(body[start:end]):
+                whole = any(_covers(p, before, start, end) for p in trial.specimen.passages)
+                if lost := flatten((shown if whole else body)[start:end]):
                     cited = any(overlaps(p, before, start, end) for p in trial.specimen.passages)
                     what = "a passage's text" if cited else "body text"
                     where = f"{trial.specimen.name}, page {before.number}"
@@ -104,6 +123,10 @@ def _check_text(trial: _Trial, patches: Sequence[Rule]) -> None:
 
 def overlaps(place: Place, page: PageText, start: int, end: int) -> bool:
     return (place.page, place.start) < (page.number, end) and (page.number, start) < place[2:]
+
+
+def _covers(place: Place, page: PageText, start: int, end: int) -> bool:
+    return (page.number, start) <= place[:2] and place[2:] <= (page.number, end)
 
 
 def _check_values(trial: _Trial, patches: Sequence[Rule]) -> None:

@@ -30,6 +30,7 @@ _STRAY = regex.compile(
     rf"(?<=[a-z][.:;]\"?)[1-9]\d?$|^[1-9]\d?(?=[ \t]*$)|(?>{_PAGE_MARK})\K[1-9]\d?(?!\d)",
     regex.MULTILINE,
 )
+_AMOUNT = re.compile(r"[$£€] ?\d|\d,\d{3}(?!\d)|\d%")
 _NUMBERED_SHARE = 0.1
 _EDGE = 3
 _COVER_LINES = 15
@@ -104,6 +105,8 @@ def shape_of(line: str) -> str:
 def edge_lines(page: PageText) -> list[re.Match[str]]:
     lines = list(_LINE.finditer(page.text))
     edges = lines[:_EDGE] + lines[max(_EDGE, len(lines) - _EDGE) :]
+    # A table's rows share a shape too, and their figures are the body.
+    edges = [line for line in edges if not _AMOUNT.search(line[0])]
     return [line for line in edges if len(line[0]) <= 100 and not line[0][0].islower()]
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from extraction.feedback import rules
+from extraction.feedback import applying, rules, tester
 from extraction.feedback.rules import Rule, shipped_profiles
 from extraction.feedback.tester import judge
 from extraction.reading.view import Place
-from tests.extraction.feedback.papers import paper, specimen
+from tests.extraction.feedback.papers import MAINE, SUBJECTS, paper, specimen
 
 GENERAL = shipped_profiles()["general"]
 
@@ -15,8 +15,8 @@ def removal(pattern):
     return Rule(name="patch", kind="remove", pattern=pattern)
 
 
-def capture(field, pattern):
-    return Rule(name=field, kind="capture", field=field, pattern=pattern)
+def capture(field, pattern, **more):
+    return Rule(name=field, kind="capture", field=field, pattern=pattern, **more)
 
 
 STAMP = removal("^ORSOLIAN RECORD OFFICE COPY$")
@@ -56,6 +56,42 @@ def test_a_harmful_patch_is_rejected_although_another_helps(patch, reason):
     assert reason in verdict.reason
 
 
+@pytest.mark.parametrize(
+    ("patch", "reason"),
+    [
+        (capture("sponsors", "TALLOW -BEAM of (?P<value>Knox)"), "nothing marks it"),
+        (capture("sponsors", r"^(?P<value>.+)\nClerk"), "nothing marks it"),
+        (capture("session", r"No\. (?P<value>\d+)"), "nothing marks it"),
+        (capture("committee", "(?P<value>Committee)"), "wrong form"),
+        (capture("title", r"(?P<value>Resolve[\s\S]+on Energy)"), "wrong form"),
+        (capture("title", "(?P<value>Legislative Document.+)"), "wrong form"),
+        (capture("committee", "(?P<x>)Committee", template="Piracy{x}"), "letters of its own"),
+    ],
+)
+def test_a_plausible_but_wrong_value_is_rejected(patch, reason):
+    verdict = judge(GENERAL, [patch], specimen(MAINE), [])
+    assert not verdict.accepted
+    assert reason in verdict.reason
+
+
+def test_a_code_may_be_cited_by_its_article():
+    bill = specimen(MAINE.replace("§12-B, sub-§1", "Art. 6, Pt. 4"))
+    found = applying.extract(shipped_profiles()["maine-bills"], bill.pages)
+    assert found.values["amended_code_refs"] == ["36 MRSA Art. 6"]
+
+
+def test_a_pattern_has_a_limit_for_the_whole_sample(monkeypatch):
+    monkeypatch.setattr(tester, "SAMPLE_SECONDS", -1)
+    assert "s for a sample" in verdict_on(STAMP).reason
+
+
+def test_the_parts_of_a_page_share_one_time_limit(monkeypatch):
+    monkeypatch.setattr(applying, "SECONDS", 0.001)
+    slow = capture("title", "(?P<value>(?:a|aa)+$)", within="a+!")
+    with pytest.raises(rules.Runaway):
+        list(applying.captures_in(slow, ("a" * 16 + "!") * 200))
+
+
 def test_a_patch_may_not_remove_a_passage():
     start = paper(0).index("The duty")
     cited = specimen(paper(0), passages=[Place(1, start, 1, start + 30)])
@@ -85,3 +121,21 @@ def test_a_patch_may_not_lose_a_value_or_undo_cleaning():
 
 def test_a_patch_that_changes_nothing_is_rejected():
     assert verdict_on(removal("nowhere")).reason == "Nothing improves on the sampled document."
+
+
+def report(line, passages=()):
+    pages = [f"{line.format(n)}\nthe duty on {word} falls." for n, word in enumerate(SUBJECTS, 1)]
+    return specimen("\f".join(pages), passages=passages)
+
+
+@pytest.mark.parametrize("row", ["Total receipts ${}", "Total receipts {},250", "Rate of {}%"])
+def test_amounts_at_the_edge_of_each_page_are_no_running_head(row):
+    verdict = judge(GENERAL, [removal(r"\A.+")], report(row), [])
+    assert "removes body text" in verdict.reason
+
+
+def test_a_running_head_may_go_from_inside_a_passage_but_not_if_it_is_the_passage():
+    head, patches = "Salt Duty Act", [removal(r"\A.+")]
+    assert judge(GENERAL, patches, report(head, [Place(1, 14, 2, 30)]), []).accepted
+    verdict = judge(GENERAL, patches, report(head, [Place(2, 0, 2, 13)]), [])
+    assert "a passage's text" in verdict.reason
