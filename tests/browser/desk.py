@@ -23,7 +23,10 @@ def settled(page):
 def hold_first_accept(page):
     """Keeps that request from the server. Call the result for its route, once it is sent."""
     held = []
-    page.route("**/decide/accept/**", lambda route: held.append(route), times=1)
+    # Not `times=1`: when the last route is removed, the browser lets a held request go.
+    page.route(
+        "**/decide/accept/**", lambda route: route.continue_() if held else held.append(route)
+    )
     return lambda: wait_until(lambda: page.wait_for_timeout(10) or held)[0]
 
 
