@@ -90,6 +90,11 @@ addEventListener("keydown", (event) => {
   event.stopImmediatePropagation();
 }, true);
 
+document.addEventListener("shockbook:typed", ({ detail: typed }) => {
+  waiting.push(...typed);
+  replay();
+});
+
 // The second half of a double click would land on the next act.
 addEventListener("click", (event) => {
   const control = event.isTrusted && event.target.closest("[data-holds-keys] button");

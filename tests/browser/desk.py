@@ -20,14 +20,16 @@ def settled(page):
     page.wait_for_selector("html:not([data-busy], [data-halted])")
 
 
-def hold_first_accept(page):
+def hold_first(page, address):
     """Keeps that request from the server. Call the result for its route, once it is sent."""
     held = []
     # Not `times=1`: when the last route is removed, the browser lets a held request go.
-    page.route(
-        "**/decide/accept/**", lambda route: route.continue_() if held else held.append(route)
-    )
+    page.route(address, lambda route: route.continue_() if held else held.append(route))
     return lambda: wait_until(lambda: page.wait_for_timeout(10) or held)[0]
+
+
+def hold_first_accept(page):
+    return hold_first(page, "**/decide/accept/**")
 
 
 def open_act(page):

@@ -8,6 +8,7 @@ from review.models import Verdict
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import (
     desk_of,
+    hold_first,
     hold_first_accept,
     keys,
     listed,
@@ -58,6 +59,21 @@ def test_keys_typed_before_any_reply_each_land_on_their_own_act(corpus, reviewer
     ]
     assert acts[3].verdicts.get().note == "read it again"
     assert corpus.acts.get(pk=acts[4].pk).name == "A rare name"
+
+
+def test_keys_typed_before_the_scripts_arrive_are_kept(corpus, reviewer, page_of):
+    three_acts(corpus)
+    page = page_of(reviewer)
+    held = hold_first(page, "**/js/keys.js")
+    page.goto("/review/", wait_until="commit")
+    expect(page.locator("#act-name")).to_have_text(HARBOUR)
+    # Were the "e" lost, the name's "a" and "r" would give verdicts.
+    page.keyboard.type("eThe ")
+    held().continue_()
+    page.wait_for_load_state()
+    keys(page, "harbour dues{Enter}")
+    assert open_act(page) == "The harbour dues"
+    assert statuses(corpus) == ["proposed"] * 3
 
 
 def test_a_held_key_or_a_double_click_decides_one_act(corpus, reviewer, page_of):
