@@ -5,16 +5,18 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.db import connection
 from django.db.models import Sum
 from rich.progress import Progress, TaskID
 
+from config import crew
 from extraction import runs
 from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.foreground import drain
 from extraction.mentions import queue_filing
-from extraction.models import Chunk, Corpus, Document, Run
+from extraction.models import Chunk, Corpus, Document, Run, RunDocument
 from extraction.running.estimates import estimate
 from extraction.running.orders import Order, documents_for, parse_budget, run_for
 from extraction.running.progress import by_document, by_run, waiting_for
@@ -76,7 +78,7 @@ class Command(ShockbookCommand):
                 self.say(f"{name} waits: {why}.")
 
     def _work(self, run: Run) -> None:
-        with progress() as bars:
+        with progress() as bars, crew.sharing(run.pk, _crew_size(run)):
             display = Display(run, bars)
             while runs.work_of(run).exists() or runs.batches_of(run).exists():
                 drain(runs.work_of(run), threads=runs.threads_for(run), tick=display.tick)
@@ -137,6 +139,14 @@ class Display:
         if (waiting := waiting_for(self._run)) and waiting != self._said:
             bars.console.print(waiting, markup=False, highlight=False)
             self._said = waiting
+
+
+def _crew_size(run: Run) -> int:
+    # Claude's runs only wait, and other processes could not see a caller's open transaction.
+    if run.extractor != Run.Extractor.BUILTIN or connection.in_atomic_block:
+        return 0
+    left = run.documents.filter(state=RunDocument.State.RUNNING)
+    return crew.size_for(left.aggregate(pages=Sum("document__page_count", default=0))["pages"])
 
 
 def _order(options: dict[str, Any]) -> Order:
