@@ -52,10 +52,14 @@ def secret_in(path: Path) -> str:
 
 def _read_env(folder: Path) -> None:
     path = folder / ".env"
-    if not path.is_file():
+    # `Path.is_file` raises in a folder that is closed to us, where `sudo -u` often leaves us.
+    if not os.path.isfile(path):  # noqa: PTH113
         return
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}.") from error
     # As Notepad and PowerShell save it, too.
-    content = path.read_bytes()
     try:
         text = content.decode(
             "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
