@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from extraction import corpora
+from extraction.drafts import draft_in, synced
 from extraction.errors import Refused
 
 
@@ -82,15 +83,10 @@ def output(path: Path | None) -> Iterator[BinaryIO]:
     elif not path.parent.is_dir():
         raise Refused(f"There is no folder {path.parent} to write {path.name} in.")
     else:
-        draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-        try:
-            with draft.open("wb") as file:
+        with draft_in(path.parent, path.name) as draft:
+            with synced(draft) as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
             draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def progress() -> Progress:

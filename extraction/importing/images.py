@@ -6,7 +6,7 @@ from pathlib import Path
 from django.conf import settings
 
 from extraction import jobs
-from extraction.importing.storing import draft_in
+from extraction.drafts import draft_in
 from extraction.models import Document
 from extraction.reading.pages import ReadError
 from extraction.reading.rendering import render_page

@@ -2,16 +2,14 @@
 
 import filecmp
 import hashlib
-import os
-import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from django.conf import settings
 
+from extraction.drafts import draft_in, synced
 from extraction.importing import limits
 from extraction.models import Document
 
@@ -22,17 +20,6 @@ ABANDONED_SECONDS = 24 * 3600
 class Stored(NamedTuple):
     sha256: str
     size: int
-
-
-@contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
-    """A path to write to and then rename, so that nobody sees half a file."""
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".{secrets.token_hex(8)}.part"
-    try:
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def clear_abandoned_drafts() -> None:
@@ -46,14 +33,12 @@ def clear_abandoned_drafts() -> None:
 def store(source: IO[bytes]) -> Stored:
     digest, size = hashlib.sha256(), 0
     with draft_in(Path(settings.FILES)) as draft:
-        with draft.open("wb") as file:
+        with synced(draft) as file:
             while block := source.read(BLOCK):
                 size += len(block)
                 limits.check_file_size(size)
                 digest.update(block)
                 file.write(block)
-            file.flush()
-            os.fsync(file.fileno())
         path = Document(sha256=digest.hexdigest()).path
         path.parent.mkdir(exist_ok=True)
         # Windows cannot replace a file that is open, so only a damaged copy is replaced.
