@@ -20,7 +20,8 @@ from extraction.models import Corpus, Reading
 from extraction.reading.tables import page_tables
 from review.checkpoint.evidence import citations
 from review.checkpoint.kappa import Agreement
-from review.dataset.advising import Advice, Adviser, Extract
+from review.dataset.advice_checks import Advice, Extract
+from review.dataset.advising import Adviser
 from review.dataset.comparing import aspects
 from review.dataset.forms import ShockForm
 from review.dataset.method import Motivation, NoShock

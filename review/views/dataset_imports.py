@@ -14,7 +14,8 @@ from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
 from review.dataset.gdp import import_gdp
-from review.dataset.importing import import_shocks, plan_import
+from review.dataset.import_plans import plan_import
+from review.dataset.importing import import_shocks
 from review.dataset.method import Unit
 from review.dataset.shock_files import BadRows
 

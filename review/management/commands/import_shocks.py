@@ -8,7 +8,8 @@ from django.db import transaction
 
 from extraction.commands import ShockbookCommand
 from extraction.corpora import open_corpus
-from review.dataset.importing import Outcome, import_shocks
+from review.dataset.import_plans import Outcome
+from review.dataset.importing import import_shocks
 from review.dataset.shock_files import file_bytes
 
 
