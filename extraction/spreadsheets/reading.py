@@ -18,8 +18,8 @@ __all__ = [
     "Sheet",
     "TableError",
     "normalise_header",
-    "read_path",
     "read_sheet",
+    "table_bytes",
 ]
 
 T = TypeVar("T")
@@ -136,10 +136,6 @@ def _yes_or_no(text: str) -> bool:
     if text.lower() not in _YES_OR_NO:
         raise ValueError("is not yes or no")
     return _YES_OR_NO[text.lower()]
-
-
-def read_path(path: Path, *, required: Required, aliases: Mapping[str, str] | None = None) -> Sheet:
-    return read_sheet(table_bytes(path), path.name, required=required, aliases=aliases)
 
 
 def table_bytes(path: Path) -> bytes:

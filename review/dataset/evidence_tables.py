@@ -11,7 +11,7 @@ from extraction.models import Corpus, Document, Reading
 from extraction.reading.view import View, flatten
 from extraction.spreadsheets.writing import Cell, Column, Table
 from review.checkpoint.evidence import Citation, citations
-from review.checkpoint.summary import BATCH
+from review.checkpoint.summary import batches
 from review.models import Act, Verdict
 
 Rows = Iterator[Sequence[Cell]]
@@ -138,9 +138,8 @@ def _cited(corpus: Corpus, everything: bool) -> Iterator[tuple[Act, list[Citatio
         return act.year or 0, act.name.casefold(), act.name
 
     def loaded() -> Iterator[tuple[Act, list[Citation], list[Verdict]]]:
-        ordered = sorted(acts, key=title)
-        for start in range(0, len(ordered), BATCH):
-            batch = ordered[start : start + BATCH]
+        for part in batches((title(act), act.pk, act) for act in acts):
+            batch = [act for *_, act in part]
             cited, verdicts = citations(batch), defaultdict(list)
             for verdict in (
                 Verdict.objects.filter(act__in=batch).select_related("by").order_by("at")
