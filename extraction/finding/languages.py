@@ -29,7 +29,7 @@ class Language:
     """Words for matching the names of acts."""
     wording: dict[str, str] = field(default_factory=dict)
     """Templates for the names of acts that a document only describes."""
-    _patterns: dict[str, re.Pattern[str]] = field(default_factory=dict, repr=False)
+    _patterns: dict[tuple[str, ...], re.Pattern[str]] = field(default_factory=dict, repr=False)
 
     @property
     def fiscal_words(self) -> tuple[str, ...]:
@@ -37,25 +37,19 @@ class Language:
 
     def pattern(self, *cues: str) -> re.Pattern[str]:
         """Matches any phrase of these cues, in flattened lower-case text."""
-        key = " ".join(cues)
-        if key not in self._patterns:
+        if cues not in self._patterns:
             phrases = [phrase for cue in cues for phrase in self.cues.get(cue, ())]
-            self._patterns[key] = compile_phrases(phrases)
-        return self._patterns[key]
+            self._patterns[cues] = compile_phrases(phrases)
+        return self._patterns[cues]
 
     def rows_in(self, table: str, text: str) -> list[tuple[str, re.Match[str]]]:
         """Each row of a table that is found in flattened lower-case text, in the text's order."""
-        rows: dict[str, tuple[str, ...]] = getattr(self, table)
-        if f"[{table}]" not in self._patterns:
-            for row, phrases in rows.items():
-                self._patterns[f"[{table}]{row}"] = compile_phrases(phrases)
-            self._patterns[f"[{table}]"] = compile_phrases(chain.from_iterable(rows.values()))
+        any_row, rows = _compiled(self, table)
         found = []
-        for hit in self._patterns[f"[{table}]"].finditer(text):
-            matches = [
-                (row, self._patterns[f"[{table}]{row}"].match(text, hit.start())) for row in rows
-            ]
-            found.append(max(((r, m) for r, m in matches if m), key=lambda pair: pair[1].end()))
+        for hit in any_row.finditer(text):
+            start = hit.start()
+            matches = [(row, match) for row, words in rows if (match := words.match(text, start))]
+            found.append(max(matches, key=lambda pair: pair[1].end()))
         return found
 
     def topics_in(self, text: str) -> tuple[str, ...]:
@@ -66,6 +60,16 @@ class Language:
     def count(self, text: str, *cues: str) -> int:
         """How often these cues occur in any text."""
         return len(self.pattern(*cues).findall(fold(" ".join(text.split()))))
+
+
+@lru_cache(maxsize=64)
+def _compiled(
+    language: Language, table: str
+) -> tuple[re.Pattern[str], list[tuple[str, re.Pattern[str]]]]:
+    """A pattern for the whole of a table, and one for each row."""
+    rows: dict[str, tuple[str, ...]] = getattr(language, table)
+    each = [(row, compile_phrases(phrases)) for row, phrases in rows.items()]
+    return compile_phrases(chain.from_iterable(rows.values())), each
 
 
 def load_language(code: str) -> Language:

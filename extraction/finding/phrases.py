@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 _TOKEN = re.compile(r"\([^()]*\)\?(?: |$)| \.\.\. |.", re.DOTALL)
+_FEW_INITIALS = 8
 _MARKS = {
     "*": r"\w*",
     "#": r"\d+(?:[.,/]\d+)*",
@@ -51,8 +52,11 @@ def compile_phrases(phrases: Iterable[str]) -> re.Pattern[str]:
             initial = source[0] if source[0].isalpha() else ""
             by_initial[initial].append(source[len(initial) :])
     # Branching on the first letter spares the engine from trying every phrase at every word.
-    branches = [f"{initial}(?:{'|'.join(rest)})" for initial, rest in by_initial.items()]
-    return re.compile(rf"(?<!\w)(?:{'|'.join(branches) or '(?!)'})(?:(?!\w)|(?<!\w))")
+    # With few such letters it skips to them by itself, if nothing is to be checked before them.
+    is_sparse = len(by_initial) <= _FEW_INITIALS and "" not in by_initial
+    before, after = ("", r"(?<!\w.)") if is_sparse else (r"(?<!\w)", "")
+    branches = [f"{initial}{after}(?:{'|'.join(rest)})" for initial, rest in by_initial.items()]
+    return re.compile(rf"{before}(?:{'|'.join(branches) or '(?!)'})(?:(?!\w)|(?<!\w))")
 
 
 def _spell_out_first_choice(phrase: str) -> list[str]:

@@ -99,7 +99,7 @@ class View:
                 yield Span(span.page, first, last)
 
     def page_at(self, offset: int) -> int:
-        return self._spans[max(bisect_right(self._offsets, offset) - 1, 0)].page
+        return self._spans[bisect_right(self._offsets, offset, 1) - 1].page
 
     def locate(self, place: Place) -> tuple[int, int]:
         """The range of `text` that shows a place: in the body, unless it lies wholly in asides."""

@@ -12,8 +12,9 @@ from extraction.finding.builtin.prose import Sentence
 from extraction.finding.builtin.setting import Setting, enactment
 from extraction.finding.builtin.titles import YEAR, Title
 
+# Led by a letter and not by `\b`, so that the engine can skip from capital to capital.
 _CAPITALS = re.compile(
-    r"\b([A-Z]{3,9})(?:[ -]?(['’]?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b"
+    r"([A-Z](?<!\w.)[A-Z]{2,8})(?:[ -]?(['’]?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b"
 )
 
 

@@ -43,6 +43,8 @@ class Laws:
 
     def named_in(self, index: int) -> list[tuple[Finding, Entry, bool]]:
         """Each law in a sentence, evidence first, and whether it is only cited."""
+        if not self._named[index]:
+            return []
         sentence = self._setting.sentences[index]
         found = []
         for title, listed in self._named[index]:

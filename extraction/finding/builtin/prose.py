@@ -109,8 +109,8 @@ def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentenc
             else sentences_in(view.text, start, end, language)
         )
         for first, last in (part for span in spans for part in _quotable(view, *span)):
-            sentences.append(Sentence(view, first, last, number, language))
-            sentences[-1].on_contents_page = view.page_at(first) in contents
+            sentences.append(sentence := Sentence(view, first, last, number, language))
+            sentence.on_contents_page = sentence.page in contents
     return _without_cut_ends(sentences, excerpt, view, language)
 
 

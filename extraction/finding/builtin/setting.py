@@ -34,7 +34,7 @@ class Setting:
         self.sentences, self.source, self.country = sentences, source, country
         self.language = language
         self._others, self._own = _governments(country, language)
-        self._dates: dict[int, list[Dated]] = {}
+        self._dates: dict[tuple[Sentence, int | None], list[Dated]] = {}
 
     def is_old(self, year: int | None) -> bool:
         return year is not None and year < self.source.year - self.source.window
@@ -49,11 +49,17 @@ class Setting:
         return earlier
 
     def dates(self, index: int) -> list[Dated]:
-        if index not in self._dates:
-            self._dates[index] = dates_in(
-                self.sentences[index], self.source, self.year_before(index)
-            )
-        return self._dates[index]
+        sentence = self.sentences[index]
+        dates = self._dates_in(sentence, None)
+        # Only a bare month takes its year from the sentences before.
+        if any(date.month and not date.stated for date in dates):
+            return self._dates_in(sentence, self.year_before(index))
+        return dates
+
+    def _dates_in(self, sentence: Sentence, setting: int | None) -> list[Dated]:
+        if (sentence, setting) not in self._dates:
+            self._dates[sentence, setting] = dates_in(sentence, self.source, setting)
+        return self._dates[sentence, setting]
 
     def years(self, index: int) -> list[int]:
         """The years in which a sentence says that something happened."""
@@ -64,7 +70,7 @@ class Setting:
         for sentence in self.before(index):
             years = [
                 date.year
-                for date in dates_in(sentence, self.source, None)
+                for date in self._dates_in(sentence, None)
                 if date.sets_the_scene and date.year <= self.source.year
             ]
             if years:
