@@ -1,9 +1,9 @@
 """A model's suggestions: queued, worked out by the worker, shown, and compared with people's."""
 
-import calendar
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -79,9 +79,11 @@ def suggest(suggestion_id: int) -> None:
     if not (extracts := list(_extracts(act))):
         raise Refused("The act has no passages for Claude to read.")
     country = load_country(act.corpus.country)
+    year = act.year or date.today().year
     words = {
         "country": country.name,
-        "fiscal_year_starts": calendar.month_name[country.fiscal_year_starts],
+        "fiscal_year": str(year),
+        "fiscal_year_began": country.fiscal_year_start(year).isoformat(),
     }
     try:
         prompts = fill("motivation", **words), fill("timing", **words)

@@ -96,6 +96,7 @@ def test_a_suggestion_is_exported_only_once_a_person_saves_it(corpus, reviewer, 
     assert all(words in for_motive for words in ("Salt Act of 1964 (1964)", PROPOSED, ENACTED))
     assert "Rock salt" not in for_motive
     assert "Rock salt licences | 1,700 | 1,900" in for_timing
+    assert "Fiscal year 1964 began on 1963-07-01" in standin.asked[-1].system
 
     form = page.context["form"]
     shown = {field.name: field.value() or "" for field in form}
