@@ -10,7 +10,7 @@ from extraction.finding.grouping import group
 from extraction.models import Corpus
 from review.checkpoint.fileable import Mentions
 from review.checkpoint.placing import Decided, Filed, Link, Plan, Source, plan
-from review.checkpoint.summary import BATCH, batches, refresh
+from review.checkpoint.summary import BATCH, batches, outdated, refresh
 from review.models import Act, Evidence, EvidenceSource, Ledger
 from review.models.acts import NAME_LENGTH, new_act_id
 
@@ -39,7 +39,7 @@ def file_acts(corpus_id: int) -> None:
             Act.objects.filter(pk__in=batch).update(refiled=moment)
         Ledger.objects.filter(corpus=corpus).update(filing_error="")
     # Removing or restoring a document changes what a decided act shows, though no link moves.
-    for batch in batches(filed.decided.keys() - changed):
+    for batch in batches(outdated(corpus, filed.decided.keys() - changed)):
         with transaction.atomic():
             corpus.lock()
             refresh(corpus, batch)

@@ -19,7 +19,7 @@ def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
     """Bring these acts, and any that they are merged with, up to date."""
     changed, columns = [], []
     for act, summary in summaries(corpus, _follow_merges(set(act_ids))):
-        if any(getattr(act, column) != value for column, value in summary.items()):
+        if _differs(act, summary):
             for column, value in summary.items():
                 setattr(act, column, value)
             changed.append(act)
@@ -29,6 +29,15 @@ def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
         Act.objects.bulk_create(
             changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=columns
         )
+
+
+def outdated(corpus: Corpus, act_ids: Iterable[str]) -> list[str]:
+    """Those that `refresh` would change. It only reads, and so needs no lock."""
+    return [act.pk for act, summary in summaries(corpus, act_ids) if _differs(act, summary)]
+
+
+def _differs(act: Act, summary: Summary) -> bool:
+    return any(getattr(act, column) != value for column, value in summary.items())
 
 
 def batches(ids: Iterable[Any]) -> Iterator[list[Any]]:
@@ -72,9 +81,9 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
             links[link.act_id].append(link)
         mentions: dict[int, list[ExtractedAct]] = defaultdict(list)
         sources = EvidenceSource.objects.filter(evidence__act__in=batch)
-        rows = ExtractedAct.objects.filter(pk__in=sources.values("mention"))
-        by_id = {mention.pk: mention for mention in rows.defer("reasoning", "unlocated")}
-        for link_id, mention_id in sources.values_list("evidence", "mention"):
+        pairs = list(sources.values_list("evidence", "mention"))
+        by_id = ExtractedAct.objects.defer("reasoning", "unlocated").in_bulk({m for _, m in pairs})
+        for link_id, mention_id in pairs:
             mentions[link_id].append(by_id[mention_id])
         verdicts: dict[str, list[Verdict]] = defaultdict(list)
         for verdict in Verdict.objects.filter(act__in=batch):
