@@ -36,7 +36,6 @@ PASSING_FAULTS = (
 class Priority(IntEnum):
     """Lower runs first."""
 
-    ASKED = 0
     READ = 10
     EXTRACT = 20
     FILE = 30

@@ -12,8 +12,6 @@ from extraction.models import Document, Passage, Reading
 from extraction.models.documents import ReadingQuerySet
 from extraction.reading.view import ASIDE, PageText, Place, flatten, stored_at, words_at
 
-BATCH = 500
-
 
 class Anchor(NamedTuple):
     """A place with the numbers of the readings that it is in: what a permanent URL holds."""
@@ -143,12 +141,9 @@ class Quoter:
 
     def __init__(self, passages: Iterable[Passage]) -> None:
         passages = list(passages)
-        ids = sorted({pk for p in passages for pk in (p.reading_id, p.last_reading_id)})
-        self._readings = {
-            reading.pk: reading
-            for start in range(0, len(ids), BATCH)
-            for reading in with_pages().filter(pk__in=ids[start : start + BATCH])
-        }
+        self._readings = with_pages().in_bulk(
+            {pk for p in passages for pk in (p.reading_id, p.last_reading_id)}
+        )
         self._documents = Document.objects.select_related("corpus").in_bulk(
             {passage.document_id for passage in passages}
         )

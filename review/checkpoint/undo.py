@@ -29,10 +29,6 @@ class Blocked(Refused):
         super().__init__(f"A later decision stands in the way: {which}. Undo that one first.")
 
 
-def last_undoable(corpus_id: int, by: User) -> Decision | None:
-    return Decision.objects.standing().filter(corpus=corpus_id, by=by).order_by("pk").last()
-
-
 def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
     corpus, summary = decision.corpus, f"Undid: {decision.summary}"
     with deciding(corpus, kind="undo", by=by, summary=summary, note=note, undoes=decision) as draft:

@@ -21,7 +21,7 @@ def scripted(subject):
     done.append(subject)
 
 
-@jobs.task(jobs.Priority.ASKED)
+@jobs.task(jobs.Priority.READ - 1)
 def urgent(subject):
     done.append("urgent")
 

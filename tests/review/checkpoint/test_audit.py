@@ -10,7 +10,7 @@ from review.checkpoint.audit import mark_page, report, undo_last_mark
 from review.checkpoint.decisions import add_act, merge_acts
 from review.checkpoint.drawing import start_audit
 from review.checkpoint.evidence import attach_passage
-from review.checkpoint.undo import last_undoable, undo
+from review.checkpoint.undo import undo
 from tests.making import make_document, make_run, mention, place_of, work
 
 FOUND = "The Harbour Duty Act of 1964 cut the duty by half."
@@ -119,7 +119,7 @@ def test_undoing_the_evidence_reopens_the_page(corpus, audit, passage, reviewer)
 def test_marks_are_logged_and_undone_in_any_order(corpus, audit, reviewer):
     first, second = audit.pages.all()[:2]
     decision = mark_page(drawn=first, mark="empty", by=reviewer)
-    assert last_undoable(corpus.pk, reviewer) == decision
+    assert corpus.decisions.standing().filter(by=reviewer).last() == decision
     mark_page(drawn=second, mark="empty", by=reviewer)
     undo(decision=decision, by=reviewer)
     assert undo_last_mark(audit=audit, by=reviewer) == second
