@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterable
-from math import floor
+from math import floor, inf
 from typing import NamedTuple
 
 from extraction.reading.lines import RawWord
@@ -50,15 +50,16 @@ def pack_lines(
     return b"".join(records)
 
 
-def unpack(packed: bytes) -> list[Word]:
-    """The words of a page, in the order of its text."""
+def unpack(packed: bytes, start: int = 0, end: float = inf) -> list[Word]:
+    """The words of a page, or those that a range of its text touches, in the text's order."""
     if not packed:
         return []
     if bytes(packed[:1]) != _VERSION:
         raise ValueError("These word positions were stored by a newer version of Shockbook.")
     return [
-        Word(start, end, Box(left / _SCALE, top / _SCALE, right / _SCALE, bottom / _SCALE))
-        for start, end, left, top, right, bottom in _RECORD.iter_unpack(packed[1:])
+        Word(first, last, Box(left / _SCALE, top / _SCALE, right / _SCALE, bottom / _SCALE))
+        for first, last, left, top, right, bottom in _RECORD.iter_unpack(packed[1:])
+        if last > start and first < end
     ]
 
 
@@ -66,9 +67,7 @@ def rectangles(text: str, packed: bytes, start: int, end: int) -> list[Box]:
     """One box for each printed line that `text[start:end]` touches."""
     boxes: list[Box] = []
     previous = 0
-    for word in unpack(packed):
-        if word.end <= start or word.start >= end:
-            continue
+    for word in unpack(packed, start, end):
         if boxes and "\n" not in text[previous : word.start]:
             a, b = boxes[-1], word.box
             boxes[-1] = Box(min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3]))

@@ -119,6 +119,8 @@ class Dossier:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
+        if not self.act.last_decision:
+            return []
         verdicts = self.act.verdicts.select_related("by").order_by("at")
         return list(verdicts.filter(by=self.user) if self.blind else verdicts)
 

@@ -1,18 +1,22 @@
 """Draws the desk. The queue, the act and its page come in one reply, so they always agree."""
 
 from dataclasses import replace
+from html import escape
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Left
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
+from django.utils.safestring import SafeString, mark_safe
 from django_htmx.http import push_url, replace_url
 
 from extraction.access import Request, User
 from extraction.models import Corpus, Document
+from extraction.models.documents import KEY_LENGTH
 from review.desk.dossier import Dossier
 from review.desk.queue import SORTS, STATUSES, Filters, Queue, with_standing
 from review.desk.reader import Reader, open_reader
@@ -61,7 +65,8 @@ def draw_desk(
         response = render(request, "desk/panes.html", context, status=status)
         _address(request, response, queue.filters, f"{context['here']}{query}")
     else:
-        response = render(request, "desk/desk.html", context | _options(corpus), status=status)
+        context |= _options(corpus, queue.filters)
+        response = render(request, "desk/desk.html", context, status=status)
     add_never_cache_headers(response)
     return response
 
@@ -86,17 +91,29 @@ def _reader(corpus: Corpus, dossier: Dossier | None, filters: Filters) -> Reader
     return open_reader(document, 1) if document else None
 
 
-def _options(corpus: Corpus) -> dict[str, Any]:
-    documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("year", "name")
+def _options(corpus: Corpus, filters: Filters) -> dict[str, Any]:
     # Members are listed whether or not they have judged, which under blind review would tell.
-    judges = Verdict.objects.filter(act__corpus=corpus).values("by")
-    people = User.objects.filter(Q(pk__in=corpus.memberships.values("user")) | Q(pk__in=judges))
+    judged = Exists(Verdict.objects.filter(by=OuterRef("pk"), act__corpus=corpus))
+    people = User.objects.filter(Q(pk__in=corpus.memberships.values("user")) | judged)
     return {
         "statuses": STATUSES.items(),
         "sorts": SORTS.items(),
-        "documents": documents.only("corpus", "sha256", "title", "name", "year"),
+        "documents": _document_options(corpus, filters.document),
         "reviewers": people.order_by("username").values_list("username", flat=True),
     }
+
+
+def _document_options(corpus: Corpus, chosen: str) -> SafeString:
+    """Not in the template, which is slow over an archive's hundreds."""
+    documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("year", "name")
+    rows = documents.values_list(Left("sha256", KEY_LENGTH), "year", "title", "name")
+    return mark_safe(
+        "".join(
+            f'<option value="{key}"{" selected" * (key == chosen)}>'
+            f"{year or ''} {escape(title or name)}</option>"
+            for key, year, title, name in rows
+        )
+    )
 
 
 def survivor_id(act: Act) -> str | None:

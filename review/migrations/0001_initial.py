@@ -835,7 +835,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="act",
-            index=models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
+            index=models.Index(
+                fields=["corpus", "year", "name", "id", "status", "review_state"],
+                name="acts_by_year",
+            ),
         ),
         migrations.AddConstraint(
             model_name="audit",

@@ -82,7 +82,11 @@ class Act(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
-            models.Index(fields=["corpus", "year", "name"], name="acts_by_year"),
+            # It holds all that the desk's queue reads, which lists every act on each request.
+            models.Index(
+                fields=["corpus", "year", "name", "id", "status", "review_state"],
+                name="acts_by_year",
+            ),
         ]
 
     def __str__(self) -> str:
