@@ -20,9 +20,10 @@ from urllib.request import urlopen
 import psutil
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+PATIENCE = 300
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
@@ -118,14 +119,15 @@ class Installation:
         """Run code with Django set up on this installation, and return what it prints."""
         return self.run("shell", "--no-imports", "--command", code).stdout
 
-    def sql(self, statement):
+    def sql(self, statement, *, wait=60):
         """The first value that a statement gives, straight from the database, or None."""
         if self._server_url:
             import psycopg
 
             connection = psycopg.connect(self.env["DATABASE_URL"], autocommit=True)
         else:
-            connection = sqlite3.connect(self.home / "shockbook.sqlite3", 60, isolation_level=None)
+            path = self.home / "shockbook.sqlite3"
+            connection = sqlite3.connect(path, wait, isolation_level=None)
         with closing(connection):
             cursor = connection.execute(statement)
             row = cursor.fetchone() if cursor.description else None

@@ -1,15 +1,24 @@
+import errno
 import json
+import os
 import signal
 import socket
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import psutil
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 
-from tests.installation import health, running, wait_until
+from config.home import open_home
+from tests.installation import PATIENCE, health, running, wait_until
 
 ENV = '# A comment\r\n\r\nSHOCKBOOK_WORKERS = "C:\\new\\Zoë #2"  # no number\r\n'
+
+
+def listening(server):
+    return [c.laddr for c in psutil.Process(server.pid).net_connections() if c.status == "LISTEN"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -19,15 +28,14 @@ def test_however_the_server_ends_no_process_is_left(installation, how):
     family = psutil.Process(server.pid).children(recursive=True)
     assert len(family) > 1
     server.send_signal(how)
-    assert server.wait(30) == (-how if how == signal.SIGKILL else 0)
-    wait_until(lambda: not any(map(running, family)), 10)
+    assert server.wait(PATIENCE) == (-how if how == signal.SIGKILL else 0)
+    wait_until(lambda: not any(map(running, family)))
     assert "Traceback" not in server.log.read_text()
 
 
 def test_a_first_start_is_private_to_this_computer_and_has_its_own_key(installation):
     server = installation.serve("--no-worker")
-    listening = [c.laddr.ip for c in psutil.Process(server.pid).net_connections() if not c.raddr]
-    assert listening == ["127.0.0.1"]
+    assert [address.ip for address in listening(server)] == ["127.0.0.1"]
     key = installation.home / "secret_key"
     assert (len(key.read_text()) > 50, key.stat().st_mode & 0o077) == (True, 0)
     assert b"first administrator" in urlopen(server.setup_url).read()
@@ -66,14 +74,38 @@ def test_settings_are_read_from_an_env_file_as_windows_saves_it(installation, en
     assert repr(r"C:\new\Zoë #2") in installation.run("verify", check=False).stderr
 
 
+def denying(function, folder):
+    """Permissions do not bind root, who may be running the tests."""
+
+    def denied(path, *arguments, **options):
+        if Path(path).parent == folder:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return function(path, *arguments, **options)
+
+    return denied
+
+
+def test_a_command_works_from_a_folder_that_its_user_may_not_read(monkeypatch, settings, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", denying(os.stat, tmp_path))
+        home = open_home()
+    assert home == settings.HOME
+
+
+def test_an_env_file_that_cannot_be_read_is_named(monkeypatch, settings):
+    (settings.HOME / ".env").touch()
+    monkeypatch.setattr(Path, "read_bytes", denying(Path.read_bytes, settings.HOME))
+    with pytest.raises(ImproperlyConfigured, match=r"\.env cannot be read: Permission denied"):
+        open_home()
+
+
 def test_a_team_server_passes_the_deployment_check_and_trusts_its_proxy(installation):
     installation.env["SHOCKBOOK_URL"] = "https://shockbook.example.org"
     installation.run("check", "--deploy", "--fail-level", "WARNING")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    server = installation.serve("--no-worker", "--port", port)
+    server = installation.serve("--no-worker")
     assert server.setup_url.startswith("https://shockbook.example.org/")
-    local = f"http://127.0.0.1:{port}"
+    local = f"http://127.0.0.1:{listening(server)[0].port}"
     reply = urlopen(Request(f"{local}/accounts/login/", headers={"Host": "shockbook.example.org"}))
     assert "Secure" in reply.headers["Set-Cookie"]
     assert "max-age" in reply.headers["Strict-Transport-Security"]

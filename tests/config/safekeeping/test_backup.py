@@ -127,19 +127,25 @@ def test_a_backup_made_while_people_decide_is_consistent(installation, tmp_path)
     wait_until(lambda: health(server)["worker"] == "ok")
 
     def decide():
-        for turn in range(5000):
-            if not stop.is_set():
-                action = ("accept", "defer")[turn // len(ids) % 2]
-                visitor.post(f"/c/default/review/{ids[turn % len(ids)]}/decide/{action}/", note="n")
+        turn = 0
+        while not stop.is_set():
+            action = ("accept", "defer")[turn // len(ids) % 2]
+            visitor.post(f"/c/default/review/{ids[turn % len(ids)]}/decide/{action}/", note="n")
+            turn += 1
 
+    count = "SELECT count(*) FROM review_decision"
     (deciding := threading.Thread(target=decide)).start()
-    installation.run("backup", tmp_path / "backup.zip")
-    stop.set()
-    deciding.join()
+    try:
+        wait_until(lambda: installation.sql(count))
+        installation.run("backup", tmp_path / "backup.zip")
+        by_then = installation.sql(count)
+        wait_until(lambda: installation.sql(count) > by_then)
+    finally:
+        stop.set()
+        deciding.join()
     with Installation(tmp_path / "copy") as copy:
         copy.run("restore", tmp_path / "backup.zip")
         copy.run("verify")
-        count = "SELECT count(*) FROM review_decision"
         assert 0 < copy.sql(count) < installation.sql(count)
 
 
