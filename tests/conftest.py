@@ -16,6 +16,13 @@ from tests.making import make_user
 pytest_plugins = ["tests.standin.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# Playwright clicks the instant that a button is drawn, sooner than a person or a page's scripts.
+NO_CLICKS_UNTIL_LOADED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("body, body * { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  addEventListener("load", () => (document.adoptedStyleSheets = []));
+}"""
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -122,6 +129,7 @@ def new_page(chromium):
 
     def open_page(url, user=None):
         context = chromium.new_context(base_url=url, viewport={"width": 1280, "height": 800})
+        context.add_init_script(NO_CLICKS_UNTIL_LOADED)
         contexts.append(context)
         if user:
             client = Client()

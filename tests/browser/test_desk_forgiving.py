@@ -8,6 +8,7 @@ from review.checkpoint.decisions import merge_acts, rename_act
 from review.desk.dossier import PASSAGES
 from tests.browser.desk import (
     desk_of,
+    hold_first,
     hold_first_accept,
     keys,
     listed,
@@ -76,7 +77,10 @@ def test_the_second_of_two_editors_sees_the_change_and_keeps_their_typing(
     first, second = desk_of(page_of, reviewer), desk_of(page_of, second_reviewer)
     keys(second, "eDock Dues Act")
     keys(first, "ePorts Act{Enter}")
-    keys(second, "{Enter}aa")
+    held = hold_first(second, "**/decide/rename/**")
+    second.keyboard.type("\naa")
+    held().continue_()
+    settled(second)
     expect(second.get_by_role("alert")).to_contain_text(f"reviewer: Renamed “{HARBOUR}”")
     expect(second.locator("#rename-name")).to_have_value("Dock Dues Act")
     assert (open_act(second), statuses(corpus)) == ("Ports Act", ["proposed"] * 3)

@@ -33,6 +33,8 @@ def test_from_the_first_link_to_a_reviewed_csv(installation, new_page, tmp_path)
         field.fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
 
+    page.locator("#files").wait_for(state="attached")
+    page.wait_for_load_state()
     page.get_by_label("Name").fill("Reports")
     page.locator("#files").set_input_files(write_pdf(tmp_path / "report_1965.pdf", *REPORT))
     page.get_by_role("button", name="Create the corpus").click()
