@@ -72,7 +72,7 @@ class ShockbookCommand(BaseCommand):
 
 
 @contextmanager
-def output(path: Path | None) -> Iterator[BinaryIO]:
+def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
     """Standard output, or a file that is replaced only once it is whole."""
     if path is None:
         yield sys.stdout.buffer
@@ -84,6 +84,7 @@ def output(path: Path | None) -> Iterator[BinaryIO]:
         raise Refused(f"There is no folder {path.parent} to write {path.name} in.")
     else:
         with draft_in(path.parent, path.name) as draft:
+            draft.touch(0o600 if private else 0o666)
             with synced(draft) as file:
                 yield file
             draft.replace(path)

@@ -19,7 +19,8 @@ class Command(ShockbookCommand):
 
     def handle(self, *, file: Path, **_: Any) -> None:
         documents = list(Document.objects.values_list("name", "sha256"))
-        with progress() as bars, output(file) as archive:
+        # It holds the accounts' password hashes.
+        with progress() as bars, output(file, private=True) as archive:
             bar = bars.add_task("Tables and files", total=None)
             hashes = write_backup(archive, tick=lambda: bars.advance(bar))
         intact = set(hashes.values())

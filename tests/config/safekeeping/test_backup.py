@@ -55,6 +55,10 @@ def test_a_backup_moves_to_postgresql_and_back(worked, postgresql, tmp_path):
             assert installation.python(GO_ON).strip() == "4"
 
 
+def test_only_its_owner_may_read_a_backup(worked):
+    assert worked.backup.stat().st_mode & 0o077 == 0
+
+
 def test_a_backup_holds_no_key(worked):
     everything = b"".join(entries(worked.backup).values())
     assert b"Ley de" in everything
