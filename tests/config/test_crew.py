@@ -1,12 +1,14 @@
 """A long run is shared with further processes, which never outlive the command."""
 
 import os
+import random
 
 import psutil
 import pytest
 
 from config import crew
 from tests.archive import write_archive
+from tests.freezing import caught
 from tests.installation import Installation, running, wait_until
 
 DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
@@ -30,9 +32,10 @@ def test_a_crew_finds_what_one_process_does_and_ends_with_a_killed_command(insta
     installation.run("import_documents", reports)
     installation.run("extract", "--background")
     command = installation.start("shell", "--no-imports", "--command", ONLY_WATCH)
-    wait_until(lambda: installation.sql(DONE))
-    members = psutil.Process(command.pid).children()
-    command.kill()
+    with caught(command, random.Random(0), lambda: installation.sql(DONE, wait=0)):
+        members = psutil.Process(command.pid).children()
+        command.kill()
+        command.wait()
     assert len(members) == 2
     wait_until(lambda: not any(map(running, members)))
     assert installation.sql(LEFT)

@@ -76,7 +76,7 @@ def test_another_model_or_server_is_asked_afresh(standin, monkeypatch):
 
 
 def test_one_sample_writes_the_cache_and_then_the_others_read_it_together(standin):
-    standin.seconds = 0.4
+    standin.seconds = 1.5
     answers(open_model("test"), request(), range(3))
     assert [bool(usage["cache_read_input_tokens"]) for usage in standin.meter.usages] == [0, 1, 1]
     assert standin.most_in_flight > 1
@@ -124,17 +124,17 @@ def test_a_time_limit_ends_the_wait_and_frees_the_hold(standin):
 
 
 def test_one_callers_429_holds_back_every_other(standin):
-    standin.script(Fault(429, retry_after=1))
+    standin.script(Fault(429, retry_after=4))
     with pytest.raises(errors.Unavailable):
-        answer(open_model("first", seconds=0.5), request())
+        answer(open_model("first", seconds=3), request())
     answer(open_model("second"), request("Another?"))
-    assert standin.asked[1].at - standin.asked[0].at >= 1
+    assert standin.asked[1].at - standin.asked[0].at >= 4
 
 
 @pytest.mark.django_db(transaction=True)
 def test_the_cap_on_calls_at_once_holds_across_connections(standin, monkeypatch):
     monkeypatch.setenv("SHOCKBOOK_MODEL_CALLS", "2")
-    standin.seconds = 0.2
+    standin.seconds = 1
     at_once(lambda n: answer(open_model("test"), request(f"{n}?")), 6)
     assert (len(standin.asked), standin.most_in_flight) == (6, 2)
 
