@@ -19,12 +19,12 @@ RECENT = timedelta(minutes=5)
 
 def worker_state() -> str:
     """`ok`, `starting`, `stalled` or `absent`. With several workers, one that stalls shows."""
-    workers = Worker.objects.supervised()
-    silent = list(workers.exclude(pk__in=workers.answering()))
+    workers = list(Worker.objects.supervised())
+    silent = [worker for worker in workers if not worker.is_answering]
     young = timezone.now() - Worker.SILENCE
     if any(worker.answered_at or worker.restarts or worker.started_at < young for worker in silent):
         return "stalled"
-    if workers.answering().exists():
+    if len(silent) < len(workers):
         return "ok"
     return "starting" if silent else "absent"
 

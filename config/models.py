@@ -22,9 +22,6 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def supervised(self) -> "WorkerQuerySet":
         return self.filter(watched_at__gte=timezone.now() - Worker.SILENCE)
 
-    def answering(self) -> "WorkerQuerySet":
-        return self.filter(answered_at__gte=timezone.now() - Worker.SILENCE / 2)
-
 
 class Worker(models.Model):
     """A supervised django-q2 cluster."""
@@ -39,3 +36,8 @@ class Worker(models.Model):
     restarts = models.PositiveIntegerField(default=0)
 
     objects = WorkerQuerySet.as_manager()
+
+    @property
+    def is_answering(self) -> bool:
+        lately = timezone.now() - self.SILENCE / 2
+        return self.answered_at is not None and self.answered_at >= lately

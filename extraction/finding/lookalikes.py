@@ -12,6 +12,7 @@ from extraction.finding.subjects import kindred
 from extraction.finding.vocabulary import vocabulary
 
 THRESHOLD = 0.85
+REMEMBERED = 16384
 
 # Each kind of likeness outranks the next, and the likeness of the names orders acts within one.
 _SHARED_NAME, _SHORTENED, _SHARED_TOPIC, _SIMILAR, _ANY_TAX = 4, 3, 2, 1, 0
@@ -52,6 +53,11 @@ def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[st
     return [row[-1] for row in sorted(found)[:limit]]
 
 
+def learn(name: str, aliases: tuple[str, ...]) -> None:
+    """Take an act's names apart now, which is most of the cost of comparing it later."""
+    _traits(name, aliases)
+
+
 def _likeness(act: Listed, own: _Traits, other: Listed, theirs: _Traits, gap: int) -> int | None:
     if own.bags & theirs.bags:
         return _SHARED_NAME
@@ -87,7 +93,7 @@ def _any_tax(act: Listed, own: _Traits, theirs: _Traits) -> bool:
     return len(own.words - words.vague) < 2 and bool(theirs.words & (words.vague | words.families))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=REMEMBERED)
 def _traits(text: str, aliases: tuple[str, ...]) -> _Traits:
     name = parse(text)
     names = [name, *name.asides, *map(parse, aliases)]

@@ -6,7 +6,7 @@ from django.db.models import Case, F, Q, When
 from django.db.models.functions import Abs
 
 from extraction.errors import Refused
-from extraction.finding.lookalikes import Listed, lookalikes
+from extraction.finding.lookalikes import REMEMBERED, Listed, learn, lookalikes
 from extraction.models import Corpus
 from review.models import Act
 from review.models.acts import ActQuerySet
@@ -53,8 +53,14 @@ def alike(act: Act, limit: int) -> list[Act]:
         ),
         limit,
     )
-    found = {other.pk: other for other in near.filter(pk__in=[*ids, act.pk])}
-    return [found[pk] for pk in ids if pk in found]
+    found = Act.objects.in_bulk([*ids, act.pk])
+    return [found[pk] for pk in ids]
+
+
+def learn_names() -> None:
+    """For a server's start, so that the first act opened in each year is as quick as the rest."""
+    for name, aliases in Act.objects.offered().values_list("name", "aliases")[:REMEMBERED]:
+        learn(name, tuple(aliases))
 
 
 def _first_reported(act: Act) -> int | None:

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
+from django.urls import reverse
 
 from extraction.access import User
 from extraction.models import Corpus
@@ -85,6 +86,8 @@ def with_standing(acts: ActQuerySet, user: User) -> QuerySet[Any]:
 class Queue:
     def __init__(self, corpus: Corpus, user: User, filters: Filters) -> None:
         self.corpus, self.user, self.filters = corpus, user, filters
+        self.home = reverse("review", args=[corpus.slug])
+        self.suffix = f"?{filters.query}".rstrip("?")
 
     @cached_property
     def standings(self) -> dict[str, str]:
@@ -131,7 +134,7 @@ class Queue:
         start = max(index, 0) // PAGE * PAGE
         shown = self.ids[start : start + PAGE]
         rows = Act.objects.filter(pk__in=shown).values("id", "name", "year", "new_evidence")
-        by_id = {row["id"]: {**row, "standing": self.standings[row["id"]]} for row in rows}
+        by_id = {row["id"]: row for row in rows}
         places = {
             "previous": index - 1 if act else len(self.ids) - 1,
             "next": index + 1,
@@ -139,10 +142,18 @@ class Queue:
             "later": start + PAGE,
         }
         return {
-            "rows": [{**by_id[pk], "label": STATUSES[self.standings[pk]]} for pk in shown],
+            "rows": [by_id[pk] | self._marks(pk, act) for pk in shown],
             "first": start + 1,
             "last": start + len(shown),
             **{name: self.ids[at] for name, at in places.items() if 0 <= at < len(self.ids)},
+        }
+
+    def _marks(self, pk: str, open_act: Act | None) -> dict[str, Any]:
+        return {
+            "standing": self.standings[pk],
+            "label": STATUSES[self.standings[pk]],
+            "current": open_act is not None and pk == open_act.pk,
+            "url": f"{self.home}{pk}/{self.suffix}",
         }
 
     def progress(self) -> dict[str, int]:

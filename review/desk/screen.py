@@ -9,7 +9,6 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Left
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
-from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.safestring import SafeString, mark_safe
 from django_htmx.http import push_url, replace_url
@@ -43,8 +42,7 @@ def draw_desk(
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"
     dossier = Dossier(act, request.user, passage, whole) if act else None
-    home = reverse("review", args=[corpus.slug])
-    query = f"?{queue.filters.query}".rstrip("?")
+    home, query = queue.home, queue.suffix
     context = {
         "act": act,
         "standing": STATUSES[act.standing] if act else "",

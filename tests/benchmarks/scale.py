@@ -86,12 +86,20 @@ def reading_ms(paths):
     return 1000 * (time.perf_counter() - start) / pages
 
 
+def cpu_seconds():
+    """Of the commands that have ended, with their own children."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def build(installation, reports):
     installation.run("migrate")
-    stages = [watched(installation, "import_documents", reports), watched(installation, "extract")]
+    stages, before = [watched(installation, "import_documents", reports)], cpu_seconds()
+    stages.append(watched(installation, "extract"))
+    cpu = cpu_seconds() - before
     _, peak, printed = watched(installation, "shell", "--no-imports", "--command", FILE_AGAIN)
     seconds = [stages[0][0], stages[1][0], float(printed)]
-    return dict(zip(STAGES, seconds, strict=True)), max(peak, stages[0][1], stages[1][1])
+    return dict(zip(STAGES, seconds, strict=True)), max(peak, stages[0][1], stages[1][1]), cpu
 
 
 def browse(installation, server, session, acts, documents):
@@ -160,7 +168,8 @@ def measure(folder, share):
     print(f"Building {size}", file=sys.stderr)
     reports = write_archive(folder / "reports", pdf=True, **size)
     with Installation(folder / "home") as installation:
-        found = dict(zip(("seconds", "megabytes"), build(installation, reports), strict=True))
+        built = build(installation, reports)
+        found = dict(zip(("seconds", "megabytes", "cpu"), built, strict=True))
         found["pages"] = size["documents"] * PAGES
         found["reading"] = reading_ms(sorted(reports.iterdir())[:10])
         rows = installation.export("acts", "--all")
@@ -199,7 +208,9 @@ def report(small, large, real):
         yield f"{stage}, s (12 times at most)", few, many, many <= 12 * few
     yield "largest process, MB", small["megabytes"], large["megabytes"], large["megabytes"] < 1024
     ratios = [1000 * s["seconds"][STAGES[1]] / s["pages"] / s["reading"] for s in (small, large)]
-    yield "extraction over PyMuPDF's reading (3)", *ratios, ratios[1] <= 3
+    yield "extraction over PyMuPDF's reading (3)", *ratios, max(ratios) <= 3
+    in_cpu = [1000 * s["cpu"] / s["pages"] / s["reading"] for s in (small, large)]
+    yield "  in CPU time", *in_cpu, None
     if real:
         yield "  on real pages: ms, ours and PyMuPDF's", *real, real[0] <= 3 * real[1]
     for name, many in large["slow"].items():

@@ -3,7 +3,7 @@
 import gc
 import threading
 import webbrowser
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +15,7 @@ from config import first_start
 from config.supervisor import Supervisor, until_stopped
 from extraction.commands import ShockbookCommand
 from extraction.errors import Refused
+from review.desk.choices import learn_names
 
 THREADS = 16
 LARGEST_REQUEST = 8 * 2**30
@@ -33,6 +34,9 @@ class Command(ShockbookCommand):
     def handle(self, *, host: str, port: int, no_browser: bool, no_worker: bool, **_: Any) -> None:
         self.check()
         server = _listen(host, port)
+        # A faulty language file is reported on the screens, where it can be read.
+        with suppress(Refused):
+            learn_names()
         shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
         url = f"http://{shown}:{getattr(server, 'effective_port', port)}"
         url = settings.PUBLIC_URL or url
