@@ -1,5 +1,6 @@
 """The menu of a corpus."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest
@@ -48,14 +49,20 @@ MENU = {
 }
 
 
+@lru_cache(maxsize=1024)
+def _url(route: str, corpus: str) -> str:
+    return reverse(route, args=[corpus])
+
+
 def navigation(request: HttpRequest) -> dict[str, Any]:
     corpus, role = getattr(request, "corpus", None), getattr(request, "role", None)
     if corpus is None or role is None:
         return {}
+    here = request.get_full_path()
 
     def link(screen: Screen) -> Link:
-        url = reverse(screen.route, args=[corpus.slug])
-        return Link(screen.label, url, request.get_full_path().startswith(url))
+        url = _url(screen.route, corpus.slug)
+        return Link(screen.label, url, here.startswith(url))
 
     def menu() -> dict[str, list[Link]]:
         sections, screens = [], []

@@ -11,7 +11,10 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator"
 
     def includes(self, other: "Role") -> bool:
-        return Role.values.index(self) >= Role.values.index(other)
+        return _RANKS[self] >= _RANKS[other]
+
+
+_RANKS = {role: rank for rank, role in enumerate(Role)}
 
 
 class Corpus(models.Model):

@@ -42,6 +42,7 @@ def file_acts(corpus_id: int) -> None:
     for batch in batches(outdated(corpus, filed.decided.keys() - changed)):
         with transaction.atomic():
             corpus.lock()
+            Ledger.advance(corpus)
             refresh(corpus, batch)
 
 

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
 from django.urls import reverse
@@ -16,9 +16,10 @@ from extraction.access import User
 from extraction.models import Corpus
 from review.checkpoint.blindness import blind_acts
 from review.desk.choices import named
+from review.desk.listings import Listing, Standings, listing_of
 from review.desk.parameters import text_in
 from review.evaluation.sampling import sampled_acts
-from review.models import Act, Evidence, Verdict
+from review.models import Act, Evidence, Ledger, Verdict
 from review.models.acts import ActQuerySet
 
 PAGE = 40
@@ -69,32 +70,46 @@ class Filters:
 
 def with_standing(acts: ActQuerySet, user: User) -> QuerySet[Any]:
     """Adds `standing`: where each act stands for this person, giving no hidden verdict away."""
-    own = Verdict.objects.filter(act=OuterRef("pk"), by=user.pk).order_by("-at").values("value")[:1]
-    return acts.annotate(
-        standing=Case(
-            When(
-                review_state=Act.ReviewState.AWAITING_SECOND,
-                then=Coalesce(Subquery(own), Value(UNDECIDED)),
-            ),
-            When(review_state=Act.ReviewState.DISPUTED, then=Value("disputed")),
-            When(status=Act.Status.PROPOSED, then=Value(UNDECIDED)),
-            default=F("status"),
-        )
+    return acts.annotate(standing=_standing(user.pk))
+
+
+@lru_cache(maxsize=64)
+def _standing(user: int) -> Case:
+    own = Verdict.objects.filter(act=OuterRef("pk"), by=user).order_by("-at").values("value")[:1]
+    return Case(
+        When(
+            review_state=Act.ReviewState.AWAITING_SECOND,
+            then=Coalesce(Subquery(own), Value(UNDECIDED)),
+        ),
+        When(review_state=Act.ReviewState.DISPUTED, then=Value("disputed")),
+        When(status=Act.Status.PROPOSED, then=Value(UNDECIDED)),
+        default=F("status"),
     )
 
 
 class Queue:
     def __init__(self, corpus: Corpus, user: User, filters: Filters) -> None:
         self.corpus, self.user, self.filters = corpus, user, filters
+        # What a filter lets through can change with no decision, as when a document is removed.
+        self._listing = listing_of(corpus, user) if filters == Filters() else Listing()
         self.home = reverse("review", args=[corpus.slug])
         self.suffix = f"?{filters.query}".rstrip("?")
 
     @cached_property
-    def standings(self) -> dict[str, str]:
+    def moment(self) -> int:
+        """The ledger's, from before any act was read."""
+        return Ledger.now(self.corpus)
+
+    @cached_property
+    def standings(self) -> Standings:
         """Of every act in the queue, in order."""
+        if (kept := self._listing.at(self.moment)) is not None:
+            return kept
         first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
         ordered = self._filtered.order_by(*first, by_year, "name", "pk")
-        return dict(ordered.values_list("pk", "standing"))
+        standings = dict(ordered.values_list("pk", "standing"))
+        self._listing.keep(self.moment, standings)
+        return standings
 
     @cached_property
     def ids(self) -> list[str]:
@@ -116,14 +131,16 @@ class Queue:
 
     def reread(self, ids: set[str]) -> None:
         """Catch up with a verdict on these acts, which is quicker than listing all of them anew."""
+        before, then = self.standings, self.moment
+        del self.moment, self.standings, self.ids
+        if self.moment != then + 1:
+            return
         now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "standing"))
-        if now.keys() <= self.standings.keys():
-            self.standings.update(now)
+        if now.keys() <= before.keys():
+            standings = {**before, **now}
             for pk in ids - now.keys():
-                self.standings.pop(pk, None)
-        else:
-            del self.standings
-        del self.ids
+                standings.pop(pk, None)
+            self._listing.keep(self.moment, standings)
 
     def _first_undecided(self, ids: list[str]) -> str | None:
         return next((pk for pk in ids if self.standings[pk] == UNDECIDED), None)
@@ -158,11 +175,8 @@ class Queue:
 
     def progress(self) -> dict[str, int]:
         """Over the whole corpus, whatever the filters."""
-        if self.filters.narrow:
-            acts = Queue(self.corpus, self.user, Filters())._filtered
-            counts = Counter(dict(acts.values_list("standing").annotate(Count("pk"))))
-        else:
-            counts = Counter(self.standings.values())
+        whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
+        counts = Counter(whole.standings.values())
         done = counts.total() - counts[UNDECIDED] - counts["deferred"]
         return {**counts, "total": counts.total(), "done": done}
 

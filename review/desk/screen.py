@@ -19,7 +19,7 @@ from extraction.models.documents import KEY_LENGTH
 from review.desk.dossier import Dossier
 from review.desk.queue import SORTS, STATUSES, Filters, Queue, with_standing
 from review.desk.reader import Reader, open_reader
-from review.models import Act, Ledger, Verdict
+from review.models import Act, Verdict
 
 
 def queue_of(request: Request) -> Queue:
@@ -37,7 +37,7 @@ def draw_desk(
 ) -> HttpResponse:
     corpus, queue = request.corpus, queue or queue_of(request)
     # Read before the act, so that a decision made in between counts as unseen.
-    seen = Ledger.now(corpus)
+    seen = queue.moment
     act = with_standing(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"

@@ -12,7 +12,7 @@ from review.models.acts import Act
 
 
 class Ledger(models.Model):
-    """A corpus's clock, which each decision and each filing moves on, and how filing last went."""
+    """A corpus's clock, which every change to its acts must move on, and how filing last went."""
 
     corpus = models.OneToOneField(Corpus, models.PROTECT, related_name="+")
     moment = models.BigIntegerField(default=0)

@@ -29,7 +29,8 @@ def act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
     if shown != act_id and not request.htmx:
         query = f"?{request.GET.urlencode()}".rstrip("?")
         return redirect(asked.survivor().get_absolute_url() + query)
-    made = corpus.decisions.filter(pk=number_in(request.GET, "made") or 0, by=request.user).first()
+    number = number_in(request.GET, "made")
+    made = corpus.decisions.filter(pk=number, by=request.user).first() if number else None
     passage, form = number_in(request.GET, "passage"), text_in(request.GET, "form")
     keep_page = request.htmx and "keep_page" in request.GET
     return draw_desk(request, shown, passage=passage, made=made, form=form, keep_page=keep_page)

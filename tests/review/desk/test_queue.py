@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from extraction.importing.changes import withdraw
 from review.checkpoint.agreement import set_second_review
 from review.checkpoint.decisions import comment_on, judge_acts, merge_acts
-from review.desk.queue import PAGE
+from review.desk.queue import PAGE, Filters, Queue
 from tests.making import make_document, make_run, mention
 from tests.review.desk.reports import HARBOUR, SALT, WOOL, many_acts
 
@@ -101,6 +101,35 @@ def test_queries_do_not_grow_with_acts_or_passages(corpus, reviewer, client_of):
     few = counts(many_acts(corpus, 4, first_year=1800)[1])
     many_acts(corpus, 50)
     assert counts(many_acts(corpus, 4, first_year=1700, passages=50)[1]) == few
+
+
+def test_the_queue_keeps_up_with_other_people_and_with_runs(
+    corpus, acts, reviewer, second_reviewer, client_of
+):
+    client = client_of(reviewer)
+
+    def shown(response):
+        return [(row["name"], row["standing"]) for row in response.context["page"]["rows"]]
+
+    assert listed(client.get(DESK)) == [HARBOUR, SALT, WOOL]
+    judge_acts(acts=acts[2:], value="deferred", by=second_reviewer)
+    expected = [(HARBOUR, "accepted"), (SALT, "undecided"), (WOOL, "deferred")]
+    assert shown(client.post(f"{acts[0].get_absolute_url()}decide/accept/")) == expected
+    assert shown(client.get(DESK)) == expected
+    many_acts(corpus, 1, first_year=2000)
+    assert len(listed(client.get(DESK))) == 4
+
+
+def test_a_verdict_given_meanwhile_is_not_left_out_of_the_kept_queue(
+    corpus, acts, reviewer, second_reviewer
+):
+    queue, ids = Queue(corpus, reviewer, Filters()), {acts[0].pk}
+    queue.after(acts[0], ids)
+    judge_acts(acts=acts[1:2], value="deferred", by=second_reviewer)
+    judge_acts(acts=acts[:1], value="accepted", by=reviewer)
+    queue.reread(ids)
+    for each in (queue, Queue(corpus, reviewer, Filters())):
+        assert list(each.standings.values()) == ["accepted", "deferred", "undecided"]
 
 
 def test_a_first_verdict_is_hidden_from_the_second_reviewer(
