@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Iterator
@@ -11,6 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 import django
 from django.conf import settings
 from django.db import DatabaseError
+
+from config.children import start_module
 
 PAGES_EACH = 800
 """Starting a process takes about as long as extracting half of that."""
@@ -26,15 +27,7 @@ def sharing(run_id: int, size: int) -> Iterator[None]:
     """Each member ends after the job in hand, when the block ends or this process dies."""
     with ExitStack() as members:
         for _ in range(size):
-            members.enter_context(
-                subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, str(run_id)],
-                    stdin=subprocess.PIPE,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                    # Ctrl-C is for the command, which then lets them go.
-                    start_new_session=True,
-                )
-            )
+            members.enter_context(start_module(__name__, run_id))
         yield
 
 
@@ -42,7 +35,7 @@ def main() -> None:
     # On Windows, Ctrl-C reaches every process of the console.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
-    from extraction import jobs, runs
+    from extraction import foreground, runs
     from extraction.models import Run
 
     # The command holds the other end of standard input, which closes however the command ends.
@@ -51,7 +44,7 @@ def main() -> None:
     # A failing disk or database stops the command too, and it names the cause.
     with suppress(DatabaseError, OSError):
         work = runs.work_of(Run.objects.get(pk=int(sys.argv[1])))
-        while wanted.is_alive() and jobs.work_next(work):
+        while wanted.is_alive() and foreground.step(work):
             pass
 
 

@@ -5,14 +5,11 @@ import os
 import secrets
 import signal
 import socket
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from pathlib import Path
 
 import psutil
 from django.conf import settings
@@ -22,6 +19,7 @@ from django.utils import timezone
 from django_q.models import OrmQ
 from django_q.tasks import async_task
 
+from config.children import start_module
 from config.cluster import kill_tree
 from config.models import Worker
 from extraction import jobs
@@ -65,12 +63,7 @@ class Supervisor:
     def _start(self) -> None:
         self._silence = 0
         self._answered_at: datetime | None = None
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "config.cluster", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            env={**os.environ, "Q_CLUSTER_NAME": self._name, "PYTHONPATH": _import_path()},
-            start_new_session=True,
-        )
+        self._process = start_module("config.cluster", os.getpid(), Q_CLUSTER_NAME=self._name)
 
     def _kill(self) -> None:
         kill_tree(self._process.pid)
@@ -134,9 +127,3 @@ def until_stopped() -> Iterator[None]:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
-
-
-def _import_path() -> str:
-    """Where the child finds this very copy of Shockbook, installed or not."""
-    root = str(Path(__file__).resolve().parent.parent)
-    return os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))

@@ -23,14 +23,15 @@ def drain(
     """
     jobs.sweep()
     if threads == 1:
-        while _step(among):
+        while step(among):
             tick()
     else:
         _drain_in_threads(among, threads, tick)
     tick()
 
 
-def _step(among: QuerySet[Job]) -> bool:
+def step(among: QuerySet[Job]) -> bool:
+    """Run one job, or wait a moment for those that others hold. False once none is left."""
     if jobs.work_next(among):
         return True
     if not among.all().exists():
@@ -47,7 +48,7 @@ def _drain_in_threads(among: QuerySet[Job], count: int, tick: Callable[[], None]
     def work() -> None:
         outcome = None
         try:
-            while not stop.is_set() and _step(among):
+            while not stop.is_set() and step(among):
                 pass
         except BaseException as error:
             outcome = error

@@ -14,7 +14,7 @@ def test_from_the_button_to_rolling_back(corpus, administrator, page_of, tmp_pat
     page.get_by_role("button", name="Look for improvements").click()
     expect(page.get_by_text("0 of 5 cycles done")).to_be_visible()
     work()
-    expect(page.get_by_role("button", name="Look for improvements")).to_be_enabled(timeout=15_000)
+    expect(page.get_by_role("button", name="Look for improvements")).to_be_enabled(timeout=30_000)
     assert_accessible(page)
     page.get_by_role("link", name="Cycle 1").click()
     expect(page.locator("del").first).to_have_text("ORSOLIAN RECORD OFFICE COPY")

@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 
 import psutil
 import pytest
@@ -11,14 +12,15 @@ from tests.archive import write_archive
 from tests.freezing import caught
 from tests.installation import Installation, running, wait_until
 
-DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
+CLAIMS = "SELECT count(*) FROM extraction_job WHERE claim != ''"
 LEFT = "SELECT count(*) FROM extraction_job WHERE task LIKE '%.running.%'"
-ONLY_WATCH = """
-import time
+CORES = 2
+EXTRACT = f"""
+import os
+from django.core.management import call_command
 from config import crew
-from extraction.models import Run
-with crew.sharing(Run.objects.get().pk, 2):
-    time.sleep(300)
+os.cpu_count, crew.PAGES_EACH = lambda: {CORES}, 1
+call_command("extract")
 """
 
 
@@ -27,21 +29,20 @@ def found(installation):
     return [row | {"act_id": ""} for row in installation.export("passages", "--all")]
 
 
-def test_a_crew_finds_what_one_process_does_and_ends_with_a_killed_command(installation, tmp_path):
-    reports = write_archive(tmp_path / "reports", documents=8, pages=105, acts=40)
+def test_a_crew_ends_with_its_command_and_finds_what_one_process_does(installation, tmp_path):
+    reports = write_archive(tmp_path / "reports", documents=12, pages=105, acts=40)
     installation.run("import_documents", reports)
-    installation.run("extract", "--background")
-    command = installation.start("shell", "--no-imports", "--command", ONLY_WATCH)
-    with caught(command, random.Random(0), lambda: installation.sql(DONE, wait=0)):
-        members = psutil.Process(command.pid).children()
+    extract = "shell", "--no-imports", "--command", EXTRACT
+    command = installation.start(*extract)
+    with caught(command, random.Random(0), lambda: installation.sql(CLAIMS, wait=0) == CORES):
+        (member,) = psutil.Process(command.pid).children()
         command.kill()
-        command.wait()
-    assert len(members) == 2
-    wait_until(lambda: not any(map(running, members)))
+    assert command.wait() == -signal.SIGKILL
+    wait_until(lambda: not running(member))
     assert installation.sql(LEFT)
-    assert not installation.sql("SELECT max(claim) FROM extraction_job")
-    installation.run("extract")
-    with Installation(tmp_path / "alone") as alone:
+    assert installation.sql(CLAIMS) == 1
+    installation.run(*extract)
+    with Installation(tmp_path / "alone", SHOCKBOOK_WORKERS="1") as alone:
         alone.run("import_documents", reports)
         alone.run("extract")
         assert found(installation) == found(alone) != []

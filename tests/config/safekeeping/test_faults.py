@@ -19,7 +19,7 @@ from tests.installation import Installation, health, running, wait_until
 from tests.visitor import Visitor, reviewers
 
 DOCUMENTS, PAGES = 8, 105
-PDFS, PDF_PAGES = 4, 135
+PDFS, PDF_PAGES = 4, 195
 PAGES_STORED = "SELECT count(*) FROM extraction_page"
 CHUNKS_DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
 JOBS = "SELECT count(*) FROM extraction_job WHERE priority < 50"
@@ -39,6 +39,21 @@ from review.models import Act
 for ids in {merges}:
     keep, *absorb = [Act.objects.get(pk=pk) for pk in ids]
     merge_acts(keep=keep, absorb=absorb, by=None)
+"""
+DIE_WHILE_FILING = """
+import os, re, signal
+from django.core.management import call_command
+from django.db import connection
+left = [None] * {writes}
+def counted(execute, sql, *rest, left=left, os=os, re=re, signal=signal):
+    result = execute(sql, *rest)
+    if re.match('(INSERT INTO|UPDATE) "review_(act|evidence)', sql):
+        left.pop()
+        if not left:
+            os.kill(os.getpid(), signal.SIGKILL)
+    return result
+with connection.execute_wrapper(counted):
+    call_command("extract")
 """
 CHUNKS = DOCUMENTS * 5
 TABLES = ("documents", "pages", "acts", "passages")
@@ -217,6 +232,18 @@ def test_extraction_resumes_when_a_busy_process_is_killed(
     if victim == "server":
         assert installation.sql(JOBS) > 0
         installation.serve()
+    finish(installation)
+    assert outcome(installation) == undisturbed
+
+
+def test_filing_that_is_killed_between_its_writes_leaves_none(installation, reports, undisturbed):
+    installation.run("import_documents", reports)
+    for writes in random.Random(0).sample(range(1, 5), 2):
+        code = DIE_WHILE_FILING.format(writes=writes)
+        killed = installation.run("shell", "--no-imports", "--command", code, check=False)
+        assert killed.returncode == -signal.SIGKILL, killed.stderr
+        assert installation.sql("SELECT count(*) FROM review_act") == 0
+    installation.serve()
     finish(installation)
     assert outcome(installation) == undisturbed
 

@@ -102,8 +102,8 @@ def test_a_passing_fault_is_waited_out_and_what_it_cost_is_counted(standin, faul
 
 
 def test_a_silent_server_times_out_and_is_asked_again(standin, monkeypatch):
-    monkeypatch.setenv("SHOCKBOOK_MODEL_TIMEOUT", "0.5")
-    standin.script(Say({"n": 9}, delay=3), {"n": 1})
+    monkeypatch.setenv("SHOCKBOOK_MODEL_TIMEOUT", "3")
+    standin.script(Say({"n": 9}, delay=12), {"n": 1})
     assert answer(open_model("test"), request()).n == 1
 
 
