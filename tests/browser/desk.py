@@ -21,10 +21,12 @@ def settled(page):
 
 
 def hold_first(page, address):
-    """Keeps that request from the server. Call the result for its route, once it is sent."""
+    """Reloads, and keeps that request from the server. Call the result for its route."""
     held = []
     # Not `times=1`: when the last route is removed, the browser lets a held request go.
     page.route(address, lambda route: route.continue_() if held else held.append(route))
+    # A page that is already open may send its next request before the browser starts to intercept.
+    page.reload()
     return lambda: wait_until(lambda: page.wait_for_timeout(10) or held)[0]
 
 

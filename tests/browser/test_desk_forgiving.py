@@ -75,9 +75,9 @@ def test_the_second_of_two_editors_sees_the_change_and_keeps_their_typing(
 ):
     three_acts(corpus)
     first, second = desk_of(page_of, reviewer), desk_of(page_of, second_reviewer)
+    held = hold_first(second, "**/decide/rename/**")
     keys(second, "eDock Dues Act")
     keys(first, "ePorts Act{Enter}")
-    held = hold_first(second, "**/decide/rename/**")
     second.keyboard.type("\naa")
     held().continue_()
     settled(second)
