@@ -155,7 +155,10 @@ class Dataset:
         documents = self.corpus.documents.filter(status=Document.Status.READY)
         read = set(documents.values_list("year", flat=True))
         if years := {quarter.year for quarter in quarters} - read:
-            found.append(f"Years with no document, where a zero may hide an act: {spans(years)}.")
+            found.append(
+                f"No document was published in {spans(years)}. Unless a later one covers that "
+                "time, a zero there may hide an act."
+            )
         if not self.gdp:
             found.append("No GDP has been imported, so percentages are empty.")
         elif years := {quarter.year for quarter in quarters if quarter not in self.gdp}:

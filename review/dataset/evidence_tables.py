@@ -12,6 +12,7 @@ from extraction.reading.view import View, flatten
 from extraction.spreadsheets.writing import Cell, Column, Table
 from review.checkpoint.evidence import Citation, citations
 from review.checkpoint.summary import batches
+from review.dataset.sources import page_citation
 from review.models import Act, Verdict
 
 Rows = Iterator[Sequence[Cell]]
@@ -156,7 +157,7 @@ def _cited(corpus: Corpus, everything: bool) -> Iterator[tuple[Act, list[Citatio
 def acts_table(corpus: Corpus, everything: bool = False) -> Table:
     def rows() -> Rows:
         for act, cited, verdicts in _cited(corpus, everything):
-            sources = (f"{c.quote.document.name} p. {c.quote.page}" for c in cited if c.counts)
+            sources = (page_citation(c.quote.document, c.quote.page) for c in cited if c.counts)
             yield (
                 *(act.pk, corpus.country, act.name, act.year, act.status, "; ".join(act.aliases)),
                 act.passage_count,

@@ -12,7 +12,7 @@ from extraction.passages import Anchor
 Source = dict[str, Any]
 """As stored: {document, page, at} or {citation}."""
 
-_PAGE_CITATION = re.compile(r"(.+) p\. ([0-9]{1,9})")
+_PAGE_CITATION = re.compile(r"(.+) page ([0-9]{1,9})")
 _TOKEN = re.compile(r"([0-9a-f]+):([0-9]{1,9}):(.*)")
 
 
@@ -28,6 +28,11 @@ class Cited:
 
 def page_token(document: Document, page: int, anchor: Anchor | str = "") -> str:
     return f"{document.key}:{page}:{anchor}"
+
+
+def page_citation(document: Document, page: int) -> str:
+    """For exports. As on the screens, "page" counts the file's pages, and "p." would be printed."""
+    return f"{document.name} page {page}"
 
 
 def page_label(document: Document, page: int, printed: str) -> str:
@@ -71,7 +76,7 @@ class Shelf:
     def _text(self, source: Source) -> str:
         if "citation" in source:
             return str(source["citation"])
-        return f"{self._by_key[source['document']].name} p. {source['page']}"
+        return page_citation(self._by_key[source["document"]], source["page"])
 
     def from_text(self, text: str) -> list[Source]:
         """An exported list. What names no single page of this corpus stays an outside citation."""

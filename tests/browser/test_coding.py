@@ -62,7 +62,7 @@ def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
     table = zipfile.ZipFile(download.value.path()).read("shocks.csv").decode("utf-8-sig")
     [shock] = csv.DictReader(io.StringIO(table))
     assert (shock["quarter"], shock["amount"], shock["exogenous"]) == ("1964Q2", "-8.4", "1")
-    assert shock["sources"] == "report_1965.txt p. 1; report_1965.txt p. 2"
+    assert shock["sources"] == "report_1965.txt page 1; report_1965.txt page 2"
 
 
 def test_a_file_is_previewed_and_then_imported(corpus, administrator, page_of):

@@ -8,10 +8,12 @@ from django.core.management.base import CommandParser
 from extraction.commands import ShockbookCommand, output
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
+from extraction.models import Corpus
 from extraction.snapshots import snapshot
 from extraction.spreadsheets.writing import FORMATS, WriteError, write
 from review.dataset.dataset import SCOPES
 from review.dataset.exports import DESCRIPTIONS, export
+from review.models import Act
 
 
 class Command(ShockbookCommand):
@@ -42,6 +44,12 @@ class Command(ShockbookCommand):
             raise Refused(str(error)) from error
         for warning in made.warnings:
             self.say(f"Warning: {warning}")
+        if options["table"] in ("acts", "passages") and not options["all"]:
+            self._say_what_waits(corpus)
+
+    def _say_what_waits(self, corpus: Corpus) -> None:
+        if waiting := corpus.acts.filter(status=Act.Status.PROPOSED).count():
+            self.say(f"Acts left out as they await review: {waiting:,}. --all adds them.")
 
 
 def _format_of(path: Path | None) -> str:

@@ -143,7 +143,7 @@ def test_opening_a_shock_and_saving_it_changes_nothing(corpus, reviewer, client_
         **ending,
     )
     before = rows(corpus, "shocks")
-    assert before[0]["sources"] == "report_1965.txt p. 1; Lee (1970)"
+    assert before[0]["sources"] == "report_1965.txt page 1; Lee (1970)"
     form = client_of(reviewer).get(url_of(act), {"edit": key_of(corpus)}).context["form"]
     shown = {field.name: field.value() or "" for field in form} | {"source": form.cited()[0].token}
     post(reviewer, act, "save", replacing=key_of(corpus), **shown)

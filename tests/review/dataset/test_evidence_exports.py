@@ -66,7 +66,7 @@ def test_a_table_begins_with_its_promised_columns_and_the_manual_lists_all(expor
 
 def test_only_the_evidence_of_accepted_acts_is_exported_by_default(export, reviewed):
     (act,) = rows(export("acts"))
-    assert (act["passages"], act["sources"]) == ("1", "report_1965.txt p. 2")
+    assert (act["passages"], act["sources"]) == ("1", "report_1965.txt page 2")
     assert (act["agreement"], act["review_state"], act["reviewed_by"]) == (
         "0.75",
         "reviewed",
@@ -93,3 +93,11 @@ def test_an_unknown_corpus_is_named_and_the_old_file_is_kept(export, reviewed):
     with pytest.raises(CommandError, match="no corpus called 'elsewhere'"):
         export("acts", "--corpus", "elsewhere")
     assert path.read_bytes() == before
+
+
+def test_the_command_says_that_unreviewed_acts_were_left_out(corpus, export, capsys):
+    make_run(make_document(corpus, SALT), mention("Salt Tax Act of 1963", 1963, SALT))
+    assert rows(export("acts")) == []
+    assert "await review: 1. --all" in capsys.readouterr().err
+    assert len(rows(export("acts", "--all"))) == 1
+    assert not capsys.readouterr().err

@@ -26,7 +26,7 @@ def test_declared_coverage_decides_between_zero_and_empty(corpus, administrator,
     client_of(administrator).post("/c/default/dataset/", span)
     assert rows(corpus, "quarterly", "exogenous") == [("0",), ("2",), ("0",), ("",)]
     assert "Outside the declared coverage, so left out: 1 shock" in warnings(corpus)
-    assert "no document, where a zero may hide an act: 1969-1970" in warnings(corpus)
+    assert "No document was published in 1969-1970." in warnings(corpus)
 
 
 def test_coding_taxes_does_not_make_spending_zero(corpus):
