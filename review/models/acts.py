@@ -82,7 +82,7 @@ class Act(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
-            # It holds all that the desk's queue reads, which lists every act on each request.
+            # It holds all that the desk reads to list every act in the queue.
             models.Index(
                 fields=["corpus", "year", "name", "id", "status", "review_state"],
                 name="acts_by_year",

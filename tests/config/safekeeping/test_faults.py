@@ -130,6 +130,13 @@ def amid(installation, process, rng, progress, total, claim):
     return caught(process, rng, lambda: installation.sql(query, wait=0))
 
 
+def kill(victim, server, claim):
+    if victim == "server":
+        kill_server(server)
+    else:
+        kill_claimant(server, claim)
+
+
 def kill_claimant(server, claim):
     (worker,) = [process for process in family(server) if process.pid == int(claim.split()[-2])]
     worker.kill()
@@ -197,10 +204,7 @@ def test_an_upload_is_read_to_the_end_when_a_busy_process_is_killed(
     with ThreadPoolExecutor() as pool:
         uploading = pool.submit(upload, server)
         with amid(installation, server, rng, PAGES_STORED, PDFS * PDF_PAGES, HALF_READ) as claim:
-            if victim == "server":
-                kill_server(server)
-            else:
-                kill_claimant(server, claim)
+            kill(victim, server, claim)
     if victim == "server":
         assert installation.sql(UNREAD) > 0
         server = installation.serve()
@@ -225,10 +229,7 @@ def test_extraction_resumes_when_a_busy_process_is_killed(
     server, rng = serve_ready(installation), random.Random(victim)
     installation.start("extract", "--background")
     with amid(installation, server, rng, CHUNKS_DONE, CHUNKS, EXTRACTING) as claim:
-        if victim == "server":
-            kill_server(server)
-        else:
-            kill_claimant(server, claim)
+        kill(victim, server, claim)
     if victim == "server":
         assert installation.sql(JOBS) > 0
         installation.serve()
