@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from extraction.reading.line_numbers import line_number_cuts
+from extraction.reading.marks import MARKS, mark_cuts
 from extraction.reading.view import ASIDE, Cut, blanked
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _PROSE = re.compile(r"(?:[^\W\d_]{2,}[,;]? +){2}[^\W\d_]{2}")
 _LOWER_WORD = re.compile(r" [a-z]{2,}[ ,.]")
-_NOTE = re.compile(r"(?:\d{1,3}[./)]?|[*†‡]+|[¹²³⁴⁵⁶⁷⁸⁹⁰]+)\s*[\"“‘(]?[A-Z]")
+_NOTE = re.compile(rf"(?:\d{{1,3}}[./)]?|[*†‡]+|{MARKS.pattern}[.)]?)\s*[\"“‘(]?[A-Z]")
 _CAPTION = r"""
     (?:Table|TABLE|Chart|CHART|Figure|FIGURE|Box|BOX|Exhibit|Jadual|JADUAL|Rajah|RAJAH|Carta)
     \ +[A-Z]{0,3}[-–.]?\d[-–.\d]*[a-zA-Z]?(?:\ ?\.?\ *$|\ ?[.:]?[—–]|\ ?[.:]?\ +[A-Z])
 """
 # A text layer has no type sizes, but it sets a note's raised mark on a line of its own.
-_RAISED_MARK = r"(?:\d{1,2}|[*†‡])\ *\n\n?[\"“]?[A-Z][^\n]{20}"
+_RAISED_MARK = r"(?:[\d⁰¹²³⁴-⁹]{1,2}|[*†‡])\ *\n\n?[\"“]?[A-Z][^\n]{20}"
 _INTERRUPTION = re.compile(rf"^(?:(?P<caption>{_CAPTION})|{_RAISED_MARK})", re.M | re.X)
 _NEXT_CAPTION = re.compile(f"^{_CAPTION}", re.M | re.X)
 _SOURCE = re.compile(r"^(?:Sources?|SOURCES?|Sumber) ?:", re.M)
-_SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*\d{0,3}$")
+_SENTENCE_END = re.compile(rf"[.!?:][\"”’)\]]*(?:\d{{1,3}}| ?{MARKS.pattern})?$")
 _LETTERED = re.compile(r"[a-z][.)]? +[A-Z]|[a-z][.)] ")
 _EDGE_LINES = 3
 _MOST_INTERRUPTIONS = 40
@@ -61,7 +62,7 @@ def page_cuts(text: str, notes: Sequence[tuple[int, int]] = ()) -> tuple[Cut, ..
             first, last = spans.pop()
             start, end = first, max(end, last)
         spans.append((start, end))
-    return tuple(sorted([*numbers, *(_aside(text, *span) for span in spans)]))
+    return tuple(sorted([*numbers, *mark_cuts(text), *(_aside(text, *span) for span in spans)]))
 
 
 def _aside(text: str, start: int, end: int) -> Cut:

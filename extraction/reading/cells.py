@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from extraction.reading.lines import quarter_turns, upright
+from extraction.reading.marks import MARKS, VULGAR_FRACTIONS
 from extraction.reading.words import unpack
 
 _CELL_GAP = 0.45
@@ -15,8 +16,10 @@ _CELL_GAP = 0.45
 _MOST_WORDS = 200
 _LONGEST_WORD = 300
 
-_NUMBER = r"[-–−+]?[($£€]{0,2}[-–−+]?(?:\d[\d,. ]*|\.\d+)(?<![,. ])\)?%?"
-_FIGURE = re.compile(rf"(?:[rpe] )?{_NUMBER}(?: ?[rpe*])?")
+_NUMBER = r"[-–−+]?[($£€]{0,2}[-–−+]?(?:\d[\d,. ]*|\.\d+)(?<![,. ])"
+_FIGURE = re.compile(
+    rf"(?:[rpe] )?(?:{_NUMBER}[{VULGAR_FRACTIONS}]?|[{VULGAR_FRACTIONS}])\)?%?(?: ?[rpe*])?"
+)
 _FILLER = re.compile(r"[-–—]{1,4}|[.…]{2,}|\(?\*{1,3}\)?|(?i:n\.?a\.?|n/a)|(?:\[\d+\])+")
 _PERIOD = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/](?:\d\d){0,2})?[a-z*]?")
 _RULE = re.compile(r"[-_=|:+ .]{8,}")
@@ -29,17 +32,21 @@ class Cell(NamedTuple):
     right: float
 
     @property
+    def unmarked(self) -> str:
+        return self.text if self.text.isascii() else MARKS.sub("", self.text).strip()
+
+    @property
     def is_figure(self) -> bool:
-        return _FIGURE.fullmatch(self.text) is not None
+        return _FIGURE.fullmatch(self.unmarked) is not None
 
     @property
     def is_value(self) -> bool:
         """A figure, or a mark in place of one."""
-        return self.is_figure or _FILLER.fullmatch(self.text) is not None
+        return self.is_figure or _FILLER.fullmatch(self.unmarked) is not None
 
     @property
     def is_period(self) -> bool:
-        return _PERIOD.fullmatch(self.text) is not None
+        return _PERIOD.fullmatch(self.unmarked) is not None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from extraction.reading.hyphens import Vocabulary
 from extraction.reading.labels import number_pages
 from extraction.reading.margins import RunningLines, edges_of
+from extraction.reading.marks import MARK
 from extraction.reading.view import ASIDE, JOIN, LINE_NUMBER, Cut, PageText, blanked
 
 
@@ -22,12 +23,12 @@ def clean(
     """Every page's final cuts and label. `pages` is called twice, and gives the pages in order.
 
     `labels` are the PDF's own, by page number. Cuts and labels from an earlier call may be passed
-    back in, so the stored ones will do: only a page's own cuts, its asides and line numbers, stay.
+    back in, so the stored ones will do: only a page's own asides, line numbers and marks stay.
     """
     vocabulary = Vocabulary()
     edges = {}
     for page in pages():
-        text = blanked(page.text, (cut for cut in page.cuts if cut.kind == LINE_NUMBER))
+        text = blanked(page.text, (cut for cut in page.cuts if cut.kind in (LINE_NUMBER, MARK)))
         vocabulary.learn(text)
         edges[page.number] = edges_of(text)
     numbering = number_pages(edges, labels or {})
@@ -35,7 +36,7 @@ def clean(
 
     def trimmed() -> Iterator[tuple[PageText, str]]:
         for page in pages():
-            cuts = [cut for cut in page.cuts if cut.kind in (ASIDE, LINE_NUMBER)]
+            cuts = [cut for cut in page.cuts if cut.kind in (ASIDE, LINE_NUMBER, MARK)]
             cuts += running.cuts(page.number, numbering.lines.get(page.number))
             yield PageText(page.number, page.text, tuple(cuts)), blanked(page.text, cuts)
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from extraction.reading.ligatures import LigatureGaps
 from extraction.reading.view import JOIN, Cut
 
 SOFT_HYPHEN = "\xad"
@@ -30,10 +31,12 @@ class Vocabulary:
         self._compounds: Counter[tuple[str, str]] = Counter()
         self._divided: Counter[tuple[str, str]] = Counter()
         self._compounding: set[str] = set()
+        self._ligatures = LigatureGaps(self._words)
         self._soft = 0
         self._divides: bool | None = None
 
     def learn(self, text: str) -> None:
+        self._ligatures.learn(text)
         text = text.lower()
         self._words.update(_WORD.findall(text))
         self._soft += text.count(SOFT_HYPHEN)
@@ -66,6 +69,7 @@ class Vocabulary:
                 yield Cut(at + self._keeps_hyphen(first, second), at + 1, JOIN)
         for match in re.finditer(rf"{SOFT_HYPHEN}(?=\w)", text):
             yield Cut(*match.span(), JOIN)
+        yield from self._ligatures.joins(text)
 
     def _seen(self, first: str, second: str) -> bool:
         return self._words[first + second] > 0 or self._compounds[first, second] > 0

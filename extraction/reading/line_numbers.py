@@ -11,7 +11,8 @@ _HIGHEST = 99
 _TOP = 200
 _WORDS = re.compile(r"[^\W\d_]{2,}\W+[^\W\d_]+\W+[^\W\d_]{2}")
 _TABLE_ROW = re.compile(r"\.{4}|\d\s+[-–]?[\d.,]+$")
-_LEADING = re.compile(r"\n[ \t]*([1-9]\d*+)(?![\d .,–-]*$)", re.MULTILINE)
+_LEADING = re.compile(r"\n[ \t]*([1-9]\d*+)(?![\d .,–-]+$)", re.MULTILINE)
+_LINE_END = re.compile(r"$", re.MULTILINE)
 _TRAILING = re.compile(r"[ \t]([1-9]\d?)[ \t]*$", re.MULTILINE)
 
 
@@ -28,7 +29,11 @@ def _numbering(text: str, pattern: re.Pattern[str]) -> list[Cut]:
     cuts: list[Cut] = []
     index = 0
     while index <= len(found) - _SHORTEST_RUN:
-        digits = found[index][1]
+        start, digits = found[index]
+        # A line that is blank or struck out keeps its number, which cannot begin a run.
+        if pattern is _LEADING and _LINE_END.match(text, start + len(digits)):
+            index += 1
+            continue
         # A text layer may glue the number to the line's own digits: "141-A." is line 14.
         firsts = {int(digits[:1]), int(digits[:2])}
         runs = [_run(text, found, index, first, 1) for first in firsts]

@@ -8,14 +8,20 @@ from pathlib import Path
 
 import pymupdf
 
-from extraction.reading.characters import is_storable, storable
+from extraction.reading.characters import storable
 from extraction.reading.formats import is_cut_short
 from extraction.reading.garbling import is_garbled
 from extraction.reading.layout import lay_out
 from extraction.reading.lines import RawWord
 from extraction.reading.pages import Cause, Contents, Limits, ReadError, ReadPage
+from extraction.reading.typography import printed_words
 
-_FLAGS = pymupdf.TEXTFLAGS_WORDS & ~pymupdf.TEXT_PRESERVE_LIGATURES
+_FLAGS = (
+    pymupdf.TEXTFLAGS_WORDS & ~pymupdf.TEXT_PRESERVE_LIGATURES
+    # The lines that strike words out, collected so that they divide no line of text.
+    | pymupdf.mupdf.FZ_STEXT_COLLECT_VECTORS
+    | pymupdf.mupdf.FZ_STEXT_LAZY_VECTORS
+)
 _REOPEN_AFTER = 250
 """Pages. An open document keeps every object that it has parsed."""
 _FEW_WORDS = 15
@@ -102,10 +108,7 @@ def text_layer(page: pymupdf.Page) -> pymupdf.TextPage:
     return pymupdf.TextPage(pymupdf.mupdf.FzStextPage(page.this, options))
 
 
-def storable_words(layer: pymupdf.TextPage, raw: str) -> list[RawWord]:
-    words: list[RawWord] = layer.extractWORDS()
-    if is_storable(raw):
-        return words
+def storable_words(words: list[RawWord]) -> list[RawWord]:
     mended = (
         word if word[4].isascii() and word[4].isprintable() else _mended(word) for word in words
     )
@@ -129,7 +132,7 @@ def _read_page(page: pymupdf.Page, limits: Limits) -> ReadPage:
     limits.check_characters(len(raw), number)
     if is_garbled(raw):
         return replace(unread, needs_ocr="garbled")
-    words = storable_words(layer, raw)
+    words = storable_words(printed_words(page, layer))
     if not words and re.search("error|corrupt|cannot", pymupdf.TOOLS.mupdf_warnings()):
         return replace(unread, needs_ocr="damaged")
     if len(words) <= _FEW_WORDS and _is_picture(page, has_text=bool(words)):

@@ -72,8 +72,7 @@ def _words(
             f"OCR cannot load {language}.traineddata. Install it again, then retry the document.",
         ) from error
     with pymupdf.open(stream=recognised) as document:
-        layer = text_layer(document[0])
-        words = storable_words(layer, layer.extractText())
+        words = storable_words(text_layer(document[0]).extractWORDS())
     back = pymupdf.Matrix(_DPI / 72, 0, 0, _DPI / 72, grey.x, grey.y) * ~matrix
     boxes = (pymupdf.Rect(word[:4]) * back for word in words)
     return [(b.x0, b.y0, b.x1, b.y1, *word[4:]) for b, word in zip(boxes, words, strict=True)]

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 
 from extraction.access import Request, corpus_view, document_in
 from extraction.models import Corpus, Reading
+from extraction.reading.marks import MARKS
 from extraction.reading.tables import Table, page_tables
 from extraction.spreadsheets import writing
 
@@ -81,7 +82,7 @@ def _csv(table: Table, name: str) -> HttpResponse:
 
 
 def _figure(cell: str) -> writing.Cell:
-    if not (match := _NUMBER.fullmatch(cell)):
+    if not (match := _NUMBER.fullmatch(MARKS.sub("", cell).strip() or cell)):
         return cell
     return Decimal("-" * (match[1] not in "+") + match[2].replace(",", ""))
 

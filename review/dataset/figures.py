@@ -1,12 +1,14 @@
 """Finds the amounts, rates and dates in a passage. A damaged figure is shown, never read."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
+from extraction.reading.marks import VULGAR_FRACTIONS
 from extraction.spreadsheets.values import month_number
 from extraction.spreadsheets.writing import plain_number
 
@@ -21,9 +23,9 @@ _BILLIONS = {
     )
     for word in words.split()
 }
-_FRACTIONS = {"¼": "0.25", "½": "0.5", "¾": "0.75"}
+_FRACTION_PLACES = 4
 _NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
-_CLEAN = re.compile(rf"({_NUMBER})|(\d*) ?([¼½¾])")
+_CLEAN = re.compile(rf"({_NUMBER})|(\d*) ?([{VULGAR_FRACTIONS}])")
 _CURRENCY = r"(?:\b[A-Z]{1,2})?[$£€¥₹]|\b(?:RM|Rs\.?|USD|R(?=\d))"
 # Scanning turns fractions into stray marks and letters, with spaces among them. So take all that
 # stands between a currency and its scale, and read it only if the whole is one clean number.
@@ -34,7 +36,7 @@ _AMOUNT = re.compile(
     rf"[ -]?(?P<scale>(?i:{'|'.join(_BILLIONS)}))s?\b"
 )
 _RATE = re.compile(
-    r"(?<![^\s(])(?P<number>\.?\d[^\s]{0,7}?|[¼½¾])[ -]?"
+    rf"(?<![^\s(])(?P<number>\.?\d[^\s]{{0,7}}?|[{VULGAR_FRACTIONS}])[ -]?"
     r"(?P<unit>percentage points?|per ?cent\b|peratus\b|%(?! ?(?:per ?cent|[bm]illion))"
     r"|(?:cents?|sen|pence)\b(?: (?:a|an|per) [a-z]+)?)"
 )
@@ -75,7 +77,7 @@ def _read(number: str) -> Decimal | None:
         return None
     if match[1]:
         return Decimal(match[1].replace(",", ""))
-    return Decimal(match[2] or 0) + Decimal(_FRACTIONS[match[3]])
+    return Decimal(match[2] or 0) + round(Decimal(unicodedata.numeric(match[3])), _FRACTION_PLACES)
 
 
 def _after_debris(text: str, start: int) -> bool:
