@@ -81,6 +81,8 @@ class ReadPage:
     """Why it needs OCR, if it does: "scan", "garbled" or "damaged". Until then it has no text."""
     cuts: tuple[Cut, ...] = ()
     """What the page alone shows to be no body text. `cleaning.clean` adds the rest."""
+    illegible: tuple[tuple[float, float, float, float], ...] = ()
+    """The stretches of print that OCR could not read, each with the edges of a `words.Box`."""
 
 
 @dataclass(frozen=True, slots=True)

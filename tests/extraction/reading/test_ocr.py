@@ -56,6 +56,38 @@ def test_ocr_reads_columns_in_order_and_in_place_whichever_way_up(
     assert found == [pytest.approx(expected[0], abs=0.04)]
 
 
+def spoilt_scan(folder, how):
+    """A page whose second paragraph, from 220 to 310 points down, is spoilt."""
+    with pymupdf.open(typeset(folder / "a.pdf", [(60, 100, LEFT)])) as document:
+        page, at = document[0], pymupdf.Point(60, 230)
+        if how == "faint":
+            page.insert_text(at, RIGHT, color=(0.82,))
+        elif how == "mirrored":
+            page.insert_text(
+                (280, 230),
+                RIGHT,
+                morph=(pymupdf.Point(280, 230), pymupdf.Matrix(-1, 0, 0, 1, 0, 0)),
+            )
+        else:
+            page.draw_rect((40, 210, 320, 320), color=None, fill=(0.35,))
+            page.insert_text(at, RIGHT)
+        document.save(folder / "b.pdf")
+    return scan_of(folder / "b.pdf", folder / "c.pdf")
+
+
+@pytest.mark.parametrize("how", ["faint", "mirrored"])
+def test_print_that_ocr_cannot_read_is_flagged_where_it_stands(tmp_path, language_data, how):
+    page = ocr_page(spoilt_scan(tmp_path, how), 1, "en")
+    assert "the Harbour Dues Act, which lowered" in page.text
+    ((_, top, _, bottom),) = page.illegible
+    assert 205 < top * 792 < 250 < bottom * 792 < 325
+
+
+def test_print_under_a_stain_is_read(tmp_path, language_data):
+    page = ocr_page(spoilt_scan(tmp_path, "stained"), 1, "en")
+    assert "Receipts fell by nine million crowns" in page.text
+
+
 def test_missing_language_data_is_named_and_found_once_installed(tmp_path, monkeypatch):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     path = typeset(tmp_path / "a.pdf", [(60, 100, LEFT)])
@@ -117,3 +149,10 @@ def test_the_columns_of_a_real_scan_are_restored(shared, tmp_path, language_data
     text = flatten(ocr_page(excerpt(source, tmp_path / "a.pdf", 13), 1, "en").text)
     assert "second quarter of fiscal 1987 narrowed" in text
     assert text.index("Receipts in the second quarter") < text.index("a mixed pattern")
+
+
+def test_a_real_paragraph_beside_lines_out_of_step_is_read(shared, language_data):
+    page = ocr_page(shared / "corpus/scans/treasury_bulletin_1987_06_imageonly.pdf", 52, "en")
+    assert "These reports are: Report on Financial Position (TFS 220)" in flatten(page.text)
+    assert "entities are encouraged to submit the prescribed reports" in flatten(page.text)
+    assert page.illegible == ()
