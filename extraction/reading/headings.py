@@ -8,6 +8,8 @@ from rapidfuzz import fuzz
 TITLE_PAGES = 4
 TOP_LINES = 45
 LONGEST = 220
+PROSE_WORDS = 25
+TITLE_PAGE_WORDS = 80
 
 _KIND = re.compile(
     r"\b(report|budget|statement|speech|bulletin|outlook|survey|review|estimates?|plan|message"
@@ -15,44 +17,88 @@ _KIND = re.compile(
     re.IGNORECASE,
 )
 _NO_TITLE = re.compile(
-    r"\.\w{2,4}$|^microsoft |^(untitled|unknown|document|title|slide|layout|scan)|[\\_\ufffd]",
+    r"\.\w{2,4}$|^microsoft |^(untitled|unknown|document|title|slide|layout|scan)|[\\_\ufffd]"
+    r"|https?:|www\.",
     re.IGNORECASE,
+)
+_VERSION = re.compile(
+    r"(?<=\d)( -)?( \(?(print|web|accessible|v\d+)\)?)+( version)?$", re.IGNORECASE
 )
 _BREAK = re.compile(
     r"^(transmitted|translated|presented|submitted|refer\w+ to|to the|by\b|for sale|printed)"
     r"|^((table of )?contents|chapter|appendix|page)\b|^\(?(emergency|after deadline)\)?$"
-    r"|\b(office|committee|department|ministry|legislature|congress)$|\.{4}|https?:|@"
+    r"|\b(office|committee|department|ministry|legislature|congress)$|\.{4}|https?:|@| > "
     r"|\b\w+\.? \d\d?, ?\d{4}$|^(\d\d?\w* )?[a-z]{3,9},? (19|20)\d\d$(?<!budget \d{4})",
     re.IGNORECASE,
 )
-_MANGLED = re.compile(r"^[a-z]|[\^~|\\]|\b[A-Za-z] [A-Za-z] [A-Za-z]\b|\D \d{1,3}$")
+_MANGLED = re.compile(
+    r"^[a-z]|^[B-HJ-Z] [A-Za-z]|[\^~|\\]|\b[A-Za-z] [A-Za-z] [A-Za-z]\b|\D \d{1,3}$"
+)
+_CONTINUES = re.compile(r"(of|introducing) ", re.IGNORECASE)
+_CONTENTS = re.compile(r"(tableof)?contents")
 _SMALL = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with", "dan"}
 
 
-def title_of(pages: Sequence[Sequence[str]], declared: str) -> str:
+def usable_title(declared: str, pages: Sequence[Sequence[str]]) -> str:
+    """The title in a file's properties, or nothing if it is a working name or a website's."""
+    declared = _VERSION.sub("", " ".join(declared.split()))
+    if " " not in declared or _NO_TITLE.search(declared) or len(declared) > LONGEST:
+        return ""
+    if not re.search(r"[^\W\d_]{2}", re.sub(r"\(.*?\)", "", declared)):
+        return ""
+    # A file that began as a copy of last year's keeps last year's title.
+    stated, printed = _years(declared), _years(printed_title(pages))
+    if stated and printed and not stated & printed:
+        return ""
+    return _recased(declared) if _KIND.search(declared) else declared
+
+
+def _years(text: str) -> set[str]:
+    return set(re.findall(r"\b(?:19|20)\d\d\b", text))
+
+
+def printed_title(pages: Sequence[Sequence[str]]) -> str:
     """`pages` are lists of lines. Empty if nothing looks like a title."""
-    declared = " ".join(declared.split())
-    if " " in declared and not _NO_TITLE.search(declared) and len(declared) <= LONGEST:
-        return declared
-    opening = [page[:TOP_LINES] for page in pages if any(page)][:TITLE_PAGES]
-    for line in opening[0] if opening else []:
+    pages = [page for page in pages if any(page)]
+    for line in pages[0][:TOP_LINES] if pages else []:
         if labelled := re.fullmatch(r"(?:title|tajuk) ?: ?(.{4,})", line, re.IGNORECASE):
-            return labelled[1][:LONGEST]
-    headings = [heading for page in opening for heading in _headings(page)]
-    titles = [heading for heading in headings if _KIND.search(heading)]
-    # A cover's ornaments scan badly, and the title page behind it says the same.
-    return _recased(next((title for title in titles if not _MANGLED.search(title)), ""))
+            return _recased(labelled[1][:LONGEST])
+    headings = [list(_headings(page)) for page in pages]
+    titles = [_recased(text) for page in headings for text in page if _KIND.search(text)]
+    sound = [title for title in titles if not _is_mangled(title)]
+    # A cover's words may be broken apart or out of order, and a later page prints the same well.
+    for heading in (text for page in headings[:TITLE_PAGES] for text in page):
+        letters = sorted(_letters(heading))
+        if spellings := [title for title in sound if sorted(_letters(title)) == letters]:
+            return min(spellings, key=len)
+    return ""
+
+
+def _letters(text: str) -> str:
+    return "".join(text.lower().split())
+
+
+def _is_mangled(title: str) -> bool:
+    """A title that ends in "of the" was cut short, or its lines were read out of order."""
+    return bool(_MANGLED.search(title)) or title.split()[-1].lower() in _SMALL
 
 
 def _headings(page: Sequence[str]) -> Iterator[str]:
-    for block in _blocks(page):
+    """Those above the page's prose. One below it heads a section, not the document."""
+    is_title_page = sum(len(line.split()) for line in page) <= TITLE_PAGE_WORDS
+    below_prose = False
+    for block in _blocks(page[:TOP_LINES]):
         text = " ".join(block)
         words = [word for word in re.findall(r"[^\W\d_]+", text) if word.lower() not in _SMALL]
-        capitals = sum(word[0].isupper() for word in words)
-        is_sentence = text.endswith((".", ",", ";", ":")) or capitals < 0.7 * len(words)
+        # Small capitals come out of a PDF as lower case.
+        small_capitals = is_title_page and len(block) > 1 and text.islower()
+        capitalised = small_capitals or sum(word[0].isupper() for word in words) >= 0.7 * len(words)
+        is_sentence = text.endswith((".", ",", ";", ":")) or not capitalised
         if text.startswith("An Act "):
             yield text[:LONGEST]
-        elif len(text.split()) > 1 and len(text) <= LONGEST and not is_sentence:
+        elif is_sentence:
+            below_prose |= not capitalised and len(text.split()) >= PROSE_WORDS
+        elif len(text.split()) > 1 and len(text) <= LONGEST and not below_prose:
             yield text
 
 
@@ -61,12 +107,14 @@ def _blocks(page: Sequence[str]) -> Iterator[list[str]]:
     block: list[str] = []
     gap = False
     for line in (line.strip("*# ") for line in page):
-        if fuzz.ratio(line.lower()[:13], "together with") > 85:
+        if fuzz.ratio(line.lower()[:13], "together with") > 85 or _CONTENTS.fullmatch(
+            _letters(line)
+        ):
             break
         if not line:
             gap = True
             continue
-        bridged = block and (block[-1].split()[-1].lower() in _SMALL or line.lower()[:3] == "of ")
+        bridged = block and (block[-1].split()[-1].lower() in _SMALL or _CONTINUES.match(line))
         breaks = _BREAK.search(line)
         if breaks or (gap and not bridged) or re.match(r"(An Act|Resolve)\b", line):
             yield block
@@ -78,7 +126,8 @@ def _blocks(page: Sequence[str]) -> Iterator[list[str]]:
 
 
 def _recased(title: str) -> str:
-    if not title.isupper():
+    outside_brackets = re.sub(r"\(.*?\)", "", title)
+    if not (outside_brackets.isupper() or title.islower()):
         return title
     words = [word.lower() if word.lower() in _SMALL else _capital(word) for word in title.split()]
     text = " ".join(words)
@@ -86,5 +135,5 @@ def _recased(title: str) -> str:
 
 
 def _capital(word: str) -> str:
-    is_abbreviation = re.search(r"\d|\.\w|^\(\w+\)$", word)
+    is_abbreviation = re.search(r"\d|^\(\w+\)$", word)
     return word if is_abbreviation else re.sub(r"[\w’']+", lambda m: m[0].capitalize(), word)

@@ -1,8 +1,9 @@
 """A document's title and date of publication, from its name and first pages.
 
 A wrong year silently sets a report's acts aside, while a missing one is asked for. So only what
-stands where a date of publication stands is believed: never a date in a sentence, a fiscal year,
-a bill's number, a library's stamp or the date on which the file was made.
+stands where a date of publication stands is believed, or a speech's own word on whose budget it
+presents: never a date in a sentence, a lone fiscal year such as FY2025, a bill's number, a
+library's stamp or the date on which the file was made.
 """
 
 import datetime
@@ -11,7 +12,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from extraction.reading.headings import title_of
+from extraction.reading.headings import printed_title, usable_title
+from extraction.reading.speeches import front_matter, year_mentioned, year_presented
 
 FIRST_PAGES = 8
 FIRST_YEAR = 1700
@@ -59,6 +61,8 @@ _NO_YEAR_AFTER = re.compile(
     r"(?<![a-z])(l ?d|h ?r|[hs] ?[bp]|s|p ?l|no|nr|number|cmn?d?|wp|form|page|p|vol|fy|fiscal"
     r"|(fiscal|financial) years?|act( of)?|akta) ?$"
 )
+# A transcript's heading lines, which Markdown and HTML may run together into one paragraph.
+_NEXT_LABEL = re.compile(r" (?=(?:Date|Time|Title|Speakers?): )")
 _MADE_BY_A_MACHINE = re.compile(r"(scan(ned)?|img|image|dsc|download)(?![a-z])|[0-9a-f ]{16,}$")
 
 
@@ -74,14 +78,36 @@ class _Date(NamedTuple):
 
 
 def infer_details(name: str, pages: Sequence[str], declared_title: str = "") -> Details:
-    """`declared_title` is the one in a PDF's properties."""
+    """`declared_title` is the one in the file's properties, which may be left from another file."""
     stem = PurePath(name).stem
-    lines = [[" ".join(line.split()) for line in page[:8000].splitlines()] for page in pages]
-    title = title_of(lines, declared_title)
-    printed = [date for page in lines for date in _printed_dates(page) if _is_possible(date)]
-    date = _choose(_date_in_name(stem), printed) or _date_in_name(title)
-    title = title or " ".join(stem.replace("_", " ").split()) or name
+    lines = [list(_lines(page)) for page in pages]
+    # The dates and headings inside a speech are those of its measures.
+    front = front_matter(lines)
+    heading, declared = printed_title(front), usable_title(declared_title, lines)
+    printed = [date for page in front for date in _printed_dates(page) if _is_possible(date)]
+    date = (
+        _choose(_expected_date(stem, lines), printed)
+        or _date_in_name(heading)
+        or _date_in_name(str(year_mentioned(lines) or ""))
+        or _date_in_name(declared)
+    )
+    title = declared or heading or " ".join(stem.replace("_", " ").split()) or name
     return Details(title, *date or (None, None))
+
+
+def _lines(page: str) -> Iterator[str]:
+    for line in page[:8000].splitlines():
+        line = " ".join(line.replace("**", "").split())
+        yield from _NEXT_LABEL.split(line) if _NEXT_LABEL.match(f" {line}") else [line]
+
+
+def _expected_date(stem: str, pages: Sequence[Sequence[str]]) -> _Date | None:
+    """The date in the file's name, unless a speech's own words give another year."""
+    named, spoken = _date_in_name(stem), year_presented(pages)
+    if not spoken or not _is_possible(_Date(spoken)):
+        return named
+    # A name with a month may date a budget that came before its year began.
+    return named if named and named.month and abs(named.year - spoken) <= 1 else _Date(spoken)
 
 
 def _choose(named: _Date | None, printed: list[_Date]) -> _Date | None:
@@ -107,6 +133,7 @@ def _date_in_name(name: str) -> _Date | None:
     if _MADE_BY_A_MACHINE.match(words):
         return None
     words = re.sub(r"\b((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)\b", r"\1 \2 \3", words)
+    words = re.sub(r"(?<!\d)(\d{4})(\d{4}|\d\d)(?!\d)", _part_fiscal_year, words)
     dates = []
     for match in re.finditer(_YEAR, words):
         before, after, year = words[: match.start()], words[match.end() :], int(match["year"])
@@ -119,6 +146,11 @@ def _date_in_name(name: str) -> _Date | None:
     return dates[0] if _is_possible(dates[0]) else None
 
 
+def _part_fiscal_year(match: re.Match[str]) -> str:
+    """Writes 194849 as 1948 49, and leaves any other long number whole."""
+    return f"{match[1]} {match[2]}" if str(int(match[1]) + 1).endswith(match[2]) else match[0]
+
+
 def _month_in_name(year: int, before: str, after: str) -> int | None:
     if number := re.match(r" (0[1-9]|1[0-2])\b( [0-3]\d\b)?", after):
         fiscal = int(number[1]) == (year + 1) % 100 and not number[2]
@@ -127,7 +159,7 @@ def _month_in_name(year: int, before: str, after: str) -> int | None:
     return _MONTHS[named["month"]] if named else None
 
 
-def _printed_dates(page: list[str]) -> Iterator[_Date]:
+def _printed_dates(page: Sequence[str]) -> Iterator[_Date]:
     lines = [line.lower().strip("*#_()[] ") for line in page if line]
     # A cover may break a date over two lines.
     lines = re.sub(rf"(?m)^{_MONTH}\n(?=\d{{4}}$)", r"\1 ", "\n".join(lines)).split("\n")

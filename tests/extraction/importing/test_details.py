@@ -5,8 +5,12 @@ from itertools import islice
 
 import pytest
 
+from extraction.models import Document
 from extraction.reading.files import read_file
 from extraction.reading.metadata import FIRST_PAGES, infer_details
+
+MOTION = "I beg to move, That the House approves the financial policy for the financial year"
+PROSE = "The mint struck more coins than ever before, and the ports took them all away.\n" * 3
 
 
 @pytest.mark.parametrize(
@@ -31,6 +35,24 @@ from extraction.reading.metadata import FIRST_PAGES, infer_details
         ("Scan_2019-03-04.pdf", ["Digitized: March 2019"], None, None),
         ("statistics_1950-1980.pdf", [], None, None),
         ("outlook_2090.pdf", [], None, None),
+        ("194849.pdf", [], 1948, None),
+        ("bs199900.pdf", [], 1999, None),
+        ("20102011.pdf", [], 2010, None),
+        ("speech_2010_11.pdf", [], 2010, None),
+        ("195872.pdf", [], None, None),
+        ("s.txt", ["Madam Speaker,\nI rise to present the Budget\nfor 2009-10."], 2009, None),
+        ("2010.txt", ["I beg to present the Budget for the year 2009/2010."], 2009, None),
+        ("s.txt", ["Mr Speaker,\nThe Budget for 2009-10 is a careful one."], 2009, None),
+        ("s.txt", ["Mr Speaker,\nWhen I presented the Budget for 2008-09, we grew."], None, None),
+        ("s.txt", ["Mr Speaker,\nThe Budget for 2008-09 was a careful one."], None, None),
+        ("s.txt", ["Critics of the Budget for 2008-09 are many."], None, None),
+        ("speech_1980.txt", ["I rise to present the revised estimates for 1979-80."], 1980, None),
+        ("speech_2011.txt", ["Mr Speaker,\nI foresee a balanced budget for 2012-13."], 2011, None),
+        ("s.md", [f"{MOTION} 1st April 1975 to 31st March 1976."], 1975, None),
+        ("s.md", [f"{MOTION} 1st January 1965 to 31st December 1965."], None, None),
+        ("1965.md", [f"Date: 1964-11-02\n{MOTION} 1965.\n1 January 1965"], 1964, 11),
+        ("1965.md", [f"Date: 1964-11-02 Title: Budget Speakers: Dr Lim\n{MOTION}"], 1964, 11),
+        ("speech_1997.txt", ["Mr Speaker, I move that it be read.\n1 July 1998"], 1997, None),
     ],
 )
 def test_only_a_date_of_publication_is_believed(name, pages, year, month):
@@ -45,10 +67,57 @@ def test_only_a_date_of_publication_is_believed(name, pages, year, month):
         (["Mint Report"], "Report of the Royal Mint", "Report of the Royal Mint"),
         (["nnual Mint Report", "Annual Mint Report"], "", "Annual Mint Report"),
         (["This report begins with a sentence."], "", "mint 1950"),
+        (["Report\nMint\nof the", "Report\nof the\nMint"], "", "Report of the Mint"),
+        (
+            ["annual\nre p ort\nof the\n\nmint", "annual report\nof the mint"],
+            "",
+            "Annual Report of the Mint",
+        ),
+        (
+            ["Report\nMint\nof the", "Review of Coins", "Report of the Mint"],
+            "",
+            "Report of the Mint",
+        ),
+        (["Report\nMint\nof the"], "", "mint 1950"),
+        (["C O N T E N T S\n\nThe Year in Review"], "", "mint 1950"),
+        ([f"{PROSE}\nBudget Outcomes"], "", "mint 1950"),
+        (["Mr Speaker, I move that it be read.\n\nBudget Outcomes"], "", "mint 1950"),
+        (["Title: ANNUAL MINT REPORT"], "", "Annual Mint Report"),
+        (["Home > Mint Report\nMint Report"], "Treasury (https://example.org)", "Mint Report"),
+        (["Mint Report"], "1948-49(interim) 1949-50", "Mint Report"),
+        (["Mint Report 1950"], "Mint Report 1949", "Mint Report 1950"),
+        ([], "Mint Report 1950 print", "Mint Report 1950"),
     ],
 )
 def test_a_title_comes_from_the_properties_a_heading_or_the_name(pages, declared, title):
     assert infer_details("mint_1950.pdf", pages, declared).title == title
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "SPEECH OF THE MINISTER OF FINANCE\nINTRODUCING THE BUDGET FOR THE YEAR 1958-59",
+        "Harbour Report 1958",
+        "March 1958",
+    ],
+)
+@pytest.mark.parametrize("declared", ["1957-58(interim) 1958-59", "Harbour Report 1957"])
+def test_a_printed_date_beats_the_files_properties(page, declared):
+    assert infer_details("scan.pdf", [page], declared).year == 1958
+
+
+def test_every_archive_document_gets_its_year_of_delivery(shared):
+    with (shared / "archives" / "SOURCES.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    years = {}
+    for row in rows:
+        path = shared / "archives" / row["file"]
+        if path.suffix[1:] in Document.Format.values:
+            contents = read_file(path, path.name)
+            pages = [page.text for page in islice(contents.pages, FIRST_PAGES)]
+            years[row["file"]] = str(infer_details(path.name, pages, contents.title).year)
+    assert years
+    assert years == {row["file"]: row["year"] for row in rows if row["file"] in years}
 
 
 def test_real_documents_get_their_recorded_year_or_none(shared):
