@@ -1,5 +1,6 @@
 """Reads a manifest: a table of files and their details."""
 
+import calendar
 import datetime
 import re
 from dataclasses import dataclass, field
@@ -26,6 +27,9 @@ COLUMNS = ("file", "title", "year", "date", "language", "kind", "source_url")
 ERRORS_SHOWN = 5
 
 _LONGEST = {"title": 500, "kind": 60, "source_url": 2000}
+_YEAR_AND_NUMBER = re.compile(
+    r"(?P<fiscal>(?i:fy) ?)?(?P<year>\d{4}) ?[-‐‑‒–—−/_] ?(?P<number>\d\d?|\d{4})"
+)
 _LANGUAGES = {
     spelling: code
     for code, name in LANGUAGES.items()
@@ -52,7 +56,7 @@ def read_manifest(data: bytes, name: str) -> Manifest:
     try:
         sheet = read_sheet(data, name, required=["file"], aliases=ALIASES)
     except TableError as error:
-        raise Refused(str(error)) from error
+        raise Refused(f"{error} Nothing in this manifest was applied.") from error
     entries, errors = [], []
     for row in sheet.rows:
         try:
@@ -61,9 +65,16 @@ def read_manifest(data: bytes, name: str) -> Manifest:
             errors.append(str(error))
     if errors:
         more = len(errors) - ERRORS_SHOWN
-        raise Refused(" ".join(errors[:ERRORS_SHOWN] + [f"And {more} more."] * (more > 0)))
+        causes = " ".join(errors[:ERRORS_SHOWN] + [f"And {more} more."] * (more > 0))
+        raise Refused(f"{causes} {_nothing_applied(len(entries))}")
     unused = [sheet.headers[column] for column in sheet.columns if column not in COLUMNS]
     return Manifest(name, entries, unused)
+
+
+def _nothing_applied(good_rows: int) -> str:
+    good = "its good row" if good_rows == 1 else f"its {good_rows:,} good rows"
+    loss = f", not even {good}" if good_rows else ""
+    return f"Nothing in this manifest was applied{loss}. Correct it and give it again."
 
 
 def _entry(row: Row) -> Entry:
@@ -110,11 +121,17 @@ def _date(row: Row, column: str) -> tuple[int, int | None] | None:
 
 
 def _year_and_month(text: str, order: values.DateOrder | None) -> tuple[int, int | None]:
-    if match := re.fullmatch(r"(\d{4}) ?[-–/] ?(\d\d?|\d{4})", text):
-        year, rest = values.parse_year(match[1]), int(match[2])
-        if len(match[2]) < 4 and 1 <= rest <= 12:
-            return year, rest
-        raise ValueError("is a span of years; give the year of publication")
+    if match := _YEAR_AND_NUMBER.fullmatch(text):
+        year, rest = values.parse_year(match["year"]), int(match["number"])
+        if match["fiscal"] or len(match["number"]) == 4 or not 1 <= rest <= 12:
+            raise ValueError("is a span of years; give the year of publication")
+        if str(year + 1).endswith(match["number"]):
+            named = f"{calendar.month_name[rest]} {year}"
+            raise ValueError(
+                f"could be a span of years or a month; give the year of publication, "
+                f"or write {named} if that is meant"
+            )
+        return year, rest
     match = re.fullmatch(r"([A-Za-z]+)[-., ]+(\d{4})", text)
     if match and (month := values.month_number(match[1])):
         return values.parse_year(match[2]), month

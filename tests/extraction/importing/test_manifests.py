@@ -5,12 +5,14 @@ import io
 
 import openpyxl
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from extraction.errors import Refused
 from extraction.importing.changes import set_details
 from extraction.importing.manifests import read_manifest
 from tests.extraction.importing.files import ACT, fresh, imported, one, zipped
+from tests.making import make_user
 
 
 def details(text):
@@ -78,6 +80,9 @@ def test_a_later_manifest_gives_a_year_but_does_not_undo_a_correction(corpus):
     [
         ("1965-07", {"year": 1965, "month": 7}),
         ("July 1965", {"year": 1965, "month": 7}),
+        ("2010-10", {"year": 2010, "month": 10}),
+        ("November 2010", {"year": 2010, "month": 11}),
+        ("2010-11-05", {"year": 2010, "month": 11}),
         ("1965.0", {"year": 1965}),
         ("03/04/1965", {"year": 1965}),
         ("n/a", {}),
@@ -91,6 +96,12 @@ def test_dates_as_people_write_them(date, expected):
     ("text", "cause"),
     [
         ("file,year\nr,1991-92", "row 2.*span of years"),
+        ("file,year\nr,2010/11", "span of years or a month.*write November 2010"),
+        ("file,date\nr,2011-12", "span of years or a month.*write December 2011"),
+        ("file,year\nr,2009 – 10", "span of years"),
+        ("file,year\nr,1964/5", "span of years"),
+        ("file,year\nr,1999/00", "span of years"),
+        ("file,year\nr,FY2010-11", "is a span of years"),
         ("file,year\nr,2150", "in the future"),
         ("file,year,date\nr,1965,1966-01-02", "not the year of its date"),
         ("file,language\nr,Klingon", "is not one of"),
@@ -101,6 +112,23 @@ def test_dates_as_people_write_them(date, expected):
 def test_a_bad_value_is_named(text, cause):
     with pytest.raises(Refused, match=cause):
         details(text)
+
+
+def test_one_bad_row_says_that_the_good_rows_were_not_applied(corpus, client_of, tmp_path):
+    document, text = one(corpus, "r.txt", ACT), b"file,year\nr.txt,1965\ns.txt,1966\nt.txt,soon"
+    said = "Nothing in this manifest was applied, not even its 2 good rows."
+    client = client_of(make_user("staff", corpus, "administrator", is_staff=True))
+    for url, name in (
+        ("/c/default/upload/", "files"),
+        ("/admin/extraction/document/add/", "upload"),
+    ):
+        posted = {"corpus": corpus.pk, name: SimpleUploadedFile("m.csv", text)}
+        assert said in client.post(url, posted, follow=True).text
+    (path := tmp_path / "manifest.csv").write_bytes(text)
+    for options in ({}, {"manifest": path}):
+        with pytest.raises(CommandError, match=said):
+            call_command("import_documents", tmp_path, **options)
+    assert fresh(document).year is None
 
 
 def test_a_bad_manifest_stops_the_command_before_it_imports(corpus, tmp_path):
