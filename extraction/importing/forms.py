@@ -52,6 +52,7 @@ class YearForm(forms.Form):
         label="Year of publication",
         min_value=FIRST_YEAR,
         validators=[MaxValueValidator(lambda: datetime.date.today().year + 1)],
+        error_messages={"invalid": "Write the year of publication in four digits, such as 1965."},
     )
 
 
@@ -80,6 +81,15 @@ class DetailsForm(forms.ModelForm[Document]):
     @property
     def changes(self) -> dict[str, object]:
         return {name: self.cleaned_data[name] for name in self.changed_data}
+
+    def month_warning(self, saved: Document) -> str:
+        """What to say when saving cleared the month that the form showed. Otherwise empty."""
+        if self.cleaned_data["month"] and not saved.month:
+            return (
+                "The month was inferred with the old year, so it was cleared. "
+                "Choose it again if you know it."
+            )
+        return ""
 
 
 class OcrForm(forms.Form):

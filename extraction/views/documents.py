@@ -21,6 +21,7 @@ from extraction.models import Corpus, Document, Role
 from extraction.reading.language import LANGUAGES
 
 A_PAGE = 100
+REFUSED_YEARS = "refused_years"
 BUSY = ("reading", "extracting")
 
 
@@ -38,8 +39,12 @@ def documents(request: Request, corpus: Corpus) -> HttpResponse:
         rows = [state for state in states if state.key == shown] if shown in LABELS else kept
     rows = [state for state in rows if all(word in _findable(state) for word in words)]
     filing = corpus.jobs.filter(task=settings.FILING_TASK).exists()
+    page = Paginator(rows, A_PAGE).get_page(request.GET.get("page"))
+    # A redraw keeps the fields as they are, so only a whole page shows the years that were refused.
+    refused = {} if request.htmx else request.session.pop(REFUSED_YEARS, {})
     context = {
-        "page": Paginator(rows, A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(state, refused.get(state.document.key, "")) for state in page],
         "counts": dict(counts),
         "filters": [(key, label, counts[key]) for key, label in LABELS.items() if counts[key]],
         "shown": shown,
@@ -67,13 +72,33 @@ def _findable(state: State) -> str:
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
 def give_year(request: Request, corpus: Corpus, key: str) -> HttpResponse:
-    document, form = document_in(corpus, key), YearForm(request.POST)
-    if form.is_valid():
-        changes.set_details(document=document, details=form.cleaned_data)
-        messages.success(request, f"{document.name} is dated {form.cleaned_data['year']}.")
-    else:
-        messages.error(request, f"{document.name}: {form.errors['year'][0]}")
+    """Saves this document's `year`, and each `year-KEY` that was typed in another row."""
+    dated, refused = [], {}
+    for document, text in _typed_years(request, corpus, key).items():
+        form = YearForm({"year": text})
+        if form.is_valid():
+            dated.append(changes.set_details(document=document, details=form.cleaned_data))
+        else:
+            refused[document.key] = text
+            cause = form.errors["year"][0]
+            messages.error(request, f"{document.name} is not dated yet. {cause}")
+    if len(dated) == 1:
+        messages.success(request, f"{dated[0].name} is dated {dated[0].year}.")
+    elif dated:
+        messages.success(request, f"{len(dated)} documents are dated.")
+    request.session[REFUSED_YEARS] = refused
     return redirect(reverse("documents", args=[corpus.slug], query=request.GET))
+
+
+def _typed_years(request: Request, corpus: Corpus, key: str) -> dict[Document, str]:
+    """With no year typed anywhere, the row that was saved is given back empty, to be refused."""
+    saved = document_in(corpus, key)
+    typed = {
+        document_in(corpus, name.removeprefix("year-")) if name != "year" else saved: text
+        for name in request.POST
+        if name.partition("-")[0] == "year" and (text := request.POST.get(name, "").strip())
+    }
+    return typed or {saved: ""}
 
 
 @corpus_view(Role.ADMINISTRATOR)
@@ -123,11 +148,8 @@ def _act(
         case "save":
             saved = changes.set_details(document=document, details=form.changes)
             messages.success(request, "Saved.")
-            if form.cleaned_data["month"] and not saved.month:
-                messages.warning(
-                    request,
-                    "The month was inferred with the old year. Choose it again if you know it.",
-                )
+            if warning := form.month_warning(saved):
+                messages.warning(request, warning)
         case "ocr":
             changes.force_ocr(document=document, numbers=ocr.cleaned_data["pages"])
         case "stop":
