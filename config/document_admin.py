@@ -16,7 +16,7 @@ from django.utils.http import content_disposition_header
 
 from config.models import User
 from extraction.access import corpora_of
-from extraction.corpora import create_corpus, slug_of
+from extraction.corpora import SAMPLE_IS_CLOSED, create_corpus, slug_of
 from extraction.errors import Refused
 from extraction.importing import changes
 from extraction.importing.forms import CorpusForm, DetailsForm
@@ -76,7 +76,15 @@ class CorpusAdmin(ByRole):
         return request.user.is_superuser
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_superuser and not (obj and obj.documents.exists())
+        return request.user.is_superuser and (not obj or obj.invented or not obj.documents.exists())
+
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        corpus = self.get_object(request, object_id)
+        if corpus and corpus.invented and self.has_delete_permission(request, corpus):
+            return redirect("delete_sample")
+        return super().delete_view(request, object_id, extra_context)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["country"] if obj else []
@@ -101,11 +109,15 @@ class ManyFiles(forms.FileInput):
 
 
 class BulkImportForm(forms.Form):
-    corpus = forms.ModelChoiceField(Corpus.objects.none(), empty_label=None)
+    corpus = forms.ModelChoiceField(
+        Corpus.objects.none(),
+        empty_label=None,
+        error_messages={"invalid_choice": f"Choose one of these. {SAMPLE_IS_CLOSED}"},
+    )
     upload = forms.Field(
         label="Files",
         widget=ManyFiles,
-        help_text="Any number of .pdf and .txt files or zips, and a manifest if you have one.",
+        help_text="Any number of documents or zips of them, and a manifest if you have one.",
     )
 
 
@@ -132,7 +144,9 @@ class DocumentAdmin(ByRole):
         return False
 
     def save_model(self, request: HttpRequest, obj: Document, form: Any, change: bool) -> None:
-        changes.set_details(document=obj, details=form.changes)
+        saved = changes.set_details(document=obj, details=form.changes)
+        if warning := form.month_warning(saved):
+            messages.warning(request, warning)
 
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
@@ -140,9 +154,8 @@ class DocumentAdmin(ByRole):
         if not self.has_add_permission(request):
             raise PermissionDenied
         form = BulkImportForm(request.POST or None, request.FILES or None)
-        cast("forms.ModelChoiceField[Corpus]", form.fields["corpus"]).queryset = administered(
-            request
-        )
+        corpora = administered(request).filter(invented=False)
+        cast("forms.ModelChoiceField[Corpus]", form.fields["corpus"]).queryset = corpora
         if form.is_valid():
             sources = uploaded(form.cleaned_data["upload"])
             tell(request, take_in(corpus=form.cleaned_data["corpus"], sources=sources))
@@ -152,7 +165,7 @@ class DocumentAdmin(ByRole):
             "title": "Import documents",
             "opts": self.opts,
             "form": form,
-            "no_corpus": not administered(request).exists(),
+            "no_corpus": not corpora.exists(),
         }
         return TemplateResponse(request, "admin/extraction/document/import.html", context)
 

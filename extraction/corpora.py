@@ -11,6 +11,9 @@ from extraction.models import Corpus, Role
 
 DEFAULT = "default"
 DEFAULT_COUNTRY = "US"
+SAMPLE_IS_CLOSED = (
+    "The sample holds only invented reports. Import your documents into a corpus of their own."
+)
 
 
 def slug_of(name: str) -> str:

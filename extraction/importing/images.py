@@ -1,5 +1,6 @@
 """Page images, drawn once and kept in the cache folder, which may be emptied at any time."""
 
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +16,16 @@ DPI = {"small": 45, "normal": 110, "large": 170, "huge": 240}
 PAGES_PER_TURN = 20
 
 
+def _folder(document: Document) -> Path:
+    return Path(settings.CACHE) / "pages" / document.sha256
+
+
 def _path(document: Document, number: int, size: str) -> Path:
-    return Path(settings.CACHE) / "pages" / document.sha256 / f"{number}-{DPI[size]}.png"
+    return _folder(document) / f"{number}-{DPI[size]}.png"
+
+
+def forget_images(document: Document) -> None:
+    shutil.rmtree(_folder(document), ignore_errors=True)
 
 
 def page_image(document: Document, number: int, size: str = "normal") -> bytes:

@@ -1,5 +1,6 @@
 """The home page: the corpora that a person may open, a new one, and the sample."""
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max, Min, Q, Sum
 from django.http import HttpResponse, JsonResponse
@@ -13,7 +14,8 @@ from extraction.errors import Refused
 from extraction.finding.countries import load_country
 from extraction.importing import limits
 from extraction.importing.forms import CorpusForm
-from extraction.importing.sample import open_sample
+from extraction.importing.sample import foreign_documents, open_sample
+from extraction.importing.sample.deleting import delete_sample
 from extraction.models import Corpus, Document
 from extraction.views.uploads import by_script, receive, tell
 
@@ -51,7 +53,7 @@ def home(request: Request) -> HttpResponse:
 
 def _require_superuser(request: Request) -> None:
     if not request.user.is_superuser:
-        raise PermissionDenied("Only a superuser can create a corpus.")
+        raise PermissionDenied("Only a superuser can create or delete a corpus.")
 
 
 def _create(request: Request, form: CorpusForm) -> Corpus | None:
@@ -73,10 +75,31 @@ def sample(request: Request) -> HttpResponse:
     return redirect("documents", open_sample(by=request.user).slug)
 
 
+def sample_deletion(request: Request) -> HttpResponse:
+    _require_superuser(request)
+    corpus = Corpus.objects.filter(invented=True).first()
+    if corpus is None:
+        return redirect("home")
+    if request.method != "POST":
+        context = {"sample": corpus, "others": foreign_documents(corpus)}
+        return render(request, "documents/delete_sample.html", context)
+    try:
+        delete_sample(corpus=corpus)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("delete_sample")
+    messages.success(request, "The sample is deleted.")
+    return redirect("home")
+
+
 @corpus_view()
 def corpus_home(request: Request, corpus: Corpus) -> HttpResponse:
     return redirect("documents", corpus.slug)
 
 
 urlpatterns = [path("", corpus_home, name="corpus")]
-site_urlpatterns = [path("", home, name="home"), path("sample/", sample, name="sample")]
+site_urlpatterns = [
+    path("", home, name="home"),
+    path("sample/", sample, name="sample"),
+    path("sample/delete/", sample_deletion, name="delete_sample"),
+]

@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import count
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from extraction import jobs
 from extraction.access import User
@@ -25,14 +26,20 @@ _not_thread_safe = threading.Lock()
 
 def typeset() -> dict[str, bytes]:
     """Each report by file name. The same bytes every time, so that a second try adds nothing."""
-    folder = files(__name__)
-    style = (folder / "reports.css").read_text("utf-8")
-    reports = sorted((f.name, f) for f in folder.iterdir() if f.name.endswith(".html"))
+    style = (files(__name__) / "reports.css").read_text("utf-8")
     with _not_thread_safe:
-        return {
-            name.replace(".html", ".pdf"): _pdf(report.read_text("utf-8").split("<hr>"), style)
-            for name, report in reports
-        }
+        return {name: _pdf(html.split("<hr>"), style) for name, html in _reports().items()}
+
+
+def _reports() -> dict[str, str]:
+    """The HTML of each report, by the name of its PDF."""
+    found = sorted((f.name, f) for f in files(__name__).iterdir() if f.name.endswith(".html"))
+    return {name.replace(".html", ".pdf"): file.read_text("utf-8") for name, file in found}
+
+
+def foreign_documents(sample: Corpus) -> QuerySet[Document]:
+    """Those that are not its own reports, which an earlier release let people import into it."""
+    return sample.documents.exclude(name__in=_reports()).order_by("name")
 
 
 def _pdf(pages: list[str], style: str) -> bytes:

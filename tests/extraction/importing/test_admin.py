@@ -3,6 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from extraction.importing.sample import open_sample
 from extraction.importing.states import states_of
 from extraction.models import Corpus
 from tests.extraction.importing.files import ACT, fresh, one, zipped
@@ -87,3 +88,26 @@ def test_a_year_given_in_the_admin_makes_a_document_ready(corpus, staff):
     assert staff.get(url).status_code == 200
     staff.post(url, {"title": "Report", "year": 1965, "language": "en"})
     assert (fresh(document).status, document.given) == ("ready", ["title", "year"])
+
+
+def test_the_admin_says_when_a_new_year_clears_the_month(corpus, staff):
+    document = one(corpus, "report_1965_03.txt", ACT)
+    posted = {"title": document.title, "year": 1966, "month": 3, "language": document.language}
+    page = staff.post(f"{DOCUMENTS}{document.pk}/change/", posted, follow=True).text
+    assert "The month was inferred with the old year, so it was cleared." in page
+    assert fresh(document).published == "1966"
+
+
+def test_the_admin_imports_nothing_into_the_sample(corpus, root):
+    sample = open_sample()
+    assert f'<option value="{sample.pk}"' not in root.get(f"{DOCUMENTS}add/").text
+    posted = {"corpus": sample.pk, "upload": SimpleUploadedFile("a_1965.txt", ACT.encode())}
+    assert "only invented reports" in root.post(f"{DOCUMENTS}add/", posted).text
+    assert sample.documents.count() == 3
+
+
+def test_the_admin_leads_to_the_samples_own_confirmation(root):
+    url = f"{CORPORA}{open_sample().pk}/"
+    assert f"{url}delete/" in root.get(f"{url}change/").text
+    assert "Delete the sample?" in root.post(f"{url}delete/", {"post": "yes"}, follow=True).text
+    assert Corpus.objects.exists()
