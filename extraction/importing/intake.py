@@ -16,7 +16,7 @@ from extraction.importing.sources import Source, unpacked
 from extraction.importing.storing import clear_abandoned_drafts, store
 from extraction.importing.tasks import read_document
 from extraction.models import Corpus, Document
-from extraction.reading.formats import check_format
+from extraction.reading.formats import ENDINGS, FORMATS, check_format
 from extraction.reading.pages import ReadError
 from extraction.spreadsheets.grids import MOST_BYTES
 
@@ -62,12 +62,12 @@ def take_in(
         try:
             if source.problem:
                 raise Refused(source.problem)
-            if source.ending in Document.Format.values:
+            if source.ending in FORMATS:
                 _add(corpus, source, intake)
             elif _is_manifest(source):
                 tables += [] if manifest else [(source.folder, _manifest_in(source))]
             elif source.chosen:
-                raise Refused("Only .pdf, .txt and .zip files can be imported.")
+                raise Refused(f"Only {ENDINGS} files, and zips of them, can be imported.")
             else:
                 skipped.append(source.path)
         except Refused as refusal:
@@ -82,9 +82,9 @@ def take_in(
         _describe(corpus, table, folder, intake)
     if skipped:
         shown = ", ".join(skipped[:SKIPPED_SHOWN] + ["…"] * (len(skipped) > SKIPPED_SHOWN))
-        intake.warnings.append(f"Skipped {len(skipped):,} that are not .pdf or .txt: {shown}")
+        intake.warnings.append(f"Skipped {len(skipped):,} of other kinds: {shown}")
     if not (intake.files or intake.refusals or tables):
-        intake.refusals.append("No .pdf or .txt file was found.")
+        intake.refusals.append(f"No document was found. Shockbook reads {ENDINGS} files.")
     return intake
 
 
@@ -102,7 +102,8 @@ def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
     limits.check_file_size(source.size)
     with source.open() as file:
         stored = store(file)
-    naming = {"name": source.name[-NAME_LENGTH:], "folder": source.folder, "format": source.ending}
+    kind = FORMATS[source.ending]
+    naming = {"name": source.name[-NAME_LENGTH:], "folder": source.folder, "format": kind}
     with transaction.atomic():
         document, created = corpus.documents.get_or_create(
             sha256=stored.sha256, defaults={**naming, "size": stored.size}
@@ -112,7 +113,7 @@ def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
         elif document.status == Document.Status.WITHDRAWN:
             intake.warnings.append(f"{source.path} was removed earlier. Restore it on its page.")
         else:
-            if document.format != source.ending and _is_what_it_claims(document, source):
+            if document.format != kind and _is_what_it_claims(document, kind):
                 corpus.documents.filter(pk=document.pk, page_count=0).update(**naming)
             elif document.name != naming["name"]:
                 intake.warnings.append(f"{source.path} is the same file as {document.place}.")
@@ -121,10 +122,10 @@ def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
     intake.files.append(File(source.path, document))
 
 
-def _is_what_it_claims(document: Document, source: Source) -> bool:
+def _is_what_it_claims(document: Document, kind: str) -> bool:
     """The same bytes may have failed only because they first came wrongly named."""
     try:
-        check_format(document.path, f".{source.ending}")
+        check_format(document.path, kind)
     except ReadError:
         return False
     return True

@@ -17,6 +17,9 @@ class Document(models.Model):
     class Format(models.TextChoices):
         PDF = "pdf", "PDF"
         TEXT = "txt"
+        HTML = "html", "Web page"
+        WORD = "docx", "Word"
+        MARKDOWN = "md"
 
     class Status(models.TextChoices):
         READING = "reading"
@@ -45,7 +48,7 @@ class Document(models.Model):
     revision = models.PositiveIntegerField(default=1)
 
     title = models.CharField(max_length=500, blank=True)
-    # The title in the PDF's own properties, which inference weighs against the first pages.
+    # The title that the file gives itself, which inference weighs against the first pages.
     declared_title = models.CharField(max_length=500, blank=True)
     year = models.PositiveSmallIntegerField(null=True, blank=True)
     month = models.PositiveSmallIntegerField(null=True, blank=True)

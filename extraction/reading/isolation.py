@@ -1,4 +1,4 @@
-"""Running the PDF library in child processes, so that a hang or a crash fails one file alone.
+"""Running the parsers of files in child processes, so that a hang or a crash fails one file alone.
 
 A child serves one call at a time and is kept for the next, because starting one costs as much as
 reading fifty pages. `subprocess` is used rather than `multiprocessing`, which cannot start a child
@@ -32,10 +32,14 @@ _START = (
 
 
 def stream(
-    function: str, *arguments: object, seconds: float, memory_mb: int
+    function: str, *arguments: object, seconds: float, memory_mb: int, subject: str = "PDF"
 ) -> Generator[Any, None, None]:
-    """What the generator function "module:name" yields in a child, each item within the caps."""
+    """What the generator function "module:name" yields in a child, each item within the caps.
+
+    `subject` is what messages call the file.
+    """
     child = _pool.take()
+    child.subject = subject
     kind = "item"
     try:
         child.send((function, arguments, seconds))
@@ -52,7 +56,9 @@ def stream(
         raise value
     if kind == "failed":
         logger.warning("%s failed:\n%s", function, value)
-        raise ReadError(Cause.CORRUPT, f"The PDF is damaged ({value.splitlines()[-1][:200]}).")
+        raise ReadError(
+            Cause.CORRUPT, f"The {subject} is damaged ({value.splitlines()[-1][:200]})."
+        )
 
 
 class _Child:
@@ -72,13 +78,14 @@ class _Child:
         self._caps: tuple[float, float, int] | None = None
         self._breach: ReadError | None = None
         self.idle_since = 0.0
+        self.subject = "file"
         try:
             # On Windows a virtual environment's python.exe is only a launcher for the real one.
             self._reader = psutil.Process(pickle.load(self._replies))
         except (EOFError, pickle.UnpicklingError, psutil.Error) as error:
             self._process.kill()
             self._process.communicate()
-            raise ChildProcessError("The PDF reader could not be started.") from error
+            raise ChildProcessError("The reader of files could not be started.") from error
 
     @property
     def alive(self) -> bool:
@@ -110,7 +117,8 @@ class _Child:
             else:
                 return
             self._breach = ReadError(
-                Cause.OVER_LIMIT, f"Reading the PDF {excess} for one page, so it was stopped."
+                Cause.OVER_LIMIT,
+                f"Reading the {self.subject} {excess} at one step, so it was stopped.",
             )
             self._reader.kill()
 
@@ -129,7 +137,9 @@ class _Child:
         if self._process.wait() in (-signal.SIGINT, -signal.SIGTERM):
             # Shockbook is being shut down, which is no fault of the file.
             return InterruptedError("Reading was interrupted.")
-        return ReadError(Cause.CORRUPT, "The PDF is damaged in a way that crashed the PDF reader.")
+        return ReadError(
+            Cause.CORRUPT, f"The {self.subject} is damaged in a way that crashed its reader."
+        )
 
 
 class _Pool:
@@ -153,7 +163,7 @@ class _Pool:
             self._busy.add(child)
             if not self._watching:
                 self._watching = True
-                threading.Thread(target=self._watch, name="pdf-watch", daemon=True).start()
+                threading.Thread(target=self._watch, name="reader-watch", daemon=True).start()
         return child
 
     def give_back(self, child: _Child) -> None:

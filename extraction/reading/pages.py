@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from extraction.reading.view import Cut
 
+MB = 1000**2
+
 
 class Cause(StrEnum):
     CORRUPT = "corrupt"
@@ -38,6 +40,18 @@ class Limits:
     """To open a file, or to read or draw one page of it."""
     ocr_seconds: float = 600
     memory_mb: int = 2048
+    text_bytes: int = 200 * MB
+    markup_bytes: int = 50 * MB
+    """A web page, a Markdown file, or the XML in a Word document."""
+    word_bytes: int = 500 * MB
+    """A Word document unpacked, with its pictures."""
+    word_parts: int = 10_000
+
+    def check_text(self, size: int) -> None:
+        _check_bytes(size, self.text_bytes)
+
+    def check_markup(self, size: int) -> None:
+        _check_bytes(size, self.markup_bytes)
 
     def check_pages(self, count: int) -> None:
         if count > self.pages:
@@ -62,6 +76,14 @@ class Limits:
             )
 
 
+def _check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise ReadError(
+            Cause.OVER_LIMIT,
+            f"The file's text takes more than the limit of {limit / MB:g} MB. Divide it into parts.",
+        )
+
+
 LIMITS = Limits()
 
 
@@ -71,9 +93,9 @@ class ReadPage:
     text: str
     """A line of print is a line; an empty line ends a paragraph."""
     words: bytes = b""
-    """Packed word boxes (see `words`); empty for a text file."""
+    """Packed word boxes (see `words`); empty unless the file is a PDF."""
     width: float = 0
-    """In points, as displayed: after rotation and cropping. Zero for a text file."""
+    """In points, as displayed: after rotation and cropping. Zero unless the file is a PDF."""
     height: float = 0
     label: str = ""
     """The PDF's own label, which `cleaning.clean` weighs against the printed numbers."""
@@ -91,6 +113,6 @@ class Contents:
     pages: Iterator[ReadPage]
     """Read as it is consumed, once. It too may raise `ReadError`."""
     title: str = ""
-    """The title in the PDF's properties, which is often a file name or nonsense."""
+    """The title that the file gives itself, which is often a file name or nonsense."""
     note: str = ""
     """Something that the user should know, such as that we chose the page breaks."""

@@ -76,7 +76,7 @@ def test_a_file_without_form_feeds_is_paged_at_its_best_breaks_and_says_so(tmp_p
         ("a.pdf", b"Only some words.", Cause.MISLABELLED, "not a PDF"),
         ("a.txt", b"%PDF-1.4\n", Cause.MISLABELLED, "a PDF named as .txt"),
         ("a.txt", bytes(range(256)) * 9, Cause.MISLABELLED, "not a text file"),
-        ("a.doc", b"Words.", Cause.MISLABELLED, ".pdf and .txt"),
+        ("a.doc", b"Words.", Cause.MISLABELLED, ".pdf, .docx, .html, .md and .txt"),
         ("a.pdf", b"%PDF-1.4\nnothing more\n%%EOF", Cause.CORRUPT, "corrupt"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
