@@ -1,17 +1,18 @@
 """Turns the files on offer into documents that are queued for reading."""
 
 import errno
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.template.defaultfilters import pluralize
 
 from extraction.errors import Refused
 from extraction.importing import limits, manifests
 from extraction.importing.changes import retry_reading
 from extraction.importing.manifests import Manifest, read_manifest
 from extraction.importing.matching import File, apply_manifest
+from extraction.importing.receipts import Receipt
 from extraction.importing.sources import Source, unpacked
 from extraction.importing.storing import clear_abandoned_drafts, store
 from extraction.importing.tasks import read_document
@@ -22,6 +23,7 @@ from extraction.spreadsheets.grids import MOST_BYTES
 
 NAME_LENGTH = 255
 SKIPPED_SHOWN = 10
+ABOUT_A_FOLDER = {"readme.md", "license.md", "licence.md", "changelog.md", "contributing.md"}
 
 
 @dataclass
@@ -29,22 +31,25 @@ class Intake:
     """What became of everything that was offered."""
 
     files: list[File] = field(default_factory=list)
-    added: int = 0
+    new: set[int] = field(default_factory=set)
+    """The documents that the corpus did not have."""
     described: int = 0
     """Documents that a manifest gave details for."""
     refusals: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property
+    def added(self) -> int:
+        return len(self.new)
+
+    @property
     def known(self) -> int:
         return len(self.files) - self.added
 
     @property
-    def summary(self) -> str:
-        parts = [f"{self.added:,} document{pluralize(self.added)} added"]
-        parts += [f"{self.known:,} already here"] * bool(self.known)
-        parts += [f"{self.described:,} described by the manifest"] * bool(self.described)
-        return f"{', '.join(parts)}."
+    def receipt(self) -> Receipt:
+        again = Counter(file.document.pk for file in self.files) - Counter(self.new)
+        return Receipt(sorted(self.new), list(again.elements()), self.described)
 
 
 def take_in(
@@ -62,7 +67,13 @@ def take_in(
         try:
             if source.problem:
                 raise Refused(source.problem)
-            if source.ending in FORMATS:
+            if source.remark:
+                intake.warnings.append(f"{source.path} {source.remark}")
+            elif source.name.lower() in ABOUT_A_FOLDER and not source.chosen:
+                intake.warnings.append(
+                    f"{source.path} was skipped. Import it alone if you want it."
+                )
+            elif source.ending in FORMATS:
                 _add(corpus, source, intake)
             elif _is_manifest(source):
                 tables += [] if manifest else [(source.folder, _manifest_in(source))]
@@ -118,7 +129,8 @@ def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
             elif document.name != naming["name"]:
                 intake.warnings.append(f"{source.path} is the same file as {document.place}.")
             retry_reading(document=document)
-    intake.added += created
+    if created:
+        intake.new.add(document.pk)
     intake.files.append(File(source.path, document))
 
 

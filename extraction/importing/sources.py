@@ -1,25 +1,30 @@
-"""Finds the files in what was given: files, folders, zips, and those inside one another."""
+"""Finds the files in what was given: folders, zips and PDF portfolios, even inside one another."""
 
+import io
 import shutil
 import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from django.core.files.uploadedfile import UploadedFile
 
 from extraction.errors import Refused
 from extraction.importing import limits
+from extraction.reading.isolation import stream
+from extraction.reading.pages import LIMITS, ReadError
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_PAGE_PARTS = "_files"
+"""A browser saves the pictures and frames of "x.html" in the folder "x_files"."""
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
@@ -36,6 +41,8 @@ class Source:
     chosen: bool = False
     """Named by the user, not come upon in a folder."""
     problem: str = ""
+    remark: str = ""
+    """Set where this is no file to import, but something to tell the user about `path`."""
 
     @property
     def name(self) -> str:
@@ -63,7 +70,7 @@ def tidy(path: str) -> str:
 
 
 def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
-    for path in paths:
+    for path in sorted(paths, key=lambda path: path.name.endswith(_PAGE_PARTS)):
         if path.is_dir():
             yield from _in_folder(path, tidy(path.resolve().name), set())
         else:
@@ -78,17 +85,37 @@ def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterat
 
 
 def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
+    file.seek(0)
     return nullcontext(cast(IO[bytes], file.file))
 
 
 def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
-    for source in sources:
-        if _is_litter(source.path):
-            continue
-        if source.ending == "zip" and not source.problem:
-            yield from _in_zip(source, _Allowance(), depth=1)
-        else:
-            yield source
+    """Yields the files, with the contents of zips and portfolios in place of those."""
+    saved_pages: set[str] = set()
+    for given in sources:
+        for source in _within(given, _Allowance(), depth=1):
+            if source.ending in ("html", "htm"):
+                saved_pages.add(source.path.rpartition(".")[0] + _PAGE_PARTS)
+            folders = map(str, PurePosixPath(source.path).parents)
+            if source.ending in ("pdf", "docx") or saved_pages.isdisjoint(folders):
+                yield source
+            elif source.ending in ("html", "htm", "txt", "md"):
+                yield _remark(source.path, "was skipped, as a part of a saved web page.")
+
+
+def _within(source: Source, allowance: "_Allowance", depth: int) -> Iterator[Source]:
+    if _is_litter(source.path):
+        return
+    if source.ending == "zip" and not source.problem:
+        yield from _in_zip(source, allowance, depth)
+    elif source.ending == "pdf" and not source.problem and source.size <= limits.FILE_BYTES:
+        yield from _in_pdf(source, allowance, depth)
+    else:
+        yield source
+
+
+def _remark(path: str, remark: str) -> Source:
+    return Source(path, 0, io.BytesIO, remark=remark)
 
 
 def _is_litter(path: str) -> bool:
@@ -129,23 +156,23 @@ def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[Source]:
 
 @dataclass
 class _Allowance:
-    """What a zip and those inside it have used of the limits."""
+    """What a zip or a portfolio, and those inside it, have used of the limits."""
 
     entries: int = 0
     size: int = 0
 
-    def spend(self, *, entries: int = 0, size: int = 0) -> None:
+    def spend(self, *, entries: int = 0, size: int = 0, kind: str = "zip") -> None:
         self.entries += entries
         self.size += size
         if self.entries > limits.ZIP_ENTRIES:
             raise Refused(
-                f"The zip holds more than the limit of {limits.ZIP_ENTRIES:,} files. "
+                f"The {kind} holds more than the limit of {limits.ZIP_ENTRIES:,} files. "
                 "Divide it into parts."
             )
         if self.size > limits.ZIP_BYTES:
             raise Refused(
-                f"The zip unpacks to more than the limit of {limits.ZIP_BYTES // limits.MB:,} MB. "
-                "Divide it into parts."
+                f"The {kind} unpacks to more than the limit of "
+                f"{limits.ZIP_BYTES // limits.MB:,} MB. Divide it into parts."
             )
 
 
@@ -172,19 +199,72 @@ def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
             allowance.spend(entries=len(members), size=sum(m.file_size for m in members))
             for member in sorted(members, key=_name_of):
                 path = tidy(f"{source.path}/{_name_of(member)}")
-                if member.filename.endswith(("/", "\\")) or _is_litter(path):
+                if member.filename.endswith(("/", "\\")):
                     continue
                 inner = Source(path, member.file_size, partial(_open_member, archive, member))
-                if inner.ending == "zip":
-                    yield from _in_zip(inner, allowance, depth + 1)
-                else:
-                    yield inner
+                yield from _within(inner, allowance, depth + 1)
     except Refused as refusal:
         yield _unavailable(source.path, str(refusal))
     except _ZIP_ERRORS:
         yield _unavailable(source.path, "The zip is damaged, or is not a zip.")
     except OSError as error:
         yield _unavailable(source.path, f"The zip cannot be read: {error.strerror or error}.")
+
+
+def _in_pdf(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+    """Yields a portfolio's files, and any other PDF as it is."""
+    with ExitStack() as stack:
+        try:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            path = _as_path(source, folder)
+            (listed,) = _in_child("contents", path)
+        except (Refused, ReadError, OSError):
+            # Storing or reading it will fail too, and give the cause.
+            listed = []
+        if not listed:
+            yield source
+            return
+        try:
+            sizes = _unpack_portfolio(path, listed, folder, allowance, depth)
+        except (Refused, ReadError) as refusal:
+            yield _unavailable(source.path, str(refusal))
+            return
+        yield _remark(
+            source.path, "is a PDF portfolio. The files inside were taken, not its cover."
+        )
+        for index, ((name, _), size) in enumerate(zip(listed, sizes, strict=True)):
+            shown = tidy(f"{source.path}/{name}")
+            if size is None:
+                yield _unavailable(shown, "The file is damaged inside the portfolio.")
+            else:
+                yield from _within(_file(folder / str(index), shown), allowance, depth + 1)
+
+
+def _unpack_portfolio(
+    path: Path, listed: list[tuple[str, int]], folder: Path, allowance: _Allowance, depth: int
+) -> list[int | None]:
+    if depth > limits.ZIP_DEPTH:
+        raise Refused(f"Portfolios and zips lie more than {limits.ZIP_DEPTH} deep.")
+    room, declared = limits.ZIP_BYTES - allowance.size, sum(size for _, size in listed)
+    allowance.spend(entries=len(listed), size=declared, kind="portfolio")
+    sizes = list(_in_child("unpack", path, folder, limits.FILE_BYTES, room))
+    allowance.spend(size=sum(filter(None, sizes)) - declared, kind="portfolio")
+    return sizes
+
+
+def _in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
+    name = f"extraction.reading.portfolios:{function}"
+    return stream(name, *arguments, seconds=LIMITS.seconds, memory_mb=LIMITS.memory_mb)
+
+
+def _as_path(source: Source, folder: Path) -> Path:
+    """A child process needs a path, which an upload or a zip's member has only once copied."""
+    with source.open() as file:
+        if isinstance(file, io.BufferedReader):
+            return Path(file.name).resolve()
+        with (folder / "whole").open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+    return folder / "whole"
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from docx.oxml.parser import parse_xml
 from docx.package import Package
 from lxml.etree import XMLSyntaxError, _Element
 
-from extraction.reading.counting import whole_number
+from extraction.reading.counting import numeral, whole_number
 from extraction.reading.docx_styles import Numbering, Styles, W, is_on, value
 from extraction.reading.pages import MB, Cause, Limits, ReadError
 
@@ -23,13 +23,16 @@ _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _TITLE = "{http://purl.org/dc/elements/1.1/}title"
 _LEFT_OUT = {W + name for name in ("del", "moveFrom", "pPr", "rPr", "sdtPr", "rt")}
-_SIGNS = {W + "tab": " ", W + "ptab": " ", W + "br": "<br>", W + "cr": "<br>"} | {
-    W + "noBreakHyphen": "-"
+_SIGNS = {
+    W + "tab": " ",
+    W + "ptab": " ",
+    W + "br": "<br>",
+    W + "cr": "<br>",
+    W + "noBreakHyphen": "-",
 }
-_SYMBOLS = {0x2D: "−", 0xA3: "≤", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xB7: "•"}
+_SYMBOLS = {"25": "%", "2B": "+", "2D": "−", "A3": "≤", "B1": "±", "B3": "≥", "B4": "×", "B7": "•"}
 """The signs of the Symbol font that can change what a figure means."""
 _SHIFTS = {"superscript": "sup", "subscript": "sub"}
-_HEAD = 1024
 _SAVE_AGAIN = "Open it in Word and save it as a Word Document (.docx) or a PDF."
 
 
@@ -41,7 +44,7 @@ def word_as_html(path: Path, limits: Limits) -> str:
         if not isinstance(main, XmlPart) or main.content_type != CONTENT_TYPE.WML_DOCUMENT_MAIN:
             raise ReadError(
                 Cause.MISLABELLED,
-                f"This is not an ordinary Word document, although it is named as one. {_SAVE_AGAIN}",
+                f"This is not an ordinary Word document. {_SAVE_AGAIN}",
             )
         properties = _xml(_related(package, RELATIONSHIP_TYPE.CORE_PROPERTIES))
         title = escape(properties.findtext(_TITLE) or "")
@@ -78,7 +81,7 @@ def _check_package(path: Path, limits: Limits) -> None:
             raise ReadError(Cause.CORRUPT, f"The file uses an unusual compression. {_SAVE_AGAIN}")
         for member in markup:
             with archive.open(member) as file:
-                if b"<!DOCTYPE" in file.read(_HEAD).replace(b"\0", b""):
+                if b"<!DOCTYPE" in file.read().replace(b"\0", b""):
                     raise ReadError(
                         Cause.CORRUPT, "The file declares XML entities, which Word never does."
                     )
@@ -126,7 +129,8 @@ class _Converter:
         if tag in self._cited:
             return self._cite(element)
         if tag == W + "txbxContent":
-            self._set_after(element)
+            box = self._apart(element)
+            self._after.append(box)
             return ""
         if tag == _ALTERNATIVES:
             # A text box is stored twice, for newer and for older versions of Word.
@@ -136,9 +140,8 @@ class _Converter:
             parts = [self.inside(part) for part in element if part.tag != _MATH + "fPr"]
             return f" {'/'.join(parts)}"
         if tag == W + "sym":
-            code = int(element.get(W + "char", "0"), 16) & 0xFF
-            plain = escape(chr(code)) if 0x20 <= code < 0x40 else " "
-            return _SYMBOLS.get(code, plain) if element.get(W + "font") == "Symbol" else " "
+            is_symbol = element.get(W + "font") == "Symbol"
+            return _SYMBOLS.get(element.get(W + "char", "")[-2:].upper(), " ") if is_symbol else " "
         if tag == W + "altChunk":
             raise ReadError(
                 Cause.CORRUPT, f"Part of the text is in a file embedded in this one. {_SAVE_AGAIN}"
@@ -183,14 +186,21 @@ class _Converter:
 
     def _cite(self, reference: _Element) -> str:
         note = self._notes.pop((reference.tag, reference.get(W + "id")), None)
-        if note is not None:
+        if note is None:
+            return ""
+        mark = ""
+        # A mark of the author's own, such as an asterisk, is in the text already.
+        if reference.get(W + "customMarkFollows") not in ("1", "true"):
             self._cited[reference.tag] += 1
-            self._set_after(note, f"{self._cited[reference.tag]} ")
-        return "<sup>*</sup>"
+            style = "i" if reference.tag == W + "endnoteReference" else "1"
+            mark = f"<sup>{numeral(self._cited[reference.tag], style)}</sup>"
+        html = self._apart(note).replace("<p>", f"<p>{mark} ", 1)
+        self._after.append(f'<div role="doc-footnote">{html}</div>')
+        return mark
 
-    def _set_after(self, element: _Element, note_label: str = "") -> None:
+    def _apart(self, element: _Element) -> str:
+        """Converts paragraphs that are set inside another, without ending that one."""
         waiting, self._after = self._after, []
         html = self.inside(element)
-        if note_label:
-            html = f'<div role="doc-footnote">{html.replace("<p>", f"<p>{note_label}", 1)}</div>'
-        self._after = [*waiting, html]
+        self._after = waiting
+        return html

@@ -15,6 +15,8 @@ MOST_DEPTH = 100
 """Lists and quotations inside one another. The parser would silently drop what lies deeper."""
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+[^\s-].*\n|\n)*+)++)(?:---|\.\.\.)\n")
+_TYPED_QUOTATION = re.compile(r"(?<![\w`\\])`(?=\w[^`\n]{0,80}?['’](?![\w`]))")
+"""Typists opened a quotation with a grave accent, which in Markdown opens code."""
 _COMPARISON = re.compile(r"=? ?[$£€]?\d[^\n]{0,40}(?<![.!?])")
 
 
@@ -26,15 +28,22 @@ def markdown_as_html(text: str) -> str:
     # In a speech, an indented paragraph is a paragraph.
     parser.enable(["table", "strikethrough"]).disable("code")
     footnote_plugin(parser, inline=False, move_to_end=False, always_match_refs=True)
-    tokens = parser.parse(text)
+    tokens = parser.parse(_TYPED_QUOTATION.sub(r"\\`", text))
     if any(token.level >= MOST_DEPTH - 1 for token in tokens):
         raise too_deep(MOST_DEPTH)
     _keep_numbers(tokens)
+    numbers: dict[str, int] = {}
+
+    def mark(note: Token) -> str:
+        label = note.meta["label"]
+        number = label if label.isdecimal() else numbers.setdefault(label, len(numbers) + 1)
+        return f"<sup>{number}</sup>"
+
     for index, token in enumerate(tokens):
         if token.type == "footnote_reference_open":
             _write(token, '<div role="doc-footnote">')
             if (words := tokens[index + 2 : index + 3]) and words[0].children:
-                words[0].children.insert(0, _text(f"{token.meta['label']} "))
+                words[0].children.insert(0, Token("html_inline", "", 0, content=f"{mark(token)} "))
         elif token.type == "footnote_reference_close":
             _write(token, "</div>")
         elif token.children:
@@ -42,6 +51,9 @@ def markdown_as_html(text: str) -> str:
             if is_quoted and _COMPARISON.fullmatch(token.content):
                 token.children.insert(0, _text(">" if token.content[0] == "=" else "> "))
             _keep_signs(token.children)
+            for child in token.children:
+                if child.type == "footnote_ref":
+                    _write(child, mark(child))
     return head + str(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -66,12 +78,7 @@ def _keep_numbers(tokens: Sequence[Token]) -> None:
 def _keep_signs(tokens: Sequence[Token]) -> None:
     are_signs: list[bool] = []
     for before, token in pairwise([_text(""), *tokens]):
-        if token.type == "footnote_ref":
-            _write(token, "<sup>*</sup>")
-        elif token.type == "code_inline" and re.search("['’]", token.content):
-            # Typists opened a quotation with a grave accent.
-            _write(token, escape(token.markup + token.content + token.markup))
-        elif token.tag in ("em", "strong"):
+        if token.tag in ("em", "strong"):
             if token.nesting > 0:
                 are_signs.append(
                     before.type == "text" and bool(re.search(r"[\d%]$", before.content))

@@ -80,7 +80,7 @@ def _check_bytes(size: int, limit: int) -> None:
     if size > limit:
         raise ReadError(
             Cause.OVER_LIMIT,
-            f"The file's text takes more than the limit of {limit / MB:g} MB. Divide it into parts.",
+            f"The file's text is over the limit of {limit / MB:g} MB. Divide it into parts.",
         )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from extraction.reading.marks import MARKS, mark_cuts
 from extraction.reading.pages import ReadPage
 from extraction.reading.paragraphs import Paragraph
 from extraction.reading.text import PAGE_CHARACTERS, chosen_pages
@@ -16,7 +17,7 @@ HEADING_GAP = "\n\n\n\n"
 
 _LONGEST_TITLE = 150
 """Characters. A longer paragraph with no full stop is a sentence that goes on in the next."""
-_ENDED = re.compile(r"[.!?][\"”’')\]]*$")
+_ENDED = re.compile(rf"[.!?][\"”’')\]]*(?:{MARKS.pattern})?$")
 
 
 def pages_of(paragraphs: Sequence[Paragraph]) -> Iterator[ReadPage]:
@@ -31,8 +32,7 @@ def pages_of(paragraphs: Sequence[Paragraph]) -> Iterator[ReadPage]:
         page.append(paragraph)
         length += len(paragraph.text) + len(_GAP)
         if not paragraph.is_note:
-            may_end = paragraph.kind == "prose" or paragraph.kind == "item"
-            may_end = may_end and _has_ended(paragraph)
+            may_end = paragraph.kind in ("prose", "item") and _has_ended(paragraph)
     if page:
         yield _page(number, page)
 
@@ -45,7 +45,7 @@ def _divided(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
 
 
 def _has_ended(paragraph: Paragraph) -> bool:
-    return _ENDED.search(paragraph.text[-6:]) is not None
+    return _ENDED.search(paragraph.text[-12:]) is not None
 
 
 def _page(number: int, paragraphs: Sequence[Paragraph]) -> ReadPage:
@@ -55,7 +55,7 @@ def _page(number: int, paragraphs: Sequence[Paragraph]) -> ReadPage:
         if paragraph.is_note:
             cuts.append(Cut(len(text), len(text) + len(paragraph.text), ASIDE))
         text += paragraph.text + (_gap(paragraph, following) if following else "")
-    return ReadPage(number, text, cuts=tuple(cuts))
+    return ReadPage(number, text, cuts=tuple(sorted([*cuts, *mark_cuts(text)])))
 
 
 def _gap(above: Paragraph, below: Paragraph) -> str:

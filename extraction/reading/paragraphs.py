@@ -7,7 +7,7 @@ from typing import Literal
 
 from extraction.reading.counting import numeral, whole_number
 from extraction.reading.elements import Element
-from extraction.reading.raised import LOWERED, MARK, RAISED, as_printed
+from extraction.reading.raised import LOWERED, RAISED, REFERENCE, as_printed
 
 BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
@@ -51,8 +51,8 @@ def is_note(element: Element) -> bool:
 
 
 class _Writer:
-    def __init__(self, marks: set[str]) -> None:
-        self._marks = marks
+    def __init__(self, cited: set[str]) -> None:
+        self._cited = cited
         self._done: list[Paragraph] = []
         self._parts: list[str] = []
         self._label = ""
@@ -67,9 +67,7 @@ class _Writer:
 
     def _add(self, element: Element) -> None:
         tag = element.tag
-        if tag in ("s", "strike", "del") or "line-through" in element.style.get(
-            "text-decoration", ""
-        ):
+        if _is_struck(element):
             return
         if tag == "br":
             self._parts.append("\n")
@@ -102,7 +100,9 @@ class _Writer:
     def _is_reference(self, element: Element) -> bool:
         """A link to a note is its mark, raised or not."""
         named = re.search(r"(foot|end)-?note-?ref|noteref", element.names + element.get("role"))
-        if not (named or "#" in element.get("href")) or not MARK.fullmatch(text := element.text):
+        if not (named or "#" in element.get("href")) or not REFERENCE.fullmatch(
+            text := element.text
+        ):
             return False
         on_figure = bool(self._parts) and self._parts[-1][-1:].isdigit() and text[0] != "("
         return bool(named or _TO_NOTE.search(element.get("href"))) or text[0] == "[" or on_figure
@@ -132,7 +132,7 @@ class _Writer:
         for child in element.children:
             if isinstance(child, str):
                 self._parts.append(_WHITE_SPACE.sub(" ", child))
-            elif child.tag != "li" or child.style.get("text-decoration") == "line-through":
+            elif child.tag != "li" or _is_struck(child):
                 self._add(child)
             elif element.tag == "ul":
                 self._add_block(child, "•")
@@ -152,7 +152,7 @@ class _Writer:
             elements = [cell for cell in row.children if isinstance(cell, Element)]
             cells = []
             for element in elements:
-                cell = _Writer(self._marks).read(Element("div", {}, {}, [element]))
+                cell = _Writer(self._cited).read(Element("div", {}, {}, [element]))
                 notes += [paragraph for paragraph in cell if paragraph.is_note]
                 cells.append([paragraph for paragraph in cell if not paragraph.is_note])
             texts = _in_columns(elements, cells, spanned) if _are_data(cells) else []
@@ -170,7 +170,7 @@ class _Writer:
     def _end_paragraph(self) -> None:
         whole, self._parts = "".join(self._parts), []
         for part in re.split(r"\n\s*\n", whole):
-            text, noted = as_printed(part if self._preformatted else part.strip(), self._marks)
+            text, noted = as_printed(part if self._preformatted else part.strip(), self._cited)
             lines = [
                 line.rstrip() if self._preformatted else " ".join(line.split())
                 for line in text.split("\n")
@@ -178,6 +178,11 @@ class _Writer:
             if text := "\n".join(filter(None, lines)):
                 text, self._label = f"{self._label} {text}" if self._label else text, ""
                 self._done.append(Paragraph(text, self._like.kind, self._like.is_note or noted))
+
+
+def _is_struck(element: Element) -> bool:
+    lined = "line-through" in element.style.get("text-decoration", "")
+    return lined or element.tag in ("s", "strike", "del")
 
 
 def _is_back_link(link: Element) -> bool:
@@ -191,7 +196,7 @@ def _rows_of(table: Element) -> list[Element]:
         row
         for part in parts
         for row in (part.children if part.tag in ("thead", "tbody", "tfoot") else [part])
-        if isinstance(row, Element) and row.style.get("text-decoration") != "line-through"
+        if isinstance(row, Element) and not _is_struck(row)
     ]
 
 

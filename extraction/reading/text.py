@@ -13,7 +13,10 @@ from extraction.reading.pages import Cause, Contents, Limits, ReadError, ReadPag
 PAGE_CHARACTERS = 3000
 """About a printed page: the length to aim for when a file marks no pages."""
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+"""Unless ASCII is among them, the library can prefer Windows-1252 for sound UTF-8."""
+_MOST_MESS = 1.0
+"""At the library's own threshold, a page of dotted tables does not count as text."""
 _OTHER_LINE_ENDS = re.compile("\r+\n|[\r\x0b\x85\u2028\u2029]")
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?:] *\n", r"\n", r"\. ", r"\s")]
 
@@ -41,7 +44,9 @@ def read_text(path: Path, limits: Limits) -> Contents:
 
 def decoded(path: Path) -> str:
     """Returns a file's text with plain line ends, or raises `ReadError`."""
-    best = charset_normalizer.from_bytes(path.read_bytes(), cp_isolation=_ENCODINGS).best()
+    best = charset_normalizer.from_bytes(
+        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
+    ).best()
     if best is None:
         raise ReadError(
             Cause.MISLABELLED,

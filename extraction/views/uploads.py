@@ -1,13 +1,16 @@
 """Receives files from the browser: a few at a time from our script, or all at once without it."""
 
+from dataclasses import asdict
+
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view
 from extraction.importing.intake import Intake, take_in
+from extraction.importing.receipts import Receipt
 from extraction.importing.sources import uploaded
 from extraction.models import Corpus, Role
 
@@ -25,7 +28,9 @@ def receive(request: HttpRequest, corpus: Corpus) -> Intake:
 
 def tell(request: HttpRequest, intake: Intake) -> None:
     if intake.files or intake.described:
-        messages.success(request, intake.summary)
+        # The files have yet to be read, and this message cannot change when one fails.
+        pointer = " The list shows which could be read." * bool(intake.files)
+        messages.info(request, intake.receipt.summary + pointer)
     for level, lines in ((messages.ERROR, intake.refusals), (messages.WARNING, intake.warnings)):
         more = len(lines) - MESSAGES_SHOWN
         for line in lines[:MESSAGES_SHOWN] + [f"And {more:,} more."] * (more > 0):
@@ -38,9 +43,26 @@ def upload(request: Request, corpus: Corpus) -> HttpResponse:
     intake = receive(request, corpus)
     if by_script(request):
         parts = ("added", "known", "described", "refusals", "warnings")
-        return JsonResponse({part: getattr(intake, part) for part in parts})
+        answer = {part: getattr(intake, part) for part in parts}
+        receipt = intake.receipt
+        return JsonResponse(answer | {"new_ids": receipt.new, "known_ids": receipt.known})
     tell(request, intake)
     return redirect("documents", corpus.slug)
 
 
-urlpatterns = [path("upload/", upload, name="upload")]
+@corpus_view(Role.ADMINISTRATOR)
+@require_POST
+def upload_outcome(request: Request, corpus: Corpus) -> HttpResponse:
+    """How the files of an upload stand now. It is a POST only because the lists can be long."""
+    try:
+        new, known = ([*map(int, request.POST.get(k, "").split())] for k in ("new", "known"))
+        receipt = Receipt(new, known, int(request.POST.get("described", "0")))
+    except ValueError:
+        return HttpResponseBadRequest("Documents are named by their numbers.")
+    return JsonResponse(asdict(receipt.outcome(corpus)))
+
+
+urlpatterns = [
+    path("upload/", upload, name="upload"),
+    path("upload/outcome/", upload_outcome, name="upload_outcome"),
+]

@@ -13,13 +13,16 @@ from extraction.finding.countries import load_language
 from extraction.finding.sentences import split_sentences
 from extraction.models import Document, Page, Reading
 from extraction.passages import Anchor
-from extraction.reading.view import Place, Span, View
+from extraction.reading.paging import HEADING_GAP
+from extraction.reading.paragraphs import CELL_DIVIDER
+from extraction.reading.view import ASIDE, Place, Span, View
 from extraction.reading.words import Box, Word, rectangles, unpack
 from extraction.search.query import Query
 
 Range = tuple[int, int]
 MARGIN = 0.025
 MOST_MAGNIFIED = 1.5
+_WORD = re.compile(r"\S+")
 
 
 @dataclass
@@ -67,9 +70,27 @@ class Sheet:
         return mark_safe("".join(marks) + " ".join(words))
 
     def transcript(self) -> SafeString:
-        """The text of a page that has no image."""
-        parts, position = [], 0
-        words = (match.span() for match in re.finditer(r"\S+", self.text))
+        """The text of a page that has no image, line for line."""
+        return mark_safe(self._marked(0, len(self.text)))
+
+    def paragraphs(self) -> SafeString:
+        """The text of a page that Shockbook made from paragraphs, which flow to fit the pane."""
+        cuts = self.reading.cuts if self.reading else []
+        notes = {start for start, _, kind in cuts if kind == ASIDE}
+        parts = []
+        for match in re.finditer(r"[^\n]+(?:\n[^\n]+)*", self.text):
+            kinds = {
+                "heading": self.text.startswith(HEADING_GAP, match.end()),
+                "cells": CELL_DIVIDER in match[0],
+                "footnote": match.start() in notes,
+            }
+            classes = " ".join(kind for kind, is_so in kinds.items() if is_so)
+            parts.append(f'<p class="{classes}">{self._marked(*match.span())}</p>')
+        return mark_safe("".join(parts))
+
+    def _marked(self, position: int, stop: int) -> str:
+        parts = []
+        words = (match.span() for match in _WORD.finditer(self.text, position, stop))
         for kind, run in groupby(words, lambda word: self._kind(*word)):
             for index, (start, end) in enumerate(run):
                 parts.append(self.text[position:start])
@@ -78,7 +99,7 @@ class Sheet:
                 parts.append(self._word(start, end))
                 position = end
             parts.append("</mark>" if kind else "")
-        return mark_safe("".join(parts))
+        return "".join(parts)
 
     def _kind(self, start: int, end: int) -> str:
         for kind, ranges in (("passage", self.passage), ("hit", self.found)):

@@ -3,15 +3,15 @@
   const form = document.querySelector("form[data-upload]");
   if (!form) return;
 
-  const MOST_FILES = 20, MOST_BYTES = 50e6;
+  const MOST_FILES = 20, MOST_BYTES = 50e6, ASK_EVERY_MS = 2000;
   const drop = form.querySelector(".drop"), input = form.elements.files;
   const progress = form.querySelector(".upload-progress");
   const outcome = form.querySelector(".upload-outcome");
-  let waiting = [], busy = false;
+  let waiting = [], busy = false, latest = 0;
 
   const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
   const bytes = (items) => items.reduce((sum, { file }) => sum + file.size, 0);
-  const isDocument = ({ path }) => /\.(pdf|txt|zip)$/i.test(path);
+  const isDocument = ({ path }) => /\.(pdf|docx|html?|md|txt|zip)$/i.test(path);
   const isManifest = ({ path }) => /^[^/]*\.(csv|xlsx)$|manifest[^/]*\.(csv|xlsx)$/i.test(path);
 
   function notice(kind, lines) {
@@ -23,15 +23,33 @@
     return [box];
   }
 
-  function show({ added, known, described, refusals = [], warnings = [] }) {
-    const parts = [`${count(added || 0, "document")} added`];
-    if (known) parts.push(`${known} already here`);
-    if (described) parts.push(`${described} described by the manifest`);
-    outcome.replaceChildren(
-      ...notice("success", added || known || described ? [`${parts.join(", ")}.`] : []),
-      ...notice("error", refusals),
+  function show({ summary, reading, failures = [], refusals = [], warnings = [] }) {
+    const tone = failures.length ? "warning" : reading ? "" : "success";
+    const drawn = document.createElement("div");
+    drawn.append(
+      ...notice(tone, summary ? [summary] : []),
+      ...notice("error", [...failures, ...refusals]),
       ...notice("warning", warnings),
     );
+    // A screen reader would announce the same words again.
+    if (drawn.innerHTML !== outcome.innerHTML) outcome.replaceChildren(...drawn.children);
+  }
+
+  // A file can still fail after it has arrived, so ask after the files until all have been read.
+  async function follow(url, total, turn = ++latest) {
+    if (turn !== latest) return;
+    if (!total.added && !total.known && !total.described) return show(total);
+    const data = new FormData();
+    data.append("new", total.new_ids.join(" "));
+    data.append("known", total.known_ids.join(" "));
+    data.append("described", total.described);
+    const { status, response } = await post(`${url}outcome/`, data);
+    if (turn !== latest) return;
+    const received = `${count(total.added + total.known, "file")} received.`;
+    const now = status === 200 && response ? response : { summary: received, reading: true };
+    show({ ...total, ...now });
+    const refused = status >= 400 && status < 500;
+    if (now.reading && !refused) setTimeout(follow, ASK_EVERY_MS, url, total, turn);
   }
 
   function post(url, data, onProgress) {
@@ -90,7 +108,7 @@
       }
       sent += bytes(batch);
       files += batch.length;
-      show(total);
+      follow(url, total);
       htmx.trigger(document.body, "uploaded");
     }
   }
@@ -98,7 +116,11 @@
   // What the server would only refuse or skip is not worth sending.
   function sift(items, total) {
     const seen = items.filter(({ path }) => !/(^|\/)(\.|__MACOSX\/)/.test(path));
-    const skipped = seen.filter((i) => i.path.includes("/") && !isDocument(i) && !isManifest(i));
+    // The server knows a saved page's folder only if the page comes in the same request.
+    const pages = new Set(seen.map(({ path }) => path.replace(/\.html?$/i, "_files/")));
+    const isPart = ({ path }) => pages.has(path.match(/^.*_files\/(?!.*\.(pdf|docx)$)/i)?.[0]);
+    const isOther = (item) => isPart(item) || !(isDocument(item) || isManifest(item));
+    const skipped = seen.filter((item) => item.path.includes("/") && isOther(item));
     if (skipped.length) total.warnings.push(`Skipped ${count(skipped.length, "other file")}.`);
     const largest = Number(drop.dataset.largestMb);
     const large = seen.filter((i) => i.file.size > largest * 1e6 && !/\.zip$/i.test(i.path));
@@ -108,13 +130,15 @@
   }
 
   async function sendWaiting(url) {
-    const total = { added: 0, known: 0, described: 0, refusals: [], warnings: [] };
+    const total = {
+      added: 0, known: 0, described: 0, new_ids: [], known_ids: [], refusals: [], warnings: [],
+    };
     busy = true;
     progress.hidden = false;
     while (waiting.length) await send(url, sift(waiting.splice(0), total), total);
     busy = false;
     progress.hidden = true;
-    show(total);
+    follow(url, total);
     return total;
   }
 
@@ -183,7 +207,8 @@
     location.assign(response.next);
   });
 
-  if (sessionStorage.getItem("uploaded")) show(JSON.parse(sessionStorage.getItem("uploaded")));
+  const earlier = JSON.parse(sessionStorage.getItem("uploaded"));
+  if (earlier) follow(form.action, earlier);
   sessionStorage.removeItem("uploaded");
   window.addEventListener("beforeunload", (event) => busy && event.preventDefault());
 })();

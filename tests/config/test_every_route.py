@@ -23,7 +23,7 @@ READ = {
     Role.REVIEWER: "decide desk_undo merging moving selection act_choices rescue preview_shock "
     "evaluate_known evaluate_sample evaluate_cross_check run_chunk",
     Role.ADMINISTRATOR: "adjudicate import_shocks import_gdp remove_document retry_documents "
-    "document_year people change_role withdraw_invitation estimate upload "
+    "document_year people change_role withdraw_invitation estimate upload upload_outcome "
     "profiles proposal roll_back_profile loop_summary",
 }
 ONLY_ADMINISTRATORS_CHANGE = "agreement coding dataset releases document runs run suggestion"

@@ -23,13 +23,14 @@ from extraction.importing.sources import on_disk
 from extraction.importing.states import page_troubles
 from extraction.importing.tasks import read_by_ocr, reading_jobs
 from extraction.models import Corpus, Document
+from extraction.reading.formats import ENDINGS
 from extraction.spreadsheets.reading import TableError, table_bytes
 
 REDRAW = 0.4
 
 
 class Command(ShockbookCommand):
-    help = "Import files, folders or zips of .pdf and .txt, and return when all are read."
+    help = f"Import {ENDINGS} files, folders or zips, and return when all are read."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -58,9 +59,9 @@ class Command(ShockbookCommand):
             threads = 1 if connection.in_atomic_block else os.cpu_count() or 1
             drain(reading_jobs(corpus), threads=threads, tick=tick)
             tick(now=True)
-        self._report(intake, documents)
+        self._report(corpus, intake, documents)
 
-    def _report(self, intake: Intake, documents: QuerySet[Document]) -> None:
+    def _report(self, corpus: Corpus, intake: Intake, documents: QuerySet[Document]) -> None:
         for warning in intake.warnings:
             self.say(warning)
         now = documents.in_bulk()
@@ -75,9 +76,8 @@ class Command(ShockbookCommand):
         for note, count in Counter(note for d in now.values() for note in d.notes).items():
             first = next(document.place for document in now.values() if note in document.notes)
             self.say(f"{first}{f' and {count - 1:,} more' * (count > 1)}: {note}")
-        failed = sum(document.status == Document.Status.FAILED for document in now.values())
         if intake.files or intake.described:
-            self.say(intake.summary + f" {failed:,} could not be read." * bool(failed))
+            self.say(intake.receipt.outcome(corpus).summary)
         if len(failures) == 1:
             raise Refused(failures[0])
         for failure in failures:

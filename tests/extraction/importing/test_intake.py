@@ -89,7 +89,7 @@ def test_folders_and_zips_nest_and_litter_is_ignored(corpus, tmp_path):
     (folder / "1966" / "report.txt").write_text("One.")
     (folder / "1966" / "loop").symlink_to(folder)
     (folder / ".DS_Store").write_text("litter")
-    (folder / "notes.docx").write_text("other")
+    (folder / "notes.odt").write_text("other")
     os.mkfifo(folder / "pipe.txt")
     inner = zipped({"report.txt": "Two.", unicodedata.normalize("NFD", "Économie.TXT"): "Three."})
     (folder / "more.ZIP").write_bytes(zipped({"in.zip": inner, "__MACOSX/._in.zip": "litter"}))
@@ -100,7 +100,7 @@ def test_folders_and_zips_nest_and_litter_is_ignored(corpus, tmp_path):
         "archive/more.ZIP/in.zip/Économie.TXT",
     ]
     assert intake.refusals == ["archive/pipe.txt: This is not an ordinary file."]
-    assert intake.warnings == ["Skipped 1 that are not .pdf or .txt: archive/notes.docx"]
+    assert intake.warnings == ["Skipped 1 of other kinds: archive/notes.odt"]
 
 
 def test_a_name_in_an_old_encoding_keeps_its_accents():

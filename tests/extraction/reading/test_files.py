@@ -26,10 +26,17 @@ def test_encodings_and_line_ends_give_the_same_pages(tmp_path, encoding, ending)
     assert [page.text for page in read(path)] == TEXT.split("\f")[:2]
 
 
-def test_one_broken_byte_does_not_turn_utf8_into_another_encoding(tmp_path):
+def test_a_file_in_no_known_encoding_is_refused_with_the_remedy(tmp_path):
     path = tmp_path / "report.txt"
     path.write_bytes(TEXT.encode() + b"\xff")
-    assert "“café”" in read(path)[0].text
+    assert "Save it as UTF-8" in str(refusal(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
+def test_a_file_that_is_mostly_dotted_tables_is_still_text(tmp_path, encoding):
+    text = "Receipts" + "." * 60 + " £12.5 —- (3) ***\n"
+    (tmp_path / "a.txt").write_bytes((text * 40).encode(encoding))
+    assert read(tmp_path / "a.txt")[0].text == text * 40
 
 
 def test_stored_text_has_one_spelling_and_no_nul(tmp_path):
