@@ -50,7 +50,8 @@ def stream(
     finally:
         if kind in ("end", "refused"):
             _pool.give_back(child)
-        else:
+        elif not sys.is_finalizing():
+            # At exit the pool is closed, and its watching thread may have died holding the lock.
             _pool.discard(child)
     if kind == "refused":
         raise value

@@ -17,11 +17,13 @@ MOST_DEPTH = 100
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+[^\s-].*\n|\n)*+)++)(?:---|\.\.\.)\n")
 _TYPED_QUOTATION = re.compile(r"(?<![\w`\\])`(?=\w[^`\n]{0,80}?['’](?![\w`]))")
 """Typists opened a quotation with a grave accent, which in Markdown opens code."""
+_BEFORE_A_SIGN = {"em": re.compile(r"[\w%]"), "strong": re.compile(r"[\d%]")}
+"""Asterisks that touch these open no emphasis, as in "5%*", "2**3" and "A*STAR"."""
 _COMPARISON = re.compile(r"=? ?[$£€]?\d[^\n]{0,40}(?<![.!?])")
 
 
 def markdown_as_html(text: str) -> str:
-    head = ""
+    head, text = "", text.replace("\xa0", " ")
     if front := _FRONT_MATTER.match(text):
         head, text = _front_matter(front[1]), text[front.end() :]
     parser = MarkdownIt("commonmark", {"breaks": True, "maxNesting": MOST_DEPTH})
@@ -80,9 +82,8 @@ def _keep_signs(tokens: Sequence[Token]) -> None:
     for before, token in pairwise([_text(""), *tokens]):
         if token.tag in ("em", "strong"):
             if token.nesting > 0:
-                are_signs.append(
-                    before.type == "text" and bool(re.search(r"[\d%]$", before.content))
-                )
+                touches = _BEFORE_A_SIGN[token.tag].fullmatch(before.content[-1:])
+                are_signs.append(before.type == "text" and bool(touches))
             if are_signs[-1] if token.nesting > 0 else are_signs.pop():
                 _write(token, token.markup)
 

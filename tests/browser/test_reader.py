@@ -8,6 +8,7 @@ from extraction.passages import passages_at, quotes
 from review.checkpoint.evidence import citations
 from tests.browser.accessibility import assert_accessible
 from tests.browser.desk import desk_of, keys, open_act, passages, settled
+from tests.extraction.importing.files import one
 from tests.making import make_document, place_of
 from tests.review.desk.reports import HARBOUR, LAMP, MARKUP, import_pdf, three_acts
 
@@ -103,3 +104,19 @@ def test_dragging_over_a_text_page_selects_whole_words(corpus, reviewer, page_of
     page.get_by_role("button", name="Attach to this act").click()
     settled(page)
     assert LAMP.removeprefix("The ") in passages(page)
+
+
+def test_a_passage_is_selected_and_highlighted_in_a_web_page(corpus, reviewer, page_of):
+    words = "<p>Trade was slow. The lamp oil duty of 1987<sup>1</sup> was <b>halved</b>.</p>"
+    document = one(corpus, "speech_1988.html", f"<h1>Duties</h1>{words}<p><sup>1</sup> In May.")
+    page = page_of(reviewer)
+    page.goto(f"{document.get_absolute_url()}pages/1/")
+    page.get_by_text("lamp", exact=True).dblclick()
+    page.get_by_role("button", name="New act").click()
+    expect(page.locator("#selection-form blockquote")).to_have_text(
+        "The lamp oil duty of 1987 was halved."
+    )
+    at = page.locator("#selection-form [name=at]").input_value()
+    page.goto(f"{document.get_absolute_url()}pages/1/?at={at}")
+    expect(page.locator("mark.passage")).to_have_text("The lamp oil duty of 1987¹ was halved.")
+    assert_accessible(page)

@@ -5,6 +5,7 @@ import pytest
 
 from extraction.reading.files import read_file
 from extraction.reading.pages import Cause, Limits, ReadError
+from extraction.reading.text import decoded
 from tests.extraction.reading.typesetting import LEFT, read, read_texts, typeset
 
 TEXT = "The “café” levy — £5 a head —\nwas repealed.\n\fSo was the tithe.\n\f"
@@ -37,6 +38,12 @@ def test_a_file_that_is_mostly_dotted_tables_is_still_text(tmp_path, encoding):
     text = "Receipts" + "." * 60 + " £12.5 —- (3) ***\n"
     (tmp_path / "a.txt").write_bytes((text * 40).encode(encoding))
     assert read(tmp_path / "a.txt")[0].text == text * 40
+
+
+def test_real_reports_in_utf8_are_read_as_utf8(shared):
+    paths = sorted(shared.glob("**/erp_*.txt"))
+    assert paths
+    assert [p.name for p in paths if decoded(p) != p.read_text("utf-8")] == []
 
 
 def test_stored_text_has_one_spelling_and_no_nul(tmp_path):

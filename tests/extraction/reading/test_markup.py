@@ -125,6 +125,7 @@ def test_a_tag_left_open_in_every_paragraph_loses_nothing(read):
         ("md", "Rates of 5%*, 6%*, 2*3*4 and A*STAR.", "Rates of 5%*, 6%*, 2*3*4 and A*STAR."),
         ("md", "To ~~10~~ 12, or ~5 to ~6, in 1987[^9].", "To 12, or ~5 to ~6, in 1987."),
         ("md", "7. Tea.\n\n9. Salt.\n\n2020. We go on.", "7. Tea. 9. Salt. 2020. We go on."),
+        ("md", "##\xa0A*STAR and A*STAR", "A*STAR and A*STAR"),
         ("md", "1. Tea\n1. Salt", "1. Tea 2. Salt"),
         ("md", "    Class `C' and **class** `D'.", "Class `C' and class `D'."),
         ("md", "> 24 months\n\n> Quoted.", "> 24 months Quoted."),
