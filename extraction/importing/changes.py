@@ -61,7 +61,7 @@ def force_ocr(*, document: Document, numbers: Collection[int] | None = None) -> 
     """OCR adds a reading to each page. Passages stay in the readings that they were found in."""
     document = locked(document.pk)
     if document.format != Document.Format.PDF:
-        raise Refused("A text file has no page images for OCR to read.")
+        raise Refused("Only a PDF has page images for OCR to read.")
     if document.status == Status.WITHDRAWN or not has_every_page(document):
         raise Refused("Only a document whose pages have been read can be read again by OCR.")
     pages = document.pages.all() if numbers is None else document.pages.filter(number__in=numbers)

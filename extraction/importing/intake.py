@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
+from extraction.corpora import SAMPLE_IS_CLOSED
 from extraction.errors import Refused
 from extraction.importing import limits, manifests
 from extraction.importing.changes import retry_reading
@@ -58,8 +59,11 @@ def take_in(
     sources: Iterable[Source],
     manifest: Manifest | None = None,
     tick: Callable[[], None] = lambda: None,
+    invented: bool = False,
 ) -> Intake:
     """A file that cannot be had fails alone. With no `manifest`, one among the files is used."""
+    if corpus.invented and not invented:
+        return Intake(refusals=[SAMPLE_IS_CLOSED])
     clear_abandoned_drafts()
     intake, skipped = Intake(), []
     tables = [("", manifest)] if manifest else []

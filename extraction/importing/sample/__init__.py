@@ -60,7 +60,7 @@ def open_sample(*, by: User | None = None) -> Corpus:
     """The sample's corpus. The worker reads its reports and then extracts them."""
     corpus = _corpus(by)
     reports = [Source(name, len(pdf), partial(io.BytesIO, pdf)) for name, pdf in typeset().items()]
-    take_in(corpus=corpus, sources=reports)
+    take_in(corpus=corpus, sources=reports, invented=True)
     extract_sample.enqueue(corpus, [corpus.pk])
     return corpus
 

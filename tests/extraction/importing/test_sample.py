@@ -1,5 +1,9 @@
 """The sample goes through the real pipeline, and has something for each part of review."""
 
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+
 from extraction.corpora import create_corpus
 from extraction.importing.sample import FOOTER, open_sample, typeset
 from extraction.models import Reading
@@ -31,3 +35,13 @@ def test_the_sample_is_read_extracted_and_marked_as_invented(db, client_of):
     assert open_sample() == corpus
     work()
     assert (corpus.documents.count(), corpus.runs.count()) == (3, 1)
+
+
+def test_the_sample_takes_no_other_document(db, client_of, tmp_path):
+    corpus, client = open_sample(), client_of(make_user("root", is_superuser=True))
+    posted = {"files": SimpleUploadedFile("r.txt", b"Words.")}
+    assert "only invented reports" in client.post("/c/sample/upload/", posted, follow=True).text
+    (tmp_path / "r.txt").write_text("Words.")
+    with pytest.raises(CommandError, match="only invented reports"):
+        call_command("import_documents", tmp_path, corpus="sample")
+    assert corpus.documents.count() == 3
