@@ -16,6 +16,7 @@ from extraction.llm.request import Request
 DEFAULT_MODEL = "claude-sonnet-5-6"
 ANTHROPIC = "https://api.anthropic.com"
 EFFORTS = ("low", "medium", "high", "xhigh", "max", "default")
+NUMBER_LIMIT = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def current_setup() -> Setup:
     model = _text("SHOCKBOOK_MODEL") or DEFAULT_MODEL
     if len(model) > 100:
         raise Stopped("SHOCKBOOK_MODEL is longer than 100 characters.")
+    if not model.isprintable():
+        raise Stopped("SHOCKBOOK_MODEL holds a character that no model's name has. Type it again.")
     effort = _text("SHOCKBOOK_EFFORT").lower() or "medium"
     if effort not in EFFORTS:
         raise Stopped(f"SHOCKBOOK_EFFORT must be one of {', '.join(EFFORTS)}.")
@@ -78,6 +81,14 @@ def current_setup() -> Setup:
     )
 
 
+def why_unavailable() -> str:
+    """Says why Claude cannot be asked, or nothing. It serves pages that must work without it."""
+    try:
+        return current_setup().missing
+    except Stopped as error:
+        return str(error)
+
+
 def _text(name: str) -> str:
     return os.environ.get(name, "").strip()
 
@@ -87,11 +98,13 @@ def _number(name: str, least: float) -> Decimal | None:
         return None
     try:
         number = Decimal(_text(name).removeprefix("$"))
-        if least <= number < 1_000_000:
+        if least <= number < NUMBER_LIMIT:
             return number
     except InvalidOperation:
         pass
-    raise Stopped(f"{name} must be a number from {least}, not {_text(name)!r}.")
+    raise Stopped(
+        f"{name} must be a number from {least} and under {NUMBER_LIMIT}, not {_text(name)!r}."
+    )
 
 
 def _price(model: str) -> Price | None:
@@ -109,7 +122,8 @@ def _url() -> str:
     try:
         parts = urlsplit(url)
         host, _ = parts.hostname, parts.port  # reading a bad port raises
-        if parts.scheme in ("http", "https") and host:
+        # `urlsplit` passes over tabs and line ends, on which the SDK would fail at the first call.
+        if parts.scheme in ("http", "https") and host and url.isprintable() and " " not in host:
             return url
     except ValueError:
         pass

@@ -19,7 +19,7 @@ from extraction.feedback.fields import FIELDS
 from extraction.feedback.rules import Rule
 from extraction.improving import cycles, versions
 from extraction.improving.profiling import profiles_of
-from extraction.llm.setup import current_setup
+from extraction.llm.setup import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.profiles import Improvement, Proposal
 from extraction.running.orders import parse_budget
@@ -38,8 +38,14 @@ class ImproveForm(forms.Form):
     def __init__(self, *args: Any, names: list[str]) -> None:
         super().__init__(*args)
         self.fields["profile"] = forms.ChoiceField(choices=[(name, name) for name in names])
-        if current_setup().missing:
+        self.no_model = why_unavailable()
+        if self.no_model:
             del self.fields["reviewer"], self.fields["budget"]
+
+    def clean(self) -> None:
+        # A page drawn before the settings changed still offers Claude.
+        if self.no_model and self.data.get("reviewer") == Improvement.Reviewer.CLAUDE:
+            raise forms.ValidationError(self.no_model)
 
     def clean_budget(self) -> Decimal | None:
         try:

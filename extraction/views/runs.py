@@ -16,7 +16,7 @@ from extraction import runs
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
 from extraction.finding.claude.extractor import SAMPLES
-from extraction.llm.setup import current_setup
+from extraction.llm.setup import why_unavailable
 from extraction.mentions import queue_filing
 from extraction.models import Chunk, Corpus, Document, Role, Run
 from extraction.running import orders, progress
@@ -80,10 +80,6 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
             messages.info(request, "Nothing is left for that extractor to do.")
         except Refused as refusal:
             messages.error(request, str(refusal))
-    try:
-        missing = current_setup().missing
-    except Refused as refusal:
-        missing = str(refusal)
     listed = corpus.runs.defer("prompts", "examples").annotate(
         total=Count("documents"), done=Count("documents", filter=Q(documents__state="done"))
     )
@@ -91,7 +87,7 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
     spent = progress.by_run(list(page))
     context = {
         "form": form,
-        "missing": missing,
+        "missing": why_unavailable(),
         "unfinished": unfinished,
         "ready": orders.ready(corpus).count(),
         "undone": orders.undone(corpus, Run.Extractor.BUILTIN).count(),

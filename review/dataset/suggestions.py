@@ -15,7 +15,7 @@ from extraction.finding.countries import load_country, load_language
 from extraction.llm.client import new_budget, open_model
 from extraction.llm.errors import ModelError, OverBudget, Stopped
 from extraction.llm.prompts import fill
-from extraction.llm.setup import current_setup
+from extraction.llm.setup import why_unavailable
 from extraction.models import Corpus, Reading
 from extraction.reading.tables import page_tables
 from review.checkpoint.evidence import citations
@@ -35,18 +35,10 @@ from review.models.shocks import Shock, Suggestion
 State = Suggestion.State
 
 
-def unavailable() -> str:
-    """Why Claude cannot be asked, or nothing."""
-    try:
-        return current_setup().missing
-    except Stopped as error:
-        return str(error)
-
-
 @transaction.atomic
 def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal | None) -> int:
     """Queue those acts that have passages and are not waiting already, under one budget."""
-    if cause := unavailable():
+    if cause := why_unavailable():
         raise Refused(cause)
     corpus.lock()
     able = corpus.acts.filter(evidence__passage__isnull=False).exclude(

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
+from extraction.llm.setup import why_unavailable
 from extraction.models import Corpus, Role
 from review.dataset import coding, previews, suggestions
 from review.dataset.clues import clues
@@ -115,7 +116,7 @@ def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200
 
 
 def _suggestion_context() -> dict[str, Any]:
-    return {"no_model": suggestions.unavailable(), "budget_form": BudgetForm(initial={"limit": 1})}
+    return {"no_model": why_unavailable(), "budget_form": BudgetForm(initial={"limit": 1})}
 
 
 @require_POST

@@ -11,6 +11,7 @@ from django.urls import path
 
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
+from extraction.llm.setup import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.replies import Call
 from review.dataset import suggestions
@@ -64,7 +65,7 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
         "protocol": Protocol.of(corpus),
         "coders": coders_concord(corpus),
         "with_model": suggestions.reviewers_concord(corpus, everything),
-        "no_model": suggestions.unavailable(),
+        "no_model": why_unavailable(),
         "budget_form": BudgetForm(initial={"limit": 10}),
         "suggested": dict(Counter(dict(asked.order_by("pk").values_list("act", "state")).values())),
         "spent": Call.objects.filter(budget__in=asked.values("budget")).aggregate(sum=Sum("cost"))[
