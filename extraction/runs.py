@@ -61,17 +61,26 @@ def start_run(
 
 def _take_on(run: Run, document: Document) -> None:
     part, _ = run.documents.get_or_create(document=document, revision=document.revision)
+    # The run was cancelled, or the document was removed or changed and has been put back.
     if part.state == RunDocument.State.CANCELLED:
-        # It was removed, and has been put back.
         run.documents.filter(pk=part.pk).update(state=RunDocument.State.RUNNING)
-        part.chunks.filter(state=Chunk.State.CANCELLED).update(state=Chunk.State.WAITING, error="")
+    part.chunks.filter(state=Chunk.State.CANCELLED).update(state=Chunk.State.WAITING, error="")
 
 
+@transaction.atomic
 def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = None) -> Run:
     """Go on with a run's own documents: in a new run, if the model or prompt has changed."""
-    if not run.is_unfinished:
-        raise Refused(f"{run} has ended. Start a new one: no stored reply is paid for twice.")
-    parts = run.documents.exclude(state=RunDocument.State.DONE)
+    run.corpus.lock()
+    with tasks.locked(run.pk) as run:
+        if not run.can_resume:
+            why = "has ended" if run.state == Run.State.DONE else "has given way to a later run"
+            raise Refused(f"{run} {why}. Start a new one: no stored reply is paid for twice.")
+        if run.state == Run.State.CANCELLED:
+            if other := unfinished_run(run.corpus, run.extractor):
+                raise Refused(f"Finish or cancel {other} first.")
+            # It goes on as any paused run does, with its own prompt, replies and budget.
+            tasks.end(run, Run.State.PAUSED)
+    parts = run.documents.newest().exclude(state=RunDocument.State.DONE)
     resumed = start_run(
         corpus=run.corpus,
         documents=Document.objects.filter(runs__in=parts),
@@ -112,12 +121,10 @@ def retry_chunk(*, chunk: Chunk) -> None:
     chunk.run_document.run.corpus.lock()
     with tasks.locked(chunk.run_document.run_id) as run:
         if run.state == Run.State.CANCELLED:
-            raise Refused(f"{run} was cancelled.")
+            raise Refused(f"{run} was cancelled. Resume it first.")
         if (other := unfinished_run(run.corpus, run.extractor)) and other != run:
             raise Refused(f"Finish or cancel {other} first.")
-        failed = run.chunks.filter(
-            pk=chunk.pk, state__in=[Chunk.State.FAILED, Chunk.State.DECLINED]
-        )
+        failed = run.chunks.filter(pk=chunk.pk, state__in=Chunk.TROUBLED)
         if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now()):
             run.documents.filter(pk=chunk.run_document_id).update(state=RunDocument.State.RUNNING)
             _go(run)
@@ -132,7 +139,7 @@ def mark_as_read(*, chunk: Chunk, by: User) -> None:
 
 
 def cancel_run(*, run: Run, why: str = "") -> None:
-    """What it has found stays. Documents that it did not finish are left for the next run."""
+    """What it has found stays. What it did not finish waits for `resume_run` or the next run."""
     with tasks.locked(run.pk) as run:
         if not run.is_unfinished:
             return

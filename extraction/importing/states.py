@@ -8,6 +8,7 @@ from itertools import groupby
 from django.db.models import Count, Max, QuerySet
 
 from extraction.models import Document, Page, Reading, RunDocument
+from extraction.running.failures import Failure, failures_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class State:
     extracted: int
     """The latest revision that any extractor has done, or 0."""
     extracting: bool
+    failure: Failure | None
 
     @property
     def unread(self) -> int:
@@ -38,6 +40,8 @@ class State:
             return self.document.status
         if self.extracting:
             return "extracting"
+        if self.failure:
+            return "extraction_failed"
         if self.extracted == self.document.revision:
             return "extracted"
         return "outdated" if self.extracted else "unextracted"
@@ -50,8 +54,7 @@ class State:
 
     @property
     def tone(self) -> str:
-        tones = {"extracting": "running", "extracted": "done", "outdated": "warning"}
-        return tones.get(self.key, self.key)
+        return TONES.get(self.key, self.key)
 
 
 LABELS = {
@@ -60,9 +63,16 @@ LABELS = {
     "failed": "Failed",
     "unextracted": "Ready to extract",
     "extracting": "Extracting",
+    "extraction_failed": "Extraction failed",
     "outdated": "Extraction out of date",
     "extracted": "Extracted",
     "withdrawn": "Removed",
+}
+TONES = {
+    "extracting": "running",
+    "extraction_failed": "error",
+    "outdated": "warning",
+    "extracted": "done",
 }
 PAGE_LABELS = {
     "text": "Read from the file",
@@ -74,7 +84,7 @@ PAGE_LABELS = {
 
 
 def states_of(documents: QuerySet[Document]) -> list[State]:
-    """In four queries, however many there are."""
+    """In six queries, however many there are."""
     among = documents.order_by().values("pk")
     pages: dict[int, Counter[str]] = defaultdict(Counter)
     rows = Page.objects.filter(document__in=among).values_list("document", "state")
@@ -83,7 +93,11 @@ def states_of(documents: QuerySet[Document]) -> list[State]:
     parts = RunDocument.objects.filter(document__in=among).values_list("document")
     done = dict(parts.filter(state=RunDocument.State.DONE).annotate(Max("revision")))
     running = {pk for (pk,) in parts.filter(state=RunDocument.State.RUNNING, run__state="running")}
-    return [State(d, pages[d.pk], done.get(d.pk, 0), d.pk in running) for d in documents]
+    failures = failures_of(documents)
+    return [
+        State(d, pages[d.pk], done.get(d.pk, 0), d.pk in running, failures.get(d.pk))
+        for d in documents
+    ]
 
 
 def runs_of(numbers: Iterable[int]) -> list[tuple[int, int]]:

@@ -61,6 +61,33 @@ class Run(models.Model):
     def is_unfinished(self) -> bool:
         return self.state in Run.UNFINISHED
 
+    @property
+    def can_resume(self) -> bool:
+        """A later run takes over a cancelled one's documents, and perhaps its budget."""
+        if self.state != Run.State.CANCELLED:
+            return self.is_unfinished
+        return not self.corpus.runs.filter(extractor=self.extractor, pk__gt=self.pk).exists()
+
+    @property
+    def troubled_chunks(self) -> models.QuerySet["Chunk"]:
+        """Those that the extractor could not read, or would not."""
+        parts = self.documents.newest()
+        chunks = Chunk.objects.filter(run_document__in=parts, state__in=Chunk.TROUBLED)
+        return chunks.select_related("run_document__document").order_by(
+            "run_document", "first_page"
+        )
+
+
+class RunDocumentQuerySet(models.QuerySet["RunDocument"]):
+    def newest(self) -> "RunDocumentQuerySet":
+        """One for each document of a run, which begins a document again if it is edited."""
+        newer = RunDocument.objects.filter(
+            run=models.OuterRef("run"),
+            document=models.OuterRef("document"),
+            revision__gt=models.OuterRef("revision"),
+        )
+        return self.filter(~models.Exists(newer))
+
 
 class RunDocument(models.Model):
     """One run's work on one revision of one document."""
@@ -80,6 +107,8 @@ class RunDocument(models.Model):
     planned = models.BooleanField(default=False)
     # Page number to the reason that it was left out.
     screened = models.JSONField(default=dict)
+
+    objects = RunDocumentQuerySet.as_manager()
 
     class Meta:
         constraints = [
@@ -108,6 +137,7 @@ class Chunk(models.Model):
         CANCELLED = "cancelled"
 
     OPEN = (State.WAITING, State.BATCHED, State.HELD)
+    TROUBLED = (State.DECLINED, State.FAILED)
 
     run_document = models.ForeignKey(RunDocument, models.CASCADE, related_name="chunks")
     first_page = models.PositiveIntegerField()

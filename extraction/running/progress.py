@@ -57,6 +57,8 @@ class DocumentProgress:
         """A tone, as the style sheet names it, and the words."""
         if self.part.state == RunDocument.State.DONE and self.chunks[State.DECLINED]:
             return "warning", "Needs a person"
+        if self.part.state == RunDocument.State.CANCELLED and self.part.is_outdated:
+            return "warning", "Changed or removed meanwhile"
         if self.part.state != RunDocument.State.RUNNING:
             return self.part.state, self.part.get_state_display()
         if not self.is_under_way:
@@ -77,8 +79,16 @@ def by_document(run: Run) -> list[DocumentProgress]:
         DocumentProgress(
             part, chunks[part.pk], found.get(part.pk, 0), spent.get(part.document_id, Spend())
         )
-        for part in run.documents.select_related("document__corpus").order_by("pk")
+        for part in run.documents.newest().select_related("document__corpus").order_by("pk")
     ]
+
+
+def document_counts(runs: Sequence[Run]) -> dict[int, tuple[int, int]]:
+    """For each run, how many documents it has done and how many it has."""
+    rows = RunDocument.objects.filter(run__in=runs).newest().values_list("run")
+    done = Count("pk", filter=Q(state=RunDocument.State.DONE))
+    counted = rows.annotate(done=done, total=Count("pk"))
+    return defaultdict(lambda: (0, 0), {run: (done, total) for run, done, total in counted})
 
 
 def by_run(runs: Sequence[Run]) -> dict[int, Spend]:

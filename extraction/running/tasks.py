@@ -68,7 +68,7 @@ def settle(run: Run, part: RunDocument | None = None) -> None:
         tend_batches.enqueue(run.corpus, [run.pk])
     elif held := chunks.filter(state=State.HELD).order_by("asked_at").last():
         end(run, Run.State.PAUSED, held.error)
-    elif failed := run.documents.filter(state=RunDocument.State.FAILED).first():
+    elif failed := run.documents.newest().filter(state=RunDocument.State.FAILED).first():
         cause = failed.error or failed.chunks.filter(state=State.FAILED)[0].error
         end(run, Run.State.FAILED, f"{failed.document.name}: {cause}")
     else:

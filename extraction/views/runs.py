@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -16,9 +15,10 @@ from extraction import runs
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
 from extraction.finding.claude.extractor import SAMPLES
+from extraction.llm.prices import dollars
 from extraction.llm.setup import why_unavailable
 from extraction.mentions import queue_filing
-from extraction.models import Chunk, Corpus, Document, Role, Run
+from extraction.models import Corpus, Document, Role, Run
 from extraction.running import orders, progress
 from extraction.running.estimates import estimate
 
@@ -40,8 +40,9 @@ class BudgetForm(forms.Form):
             self.fields["budget"].widget.attrs["placeholder"] = cap
 
     def clean_budget(self) -> Decimal | None:
+        # A cap that is sent back as shown must not be granted afresh to a run that takes over.
+        text = self.cleaned_data["budget"] if "budget" in self.changed_data else ""
         try:
-            text = self.cleaned_data["budget"]
             return orders.parse_budget(text) if text else None
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
@@ -80,21 +81,21 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
             messages.info(request, "Nothing is left for that extractor to do.")
         except Refused as refusal:
             messages.error(request, str(refusal))
-    listed = corpus.runs.defer("prompts", "examples").annotate(
-        total=Count("documents"), done=Count("documents", filter=Q(documents__state="done"))
-    )
+    listed = corpus.runs.defer("prompts", "examples")
     page = Paginator(listed.order_by("-pk"), RUNS_A_PAGE).get_page(request.GET.get("page"))
-    spent = progress.by_run(list(page))
+    spent, counts = progress.by_run(list(page)), progress.document_counts(list(page))
+    last_paid = listed.filter(extractor=Run.Extractor.CLAUDE).order_by("pk").last()
     context = {
         "form": form,
         "missing": why_unavailable(),
         "unfinished": unfinished,
+        "cancelled": last_paid if last_paid and last_paid.state == Run.State.CANCELLED else None,
         "ready": orders.ready(corpus).count(),
         "undone": orders.undone(corpus, Run.Extractor.BUILTIN).count(),
         "yearless": corpus.documents.filter(status=Document.Status.NEEDS_YEAR).count(),
         "reading": corpus.documents.filter(status=Document.Status.READING).count(),
         "page": page,
-        "runs": [(run, spent[run.pk]) for run in page],
+        "runs": [(run, spent[run.pk], *counts[run.pk]) for run in page],
         "live": any(run.is_running for run in page),
     }
     return render(request, "runs/extract.html", context, status=422 if form.errors else 200)
@@ -126,19 +127,32 @@ def one_run(request: Request, corpus: Corpus, number: int) -> HttpResponse:
         except Refused as refusal:
             messages.error(request, str(refusal))
         return redirect(run)
-    rows = progress.by_document(run)
-    context = {
-        "run": run,
+    context = _progress_of(run) | {
         "form": form,
+        "waiting": progress.waiting_for(run),
+        "troubled": run.troubled_chunks,
+    }
+    return render(request, "runs/run.html", context, status=422 if form.errors else 200)
+
+
+def _progress_of(run: Run) -> dict[str, Any]:
+    rows = progress.by_document(run)
+    return {
+        "run": run,
         "rows": rows,
         "done": sum(row.part.state == "done" for row in rows),
         "spend": progress.by_run([run])[run.pk],
-        "waiting": progress.waiting_for(run),
-        "troubled": run.chunks.filter(state__in=[Chunk.State.DECLINED, Chunk.State.FAILED])
-        .select_related("run_document__document")
-        .order_by("run_document", "first_page"),
     }
-    return render(request, "runs/run.html", context, status=422 if form.errors else 200)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+def confirm_cancel(request: Request, corpus: Corpus, number: int) -> HttpResponse:
+    run = get_object_or_404(corpus.runs, pk=number)
+    if not run.is_unfinished:
+        return redirect(run)
+    held = run.budget.held if run.budget else 0
+    context = _progress_of(run) | {"held": dollars(held) if held else ""}
+    return render(request, "runs/cancel.html", context)
 
 
 @corpus_view(Role.VIEWER)
@@ -177,6 +191,7 @@ urlpatterns = [
     path("runs/", extract, name="runs"),
     path("runs/estimate/", estimated, name="estimate"),
     path("runs/<int:number>/", one_run, name="run"),
+    path("runs/<int:number>/cancel/", confirm_cancel, name="cancel_run"),
     path("runs/<int:number>/documents/<int:part>/", run_document, name="run_document"),
     path("runs/<int:number>/chunks/<int:chunk>/", chunk_action, name="run_chunk"),
 ]

@@ -3,16 +3,24 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from statistics import median
+from typing import NamedTuple
 
 from django.db.models import Count, F
 
 from extraction.models import Corpus, Document, Page, RunDocument
+from extraction.running.failures import Failure, failures_of
 from review.checkpoint.drawing import UNREAD
 from review.models import Act, Evidence
 
 NEIGHBOURS = 6
 LOW = 1 / 3
 """A year stands out when it has less than this share of its neighbours' median."""
+
+
+class Problem(NamedTuple):
+    document: Document
+    label: str
+    failure: Failure | None = None
 
 
 @dataclass
@@ -22,7 +30,7 @@ class Year:
     year: int | None
     until: int | None = None
     documents: list[Document] = field(default_factory=list)
-    problems: list[tuple[Document, str]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     extracted: bool = False
     cited: int = 0
     """Acts with evidence in this year's documents, whenever they were enacted."""
@@ -70,20 +78,21 @@ def _add_documents(corpus: Corpus, years: dict[int | None, Year]) -> None:
     pages = Page.objects.filter(document__corpus=corpus, state__in=UNREAD)
     unread = dict(pages.values_list("document").annotate(count=Count("pk")))
     parts = RunDocument.objects.filter(run__corpus=corpus, revision=F("document__revision"))
-    states = set(parts.values_list("document", "state"))
+    done = set(parts.filter(state=RunDocument.State.DONE).values_list("document", flat=True))
+    failures = failures_of(corpus.documents.all())
     for document in corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("name"):
         row = years.setdefault(document.year, Year(document.year))
         row.documents.append(document)
         if count := unread.get(document.pk):
-            row.problems.append((document, f"{count} unread page{'s' * (count > 1)}"))
+            row.problems.append(Problem(document, f"{count} unread page{'s' * (count > 1)}"))
         if document.status != Document.Status.READY:
-            row.problems.append((document, document.get_status_display().lower()))
-        elif (document.pk, RunDocument.State.DONE) in states:
-            row.extracted = True
-        elif (document.pk, RunDocument.State.FAILED) in states:
-            row.problems.append((document, "extraction failed"))
-        else:
-            row.problems.append((document, "not extracted"))
+            row.problems.append(Problem(document, document.get_status_display().lower()))
+            continue
+        row.extracted |= document.pk in done
+        if failure := failures.get(document.pk):
+            row.problems.append(Problem(document, "extraction failed", failure))
+        elif document.pk not in done:
+            row.problems.append(Problem(document, "not extracted"))
 
 
 def _warnings(year: int, years: dict[int | None, Year]) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from django.db.models import QuerySet
 
+from extraction.importing.states import states_of
 from extraction.models import Corpus, Document, Reading
 from extraction.reading.view import View, flatten
 from extraction.spreadsheets.writing import Cell, Column, Table
@@ -39,6 +40,13 @@ DOCUMENTS = (
     Column("kind", "string", "Kind of document."),
     Column("source_url", "string", "Where the file came from."),
     Column("error", "string", "Why the file could not be read."),
+    Column(
+        "extraction",
+        "string",
+        "One of unextracted, extracting, extraction_failed, outdated and extracted. "
+        "Empty unless the status is ready.",
+    ),
+    Column("extraction_error", "string", "The pages on which extraction failed, and why."),
 )
 PAGES = (
     DOCUMENT,
@@ -95,6 +103,7 @@ def _documents(corpus: Corpus, everything: bool) -> list[Document]:
 
 
 def documents_table(corpus: Corpus, everything: bool = False) -> Table:
+    states = {state.document.pk: state for state in states_of(corpus.documents.all())}
     rows = (
         (
             *(
@@ -109,6 +118,8 @@ def documents_table(corpus: Corpus, everything: bool = False) -> Table:
             ),
             json.dumps(d.metadata, ensure_ascii=False, sort_keys=True),
             *(d.kind, d.source_url, d.error),
+            states[d.pk].key if d.status == Document.Status.READY else "",
+            str(states[d.pk].failure or ""),
         )
         for d in _documents(corpus, everything)
     )

@@ -8,6 +8,7 @@ from django.db.models import Count
 
 from extraction.finding.countries import load_country
 from extraction.models import Corpus, Document, Page, Reading, RunDocument
+from extraction.running.failures import failures_of
 from review.checkpoint.agreement import agreement_of
 from review.checkpoint.audit import reports_of
 from review.dataset.dataset import Dataset, count, spans
@@ -69,7 +70,7 @@ def _criteria(corpus: Corpus) -> Iterator[str]:
 
 
 def _extraction(corpus: Corpus) -> Iterator[str]:
-    done = RunDocument.objects.filter(run__corpus=corpus, state=RunDocument.State.DONE)
+    done = RunDocument.objects.filter(run__corpus=corpus, state=RunDocument.State.DONE).newest()
     documents, screened = Counter[int](), Counter[int]()
     for run_id, left_out in done.values_list("run", "screened"):
         documents[run_id] += 1
@@ -83,6 +84,11 @@ def _extraction(corpus: Corpus) -> Iterator[str]:
     header = "| started | extractor | model | prompt hash | samples | state | documents | "
     header += "pages screened out |"
     yield "\n".join([header, "|---" * 8 + "|", *rows]) if rows else "No extractor was run."
+    if failed := len(failures_of(corpus.documents.all())):
+        yield (
+            f"Extraction failed in all or part of {count(failed, 'document')}, so acts there may "
+            "be missing. The warnings below and documents.csv give the pages and the causes."
+        )
 
 
 def _review(dataset: Dataset) -> Iterator[str]:

@@ -16,6 +16,7 @@ from django.utils import timezone
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus, Document, Page, RunDocument
+from extraction.running.failures import failures_of
 from extraction.spreadsheets.archives import write_zip
 from extraction.spreadsheets.writing import Column, Table, to_bytes
 from review.checkpoint import blindness
@@ -45,6 +46,7 @@ def release_warnings(dataset: Dataset) -> list[str]:
     documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN)
     unread = (Page.State.UNREAD, Page.State.AWAITING_OCR)
     ready = documents.filter(status=Document.Status.READY)
+    failures = failures_of(ready)
     counts = {
         ("act", "Undecided at Checkpoint 1, so left out"): corpus.acts.filter(
             status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
@@ -56,7 +58,7 @@ def release_warnings(dataset: Dataset) -> list[str]:
             document__in=documents, state__in=unread
         ),
         ("document", "Failed, still being read or without a year"): documents.exclude(pk__in=ready),
-        ("document", "Not yet searched for acts"): ready.exclude(
+        ("document", "Not yet searched for acts"): ready.exclude(pk__in=failures).exclude(
             pk__in=RunDocument.objects.filter(
                 state=RunDocument.State.DONE, revision=F("document__revision")
             ).values("document")
@@ -66,6 +68,11 @@ def release_warnings(dataset: Dataset) -> list[str]:
         f"{problem}: {count(number, noun)}."
         for (noun, problem), rows in counts.items()
         if (number := rows.count())
+    ]
+    found += [
+        f"Extraction failed, so acts may be missing from {document.place}. {failures[document.pk]} "
+        f"It can be retried from run {failures[document.pk].run}, on the Extract page."
+        for document in ready.filter(pk__in=failures).order_by("year", "name", "sha256")
     ]
     series = [warning for scope in _scopes(dataset) for warning in dataset.warnings(scope)]
     return found + list(dict.fromkeys(series))

@@ -16,7 +16,7 @@ def coverage_page(request: Request, corpus: Corpus) -> HttpResponse:
         "years": years,
         "most": max((year.acts for year in years), default=0),
         "missing": sum(year.span for year in years if year.warnings and not year.documents),
-        "troubled": len({document for year in years for document, _ in year.problems}),
+        "troubled": len({problem.document for year in years for problem in year.problems}),
         "thin": sum(bool(year.warnings and year.documents) for year in years),
     }
     return render(request, "checking/coverage.html", context)

@@ -16,7 +16,7 @@ from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.foreground import drain
 from extraction.mentions import queue_filing
-from extraction.models import Chunk, Corpus, Document, Run, RunDocument
+from extraction.models import Corpus, Document, Run, RunDocument
 from extraction.running.estimates import estimate
 from extraction.running.orders import Order, documents_for, parse_budget, run_for
 from extraction.running.progress import by_document, by_run, waiting_for
@@ -27,6 +27,7 @@ HINTS = {
     Run.State.PAUSED.value: "To go on, run the command again with a higher --budget.",
     Run.State.STOPPED.value: "Then run the command again to go on.",
     Run.State.FAILED.value: "Run the command again to retry what failed.",
+    Run.State.CANCELLED.value: "Its page says how to go on.",
 }
 
 
@@ -98,8 +99,7 @@ class Command(ShockbookCommand):
         if run.budget:
             spend = by_run([run])[run.pk]
             self.say(f"Cost: {spend}, in {spend.calls:,} calls to {run.model}.")
-        troubled = run.chunks.filter(state__in=[Chunk.State.DECLINED, Chunk.State.FAILED])
-        for chunk in troubled.select_related("run_document__document"):
+        for chunk in run.troubled_chunks:
             place = f"{chunk.run_document.document.name}, {chunk.pages}"
             self.say(f"{chunk.get_state_display()}: {place}. {chunk.error}")
         if run.state != Run.State.DONE:

@@ -3,7 +3,12 @@ from django.core.management import CommandError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from extraction.models import Chunk
+from extraction import jobs
+from extraction.foreground import drain
+from extraction.importing.changes import set_details
+from extraction.llm.prices import dollars
+from extraction.models import Chunk, ExtractedAct
+from review.checkpoint.decisions import judge_acts
 from tests.making import make_document, work
 from tests.standin.replies import act, faithful, found
 from tests.standin.server import Say
@@ -121,3 +126,112 @@ def test_queries_do_not_grow_with_documents_or_runs(corpus, extract, admin):
             admin.get(corpus.runs.latest("pk").get_absolute_url())
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def work_until_a_chunk_is_done():
+    while not Chunk.objects.filter(state="done").exists():
+        assert jobs.work_next()
+
+
+@pytest.fixture
+def half_paid(corpus, report, claude):
+    """A run with a cap of $5 that has done one of its three chunks."""
+    claude("--budget", "5", "--background")
+    work_until_a_chunk_is_done()
+    return corpus.runs.get()
+
+
+def test_cancelling_a_paid_run_asks_first_and_says_what_is_spent(half_paid, admin, standin):
+    url = half_paid.get_absolute_url()
+    page = admin.get(url).text
+    assert f'href="{url}cancel/"' in page
+    assert 'value="cancel"' not in page
+    question = admin.get(f"{url}cancel/").text
+    for said in (f"{dollars(standin.meter.dollars)}</strong>, in 3 calls", "not refunded", "$5.00"):
+        assert said in question
+    half_paid.refresh_from_db()
+    assert half_paid.is_running
+    admin.post(url, {"action": "cancel"})
+    assert admin.get(f"{url}cancel/").url == url
+
+
+def test_a_cancelled_run_resumes_under_its_cap_and_pays_for_nothing_twice(
+    corpus, half_paid, admin, standin, reviewer
+):
+    url = half_paid.get_absolute_url()
+    admin.post(url, {"action": "cancel"})
+    work()
+    # A new run would show this decision in its prompt, and so ask about every page again.
+    judge_acts(acts=corpus.acts.live()[:1], value="accepted", by=reviewer)
+    make_document(corpus, "The Tea Tax Act of 1969 raised the tax.", year=1970)
+    assert 'value="resume"' in admin.get(url).text
+    admin.post(url, {"action": "resume", "budget": ""})
+    work()
+    run = corpus.runs.get()
+    assert (run.state, run.budget.limit, run.documents.count()) == ("done", 5, 1)
+    assert (len(standin.asked), corpus.acts.live().count()) == (9, 7)
+    assert ExtractedAct.objects.count() == 9
+
+
+def test_resuming_with_another_model_gets_only_what_is_left_of_the_cap(
+    corpus, half_paid, admin, monkeypatch
+):
+    admin.post(half_paid.get_absolute_url(), {"action": "cancel"})
+    for name, value in {"MODEL": "other", "PRICE_INPUT": "2", "PRICE_OUTPUT": "10"}.items():
+        monkeypatch.setenv(f"SHOCKBOOK_{name}", value)
+    admin.post(half_paid.get_absolute_url(), {"action": "resume", "budget": "5.00"})
+    later = corpus.runs.get(model="other")
+    assert float(later.budget.limit) == pytest.approx(5 - float(half_paid.budget.spent), abs=1e-4)
+    assert later.budget.limit < 5
+
+    admin.post(later.get_absolute_url(), {"action": "cancel"})
+    page = admin.post(half_paid.get_absolute_url(), {"action": "resume"}, follow=True).text
+    assert "has given way to a later run" in page
+    assert 'value="resume"' not in page
+    assert set(corpus.runs.values_list("state", flat=True)) == {"cancelled"}
+
+
+@pytest.mark.parametrize("cancel_arrives", [False, True])
+def test_a_cancelled_batch_resumes(corpus, report, claude, standin, admin, cancel_arrives):
+    standin.hold_batches = True
+    claude("--batch", "--background")
+    work()
+    url = corpus.runs.get().get_absolute_url()
+    admin.post(url, {"action": "cancel"})
+    if cancel_arrives:
+        work()
+    standin.hold_batches = False
+    admin.post(url, {"action": "resume"})
+    drain(corpus.jobs.all())
+    assert (corpus.runs.get().state, corpus.acts.live().count()) == ("done", 7)
+    assert len(standin.asked) == 9
+
+
+def test_a_free_run_is_cancelled_at_once_and_resumes(corpus, report, extract, admin):
+    extract("--background")
+    url = corpus.runs.get().get_absolute_url()
+    assert 'value="cancel"' in admin.get(url).text
+    admin.post(url, {"action": "cancel"})
+    work()
+    admin.post(url, {"action": "resume"})
+    work()
+    assert (corpus.runs.get().state, corpus.acts.live().count()) == ("done", 7)
+
+
+def test_a_document_edited_during_a_run_is_counted_once(report, half_paid, claude, admin, standin):
+    set_details(document=report, details={"year": 1966})
+    assert "1 of 1 documents done, 7 pages read" in claude()
+    page = admin.get(half_paid.get_absolute_url())
+    (row,) = page.context["rows"]
+    assert float(row.spend.cost) == pytest.approx(float(standin.meter.dollars))
+    assert row.spend == page.context["spend"]
+    assert "1 of 1 document done" in page.text
+    assert ">1 of 1<" in admin.get(RUNS).text
+
+
+def test_a_run_says_that_a_document_was_changed_under_it(report, half_paid, admin):
+    set_details(document=report, details={"year": 1966})
+    work()
+    page = admin.get(half_paid.get_absolute_url()).text
+    assert "Changed or removed meanwhile" in page
+    assert "Whatever is still to do" in page

@@ -36,7 +36,7 @@ def test_unread_pages_and_unextracted_documents_are_named(corpus):
     undated, removed = make_document(corpus, "When?", year=None), make_document(corpus, "Gone.")
     corpus.documents.filter(pk=undated.pk).update(status="needs_year")
     corpus.documents.filter(pk=removed.pk).update(status="withdrawn")
-    assert [(row.year, problem) for row in coverage(corpus) for _, problem in row.problems] == [
+    assert [(row.year, one.label) for row in coverage(corpus) for one in row.problems] == [
         (1960, "1 unread page"),
         (1961, "not extracted"),
         (None, "needs a year"),

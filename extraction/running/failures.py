@@ -1,0 +1,55 @@
+"""Finds the documents whose extraction failed, wholly or on some pages, and is not yet mended."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.db.models import F, QuerySet
+
+from extraction.models import Chunk, Document, RunDocument
+
+
+@dataclass(frozen=True)
+class Failure:
+    run: int
+    causes: tuple[str, ...]
+    """Each names the pages that it kept from being searched, unless that was all of them."""
+
+    def __str__(self) -> str:
+        return " ".join(self.causes)
+
+
+def failures_of(documents: QuerySet[Document]) -> dict[int, Failure]:
+    """Returns the latest failure of each ready document that has one, in two queries.
+
+    Pages that a model declined count until a person has read them. Cancelling the run, or editing
+    the document, mends nothing.
+    """
+    among = documents.filter(status=Document.Status.READY).order_by().values("pk")
+    parts = RunDocument.objects.filter(document__in=among)
+    causes = _causes_by_part(parts)
+    history = defaultdict(list)
+    described = parts.annotate(extractor=F("run__extractor")).defer("screened")
+    for part in described.order_by("revision", "pk"):
+        history[part.document_id].append(part)
+        if part.error:
+            causes[part.pk].append(part.error)
+    failures = {}
+    for document, work in history.items():
+        whole = [p for p in work if p.state == RunDocument.State.DONE and not causes[p.pk]]
+        # An extractor that fails on text that it has done before has lost nothing.
+        done = {(part.extractor, part.revision) for part in whole}
+        for part in work[work.index(whole[-1]) + 1 if whole else 0 :]:
+            if causes[part.pk] and (part.extractor, part.revision) not in done:
+                failures[document] = Failure(part.run_id, tuple(causes[part.pk]))
+    return failures
+
+
+def _causes_by_part(parts: QuerySet[RunDocument]) -> defaultdict[int, list[str]]:
+    chunks = Chunk.objects.filter(run_document__in=parts, state__in=Chunk.TROUBLED)
+    pages: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+    for chunk in chunks.defer("readings", "notes").order_by("first_page"):
+        pages[chunk.run_document_id, chunk.error].append(chunk.pages)
+    causes = defaultdict(list)
+    for (part, error), stretches in pages.items():
+        causes[part].append(f"{', '.join(stretches).capitalize()}: {error.rstrip('.')}.")
+    return causes
