@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import cast
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -13,6 +14,7 @@ from extraction.reading.cleaning import Cleaned, clean
 from extraction.reading.language import detect_language
 from extraction.reading.metadata import FIRST_PAGES, infer_details
 from extraction.reading.view import Cut, PageText
+from extraction.running.revisions import as_given, carry_forward, record_digest
 from extraction.search.index import forget_document, index_document
 
 BATCH = 200
@@ -28,6 +30,7 @@ def settle(document: Document) -> None:
     """Recompute all that is derived, in short transactions. It raises `revision` on any change
     that an extractor would see, and leaves alone the details that a person gave."""
     document.refresh_from_db()
+    record_digest(document.pk)
     readings = _count_readings(document)
     declared = dict(
         document.pages.exclude(declared_label="").values_list("number", "declared_label")
@@ -37,6 +40,7 @@ def settle(document: Document) -> None:
     while batch := list(islice(cleaned, BATCH)):
         _store_cleaned(document, batch)
     _store_details(document, _inferred(document) | profiling.details())
+    carry_forward(document.pk)
     if document.status == Document.Status.READING:
         for first in range(1, document.page_count + 1, BATCH):
             index_document(document, range(first, min(first + BATCH, document.page_count + 1)))
@@ -57,17 +61,21 @@ def _store_cleaned(document: Document, batch: Sequence[Cleaned]) -> None:
     rows = (
         Reading.objects.current_of(document)
         .filter(page__number__range=(batch[0].number, batch[-1].number))
-        .values_list("pk", "page", "page__number", "cuts", "page__label")
+        .values_list("pk", "page", "page__number", "text", "cuts", "page__label")
     )
     recut, relabelled = {}, []
-    for reading_id, page_id, number, cuts, label in rows:
+    # Comparing the text would only slow an import, and no run works on a document being read.
+    changed = document.status == Document.Status.READING
+    for reading_id, page_id, number, text, cuts, label in rows:
         page = pages[number]
         if [list(cut) for cut in page.cuts] != cuts:
             recut[number] = json.dumps(page.cuts), reading_id
+            before = PageText(number, text, tuple(Cut(*cut) for cut in cuts))
+            changed = changed or as_given(before) != as_given(PageText(number, text, page.cuts))
         if page.label[:40] != label:
             relabelled.append((page.label[:40], page_id))
     with transaction.atomic(), connection.cursor() as cursor:
-        if recut:
+        if recut and changed:
             Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
         # `bulk_update` would spend longer building its SQL, under the lock, than running it.
         cursor.executemany(
@@ -90,6 +98,12 @@ def _inferred(document: Document) -> dict[str, object]:
         "month": details.month,
         "language": detect_language(texts) or document.language,
     }
+
+
+def inferred_month(document: Document, year: object) -> int | None:
+    """Returns the month that the document shows, if it shows that year."""
+    inferred = _inferred(document) | Profiling(document).details()
+    return cast("int | None", inferred["month"]) if inferred["year"] == year else None
 
 
 @transaction.atomic

@@ -101,6 +101,8 @@ class RunDocument(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="documents")
     document = models.ForeignKey(Document, models.PROTECT, related_name="runs")
     revision = models.PositiveIntegerField()
+    # Of the text and details that the extractor is given. See `running/revisions.py`.
+    digest = models.CharField(max_length=64, blank=True, default="")
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
     error = models.TextField(blank=True)
     # Whether it has been screened and cut into chunks.

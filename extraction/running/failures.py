@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
 from extraction.models import Chunk, Document, RunDocument
 
@@ -28,19 +28,19 @@ def failures_of(documents: QuerySet[Document]) -> dict[int, Failure]:
     parts = RunDocument.objects.filter(document__in=among)
     causes = _causes_by_part(parts)
     history = defaultdict(list)
-    described = parts.annotate(extractor=F("run__extractor")).defer("screened")
-    for part in described.order_by("revision", "pk"):
-        history[part.document_id].append(part)
+    columns = "pk", "document", "revision", "state", "error", "run", "run__extractor"
+    for part in parts.order_by("revision", "pk").values_list(*columns, named=True):
+        history[part.document].append(part)
         if part.error:
             causes[part.pk].append(part.error)
     failures = {}
     for document, work in history.items():
         whole = [p for p in work if p.state == RunDocument.State.DONE and not causes[p.pk]]
         # An extractor that fails on text that it has done before has lost nothing.
-        done = {(part.extractor, part.revision) for part in whole}
+        done = {(part.run__extractor, part.revision) for part in whole}
         for part in work[work.index(whole[-1]) + 1 if whole else 0 :]:
-            if causes[part.pk] and (part.extractor, part.revision) not in done:
-                failures[document] = Failure(part.run_id, tuple(causes[part.pk]))
+            if causes[part.pk] and (part.run__extractor, part.revision) not in done:
+                failures[document] = Failure(part.run, tuple(causes[part.pk]))
     return failures
 
 

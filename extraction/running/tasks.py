@@ -28,6 +28,7 @@ from extraction.models.replies import Budget, Call
 from extraction.passages import with_pages
 from extraction.running.orders import setup_of
 from extraction.running.planning import plan, source_of
+from extraction.running.revisions import record_digest
 
 State = Chunk.State
 OUTDATED = "The document was changed or removed while it was being extracted."
@@ -104,6 +105,7 @@ def plan_document(part_id: int) -> None:
     )
     if not (part := unplanned.select_related("run", "document").first()):
         return
+    record_digest(part.document_id)
     readings = {r.page.number: r for r in with_pages().current_of(part.document)}
     pages = [readings[number].page_text() for number in sorted(readings)]
     screened, chunks = plan(part.run, part.document, pages)

@@ -70,9 +70,11 @@ def _criteria(corpus: Corpus) -> Iterator[str]:
 
 
 def _extraction(corpus: Corpus) -> Iterator[str]:
-    done = RunDocument.objects.filter(run__corpus=corpus, state=RunDocument.State.DONE).newest()
+    done = RunDocument.objects.filter(run__corpus=corpus, state=RunDocument.State.DONE)
     documents, screened = Counter[int](), Counter[int]()
-    for run_id, left_out in done.values_list("run", "screened"):
+    # A run does a document twice if it is edited meanwhile.
+    parts = done.order_by("pk").values_list("run", "document", "screened")
+    for (run_id, _), left_out in {(run, doc): pages for run, doc, pages in parts}.items():
         documents[run_id] += 1
         screened[run_id] += len(left_out)
     rows = [
