@@ -23,6 +23,7 @@ from extraction.importing.forms import CorpusForm, DetailsForm
 from extraction.importing.intake import take_in
 from extraction.importing.sources import uploaded
 from extraction.models import Corpus, Document, Role
+from extraction.running.revisions import carry_forward_later
 from extraction.runs import start_run
 from extraction.spreadsheets.writing import CONTENT_TYPES, to_bytes
 from extraction.views.uploads import tell
@@ -102,6 +103,7 @@ class CorpusAdmin(ByRole):
         obj.save(update_fields=["name", "window"])
         if "window" in form.changed_data:
             obj.documents.update(revision=F("revision") + 1)
+            carry_forward_later.enqueue(obj, obj.documents.values_list("pk", flat=True))
 
 
 class ManyFiles(forms.FileInput):

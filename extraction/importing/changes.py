@@ -8,9 +8,10 @@ from django.utils import timezone
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.importing import tasks
-from extraction.importing.settling import finish_reading, has_every_page, locked
+from extraction.importing.settling import finish_reading, has_every_page, inferred_month, locked
 from extraction.mentions import queue_filing
 from extraction.models import Document, Page, Reading
+from extraction.running.revisions import carry_forward, record_digest
 from extraction.search.index import index_document
 
 Status = Document.Status
@@ -21,16 +22,18 @@ STOPPED = "OCR was stopped before it reached this page."
 def set_details(*, document: Document, details: Mapping[str, object]) -> Document:
     """Inference leaves these alone from now on. A new language reads the scanned pages again."""
     document = locked(document.pk)
+    record_digest(document.pk)
     told, language = document.told, document.language
     moved = "year" in details and details["year"] != document.year
     if moved and "month" not in document.given:
-        document.month = None
+        document.month = inferred_month(document, details["year"])
     for name, value in details.items():
         setattr(document, name, value)
     document.given = sorted({*document.given, *details})
     document.revision += document.told != told
     document.match_status_to_year()
     document.save()
+    carry_forward(document.pk)
     if moved:
         index_document(document)
     if document.status != Status.WITHDRAWN and not tasks.same_ocr(document.language, language):

@@ -68,7 +68,7 @@ def test_the_screens_give_the_cause_and_a_retry_that_clears_it(
     assert "Extraction failed (1)" in listing
     assert report.name in listing
     assert "ready to extract" not in listing.lower()
-    urls = report.get_absolute_url(), "/c/default/coverage/"
+    urls = report.get_absolute_url(), "/c/default/coverage/", "/c/default/documents/"
     for url in urls:
         page = client.get(url).text
         for said in ("Extraction failed", SHOWN, f'href="{run.get_absolute_url()}">Retry'):
@@ -81,7 +81,7 @@ def test_the_screens_give_the_cause_and_a_retry_that_clears_it(
     client.post(run.get_absolute_url(), {"action": "resume"})
     work()
     assert state_of(report).key == "extracted"
-    for url in (*urls, "/c/default/documents/"):
+    for url in urls:
         assert "Extraction failed" not in client.get(url).text
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from extraction.feedback.rules import GENERAL, shipped_profiles
+from extraction.importing.changes import set_details
 from extraction.importing.states import states_of
 from extraction.improving.versions import clean_again, roll_back
 from extraction.models import ExtractedAct, RunDocument
@@ -14,7 +15,7 @@ from extraction.running.revisions import as_given
 from review.checkpoint.decisions import judge_acts
 from review.models import EvidenceSource
 from tests.extraction.importing.files import fresh, one
-from tests.making import work
+from tests.making import make_user, work
 
 SALT = "The Salt Tax Act of 1964 reduced the tax by 5 percent."
 WOOL = "The Wool Tax Act of 1964 raised the tax by 2 percent."
@@ -128,3 +129,31 @@ def test_a_rollback_does_not_pass_for_text_that_was_never_extracted(corpus, extr
 )
 def test_the_same_words_in_another_role_are_another_text(text, these, those):
     assert as_given(PageText(1, text, tuple(these))) != as_given(PageText(1, text, tuple(those)))
+
+
+@pytest.mark.parametrize("has_digest", [True, False], ids=["new", "stored by release 0.1.0"])
+def test_a_year_changed_and_changed_back_leaves_nothing_due(corpus, extract, has_digest):
+    document = one(corpus, "report.txt", f"Economic Report\n\nMarch 1965\n\n{SALT}")
+    extract()
+    if not has_digest:
+        RunDocument.objects.update(digest="")
+    assert set_details(document=document, details={"year": 1975}).month is None
+    assert due(corpus) == [document.name]
+    assert set_details(document=document, details={"year": 1965}).month == 3
+    assert due(corpus) == []
+
+
+def test_a_year_changed_back_brings_back_the_acts_of_that_year(corpus, stamped, extract):
+    for year, status in ((1975, "set_aside"), (1965, "proposed")):
+        set_details(document=stamped, details={"year": year})
+        extract()
+        assert corpus.acts.live().get(name__startswith="Salt").status == status
+    assert corpus.runs.count() == 2
+
+
+def test_a_window_changed_and_changed_back_leaves_nothing_due(corpus, stamped, client_of):
+    root = client_of(make_user("root", is_staff=True, is_superuser=True))
+    for window, count in ((4, 2), (corpus.window, 0)):
+        root.post(f"/admin/extraction/corpus/{corpus.pk}/change/", {"name": "A", "window": window})
+        work()
+        assert len(due(corpus)) == count
