@@ -79,8 +79,12 @@ def load_language(code: str) -> Language:
     return _read("en", stamp("languages", "en"))
 
 
+def language_codes() -> list[str]:
+    return sorted(set(map(code_of, paths("languages"))))
+
+
 def available_languages() -> list[Language]:
-    return [load_language(code) for code in sorted(set(map(code_of, paths("languages"))))]
+    return [load_language(code) for code in language_codes()]
 
 
 @lru_cache(maxsize=32)

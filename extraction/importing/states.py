@@ -9,6 +9,7 @@ from django.db.models import Count, Max, QuerySet
 
 from extraction.models import Document, Page, Reading, RunDocument
 from extraction.running.failures import Failure, failures_of
+from extraction.running.unsupported import language_label, language_warning, without_rules
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,17 @@ class State:
     """The latest revision that any extractor has done, or 0."""
     extracting: bool
     failure: Failure | None
+    partly_read: int
+    """Pages with a stretch that OCR could not read."""
+    lacks_rules: bool
+
+    @property
+    def language_label(self) -> str:
+        return language_label(self.document.language)
+
+    @property
+    def language_warning(self) -> str:
+        return language_warning(self.document.language)
 
     @property
     def unread(self) -> int:
@@ -84,7 +96,7 @@ PAGE_LABELS = {
 
 
 def states_of(documents: QuerySet[Document]) -> list[State]:
-    """In six queries, however many there are."""
+    """In eight queries, however many there are."""
     among = documents.order_by().values("pk")
     pages: dict[int, Counter[str]] = defaultdict(Counter)
     rows = Page.objects.filter(document__in=among).values_list("document", "state")
@@ -94,10 +106,24 @@ def states_of(documents: QuerySet[Document]) -> list[State]:
     done = dict(parts.filter(state=RunDocument.State.DONE).annotate(Max("revision")))
     running = {pk for (pk,) in parts.filter(state=RunDocument.State.RUNNING, run__state="running")}
     failures = failures_of(documents)
+    partly_read = dict(partly_read_pages(documents).values_list("document").annotate(Count("pk")))
+    lacking = set(without_rules(documents).values_list("pk", flat=True))
     return [
-        State(d, pages[d.pk], done.get(d.pk, 0), d.pk in running, failures.get(d.pk))
-        for d in documents
+        State(
+            document=document,
+            pages=pages[document.pk],
+            extracted=done.get(document.pk, 0),
+            extracting=document.pk in running,
+            failure=failures.get(document.pk),
+            partly_read=partly_read.get(document.pk, 0),
+            lacks_rules=document.pk in lacking,
+        )
+        for document in documents
     ]
+
+
+def partly_read_pages(documents: Iterable[Document]) -> QuerySet[Page]:
+    return Page.objects.filter(document__in=documents).exclude(illegible=[])
 
 
 def runs_of(numbers: Iterable[int]) -> list[tuple[int, int]]:

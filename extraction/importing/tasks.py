@@ -120,7 +120,9 @@ def _end_ocr(page_id: int, error: str, read: ReadPage | None = None) -> None:
         Document.objects.filter(pk=document.pk).update(revision=F("revision") + 1)
     unread = error and not current.text.strip()
     page.state, page.error = Page.State.UNREAD if unread else _state_of(current.text), error
-    page.save(update_fields=["state", "error"])
+    if read and read.text == current.text:
+        page.illegible = list(read.illegible)
+    page.save(update_fields=["state", "error", "illegible"])
     if not document.pages.filter(state=Page.State.AWAITING_OCR).exists():
         read_document.enqueue(document.corpus, [document.pk])
 

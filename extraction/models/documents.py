@@ -124,6 +124,8 @@ class Page(models.Model):
     height = models.FloatField(default=0)
     state = models.CharField(max_length=20, choices=State, default=State.READ)
     error = models.TextField(blank=True)
+    # The edges of each stretch of print that OCR could not read, in fractions of the page.
+    illegible = models.JSONField(default=list, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "number"], name="one_page")]

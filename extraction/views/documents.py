@@ -16,9 +16,17 @@ from extraction.access import Request, corpus_view, document_in
 from extraction.errors import Refused
 from extraction.importing import changes, limits
 from extraction.importing.forms import DetailsForm, OcrForm, YearForm
-from extraction.importing.states import LABELS, State, page_states, page_troubles, states_of
+from extraction.importing.states import (
+    LABELS,
+    State,
+    page_states,
+    page_troubles,
+    partly_read_pages,
+    states_of,
+)
 from extraction.models import Corpus, Document, Role
 from extraction.reading.language import LANGUAGES
+from extraction.running.unsupported import language_warnings
 
 A_PAGE = 100
 REFUSED_YEARS = "refused_years"
@@ -52,6 +60,7 @@ def documents(request: Request, corpus: Corpus) -> HttpResponse:
         "page_total": sum(state.document.page_count for state in kept),
         "unread": sum(state.unread for state in unread),
         "to_extract": counts["unextracted"] + counts["outdated"],
+        "language_warnings": language_warnings(corpus.documents.all()),
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),
         "largest_mb": limits.FILE_BYTES // limits.MB,
@@ -132,6 +141,7 @@ def one_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
         "ocr": ocr,
         "language": LANGUAGES.get(document.language, document.language),
         "pages": page_states(document),
+        "partly_read": partly_read_pages([document]).order_by("number"),
         "troubles": page_troubles(document),
     }
     template = "documents/state.html" if request.htmx else "documents/document.html"

@@ -21,6 +21,7 @@ from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Role, Run
 from extraction.running import orders, progress
 from extraction.running.estimates import estimate
+from extraction.running.unsupported import language_warnings_of
 
 RUNS_A_PAGE = 25
 
@@ -130,6 +131,7 @@ def one_run(request: Request, corpus: Corpus, number: int) -> HttpResponse:
     context = _progress_of(run) | {
         "form": form,
         "waiting": progress.waiting_for(run),
+        "language_warnings": language_warnings_of(run),
         "troubled": run.troubled_chunks,
     }
     return render(request, "runs/run.html", context, status=422 if form.errors else 200)

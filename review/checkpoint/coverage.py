@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
 
-from django.db.models import Count, F
+from django.db.models import Count
 
-from extraction.models import Corpus, Document, Page, RunDocument
-from extraction.running.failures import Failure, failures_of
-from review.checkpoint.drawing import UNREAD
+from extraction.importing.states import states_of
+from extraction.models import Corpus, Document
+from extraction.running.failures import Failure
 from review.models import Act, Evidence
 
 NEIGHBOURS = 6
@@ -75,23 +75,27 @@ def coverage(corpus: Corpus) -> list[Year]:
 
 
 def _add_documents(corpus: Corpus, years: dict[int | None, Year]) -> None:
-    pages = Page.objects.filter(document__corpus=corpus, state__in=UNREAD)
-    unread = dict(pages.values_list("document").annotate(count=Count("pk")))
-    parts = RunDocument.objects.filter(run__corpus=corpus, revision=F("document__revision"))
-    done = set(parts.filter(state=RunDocument.State.DONE).values_list("document", flat=True))
-    failures = failures_of(corpus.documents.all())
-    for document in corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("name"):
+    documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("name")
+    for state in states_of(documents):
+        document = state.document
         row = years.setdefault(document.year, Year(document.year))
         row.documents.append(document)
-        if count := unread.get(document.pk):
-            row.problems.append(Problem(document, f"{count} unread page{'s' * (count > 1)}"))
+        unread = state.unread + state.awaiting_ocr
+        for count, what in ((unread, "unread"), (state.partly_read, "partly unread")):
+            if count:
+                row.problems.append(Problem(document, f"{count} {what} page{'s' * (count > 1)}"))
         if document.status != Document.Status.READY:
             row.problems.append(Problem(document, document.get_status_display().lower()))
             continue
-        row.extracted |= document.pk in done
-        if failure := failures.get(document.pk):
-            row.problems.append(Problem(document, "extraction failed", failure))
-        elif document.pk not in done:
+        done = state.extracted == document.revision
+        # A year must not be called quiet for want of rules for its language.
+        row.extracted |= done and not (state.lacks_rules and bool(document.language))
+        if state.lacks_rules:
+            label = state.language_label
+            row.problems.append(Problem(document, label[0].lower() + label[1:]))
+        if state.failure:
+            row.problems.append(Problem(document, "extraction failed", state.failure))
+        elif not done:
             row.problems.append(Problem(document, "not extracted"))
 
 

@@ -15,8 +15,10 @@ from django.utils import timezone
 
 from extraction.access import User
 from extraction.errors import Refused
+from extraction.importing.states import partly_read_pages
 from extraction.models import Corpus, Document, Page, RunDocument
 from extraction.running.failures import failures_of
+from extraction.running.unsupported import language_warnings
 from extraction.spreadsheets.archives import write_zip
 from extraction.spreadsheets.writing import Column, Table, to_bytes
 from review.checkpoint import blindness
@@ -57,6 +59,7 @@ def release_warnings(dataset: Dataset) -> list[str]:
         ("page", "Unread, so any act on them is missed"): Page.objects.filter(
             document__in=documents, state__in=unread
         ),
+        ("page", "Partly unread by OCR, so never searched in full"): partly_read_pages(documents),
         ("document", "Failed, still being read or without a year"): documents.exclude(pk__in=ready),
         ("document", "Not yet searched for acts"): ready.exclude(pk__in=failures).exclude(
             pk__in=RunDocument.objects.filter(
@@ -74,6 +77,7 @@ def release_warnings(dataset: Dataset) -> list[str]:
         f"It can be retried from run {failures[document.pk].run}, on the Extract page."
         for document in ready.filter(pk__in=failures).order_by("year", "name", "sha256")
     ]
+    found += language_warnings(ready)
     series = [warning for scope in _scopes(dataset) for warning in dataset.warnings(scope)]
     return found + list(dict.fromkeys(series))
 

@@ -64,6 +64,10 @@ class Sheet:
             for start, end in _joined(ranges, self.text)
             for box in rectangles(self.text, packed, start, end)
         ]
+        marks += [
+            f'<mark class="illegible" style="{_placed(Box(*edges))}"></mark>'
+            for edges in self.page.illegible
+        ]
         words = [
             self._word(start, end, f' style="{_placed(box)}"') for start, end, box in self.words
         ]

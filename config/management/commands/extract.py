@@ -20,6 +20,7 @@ from extraction.models import Corpus, Document, Run, RunDocument
 from extraction.running.estimates import estimate
 from extraction.running.orders import Order, documents_for, parse_budget, run_for
 from extraction.running.progress import by_document, by_run, waiting_for
+from extraction.running.unsupported import language_warnings_of
 from review.models import Act, Ledger
 
 REDRAW = 0.5
@@ -99,6 +100,8 @@ class Command(ShockbookCommand):
         if run.budget:
             spend = by_run([run])[run.pk]
             self.say(f"Cost: {spend}, in {spend.calls:,} calls to {run.model}.")
+        for warning in language_warnings_of(run):
+            self.say(warning)
         for chunk in run.troubled_chunks:
             place = f"{chunk.run_document.document.name}, {chunk.pages}"
             self.say(f"{chunk.get_state_display()}: {place}. {chunk.error}")

@@ -20,10 +20,11 @@ from extraction.foreground import drain
 from extraction.importing.intake import Intake, take_in
 from extraction.importing.manifests import Manifest, read_manifest
 from extraction.importing.sources import on_disk
-from extraction.importing.states import page_troubles
+from extraction.importing.states import page_troubles, partly_read_pages
 from extraction.importing.tasks import read_by_ocr, reading_jobs
 from extraction.models import Corpus, Document
 from extraction.reading.formats import ENDINGS
+from extraction.running.unsupported import language_warnings
 from extraction.spreadsheets.reading import TableError, table_bytes
 
 REDRAW = 0.4
@@ -76,6 +77,8 @@ class Command(ShockbookCommand):
         for note, count in Counter(note for d in now.values() for note in d.notes).items():
             first = next(document.place for document in now.values() if note in document.notes)
             self.say(f"{first}{f' and {count - 1:,} more' * (count > 1)}: {note}")
+        for warning in language_warnings(documents):
+            self.say(warning)
         if intake.files or intake.described:
             self.say(intake.receipt.outcome(corpus).summary)
         if len(failures) == 1:
@@ -86,6 +89,11 @@ class Command(ShockbookCommand):
             raise Refused(f"{len(failures):,} files failed, for the causes above.")
 
     def _report_pages(self, path: str, document: Document) -> None:
+        if count := partly_read_pages([document]).count():
+            self.say(
+                f"{path}: OCR could not read part of {count:,} page{pluralize(count)}. "
+                "The document's page links to each."
+            )
         for cause, stretches in page_troubles(document).items():
             count = sum(last - first + 1 for first, last in stretches)
             self.say(
