@@ -16,6 +16,7 @@ from extraction.finding.misquotes import (
     fold,
     is_slip,
 )
+from extraction.finding.sentences import stretches
 from extraction.reading.view import PageText, Place, View
 
 SHORTEST = 10
@@ -43,6 +44,7 @@ class Grounder:
 
     def __init__(self, pages: Sequence[PageText]) -> None:
         self.view = View(pages)
+        self._stretch_starts = [start for start, _ in stretches(self.view)]
         tokens = list(TOKEN.finditer(self.view.text))
         self._spans = [token.span() for token in tokens]
         self._words = [fold(token[0]) for token in tokens]
@@ -249,22 +251,28 @@ class Grounder:
     def _page(self, j: int) -> int:
         return self.view.page_at(self._spans[j][0])
 
+    def _fit_one_passage(self, first: int, last: int) -> bool:
+        """Whether two words stand in one stretch, and on one page or on two in a row."""
+        # A hyphenated word may end on the page after that on which it begins.
+        ends = self._spans[first][0], self._spans[last][1] - 1
+        ours, theirs = (bisect_right(self._stretch_starts, at) for at in ends)
+        return ours == theirs and self.view.page_at(ends[1]) - self.view.page_at(ends[0]) <= 1
+
     def _places(self, ranges: list[Range]) -> tuple[Place, ...]:
         joined = [ranges[0]]
         for start, end in ranges[1:]:
-            if start - joined[-1][1] <= JOINED_ELLIPSIS:
+            is_short = start - joined[-1][1] <= JOINED_ELLIPSIS
+            if is_short and self._fit_one_passage(joined[-1][1] - 1, start):
                 joined[-1] = joined[-1][0], end
             else:
                 joined.append((start, end))
         return tuple(place for start, end in joined for place in self._cut(start, end))
 
     def _cut(self, start: int, end: int) -> Iterator[Place]:
-        """A passage runs on to the next page at most, and never from the body into a footnote."""
-        cuts, body = [start], self.view.body_length
+        """A range of words as passages, divided wherever one passage could not go on."""
+        cuts = [start]
         for j in range(start + 1, end):
-            aside = self._spans[j][0] >= body
-            enters_aside = aside and self._spans[j - 1][0] < body
-            if enters_aside or not 0 <= self._page(j) - self._page(cuts[-1]) <= (0 if aside else 1):
+            if not self._fit_one_passage(cuts[-1], j):
                 cuts.append(j)
         text = self.view.text
         for first, last in pairwise([*cuts, end]):

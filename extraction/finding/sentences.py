@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 
 from extraction.finding.languages import Language, load_language
+from extraction.reading.asides import is_caption
+from extraction.reading.view import View
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _STOP = re.compile(r"""[.?!]["'”’)\]]*(?:(?<=[a-z)”"]\.)\d{1,2}|[¹²³⁴-⁹⁰*†]+)?(?=\s+(\S))""")
 _ENDS = re.compile(r"""[.?!:]["'”’)\]]*\d{0,2}$""")
+_CLAUSE_ENDS = re.compile(r"""[.,;:]["'”’)\]]*\d{0,2}$""")
 _BULLET = r"[•●▪■◦○·►➢\uf0a7\uf0b7\uf0d8]"
 _MARKER = re.compile(
     rf"(?:{_BULLET}|—|[–*-](?=\s|[A-Z])|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)(?=\s|$)"
@@ -21,6 +24,12 @@ _ENDS_IN_INITIALS = re.compile(r"[A-Z]\. ?[A-Z]\.$")
 _LABEL = re.compile(r"[A-Z][a-z]+:")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORT_LINE = 45
+_HEADING_LINES = 3
+_LONGEST_PLAIN_HEADING = 60
+"""Characters, for a heading that is neither in capitals nor in title case."""
+_FULL_LINE = 0.8
+"""The share of the widest line nearby that a line of running text fills at least."""
+_TABLE_AND_STOP = re.compile(r"[A-Z][a-z]+ +\S*\d[a-z]?\.(?!\S)")
 
 
 def split_sentences(text: str, language: Language | None = None) -> list[tuple[int, int]]:
@@ -29,9 +38,72 @@ def split_sentences(text: str, language: Language | None = None) -> list[tuple[i
     return [span for block in blocks(text) for span in sentences_in(text, *block, language)]
 
 
-def blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Stretches that no sentence crosses: paragraphs where they show, headings and list items."""
-    lines = list(_LINE.finditer(text))
+def stretches(view: View) -> list[tuple[int, int]]:
+    """The ranges of a view that read on without a break. No sentence or passage leaves its own.
+
+    Each aside is one. The body breaks at a missing or empty page, and where a page opens with a
+    heading or a caption.
+    """
+    tops = sorted([*view.seams, *view.turns, len(view.text)])
+    headed = [
+        top
+        for top, foot in pairwise(tops)
+        # A word that is hyphenated over the page stays whole.
+        if top in view.turns
+        and not view.text[top - 1].isalnum()
+        and _opens_with_heading(view.text, top, foot)
+    ]
+    return list(pairwise(sorted([*view.seams, *headed, len(view.text)])))
+
+
+def _opens_with_heading(text: str, top: int, foot: int) -> bool:
+    """Whether a page's first lines stand alone, and so cannot be the rest of a sentence."""
+    lines = list(islice(_LINE.finditer(text, top, foot), _HEADING_LINES + 1))
+    if lines[0][0][0].islower():
+        return False
+    if is_caption(lines[0][0]):
+        return not _cites_table(text, top, foot)
+    line_before = top - text.rfind("\n", 0, top - 1)
+    width = max(line_before, *(len(line[0]) for line in lines))
+    for line, below in zip_longest(lines[:_HEADING_LINES], lines[1:]):
+        if _CLAUSE_ENDS.search(line[0][-6:]):
+            return False
+        is_title = _is_title(line[0])
+        if not is_title and (_STOP.search(line[0]) or (below and _MARKER.match(below[0]))):
+            return False
+        if _LONG_WORD.search(line[0]) and (
+            _stands_alone(line, below, width) if below else is_title
+        ):
+            return True
+        if not is_title:
+            return False
+    return False
+
+
+def _cites_table(text: str, top: int, foot: int) -> bool:
+    """Whether "Table 3." ends a sentence, as it does when prose and not a title comes next."""
+    if not (label := _TABLE_AND_STOP.match(text, top, foot)):
+        return False
+    after = [line[0] for line in islice(_LINE.finditer(text, label.end(), foot), 2)]
+    return not after or bool(_ENDS.search(after[0][-6:])) or after[-1][0].islower()
+
+
+def _stands_alone(line: re.Match[str], below: re.Match[str], width: int) -> bool:
+    """Whether a line was ended on purpose, and not because the next word would not fit."""
+    gap = line.string.count("\n", line.end(), below.start())
+    if gap > 1 or line[0].isupper():
+        return _breaks(line[0], below[0], gap, fresh=True)
+    # A bare figure starts nothing afresh: a sentence may resume under a chart's stray labels.
+    if below[0][0].islower() or not any(map(str.isalpha, below[0])) or _is_left_open(line[0]):
+        return False
+    with_next_word = len(line[0]) + len(below[0].split(None, 1)[0])
+    longest = width if _is_title(line[0]) else _LONGEST_PLAIN_HEADING
+    return with_next_word < min(_FULL_LINE * width, longest)
+
+
+def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+    """Ranges that no sentence crosses: paragraphs where they show, headings and list items."""
+    lines = list(_LINE.finditer(text, start, len(text) if end is None else end))
     if not lines:
         return
     start = lines[0].start()
@@ -65,8 +137,7 @@ def _breaks(above: str, below: str, gap: int, fresh: bool) -> bool:
         return False
     if above.isupper() and len(above) > 3 and fresh:
         return not below.isupper() or gap > 1
-    last_word = above.rsplit(None, 1)[-1]
-    if above.endswith(",") or (last_word.islower() and len(last_word) < 4 and last_word.isalpha()):
+    if _is_left_open(above):
         return False
     if gap > 1:
         # Text layers put blank lines inside sentences too, but only after a full line of prose.
@@ -74,6 +145,11 @@ def _breaks(above: str, below: str, gap: int, fresh: bool) -> bool:
     return (
         fresh and len(above) < len(below) - 8 and below[0].isupper() and _is_heading(above, below)
     )
+
+
+def _is_left_open(line: str) -> bool:
+    last = line.rsplit(None, 1)[-1]
+    return line.endswith(",") or (last.islower() and len(last) < 4 and last.isalpha())
 
 
 def _is_title(line: str) -> bool:

@@ -55,6 +55,7 @@ class View:
     """The body of some pages as one string, followed by their asides, a paragraph each.
 
     White space is kept as stored, so lines can still be told apart; `flatten` folds it.
+    Neighbours in the string need not be neighbours in print: `seams` says where they are not.
     """
 
     def __init__(self, pages: Sequence[PageText]) -> None:
@@ -63,13 +64,23 @@ class View:
         self._spans: list[Span] = []
         self._length = 0
         self._joining = False
-        previous = None
+        self.seams: list[int] = []
+        """Where each aside begins, and each page's body that does not follow the page before's."""
+        self.turns: list[int] = []
+        """Where the body of each other page begins."""
+        previous = last_with_body = None
         for page in pages:
             if previous is not None and previous + 1 != page.number:
                 self._separate("\n\n")
             elif previous is not None and not self._joining:
                 self._separate("\n")
+            top = self._length
             self._add(page, page.cuts, 0, len(page.text))
+            if self._length > top:
+                (self.turns if last_with_body == page.number - 1 else self.seams).append(top)
+                last_with_body = page.number
+            else:
+                self._joining = False
             previous = page.number
         self.body_length = self._length
         for page in pages:
@@ -77,6 +88,7 @@ class View:
             for start, end, _ in sorted(cut for cut in page.cuts if cut.kind == ASIDE):
                 if end > shown:
                     self._separate("\n\n")
+                    self.seams.append(self._length)
                     others = [cut for cut in page.cuts if cut.kind != ASIDE]
                     self._add(page, others, max(start, shown), end)
                     shown = end

@@ -112,6 +112,7 @@ def _is_quotable(run: list[Sentence]) -> bool:
         len(run) <= MOST_SENTENCES
         and last.end - first.start <= LONGEST_PASSAGE
         and last.last_page - first.page <= 1
+        and first.stretch == last.stretch
         and all(sentence.shape is Shape.PROSE for sentence in run)
         and (first.block == last.block or not last.is_aside)
         and all(below.start - above.end < 12 for above, below in pairwise(run))

@@ -10,7 +10,7 @@ from extraction.finding.builtin.titles import Title, find_titles, grammar
 from extraction.finding.countries import Language
 from extraction.finding.interface import Excerpt
 from extraction.finding.phrases import fold
-from extraction.finding.sentences import blocks, sentences_in
+from extraction.finding.sentences import blocks, sentences_in, stretches
 from extraction.reading.view import View, flatten
 
 LONGEST_PASSAGE = 1400
@@ -33,8 +33,11 @@ class Shape(Enum):
 
 
 class Sentence:
-    def __init__(self, view: View, start: int, end: int, block: int, language: Language) -> None:
-        self.start, self.end, self.block, self.language = start, end, block, language
+    def __init__(
+        self, view: View, start: int, end: int, stretch: int, block: int, language: Language
+    ) -> None:
+        self.start, self.end, self.language = start, end, language
+        self.stretch, self.block = stretch, block
         self.text = flatten(view.text[start:end].replace("_", " ").replace("*", " "))
         self.low = fold(self.text)
         self.page, self.last_page = view.page_at(start), view.page_at(end - 1)
@@ -99,7 +102,12 @@ class Sentence:
 def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentence]:
     contents = {page.number for page in excerpt.pages if _is_contents(page.text, language)}
     sentences = []
-    for number, (start, end) in enumerate(blocks(view.text)):
+    ranges = (
+        (stretch, block)
+        for stretch, bounds in enumerate(stretches(view))
+        for block in blocks(view.text, *bounds)
+    )
+    for number, (stretch, (start, end)) in enumerate(ranges):
         if end - start < 9 or not _WORDS.search(view.text, start, end):
             continue
         is_listed = {view.page_at(start), view.page_at(end - 1)} <= contents
@@ -109,7 +117,7 @@ def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentenc
             else sentences_in(view.text, start, end, language)
         )
         for first, last in (part for span in spans for part in _quotable(view, *span)):
-            sentences.append(sentence := Sentence(view, first, last, number, language))
+            sentences.append(sentence := Sentence(view, first, last, stretch, number, language))
             sentence.on_contents_page = sentence.page in contents
     return _without_cut_ends(sentences, excerpt, view, language)
 
@@ -159,7 +167,7 @@ def _without_cut_ends(
     cut = []
     if excerpt.pages[0].number > 1 and first.start == 0 and not (opens or is_heading):
         cut.append(first)
-    goes_on = excerpt.pages[-1].number < (excerpt.source.last_page or 0)
+    goes_on = last.last_page == excerpt.pages[-1].number < (excerpt.source.last_page or 0)
     if goes_on and last.end == view.body_length and not _FINISHED.search(last.text):
         cut.append(last)
     return [sentence for sentence in sentences if sentence not in cut]
