@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from extraction.finding.interface import Mention
+from extraction.finding.vetting import vetted
 from extraction.models import Chunk, Corpus, ExtractedAct, ExtractedPassage, Reading
 from extraction.passages import passages_at
 
@@ -13,6 +14,7 @@ from extraction.passages import passages_at
 def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence[Mention]) -> None:
     """Call it once for a chunk, in the transaction that marks the chunk as done."""
     document = chunk.run_document.document
+    mentions = vetted(mentions, [reading.page_text() for reading in readings])
     places = [located.place for mention in mentions for located in mention.passages]
     passages = passages_at(document, places, readings)
     rows = ExtractedAct.objects.bulk_create(

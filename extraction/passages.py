@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from extraction.errors import Refused
+from extraction.finding.vetting import why_no_passage
 from extraction.models import Document, Passage, Reading
 from extraction.models.documents import ReadingQuerySet
 from extraction.reading.view import ASIDE, PageText, Place, flatten, stored_at, words_at
@@ -88,16 +89,11 @@ def passages_at(
 
 
 def _draft(document: Document, place: Place, readings: Mapping[int, Reading]) -> Passage:
-    if place.last_page - place.page not in (0, 1):
-        raise Refused("A passage lies on one page, or runs on to the next.")
-    first, last = readings.get(place.page), readings.get(place.last_page)
-    if not (
-        first and last and 0 <= place.start <= len(first.text) and 0 <= place.end <= len(last.text)
-    ):
-        raise Refused("That passage is not on the page.")
-    pages = [first.page_text()] if first is last else [first.page_text(), last.page_text()]
-    if not stored_at(pages, place).strip():
-        raise Refused("That passage holds no text.")
+    numbers = sorted({place.page, place.last_page} & readings.keys())
+    pages = [readings[number].page_text() for number in numbers]
+    if cause := why_no_passage(place, pages):
+        raise Refused(f"That passage {cause}.")
+    first, last = readings[place.page], readings[place.last_page]
     return Passage(
         document=document,
         reading=first,

@@ -6,6 +6,9 @@ from typing import Any, Protocol
 
 from extraction.reading.view import PageText, Place
 
+YEARS = range(1000, 3000)
+"""The years that a mention may give."""
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -42,6 +45,8 @@ class SetAside(StrEnum):
     CONTENTS = "contents"
     OUTVOTED = "outvoted"
     NOT_FOUND = "not_found"
+    FAULTY_PASSAGE = "faulty_passage"
+    FAULTY_VALUE = "faulty_value"
 
     @property
     def label(self) -> str:
@@ -57,6 +62,8 @@ _LABELS = {
     SetAside.CONTENTS: "contents page",
     SetAside.OUTVOTED: "outvoted",
     SetAside.NOT_FOUND: "not found on the page",
+    SetAside.FAULTY_PASSAGE: "faulty passage",
+    SetAside.FAULTY_VALUE: "faulty name or number",
 }
 
 

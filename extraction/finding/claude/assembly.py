@@ -7,11 +7,10 @@ from textwrap import shorten
 from extraction.finding.claude.shapes import Act, Answer, Exclusion
 from extraction.finding.claude.tally import Candidate, any_overlap, places_of, tally
 from extraction.finding.grounding import Grounder
-from extraction.finding.interface import Located, Mention, SetAside, Source
+from extraction.finding.interface import YEARS, Located, Mention, SetAside, Source
 from extraction.finding.names import name_key, same_act
 from extraction.reading.view import flatten
 
-YEARS = range(1000, 3000)
 LONGEST_NAME = 300
 
 
