@@ -24,6 +24,8 @@ class Source:
     """An act is contemporaneous if enacted in `year` or this many years before."""
     last_page: int | None = None
     """The document's, by which to tell that an excerpt breaks off in mid-sentence."""
+    overlaps_earlier: bool = True
+    """Whether another chunk holds the sentence that runs on to an excerpt's first page."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,11 +8,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from extraction.reading.marks import VULGAR_FRACTIONS
+
 _TOKEN = re.compile(r"\([^()]*\)\?(?: |$)| \.\.\. |.", re.DOTALL)
 _FEW_INITIALS = 8
 _MARKS = {
     "*": r"\w*",
-    "#": r"\d+(?:[.,/]\d+)*",
+    "#": rf"(?:\d+(?:[.,/]\d+)*[{VULGAR_FRACTIONS}]?|[{VULGAR_FRACTIONS}])",
     "(": "(?:",
     ")": ")",
     "|": "|",

@@ -38,6 +38,15 @@ def split_sentences(text: str, language: Language | None = None) -> list[tuple[i
     return [span for block in blocks(text) for span in sentences_in(text, *block, language)]
 
 
+def sentences_of(view: View, language: Language | None = None) -> list[tuple[int, int]]:
+    """Returns the start and end of each sentence of some pages."""
+    return [
+        (top + start, top + end)
+        for top, foot in stretches(view)
+        for start, end in split_sentences(view.text[top:foot], language)
+    ]
+
+
 def stretches(view: View) -> list[tuple[int, int]]:
     """The ranges of a view that read on without a break. No sentence or passage leaves its own.
 

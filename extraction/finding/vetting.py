@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from extraction.finding.interface import YEARS, Located, Mention, SetAside
-from extraction.finding.sentences import split_sentences, stretches
+from extraction.finding.sentences import sentences_of
 from extraction.reading.characters import storable
 from extraction.reading.view import ASIDE, Cut, PageText, Place, View, stored_at
 
@@ -115,11 +115,7 @@ def _end_sentences(place: Place, pages: Sequence[PageText]) -> list[Place]:
 
 def _nearest_sentence(page: PageText, offset: int) -> Place | None:
     view = View([page])
-    sentences = (
-        view.place(top + start, top + end)
-        for top, foot in stretches(view)
-        for start, end in split_sentences(view.text[top:foot])
-    )
+    sentences = (view.place(*sentence) for sentence in sentences_of(view))
     # A sentence of the body may run around an aside, so the shorter of two is the one meant.
     return min(
         sentences,

@@ -164,11 +164,11 @@ def _readings(chunk: Chunk) -> list[Reading]:
 
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
     readings, source = _readings(chunk), source_of(chunk.run_document.document)
-    # A sentence that runs over the chunk's end can be left only to a chunk that has it whole.
-    later = chunk.run_document.chunks.filter(
-        first_page__lte=chunk.last_page, last_page__gt=chunk.last_page
-    )
-    if later.exclude(state=State.SPLIT).exists():
+    # A sentence that runs over either end can be left only to a chunk that has it whole.
+    others = chunk.run_document.chunks.exclude(state=State.SPLIT)
+    earlier = others.filter(first_page__lt=chunk.first_page, last_page__gte=chunk.first_page)
+    source = replace(source, overlaps_earlier=earlier.exists())
+    if others.filter(first_page__lte=chunk.last_page, last_page__gt=chunk.last_page).exists():
         source = replace(source, last_page=chunk.run_document.document.page_count)
     result = extractor.extract(Excerpt(source, tuple(each.page_text() for each in readings)))
     chunk.notes = result.notes

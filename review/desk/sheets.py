@@ -10,7 +10,7 @@ from itertools import groupby
 from django.utils.safestring import SafeString, mark_safe
 
 from extraction.finding.countries import load_language
-from extraction.finding.sentences import split_sentences
+from extraction.finding.sentences import sentences_of
 from extraction.models import Document, Page, Reading
 from extraction.passages import Anchor
 from extraction.reading.paging import HEADING_GAP
@@ -163,7 +163,7 @@ def sheets(
         passage = [Span(place.page, place.start, place.end)]
     hits = Query.parse(query).spans(view.text) if query else []
     found = [span for hit in hits for span in view.spans(*hit)]
-    sentences = split_sentences(view.text, load_language(language or "en"))
+    sentences = sentences_of(view, load_language(language or "en"))
     openings = [span for start, _ in sentences for span in view.spans(start, start + 1)]
     by_page = {reading.page_id: reading for reading in readings}
     return [

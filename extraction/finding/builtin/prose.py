@@ -165,7 +165,8 @@ def _without_cut_ends(
     opens = opener[:1].isupper() and opener.lower() in grammar(language).openers
     is_heading = first.shape is Shape.HEADING and not _FINISHED.search(first.text)
     cut = []
-    if excerpt.pages[0].number > 1 and first.start == 0 and not (opens or is_heading):
+    held_earlier = excerpt.pages[0].number > 1 and excerpt.source.overlaps_earlier
+    if held_earlier and first.start == 0 and not (opens or is_heading):
         cut.append(first)
     goes_on = last.last_page == excerpt.pages[-1].number < (excerpt.source.last_page or 0)
     if goes_on and last.end == view.body_length and not _FINISHED.search(last.text):

@@ -208,3 +208,11 @@ def test_claude_without_a_key_says_so_and_starts_nothing(corpus, report, extract
     with pytest.raises(CommandError, match="set ANTHROPIC_API_KEY"):
         extract("--extractor", "claude", "--background")
     assert not corpus.runs.exists()
+
+
+def test_a_chunk_keeps_its_first_sentence_when_no_other_chunk_holds_it(corpus, extract, settings):
+    settings.CHUNK_PAGES, settings.CHUNK_OVERLAP = 2, 0
+    act = "Growers gained when the Harbour Duty Act of 1964 cut the tax on grain by $2 billion."
+    make_document(corpus, WEATHER, WEATHER, act)
+    extract()
+    assert [act.name for act in corpus.acts.offered()] == ["Harbour Duty Act of 1964"]

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("extraction", "0004_digest_of_work"),
+        ("extraction", "0005_illegible_stretches"),
     ]
 
     operations = [
