@@ -38,7 +38,21 @@ WORKERS = _count("SHOCKBOOK_WORKERS", min(max(os.cpu_count() or 1, 4), 16), leas
 
 PREPARE_DATABASE = "config.safekeeping.upgrading.prepare"
 """What every command calls first."""
-FILING_TASK = "review.checkpoint.filing.file_acts"
+TASK_MODULES = [
+    "extraction.importing.images",
+    "extraction.importing.sample",
+    "extraction.importing.tasks",
+    "extraction.improving.cycles",
+    "extraction.improving.versions",
+    "extraction.running.revisions",
+    "extraction.running.tasks",
+    "review.checkpoint.drawing",
+    "review.checkpoint.filing",
+    "review.dataset.suggestions",
+    "review.evaluation.crosscheck",
+]
+"""Where the tasks are defined. They are imported when a job first names an unknown one."""
+FILING_TASK = "file_acts"
 """The task that extraction queues for a corpus when its mentions change."""
 EXAMPLES = "review.evaluation.examples.build_examples"
 """What hands a run its few-shot examples, as plain data."""

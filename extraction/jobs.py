@@ -11,12 +11,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import IntEnum
+from importlib import import_module
 
 import psutil
+from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from extraction.errors import Refused
 from extraction.models import Corpus, Job
@@ -54,14 +55,12 @@ class Later(Exception):
 class Task:
     """Work on one row, given its id. It may run twice, even at once, so it must be idempotent."""
 
+    name: str
+    """It is stored in `Job.task`, so only a migration can change it."""
     work: Callable[[int], None]
     priority: int
     give_up: Callable[[int, str], None] | None
     """Records the cause on the row, after a `Refused` or the last attempt."""
-
-    @property
-    def name(self) -> str:
-        return f"{self.work.__module__}.{self.work.__name__}"
 
     def enqueue(self, corpus: Corpus, subjects: Iterable[int], *, delay: float = 0) -> None:
         """Queue the task, as part of the caller's transaction."""
@@ -87,10 +86,26 @@ class Task:
         return Job.objects.filter(task=self.name)
 
 
+_TASKS: dict[str, Task] = {}
+
+
 def task(
-    priority: int, give_up: Callable[[int, str], None] | None = None
+    name: str, priority: int, give_up: Callable[[int, str], None] | None = None
 ) -> Callable[[Callable[[int], None]], Task]:
-    return lambda work: Task(work, priority, give_up)
+    def register(work: Callable[[int], None]) -> Task:
+        if name in _TASKS:
+            raise ValueError(f"Two tasks are named {name}.")
+        _TASKS[name] = Task(name, work, priority, give_up)
+        return _TASKS[name]
+
+    return register
+
+
+def task_named(name: str) -> Task:
+    if name not in _TASKS:
+        for module in settings.TASK_MODULES:
+            import_module(module)
+    return _TASKS[name]
 
 
 def due(among: QuerySet[Job] | None = None) -> QuerySet[Job]:
@@ -141,7 +156,7 @@ def _held(job: Job) -> QuerySet[Job]:
 def _attempt(job: Job) -> None:
     try:
         with _heartbeat(job):
-            import_string(job.task).work(job.subject)
+            task_named(job.task).work(job.subject)
     except Later as later:
         _release(job, attempts=job.attempts - 1, wait=later.seconds)
     except Refused as refusal:
@@ -185,7 +200,7 @@ def _fail(job: Job, cause: str, *, wait: float, final: bool = False) -> None:
     if not final and job.attempts < ATTEMPTS:
         _release(job, attempts=job.attempts, wait=wait)
     elif _held(job).select_for_update().first():
-        if give_up := import_string(job.task).give_up:
+        if give_up := task_named(job.task).give_up:
             give_up(job.subject, cause)
         _end(job)
 

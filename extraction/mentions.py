@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from extraction.finding.interface import Mention
 from extraction.finding.vetting import vetted
+from extraction.jobs import task_named
 from extraction.models import Chunk, Corpus, ExtractedAct, ExtractedPassage, Reading
 from extraction.passages import passages_at
 
@@ -46,4 +46,4 @@ def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence
 
 
 def queue_filing(corpus: Corpus) -> None:
-    import_string(settings.FILING_TASK).enqueue(corpus, [corpus.pk])
+    task_named(settings.FILING_TASK).enqueue(corpus, [corpus.pk])

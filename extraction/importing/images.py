@@ -41,7 +41,7 @@ def page_image(document: Document, number: int, size: str = "normal") -> bytes:
     return image
 
 
-@jobs.task(jobs.Priority.IDLE)
+@jobs.task("render_ahead", jobs.Priority.IDLE)
 def render_ahead(document_id: int) -> None:
     """Draw the pages that a reviewer is about to open, a few at a time."""
     document = Document.objects.filter(pk=document_id, format=Document.Format.PDF).first()

@@ -33,7 +33,7 @@ def _fail_document(document_id: int, cause: str) -> None:
         document.save()
 
 
-@jobs.task(jobs.Priority.READ, give_up=_fail_document)
+@jobs.task("read_document", jobs.Priority.READ, give_up=_fail_document)
 def read_document(document_id: int) -> None:
     """Do whatever is left of reading it. The last page of OCR queues this again."""
     document = Document.objects.filter(pk=document_id, status=Document.Status.READING).first()
@@ -127,7 +127,7 @@ def _end_ocr(page_id: int, error: str, read: ReadPage | None = None) -> None:
         read_document.enqueue(document.corpus, [document.pk])
 
 
-@jobs.task(jobs.Priority.OCR, give_up=_end_ocr)
+@jobs.task("read_by_ocr", jobs.Priority.OCR, give_up=_end_ocr)
 def read_by_ocr(page_id: int) -> None:
     waiting = Page.objects.filter(
         state=Page.State.AWAITING_OCR, document__status=Document.Status.READING

@@ -126,7 +126,7 @@ def stop(improvement_id: int, cause: str) -> None:
     running.update(state=Improvement.State.STOPPED, error=cause)
 
 
-@jobs.task(jobs.Priority.READ, give_up=stop)
+@jobs.task("next_cycle", jobs.Priority.READ, give_up=stop)
 def next_cycle(improvement_id: int) -> None:
     running = Improvement.objects.filter(pk=improvement_id, state=Improvement.State.RUNNING)
     if improvement := running.first():

@@ -66,7 +66,7 @@ def _queue_cleaning(corpus: Corpus) -> None:
     clean_again.enqueue(corpus, corpus.documents.values_list("pk", flat=True))
 
 
-@jobs.task(jobs.Priority.READ)
+@jobs.task("clean_again", jobs.Priority.READ)
 def clean_again(document_id: int) -> None:
     document = Document.objects.filter(pk=document_id).first()
     if document and has_every_page(document):

@@ -47,7 +47,7 @@ def carry_forward(document_id: int) -> None:
                 queue_filing(document.corpus)
 
 
-@jobs.task(jobs.Priority.READ)
+@jobs.task("carry_forward_later", jobs.Priority.READ)
 def carry_forward_later(document_id: int) -> None:
     """Serves a change to a whole corpus, which has too many pages to read in one request."""
     if Document.objects.filter(pk=document_id).exists():

@@ -98,7 +98,7 @@ def _give_up_planning(part_id: int, cause: str) -> None:
         settle(run)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up_planning)
+@jobs.task("plan_document", jobs.Priority.EXTRACT, give_up=_give_up_planning)
 def plan_document(part_id: int) -> None:
     unplanned = RunDocument.objects.filter(
         pk=part_id, state=RunDocument.State.RUNNING, planned=False
@@ -177,14 +177,14 @@ def _extract(chunk: Chunk, extractor: Extractor) -> None:
             store_mentions(chunk, readings, result.mentions)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up_chunk)
+@jobs.task("read_chunk", jobs.Priority.EXTRACT, give_up=_give_up_chunk)
 def read_chunk(chunk_id: int) -> None:
     if chunk := _wanted(chunk_id):
         _extract(chunk, BuiltinExtractor())
 
 
 # After filing, so that acts reach the reviewers while a long run goes on.
-@jobs.task(jobs.Priority.FILE + 1, give_up=_give_up_chunk)
+@jobs.task("ask_about_chunk", jobs.Priority.FILE + 1, give_up=_give_up_chunk)
 def ask_about_chunk(chunk_id: int) -> None:
     if not (chunk := _wanted(chunk_id)):
         return
@@ -245,7 +245,7 @@ def _split(chunk: Chunk, error: errors.CutOff) -> None:
             _add_chunks(run, chunk.run_document, parts)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_halt)
+@jobs.task("tend_batches", jobs.Priority.EXTRACT, give_up=_halt)
 def tend_batches(run_id: int) -> None:
     """Send what waits, and wake the chunks when it is back."""
     run = Run.objects.get(pk=run_id)

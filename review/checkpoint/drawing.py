@@ -48,7 +48,7 @@ def _give_up(audit_id: int, cause: str) -> None:
     Audit.objects.filter(pk=audit_id).update(state=Audit.State.FAILED, error=cause)
 
 
-@jobs.task(jobs.Priority.FILE, give_up=_give_up)
+@jobs.task("draw_audit", jobs.Priority.FILE, give_up=_give_up)
 def draw_audit(audit_id: int) -> None:
     audit = Audit.objects.select_related("corpus").get(pk=audit_id)
     audit.known_acts = list(audit.corpus.acts.offered().values_list("pk", flat=True))

@@ -19,7 +19,7 @@ def _record_failure(corpus_id: int, cause: str) -> None:
     Ledger.objects.update_or_create(corpus_id=corpus_id, defaults={"filing_error": cause})
 
 
-@jobs.task(jobs.Priority.FILE, give_up=_record_failure)
+@jobs.task("file_acts", jobs.Priority.FILE, give_up=_record_failure)
 def file_acts(corpus_id: int) -> None:
     corpus = Corpus.objects.get(pk=corpus_id)
     mentions = Mentions(corpus)

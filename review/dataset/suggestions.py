@@ -62,7 +62,7 @@ def _give_up(suggestion_id: int, cause: str) -> None:
     waiting.update(state=State.FAILED, error=cause)
 
 
-@jobs.task(jobs.Priority.READ, give_up=_give_up)
+@jobs.task("suggest", jobs.Priority.READ, give_up=_give_up)
 def suggest(suggestion_id: int) -> None:
     waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
     if not (suggestion := waiting.first()):

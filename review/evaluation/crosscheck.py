@@ -76,7 +76,7 @@ def _give_up(check_id: int, cause: str) -> None:
     CrossCheck.objects.filter(pk=check_id).update(running=False, error=cause)
 
 
-@jobs.task(jobs.Priority.EXTRACT, give_up=_give_up)
+@jobs.task("cross_check", jobs.Priority.EXTRACT, give_up=_give_up)
 def cross_check(check_id: int) -> None:
     answers = classify_passages(CrossCheck.objects.get(pk=check_id).corpus)
     CrossCheck.objects.filter(pk=check_id).update(answers=answers, running=False, at=timezone.now())

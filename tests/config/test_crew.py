@@ -13,7 +13,7 @@ from tests.freezing import caught
 from tests.installation import Installation, running, wait_until
 
 CLAIMS = "SELECT count(*) FROM extraction_job WHERE claim != ''"
-LEFT = "SELECT count(*) FROM extraction_job WHERE task LIKE '%.running.%'"
+LEFT = "SELECT count(*) FROM extraction_job WHERE task IN ('plan_document', 'read_chunk')"
 CORES = 2
 EXTRACT = f"""
 import os

@@ -14,14 +14,14 @@ from extraction.models import Corpus, Job
 script, done, given_up = [], [], []
 
 
-@jobs.task(jobs.Priority.READ, give_up=lambda subject, cause: given_up.append(cause))
+@jobs.task("scripted", jobs.Priority.READ, give_up=lambda subject, cause: given_up.append(cause))
 def scripted(subject):
     if script:
         script.pop(0)()
     done.append(subject)
 
 
-@jobs.task(jobs.Priority.READ - 1)
+@jobs.task("urgent", jobs.Priority.READ - 1)
 def urgent(subject):
     done.append("urgent")
 

@@ -77,7 +77,7 @@ def _corpus(by: User | None) -> Corpus:
     return corpus
 
 
-@jobs.task(jobs.Priority.EXTRACT)
+@jobs.task("extract_sample", jobs.Priority.EXTRACT)
 def extract_sample(corpus_id: int) -> None:
     corpus = Corpus.objects.get(pk=corpus_id)
     if corpus.documents.filter(status=Document.Status.READING).exists():

@@ -24,10 +24,13 @@ PAGES_STORED = "SELECT count(*) FROM extraction_page"
 CHUNKS_DONE = "SELECT count(*) FROM extraction_chunk WHERE state = 'done'"
 JOBS = "SELECT count(*) FROM extraction_job WHERE priority < 50"
 DECISIONS = "SELECT count(*) FROM review_decision"
-EXTRACTING = "SELECT max(claim) FROM extraction_job WHERE task LIKE '%.running.%'"
+EXTRACTING = """
+SELECT max(claim) FROM extraction_job
+WHERE task IN ('plan_document', 'read_chunk', 'ask_about_chunk')
+"""
 READING = """
 SELECT max(claim) FROM extraction_job JOIN extraction_document d ON d.id = subject
-WHERE task LIKE '%.read_document' AND status = 'reading'
+WHERE task = 'read_document' AND status = 'reading'
 """
 HALF_READ = f"""{READING}
 AND (SELECT count(*) FROM extraction_page WHERE document_id = d.id) BETWEEN 1 AND page_count - 1
