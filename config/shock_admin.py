@@ -26,6 +26,4 @@ class ShockAdmin(ByRole):
         if not self.has_module_permission(request):
             raise PermissionDenied
         context = {"title": "Import shocks", "corpora": administered(request)}
-        return render(
-            request, "dataset/admin.html", self.admin_site.each_context(request) | context
-        )
+        return render(request, "admin/shocks.html", self.admin_site.each_context(request) | context)

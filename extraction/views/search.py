@@ -45,7 +45,7 @@ def search_pages(request: Request, corpus: Corpus) -> HttpResponse:
                 document__in=documents, state__in=[Page.State.UNREAD, Page.State.AWAITING_OCR]
             )
             context["unread"] = unread.count()
-    return render(request, "checking/search.html", context)
+    return render(request, "search/search.html", context)
 
 
 urlpatterns = [path("search/", search_pages, name="search")]

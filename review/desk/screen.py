@@ -60,11 +60,11 @@ def draw_desk(
         **extra,
     }
     if request.htmx:
-        response = render(request, "desk/panes.html", context, status=status)
+        response = render(request, "checkpoint/panes.html", context, status=status)
         _address(request, response, queue.filters, f"{context['here']}{query}")
     else:
         context |= _options(corpus, queue.filters)
-        response = render(request, "desk/desk.html", context, status=status)
+        response = render(request, "checkpoint/checkpoint.html", context, status=status)
     add_never_cache_headers(response)
     return response
 

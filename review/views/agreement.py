@@ -59,7 +59,7 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
         "states": dict(states),
         "yours": blindness.blind_acts(request.user).filter(corpus=corpus).count(),
     }
-    return render(request, "people/agreement.html", context)
+    return render(request, "agreement/agreement.html", context)
 
 
 def _disputes(acts: Sequence[Act]) -> list[tuple[Act, list[Verdict], list[Citation]]]:
@@ -91,7 +91,7 @@ def adjudication_page(request: Request, corpus: Corpus) -> HttpResponse:
         "reasons": Verdict.Reason.choices,
         "seen": seen,
     }
-    return render(request, "people/adjudication.html", context)
+    return render(request, "agreement/adjudication.html", context)
 
 
 @corpus_view(Role.ADMINISTRATOR)
@@ -113,7 +113,7 @@ def adjudicate(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         "problem": problem,
         "typed": request.POST if problem else {},
     }
-    return render(request, "people/dispute.html", context, status=409 if problem else 200)
+    return render(request, "agreement/dispute.html", context, status=409 if problem else 200)
 
 
 def _settle(request: Request, act: Act) -> None:

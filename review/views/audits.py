@@ -38,7 +38,7 @@ def audits_page(request: Request, corpus: Corpus) -> HttpResponse:
         "reports": reports_of(corpus),
         "undrawn": corpus.audits.exclude(state=Audit.State.DRAWN).order_by("number"),
     }
-    return render(request, "checking/audits.html", context)
+    return render(request, "audit/list.html", context)
 
 
 @never_cache
@@ -47,7 +47,7 @@ def audit_page(request: Request, corpus: Corpus, number: int) -> HttpResponse:
     audit = get_object_or_404(corpus.audits, number=number)
     found = report(audit)
     context = {"audit": audit, "report": found, "next": _next_open(found, after=0)}
-    return render(request, "checking/audit.html", context)
+    return render(request, "audit/audit.html", context)
 
 
 @never_cache
@@ -69,7 +69,7 @@ def drawn_page(request: Request, corpus: Corpus, number: int, position: int) -> 
         "earliest": (drawn.page.document.year or 0) - corpus.window,
         "reader": open_reader(drawn.page.document, drawn.page.number),
     }
-    return render(request, "checking/audit_page.html", context)
+    return render(request, "audit/page.html", context)
 
 
 def _decide(request: Request, audit: Audit, drawn: AuditPage) -> HttpResponse:

@@ -110,9 +110,9 @@ def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200
     asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":
-        return render(request, "dataset/coder.html", context, status=status)
+        return render(request, "coding/pane.html", context, status=status)
     context |= {"clues": clues(act), **_suggestion_context()}
-    return render(request, "dataset/code_act.html", context, status=status)
+    return render(request, "coding/act.html", context, status=status)
 
 
 def _suggestion_context() -> dict[str, Any]:
@@ -133,7 +133,7 @@ def preview(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
             "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
             "alongside": coder.alongside(form.shock),
         }
-    return render(request, "dataset/preview.html", context)
+    return render(request, "coding/shock_preview.html", context)
 
 
 @never_cache
@@ -149,7 +149,9 @@ def suggestion(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         except Refused as refusal:
             form.add_error("limit", str(refusal))
     return render(
-        request, "dataset/suggestion.html", context | {"act": act, "coder": _coder(request, act)}
+        request,
+        "suggestions/suggestion.html",
+        context | {"act": act, "coder": _coder(request, act)},
     )
 
 

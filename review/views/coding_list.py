@@ -72,7 +72,7 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
             "sum"
         ],
     }
-    return render(request, "dataset/coding_list.html", context)
+    return render(request, "coding/list.html", context)
 
 
 def _act_on(request: Request, corpus: Corpus) -> str:

@@ -19,7 +19,7 @@ def coverage_page(request: Request, corpus: Corpus) -> HttpResponse:
         "troubled": len({problem.document for year in years for problem in year.problems}),
         "thin": sum(bool(year.warnings and year.documents) for year in years),
     }
-    return render(request, "checking/coverage.html", context)
+    return render(request, "audit/coverage.html", context)
 
 
 urlpatterns = [path("coverage/", coverage_page, name="coverage")]

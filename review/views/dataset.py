@@ -71,7 +71,7 @@ def series_page(request: Request, corpus: Corpus) -> HttpResponse:
         "formats": available_formats(),
         "form": form,
     }
-    return render(request, "dataset/series.html", context, status=422 if form.errors else 200)
+    return render(request, "series/series.html", context, status=422 if form.errors else 200)
 
 
 def _shows_in(line: Line, quarter: str) -> bool:

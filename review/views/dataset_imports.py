@@ -32,8 +32,8 @@ def _upload(request: Request) -> tuple[bytes, str]:
 def import_shocks_page(request: Request, corpus: Corpus) -> HttpResponse:
     """The browser keeps the file, and sends it again with the digest of what was previewed."""
     if request.method != "POST":
-        return render(request, "dataset/import.html")
-    template = "dataset/import_preview.html" if request.htmx else "dataset/import.html"
+        return render(request, "imports/shocks.html")
+    template = "imports/preview.html" if request.htmx else "imports/shocks.html"
     replace = "replace" in request.POST
     try:
         data, name = _upload(request)

@@ -52,7 +52,7 @@ def decisions(request: Request, corpus: Corpus) -> HttpResponse:
         "problem": problem,
         "obstacle": obstacle,
     }
-    return render(request, "desk/decisions.html", context, status=422 if problem else 200)
+    return render(request, "checkpoint/decisions.html", context, status=422 if problem else 200)
 
 
 urlpatterns = [path("decisions/", decisions, name="decisions")]

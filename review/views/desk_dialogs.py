@@ -48,7 +48,9 @@ def merging(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         "seen": seen,
         "filters": Filters.read(request.GET),
     }
-    return render(request, "desk/comparison.html" if comparing else "desk/merge.html", context)
+    return render(
+        request, "checkpoint/comparison.html" if comparing else "checkpoint/merge.html", context
+    )
 
 
 def _claim_to_stay(act: Act) -> tuple[bool, bool, bool, int]:
@@ -67,7 +69,7 @@ def moving(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         "citation": next(cited, None),
         "choices": choices(corpus, "", year=act.year, besides=act),
     }
-    return render(request, "desk/move.html", context)
+    return render(request, "checkpoint/move.html", context)
 
 
 urlpatterns = [

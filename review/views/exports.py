@@ -41,7 +41,7 @@ def exports_page(request: Request, corpus: Corpus) -> HttpResponse:
         "has_spending": any(line.within("spending") for line in dataset.lines),
         "warnings": dataset.warnings() if dataset.standings else [],
     }
-    return render(request, "dataset/exports.html", context)
+    return render(request, "exports/exports.html", context)
 
 
 @never_cache

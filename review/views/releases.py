@@ -35,7 +35,7 @@ def releases_page(request: Request, corpus: Corpus) -> HttpResponse:
         "digest": digest_of(warnings),
         "releases": corpus.releases.defer("content").select_related("by").order_by("-number"),
     }
-    return render(request, "dataset/releases.html", context, status=422 if form.errors else 200)
+    return render(request, "exports/releases.html", context, status=422 if form.errors else 200)
 
 
 @require_safe

@@ -41,7 +41,7 @@ def set_aside_page(request: Request, corpus: Corpus) -> HttpResponse:
         "year": year,
         "unoffered": unoffered,
     }
-    return render(request, "checking/set_aside.html", context)
+    return render(request, "checkpoint/set_aside.html", context)
 
 
 @corpus_view(Role.REVIEWER)
@@ -60,7 +60,9 @@ def rescue(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
     except Refused as refusal:
         problem = str(refusal)
     context = {"entry": set_aside.entries([links.first() or link])[0], "problem": problem}
-    return render(request, "checking/set_aside_entry.html", context, status=409 if problem else 200)
+    return render(
+        request, "checkpoint/set_aside_entry.html", context, status=409 if problem else 200
+    )
 
 
 urlpatterns = [
