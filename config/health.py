@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from config.models import Worker
-from extraction import jobs
+from extraction.jobs import queue
 from extraction.models import Job
 from review.models import Ledger
 
@@ -58,8 +58,8 @@ def worker_notice(request: HttpRequest) -> dict[str, Any]:
         if state == "stalled":
             return "The worker has stalled and is being restarted. Its work will resume by itself."
         if state == "absent":
-            waiting = jobs.due().filter(priority__lt=jobs.Priority.IDLE).exists()
-            if waiting and not Job.objects.filter(beat_at__gte=now - 2 * jobs.BEAT).exists():
+            waiting = queue.due().filter(priority__lt=queue.Priority.IDLE).exists()
+            if waiting and not Job.objects.filter(beat_at__gte=now - 2 * queue.BEAT).exists():
                 return "Work is waiting, but no worker is running. Start one: shockbook worker"
         elif Worker.objects.filter(restarts__gt=0, started_at__gte=now - RECENT).exists():
             return "The worker stalled a moment ago and was restarted. Its work has resumed."

@@ -9,7 +9,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from config.home import open_home, secret_in
+from config.home_folder import open_home, secret_in
 
 django_stubs_ext.monkeypatch()
 
@@ -36,25 +36,25 @@ if CHUNK_OVERLAP >= CHUNK_PAGES:
     raise ImproperlyConfigured("SHOCKBOOK_CHUNK_OVERLAP must be less than SHOCKBOOK_CHUNK_PAGES.")
 WORKERS = _count("SHOCKBOOK_WORKERS", min(max(os.cpu_count() or 1, 4), 16), least=1)
 
-PREPARE_DATABASE = "config.safekeeping.upgrading.prepare"
+PREPARE_DATABASE = "config.backups.upgrade.prepare"
 """What every command calls first."""
 TASK_MODULES = [
-    "extraction.importing.images",
-    "extraction.importing.sample",
-    "extraction.importing.tasks",
-    "extraction.improving.cycles",
-    "extraction.improving.versions",
-    "extraction.running.revisions",
-    "extraction.running.tasks",
-    "review.checkpoint.drawing",
-    "review.checkpoint.filing",
-    "review.dataset.suggestions",
+    "extraction.ingest.page_images",
+    "extraction.ingest.sample",
+    "extraction.ingest.tasks",
+    "extraction.profiles.improve.tasks",
+    "extraction.profiles.versions",
+    "extraction.runs.revisions",
+    "extraction.runs.tasks",
+    "review.audit.draw",
+    "review.filing.tasks",
+    "review.suggestions.tasks",
     "review.evaluation.crosscheck",
 ]
 """Where the tasks are defined. They are imported when a job first names an unknown one."""
 FILING_TASK = "file_acts"
 """The task that extraction queues for a corpus when its mentions change."""
-EXAMPLES = "review.evaluation.examples.build_examples"
+EXAMPLES = "review.evaluation.few_shot.build_examples"
 """What hands a run its few-shot examples, as plain data."""
 
 DEBUG = False

@@ -5,8 +5,8 @@ from django.utils.text import slugify
 
 from extraction.access import User
 from extraction.errors import Refused
-from extraction.finding.countries import load_country
-from extraction.finding.datafiles import DataFileError
+from extraction.lexicon.countries import load_country
+from extraction.lexicon.toml_files import DataFileError
 from extraction.models import Corpus, Role
 
 DEFAULT = "default"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
-from extraction.finding.interface import Mention
-from extraction.finding.vetting import vetted
-from extraction.jobs import task_named
+from extraction.extractors.base import Mention
+from extraction.extractors.vetting import vetted
+from extraction.jobs.queue import task_named
 from extraction.models import Chunk, Corpus, ExtractedAct, ExtractedPassage, Reading
 from extraction.passages import passages_at
 

@@ -10,10 +10,10 @@ from django.test import Client
 
 from extraction.corpora import create_corpus
 from extraction.models import Role
+from tests.factories import make_user
 from tests.installation import Installation
-from tests.making import make_user
 
-pytest_plugins = ["tests.standin.fixtures"]
+pytest_plugins = ["tests.fake_anthropic.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 # Playwright clicks the instant that a button is drawn, sooner than a person or a page's scripts.

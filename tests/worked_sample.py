@@ -5,17 +5,17 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from extraction.foreground import drain
-from extraction.importing.sample import open_sample
+from extraction.ingest.sample import open_sample
+from extraction.jobs.foreground import drain
 from extraction.models import Job, Role
 from extraction.passages import passages_at
-from review.checkpoint import decisions, evidence
-from review.checkpoint.undo import undo
-from review.dataset import coding
-from review.dataset.dataset import Dataset
-from review.dataset.releases import digest_of, release_warnings, sign_off
+from review.acts import decisions, evidence
+from review.coding import decisions as coding
+from review.decisions.undo import undo
+from review.exports.releases import digest_of, release_warnings, sign_off
 from review.models.shocks import Shock
-from tests.making import make_user, place_of
+from review.series.current import Dataset
+from tests.factories import make_user, place_of
 
 TABLES = ("documents", "pages", "acts", "passages", "shocks", "quarterly")
 IMPORTS = {

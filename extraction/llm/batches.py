@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from extraction.llm import ledger, wire
+from extraction.llm import anthropic_api
+from extraction.llm import budget as ledger
 from extraction.llm.errors import CutOff, Declined, Stopped, Transient, Unusable
 from extraction.llm.request import Received, Usage
-from extraction.llm.setup import Setup
+from extraction.llm.settings import Setup
 from extraction.models.replies import Batch, Budget, Call
 
 LARGEST = 500
@@ -44,9 +45,11 @@ def advance(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
 def _send(budget: Budget, setup: Setup) -> None:
     while batch := _gather(budget):
         calls = list(batch.calls.order_by("pk"))
-        with wire.translated(setup):
+        with anthropic_api.translated(setup):
             try:
-                created = wire.client_for(setup).messages.batches.create(requests=_lines(calls))
+                created = anthropic_api.client_for(setup).messages.batches.create(
+                    requests=_lines(calls)
+                )
             except anthropic.APIStatusError as error:
                 # After any other failure the batch may exist, and `_adopt` will look for it.
                 if error.status_code < 500 or error.status_code == 529:
@@ -89,9 +92,9 @@ def _acknowledge(batch: Batch, remote_id: str) -> None:
 
 
 def _collect(budget: Budget, setup: Setup, cancel: bool) -> None:
-    api = wire.client_for(setup).messages.batches
+    api = anthropic_api.client_for(setup).messages.batches
     for batch in budget.batches.filter(ended_at=None):
-        with wire.translated(setup):
+        with anthropic_api.translated(setup):
             if not batch.remote_id and not _adopt(batch, setup):
                 continue
             try:
@@ -110,7 +113,7 @@ def _adopt(batch: Batch, setup: Setup) -> bool:
     """Find a batch whose acknowledgement was lost, since sending it again would pay twice."""
     known, size = set(Batch.objects.values_list("remote_id", flat=True)), batch.calls.count()
     ours = {call.custom_id for call in batch.calls.defer("body")}
-    api, undecided = wire.client_for(setup).messages.batches, False
+    api, undecided = anthropic_api.client_for(setup).messages.batches, False
     for remote in api.list(limit=100):
         if remote.created_at < batch.sent_at - CLOCK_SKEW:
             break
@@ -131,7 +134,7 @@ def _read_results(batch: Batch, setup: Setup) -> None:
     waiting = batch.calls.filter(state=Call.State.BATCHED).defer("body")
     calls = {call.custom_id: call for call in waiting}
     fatal = None
-    for line in wire.client_for(setup).messages.batches.results(batch.remote_id):
+    for line in anthropic_api.client_for(setup).messages.batches.results(batch.remote_id):
         if call := calls.get(line.custom_id):
             try:
                 ledger.store(call, _received(line.result, setup), setup.price)
@@ -149,12 +152,14 @@ def _received(result: MessageBatchResult, setup: Setup) -> Received:
     if result.type == "succeeded":
         message = result.message
         text = "".join(block.text for block in message.content if block.type == "text")
-        usage = wire.usage_in(message.usage, Usage())
-        return Received(wire.without_key(text, setup), str(message.stop_reason), usage)
+        usage = anthropic_api.usage_in(message.usage, Usage())
+        return Received(anthropic_api.without_key(text, setup), str(message.stop_reason), usage)
     if result.type != "errored":
         raise Transient(f"the request was {result.type}")
     error = result.error.error
-    fault = wire.meaning(setup, wire.STATUSES.get(error.type, 529), error.message, "", None)
+    fault = anthropic_api.meaning(
+        setup, anthropic_api.STATUSES.get(error.type, 529), error.message, "", None
+    )
     if isinstance(fault, Stopped):
         raise fault
     reasons: dict[type, str] = {CutOff: "model_context_window_exceeded", Declined: "refusal"}

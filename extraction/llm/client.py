@@ -8,10 +8,10 @@ from decimal import Decimal
 from django.utils import timezone
 from pydantic import BaseModel
 
-from extraction.llm import ledger
+from extraction.llm import budget as ledger
 from extraction.llm.errors import Pending, Stopped
 from extraction.llm.request import Reply, Request, Slot
-from extraction.llm.setup import Setup, current_setup
+from extraction.llm.settings import Setup, current_setup
 from extraction.models import Document
 from extraction.models.replies import Budget, Call
 
@@ -70,10 +70,10 @@ class Client:
         ]
 
     def _fetch(self, request: Request[BaseModel], key: str, slots: list[Slot]) -> None:
-        from extraction.llm import sending, wire
+        from extraction.llm import anthropic_api, retries
 
         check_limit(self.budget.limit, self.setup)
-        body, price = wire.body_of(request, self.setup), self.setup.price
+        body, price = anthropic_api.body_of(request, self.setup), self.setup.price
         held = price.ceiling(request.size, request.max_tokens, batch=self.batch) if price else 0
 
         def draft(slot: Slot) -> Call:
@@ -89,7 +89,7 @@ class Client:
             )
 
         if not self.batch:
-            sending.Flight(self, key, body, draft).fly(slots)
+            retries.Flight(self, key, body, draft).fly(slots)
             return
         self.check()
         for slot in slots:

@@ -8,7 +8,7 @@ from django.db import models
 from django.urls import reverse
 
 from extraction.models.corpora import Corpus
-from extraction.reading.view import Cut, PageText, Place
+from extraction.parsing.cleaned_text import Cut, PageText, Place
 
 KEY_LENGTH = 16
 

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from extraction.finding.interface import SetAside
+from extraction.extractors.base import SetAside
 from extraction.models.documents import Document, Passage
 from extraction.models.runs import Chunk
 

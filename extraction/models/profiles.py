@@ -6,10 +6,10 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from extraction.feedback.loop import Cycle
-from extraction.feedback.rules import Profile
 from extraction.models.corpora import Corpus
 from extraction.models.replies import Budget
+from extraction.profiles.improve.loop import Cycle
+from extraction.profiles.rules import Profile
 
 
 class Improvement(models.Model):

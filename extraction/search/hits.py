@@ -9,8 +9,8 @@ from django.db import connection
 from django.db.models import Q
 
 from extraction.models import Corpus, Document, Page, Reading
+from extraction.parsing.cleaned_text import View, flatten
 from extraction.passages import with_pages
-from extraction.reading.view import View, flatten
 from extraction.search.engines import engine
 from extraction.search.index import LAST_YEAR, Key
 from extraction.search.query import Query

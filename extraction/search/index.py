@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from extraction.models import Document, Reading
-from extraction.reading.view import View
+from extraction.parsing.cleaned_text import View
 from extraction.search.engines import engine
 from extraction.search.query import words
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
-from extraction.spreadsheets.formulas import unguard
+from extraction.spreadsheets.writer import unguard
 
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 200_000_000

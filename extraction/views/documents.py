@@ -14,9 +14,9 @@ from django_htmx.http import trigger_client_event
 
 from extraction.access import Request, corpus_view, document_in
 from extraction.errors import Refused
-from extraction.importing import changes, limits
-from extraction.importing.forms import DetailsForm, OcrForm, YearForm
-from extraction.importing.states import (
+from extraction.ingest import document_actions, limits
+from extraction.ingest.forms import DetailsForm, OcrForm, YearForm
+from extraction.ingest.progress import (
     LABELS,
     State,
     page_states,
@@ -25,8 +25,8 @@ from extraction.importing.states import (
     states_of,
 )
 from extraction.models import Corpus, Document, Role
-from extraction.reading.language import LANGUAGES
-from extraction.running.unsupported import language_warnings
+from extraction.parsing.language import LANGUAGES
+from extraction.runs.unsupported_languages import language_warnings
 
 A_PAGE = 100
 REFUSED_YEARS = "refused_years"
@@ -86,7 +86,7 @@ def give_year(request: Request, corpus: Corpus, key: str) -> HttpResponse:
     for document, text in _typed_years(request, corpus, key).items():
         form = YearForm({"year": text})
         if form.is_valid():
-            dated.append(changes.set_details(document=document, details=form.cleaned_data))
+            dated.append(document_actions.set_details(document=document, details=form.cleaned_data))
         else:
             refused[document.key] = text
             cause = form.errors["year"][0]
@@ -115,7 +115,7 @@ def _typed_years(request: Request, corpus: Corpus, key: str) -> dict[Document, s
 def retry_all(request: Request, corpus: Corpus) -> HttpResponse:
     for state in states_of(corpus.documents.all()):
         if state.unread or state.key == Document.Status.FAILED:
-            changes.retry_reading(document=state.document)
+            document_actions.retry_reading(document=state.document)
     return redirect("documents", corpus.slug)
 
 
@@ -156,18 +156,18 @@ def _act(
 ) -> None:
     match action:
         case "save":
-            saved = changes.set_details(document=document, details=form.changes)
+            saved = document_actions.set_details(document=document, details=form.changes)
             messages.success(request, "Saved.")
             if warning := form.month_warning(saved):
                 messages.warning(request, warning)
         case "ocr":
-            changes.force_ocr(document=document, numbers=ocr.cleaned_data["pages"])
+            document_actions.force_ocr(document=document, numbers=ocr.cleaned_data["pages"])
         case "stop":
-            changes.stop_ocr(document=document)
+            document_actions.stop_ocr(document=document)
         case "retry":
-            changes.retry_reading(document=document)
+            document_actions.retry_reading(document=document)
         case "restore":
-            changes.restore(document=document)
+            document_actions.restore(document=document)
             messages.success(request, "The document and its evidence are back.")
         case _:
             raise Http404

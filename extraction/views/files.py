@@ -5,9 +5,9 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from extraction.access import Request, corpus_view, document_in
-from extraction.importing import images
+from extraction.ingest import page_images
 from extraction.models import Corpus, Document
-from extraction.reading.pages import ReadError
+from extraction.parsing.pages import ReadError
 
 MISSING = "The stored file is missing. Import it again, or restore a backup."
 # The address holds the file's hash, so what it gives never changes.
@@ -37,12 +37,12 @@ def page_image(request: Request, corpus: Corpus, key: str, number: int) -> HttpR
     document, size = document_in(corpus, key), request.GET.get("size", "normal")
     if document.format != Document.Format.PDF or not 1 <= number <= document.page_count:
         raise Http404
-    if size not in images.DPI:
-        return _trouble(f"The size must be one of: {', '.join(images.DPI)}.", 400)
+    if size not in page_images.DPI:
+        return _trouble(f"The size must be one of: {', '.join(page_images.DPI)}.", 400)
     if not document.path.is_file():
         return _trouble(MISSING, 404)
     try:
-        image = images.page_image(document, number, size)
+        image = page_images.page_image(document, number, size)
     except ReadError as error:
         return _trouble(str(error), 422)
     return HttpResponse(image, content_type="image/png", headers={"Cache-Control": KEEP})

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 from extraction import corpora
 from extraction.access import Request, corpora_of, corpus_view
 from extraction.errors import Refused
-from extraction.finding.countries import load_country
-from extraction.importing import limits
-from extraction.importing.forms import CorpusForm
-from extraction.importing.sample import foreign_documents, open_sample
-from extraction.importing.sample.deleting import delete_sample
+from extraction.ingest import limits
+from extraction.ingest.forms import CorpusForm
+from extraction.ingest.sample import foreign_documents, open_sample
+from extraction.ingest.sample.deleting import delete_sample
+from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Document
 from extraction.views.uploads import by_script, receive, tell
 

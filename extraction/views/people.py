@@ -14,7 +14,7 @@ from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from extraction import people
+from extraction import memberships
 from extraction.access import Request, User, corpus_view, role_of
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
@@ -40,7 +40,7 @@ def people_page(request: Request, corpus: Corpus) -> HttpResponse:
     context: dict[str, Any] = {}
     if form.is_valid():
         role, label = Role(form.cleaned_data["role"]), form.cleaned_data["label"]
-        token = people.invite(corpus=corpus, role=role, label=label, by=request.user)
+        token = memberships.invite(corpus=corpus, role=role, label=label, by=request.user)
         context = {
             "link": request.build_absolute_uri(reverse("invitation", args=[token])),
             "local": request.get_host().startswith(LOOPBACK),
@@ -49,12 +49,12 @@ def people_page(request: Request, corpus: Corpus) -> HttpResponse:
     context |= {
         "form": form,
         "roles": Role.choices,
-        "days": people.VALIDITY.days,
+        "days": memberships.VALIDITY.days,
         "superusers": User.objects.filter(is_superuser=True, is_active=True).order_by("username"),
         "memberships": corpus.memberships.filter(user__is_superuser=False)
         .select_related("user")
         .order_by("user__username"),
-        "invitations": people.open_invitations()
+        "invitations": memberships.open_invitations()
         .filter(corpus=corpus)
         .select_related("created_by")
         .order_by("pk"),
@@ -70,7 +70,7 @@ def change_role(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
     try:
         if not removing and chosen not in Role.values:
             raise Refused("Choose a role.")
-        people.set_role(membership=membership, role=None if removing else Role(chosen))
+        memberships.set_role(membership=membership, role=None if removing else Role(chosen))
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
@@ -94,7 +94,7 @@ def withdraw_invitation(request: Request, corpus: Corpus, pk: int) -> HttpRespon
 @login_not_required
 @never_cache
 def invitation_page(request: Request, token: str) -> HttpResponse:
-    invitation = people.invitation_for(token)
+    invitation = memberships.invitation_for(token)
     if invitation is None:
         return render(request, "accounts/spent_link.html", status=404)
     posted, signed_in = request.method == "POST", bool(request.user.pk)
@@ -103,13 +103,13 @@ def invitation_page(request: Request, token: str) -> HttpResponse:
         try:
             with transaction.atomic():
                 user = request.user if signed_in else form.save()
-                people.accept_invitation(invitation=invitation, user=user)
+                memberships.accept_invitation(invitation=invitation, user=user)
         except Refused:
             return render(request, "accounts/spent_link.html", status=404)
         if not signed_in:
             login(request, user)
         return redirect(invitation.corpus)
-    member = signed_in and people.adds_nothing(invitation, request.user)
+    member = signed_in and memberships.adds_nothing(invitation, request.user)
     context = {"invitation": invitation, "form": form, "member": member}
     return render(request, "people/invitation.html", context)
 

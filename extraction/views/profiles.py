@@ -14,15 +14,16 @@ from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
-from extraction.feedback import report
-from extraction.feedback.fields import FIELDS
-from extraction.feedback.rules import Rule
-from extraction.improving import cycles, versions
-from extraction.improving.profiling import profiles_of
-from extraction.llm.setup import why_unavailable
+from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.profiles import Improvement, Proposal
-from extraction.running.orders import parse_budget
+from extraction.profiles import versions
+from extraction.profiles.documents import profiles_of
+from extraction.profiles.fields import FIELDS
+from extraction.profiles.improve import report
+from extraction.profiles.improve import tasks as cycles
+from extraction.profiles.rules import Rule
+from extraction.runs.options import parse_budget
 
 LOOPS_A_PAGE = 5
 

@@ -11,17 +11,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from extraction import runs
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
-from extraction.finding.claude.extractor import SAMPLES
+from extraction.extractors.claude.extractor import SAMPLES
 from extraction.llm.prices import dollars
-from extraction.llm.setup import why_unavailable
+from extraction.llm.settings import why_unavailable
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Role, Run
-from extraction.running import orders, progress
-from extraction.running.estimates import estimate
-from extraction.running.unsupported import language_warnings_of
+from extraction.runs import lifecycle, options, progress
+from extraction.runs.estimates import estimate
+from extraction.runs.unsupported_languages import language_warnings_of
 
 RUNS_A_PAGE = 25
 
@@ -44,7 +43,7 @@ class BudgetForm(forms.Form):
         # A cap that is sent back as shown must not be granted afresh to a run that takes over.
         text = self.cleaned_data["budget"] if "budget" in self.changed_data else ""
         try:
-            return orders.parse_budget(text) if text else None
+            return options.parse_budget(text) if text else None
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 
@@ -53,7 +52,7 @@ class ClaudeForm(BudgetForm):
     samples = forms.IntegerField(
         label="Samples",
         min_value=1,
-        max_value=orders.MOST_SAMPLES,
+        max_value=options.MOST_SAMPLES,
         help_text="Independent readings that vote on each act. Fewer are taken when they agree.",
     )
     screen = forms.BooleanField(label="Skip pages that cannot hold an act", required=False)
@@ -69,14 +68,16 @@ def _initial(run: Run | None) -> dict[str, Any]:
 
 @corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
 def extract(request: Request, corpus: Corpus) -> HttpResponse:
-    unfinished = orders.unfinished_run(corpus, Run.Extractor.CLAUDE)
+    unfinished = options.unfinished_run(corpus, Run.Extractor.CLAUDE)
     claude = request.POST.get("extractor") == Run.Extractor.CLAUDE
     form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished))
     if request.method == "POST" and (not claude or form.is_valid()):
         asked = form.cleaned_data if claude else {"again": "again" in request.POST}
         extractor = request.POST.get("extractor", Run.Extractor.BUILTIN)
         try:
-            if run := runs.start_run(corpus=corpus, by=request.user, extractor=extractor, **asked):
+            if run := lifecycle.start_run(
+                corpus=corpus, by=request.user, extractor=extractor, **asked
+            ):
                 return redirect(run)
             queue_filing(corpus)  # in case the last one failed
             messages.info(request, "Nothing is left for that extractor to do.")
@@ -91,8 +92,8 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
         "missing": why_unavailable(),
         "unfinished": unfinished,
         "cancelled": last_paid if last_paid and last_paid.state == Run.State.CANCELLED else None,
-        "ready": orders.ready(corpus).count(),
-        "undone": orders.undone(corpus, Run.Extractor.BUILTIN).count(),
+        "ready": options.ready(corpus).count(),
+        "undone": options.undone(corpus, Run.Extractor.BUILTIN).count(),
         "yearless": corpus.documents.filter(status=Document.Status.NEEDS_YEAR).count(),
         "reading": corpus.documents.filter(status=Document.Status.READING).count(),
         "page": page,
@@ -108,7 +109,7 @@ def estimated(request: Request, corpus: Corpus) -> HttpResponse:
     context: dict[str, Any] = {"problem": "Correct the settings to see an estimate."}
     if form.is_valid():
         try:
-            order = orders.Order(Run.Extractor.CLAUDE, **form.cleaned_data)
+            order = options.Order(Run.Extractor.CLAUDE, **form.cleaned_data)
             context = {"estimate": estimate(corpus, order)}
         except Refused as refusal:
             context = {"problem": str(refusal)}
@@ -120,11 +121,11 @@ def one_run(request: Request, corpus: Corpus, number: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs.select_related("budget", "started_by"), pk=number)
     form = BudgetForm(request.POST or None, initial=_initial(run))
     if request.POST.get("action") == "cancel":
-        runs.cancel_run(run=run, why=f"Cancelled by {request.user.get_username()}.")
+        lifecycle.cancel_run(run=run, why=f"Cancelled by {request.user.get_username()}.")
         return redirect(run)
     if request.POST.get("action") == "resume" and form.is_valid():
         try:
-            run = runs.resume_run(run=run, budget=form.cleaned_data["budget"], by=request.user)
+            run = lifecycle.resume_run(run=run, budget=form.cleaned_data["budget"], by=request.user)
         except Refused as refusal:
             messages.error(request, str(refusal))
         return redirect(run)
@@ -178,10 +179,10 @@ def chunk_action(request: Request, corpus: Corpus, number: int, chunk: int) -> H
     try:
         match request.POST.get("action"):
             case "read":
-                runs.mark_as_read(chunk=found, by=request.user)
+                lifecycle.mark_as_read(chunk=found, by=request.user)
             case "retry":
                 require(request, Role.ADMINISTRATOR)
-                runs.retry_chunk(chunk=found)
+                lifecycle.retry_chunk(chunk=found)
             case _:
                 raise Http404
     except Refused as refusal:

@@ -15,9 +15,9 @@ from django.views.decorators.http import require_safe
 
 from extraction.access import Request, corpus_view, document_in
 from extraction.models import Corpus, Reading
-from extraction.reading.marks import MARKS
-from extraction.reading.tables import Table, page_tables
-from extraction.spreadsheets import writing
+from extraction.parsing.marks import MARKS
+from extraction.parsing.tables.detect import Table, page_tables
+from extraction.spreadsheets import writer
 
 LONGEST_TABLE = 30
 # Not "(1)", which is as often a footnote as a negative number.
@@ -72,16 +72,16 @@ def _csv(table: Table, name: str) -> HttpResponse:
     for header in (*headers, "table", "units"):
         seen[header] += 1
         unique = header if seen[header] == 1 else f"{header} ({seen[header]})"
-        columns.append(writing.Column(unique, "string", ""))
+        columns.append(writer.Column(unique, "string", ""))
     rows = [[label, *map(_figure, cells), table.title, table.units] for label, *cells in table.rows]
     return HttpResponse(
-        writing.to_bytes(writing.Table("table", tuple(columns), rows), "csv"),
-        content_type=writing.CONTENT_TYPES["csv"],
+        writer.to_bytes(writer.Table("table", tuple(columns), rows), "csv"),
+        content_type=writer.CONTENT_TYPES["csv"],
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
 
 
-def _figure(cell: str) -> writing.Cell:
+def _figure(cell: str) -> writer.Cell:
     if not (match := _NUMBER.fullmatch(MARKS.sub("", cell).strip() or cell)):
         return cell
     return Decimal("-" * (match[1] not in "+") + match[2].replace(",", ""))

@@ -9,9 +9,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view
-from extraction.importing.intake import Intake, take_in
-from extraction.importing.receipts import Receipt
-from extraction.importing.sources import uploaded
+from extraction.ingest.discovery import uploaded
+from extraction.ingest.intake import Intake, take_in
+from extraction.ingest.receipts import Receipt
 from extraction.models import Corpus, Role
 
 MESSAGES_SHOWN = 12

@@ -8,13 +8,13 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from extraction import jobs
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.interface import SetAside
+from extraction.extractors.base import SetAside
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.jobs import queue
 from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
-from extraction.running.planning import source_of
-from review.evaluation.findings import Findings
+from extraction.runs.planning import source_of
+from review.evaluation.predictions import Findings
 from review.models import Act, EvidenceSource
 from review.models.evaluations import CrossCheck
 
@@ -76,7 +76,7 @@ def _give_up(check_id: int, cause: str) -> None:
     CrossCheck.objects.filter(pk=check_id).update(running=False, error=cause)
 
 
-@jobs.task("cross_check", jobs.Priority.EXTRACT, give_up=_give_up)
+@queue.task("cross_check", queue.Priority.EXTRACT, give_up=_give_up)
 def cross_check(check_id: int) -> None:
     answers = classify_passages(CrossCheck.objects.get(pk=check_id).corpus)
     CrossCheck.objects.filter(pk=check_id).update(answers=answers, running=False, at=timezone.now())

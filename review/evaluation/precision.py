@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from extraction.models import Passage
 from extraction.passages import overlapping
-from review.evaluation.findings import Findings
-from review.evaluation.shares import Share, clustered_share, share
+from review.evaluation.intervals import Share, clustered_share, share
+from review.evaluation.predictions import Findings
 from review.models import Act, Evidence
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from extraction.finding.lookalikes import Listed, lookalikes
-from extraction.finding.names import name_key, same_act
-from extraction.finding.subjects import Subjects, kindred
-from review.evaluation.findings import Candidate, Findings
-from review.evaluation.known import Known
+from extraction.grouping.names import name_key, same_act
+from extraction.grouping.possible_duplicates import Listed, lookalikes
+from extraction.grouping.topics import Subjects, kindred
+from review.evaluation.known_acts import Known
+from review.evaluation.predictions import Candidate, Findings
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from extraction.models import Corpus
-from review.evaluation.findings import Findings, Scope, findings_of
-from review.evaluation.known import Known
+from review.evaluation.intervals import Share, share
+from review.evaluation.known_acts import Known
 from review.evaluation.precision import Precision, kept_passages, precision
+from review.evaluation.precision_sample import sampled_acts
+from review.evaluation.predictions import Findings, Scope, findings_of
 from review.evaluation.recall import Outcome, outcomes
-from review.evaluation.sampling import sampled_acts
-from review.evaluation.shares import Share, share
 
 RECALL_TARGET = 0.9
 PRECISION_TARGET = 0.8

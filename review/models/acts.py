@@ -5,7 +5,7 @@ import secrets
 from django.db import models
 from django.urls import reverse
 
-from extraction.finding.interface import SetAside
+from extraction.extractors.base import SetAside
 from extraction.models import Corpus, Document, ExtractedAct, Passage
 from extraction.models.mentions import SET_ASIDE_CHOICES
 

@@ -16,8 +16,8 @@ from django.utils.functional import cached_property
 from extraction.models import Corpus
 from extraction.models.replies import Budget
 from extraction.spreadsheets.periods import LooseDate, Quarter
-from review.dataset import entries, sizes
-from review.dataset.method import Basis, Instrument, Motivation, NoShock, Unit
+from review.method import entries, sizes
+from review.method.terms import Basis, Instrument, Motivation, NoShock, Unit
 from review.models.acts import Act
 
 

@@ -15,13 +15,13 @@ from django.views.decorators.http import require_POST
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.checkpoint import blindness
-from review.checkpoint.agreement import KIND, agreement_of, set_second_review, undo_setting
-from review.checkpoint.decisions import judge_acts
-from review.checkpoint.evidence import Citation, citations
-from review.checkpoint.undo import undo
-from review.desk.parameters import number_in, text_in
+from review.acts.decisions import judge_acts
+from review.acts.evidence import Citation, citations
+from review.agreement.reviewers import KIND, agreement_of, set_second_review, undo_setting
+from review.decisions import blinding
+from review.decisions.undo import undo
 from review.models import Act, Ledger, Protocol, Verdict
+from review.screens.forms import number_in, text_in
 
 SCREENFUL = 20
 FIRM = (Verdict.Value.ACCEPTED.value, Verdict.Value.REJECTED.value)
@@ -57,7 +57,7 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
         "agreement": agreement,
         "table": [(first, [agreement.table[first, second] for second in FIRM]) for first in FIRM],
         "states": dict(states),
-        "yours": blindness.blind_acts(request.user).filter(corpus=corpus).count(),
+        "yours": blinding.blind_acts(request.user).filter(corpus=corpus).count(),
     }
     return render(request, "agreement/agreement.html", context)
 

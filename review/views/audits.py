@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.checkpoint.audit import Report, mark_page, report, reports_of, undo_last_mark
-from review.checkpoint.drawing import SEEDS, SIZES, start_audit
-from review.desk.reader import open_reader
+from review.audit.draw import SEEDS, SIZES, start_audit
+from review.audit.results import Report, mark_page, report, reports_of, undo_last_mark
 from review.models.audits import Audit, AuditPage
+from review.screens.reader import open_reader
 
 
 class DrawForm(forms.Form):

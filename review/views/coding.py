@@ -11,17 +11,19 @@ from django.views.decorators.http import require_POST
 
 from extraction.access import Request, corpus_view, require
 from extraction.errors import Refused
-from extraction.llm.setup import why_unavailable
+from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
-from review.dataset import coding, previews, suggestions
-from review.dataset.clues import clues
-from review.dataset.coder import Card, Coder
-from review.dataset.forms import BudgetForm, NoShockForm, ShockForm
-from review.dataset.method import Motivation
-from review.dataset.sources import Shelf
-from review.desk.history import undo_for
-from review.desk.parameters import number_in, text_in
+from review.coding import decisions
+from review.coding.citations import Shelf
+from review.coding.forms import BudgetForm, NoShockForm, ShockForm
+from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
+from review.screens import shock_preview
+from review.screens.coding_evidence import clues
+from review.screens.coding_pane import Card, Coder
+from review.screens.forms import number_in, text_in
+from review.screens.history import undo_for
+from review.suggestions import tasks
 
 
 def _coder(request: Request, act: Act) -> Coder:
@@ -64,22 +66,22 @@ def _decide(
     match action:
         case "save" | "another":
             replacing, finished = text_in(post, "replacing"), action == "save"
-            return coding.save_shock(
+            return decisions.save_shock(
                 shock=form.shock, replacing=replacing, finished=finished, **common
             )
         case "no_shock":
-            return coding.code_no_shock(**no_shock_form.cleaned_data, **common)
+            return decisions.code_no_shock(**no_shock_form.cleaned_data, **common)
         case "remove":
-            return coding.remove_shock(key=text_in(post, "key"), **common)
+            return decisions.remove_shock(key=text_in(post, "key"), **common)
         case "move":
             to = get_object_or_404(corpus.acts, pk=text_in(post, "to"))
-            return coding.move_shock(key=text_in(post, "key"), to=to, **common)
+            return decisions.move_shock(key=text_in(post, "key"), to=to, **common)
         case "finish":
-            return coding.finish_coding(**common)
+            return decisions.finish_coding(**common)
         case "adjudicate":
             require(request, Role.ADMINISTRATOR)
             slot, note = text_in(post, "slot"), text_in(post, "note")
-            return coding.adjudicate_coding(slot=slot, note=note, **common)
+            return decisions.adjudicate_coding(slot=slot, note=note, **common)
         case "undo":
             return undo_for(request, number_in(post, "decision") or 0)
     raise Refused("That is not something that can be done here.")
@@ -94,7 +96,7 @@ def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200
     number = number_in(request.GET, "suggested") or 0
     suggested = offered[number - 1] if 0 < number <= len(offered) else None
     initial = coder.initial(editing, suggested.initial if suggested else {})
-    none = {name: getattr(coder.coding, name, "") for name in (*coding.ACT_DATES, "note")}
+    none = {name: getattr(coder.coding, name, "") for name in (*decisions.ACT_DATES, "note")}
     context = {
         "act": act,
         "coder": coder,
@@ -129,7 +131,7 @@ def preview(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
     if form.is_valid():
         context |= {
             "card": Card.of(form.shock, coder.shelf),
-            "reasoning": previews.reasoning(form.shock),
+            "reasoning": shock_preview.reasoning(form.shock),
             "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
             "alongside": coder.alongside(form.shock),
         }
@@ -145,7 +147,7 @@ def suggestion(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
         form = context["budget_form"] = BudgetForm(request.POST)
         try:
             if form.is_valid():
-                suggestions.ask_for_suggestions(corpus=corpus, acts=[act], **form.cleaned_data)
+                tasks.ask_for_suggestions(corpus=corpus, acts=[act], **form.cleaned_data)
         except Refused as refusal:
             form.add_error("limit", str(refusal))
     return render(

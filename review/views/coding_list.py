@@ -11,17 +11,17 @@ from django.urls import path
 
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
-from extraction.llm.setup import why_unavailable
+from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.replies import Call
-from review.dataset import suggestions
-from review.dataset.dataset import count, lines_of
-from review.dataset.forms import BudgetForm
-from review.dataset.protocol import coders_concord, set_second_coding
-from review.dataset.standing import State, accepted
-from review.desk.parameters import text_in
+from review.coding.forms import BudgetForm
+from review.coding.settings import coders_concord, set_second_coding
+from review.coding.status import State, accepted
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
+from review.screens.forms import text_in
+from review.series.current import count, lines_of
+from review.suggestions import tasks
 
 PAGE = 100
 
@@ -64,7 +64,7 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
         "undecided": corpus.acts.filter(status=Act.Status.PROPOSED).count(),
         "protocol": Protocol.of(corpus),
         "coders": coders_concord(corpus),
-        "with_model": suggestions.reviewers_concord(corpus, everything),
+        "with_model": tasks.reviewers_concord(corpus, everything),
         "no_model": why_unavailable(),
         "budget_form": BudgetForm(initial={"limit": 10}),
         "suggested": dict(Counter(dict(asked.order_by("pk").values_list("act", "state")).values())),
@@ -85,7 +85,7 @@ def _act_on(request: Request, corpus: Corpus) -> str:
     done = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)
     has_one = set(done.values_list("act", flat=True))
     acts = [one.act for one in accepted(corpus) if not one.state.done and one.act.pk not in has_one]
-    queued = suggestions.ask_for_suggestions(corpus=corpus, acts=acts, **form.cleaned_data)
+    queued = tasks.ask_for_suggestions(corpus=corpus, acts=acts, **form.cleaned_data)
     return f"Asked Claude about {count(queued, 'act')}."
 
 

@@ -6,7 +6,7 @@ from django.urls import path
 
 from extraction.access import Request, corpus_view
 from extraction.models import Corpus
-from review.checkpoint.coverage import coverage
+from review.audit.coverage import coverage
 
 
 @corpus_view()

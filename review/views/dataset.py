@@ -11,14 +11,14 @@ from django.urls import path
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from extraction.spreadsheets.writing import available_formats
-from review.checkpoint.evidence import citations
-from review.dataset.chart import chart
-from review.dataset.dataset import SCOPES, TAXES, Dataset, Line
-from review.dataset.forms import CoverageForm
-from review.dataset.protocol import set_coverage
-from review.dataset.sources import Cited, Shelf, page_label
-from review.desk.parameters import text_in
+from extraction.spreadsheets.writer import available_formats
+from review.acts.evidence import citations
+from review.coding.citations import Cited, Shelf, page_label
+from review.coding.forms import CoverageForm
+from review.coding.settings import set_coverage
+from review.screens.forms import text_in
+from review.screens.series_chart import chart
+from review.series.current import SCOPES, TAXES, Dataset, Line
 
 
 @corpus_view(post=Role.ADMINISTRATOR)

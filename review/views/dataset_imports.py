@@ -13,11 +13,11 @@ from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
-from review.dataset.gdp import import_gdp
-from review.dataset.import_plans import plan_import
-from review.dataset.importing import import_shocks
-from review.dataset.method import Unit
-from review.dataset.shock_files import BadRows
+from review.imports.apply import import_shocks
+from review.imports.gdp import import_gdp
+from review.imports.plan import plan_import
+from review.imports.read_shocks import BadRows
+from review.method.terms import Unit
 
 MOST_SHOWN = 500
 

@@ -10,11 +10,11 @@ from django.urls import path
 from extraction.access import Request, User, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.checkpoint import blindness
-from review.checkpoint.undo import Blocked
-from review.desk.history import decisions_on, history, undo_for
-from review.desk.parameters import number_in, text_in
+from review.decisions import blinding
+from review.decisions.undo import Blocked
 from review.models import Act
+from review.screens.forms import number_in, text_in
+from review.screens.history import decisions_on, history, undo_for
 
 PAGE = 50
 ACTS_LINKED = 4
@@ -33,7 +33,7 @@ def decisions(request: Request, corpus: Corpus) -> HttpResponse:
             messages.success(request, f"{made.summary}.")
             return redirect(request.get_full_path())
     wanted = {name: text_in(request.GET, name) for name in ("q", "by", "kind", "act")}
-    everything = blindness.visible(corpus.decisions.all(), request.user)
+    everything = blinding.visible(corpus.decisions.all(), request.user)
     act = corpus.acts.filter(pk=wanted["act"]).first()
     rows = decisions_on(act) if act else corpus.decisions.all()
     for word in wanted["q"].split()[:12]:

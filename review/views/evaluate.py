@@ -17,11 +17,11 @@ from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
 from review.evaluation.crosscheck import compare, start_cross_check
-from review.evaluation.findings import ALL, scopes
-from review.evaluation.known import Known, read_known
+from review.evaluation.known_acts import Known, read_known
 from review.evaluation.precision import is_settled
+from review.evaluation.precision_sample import current_sample, draw_sample, sampled_acts
+from review.evaluation.predictions import ALL, scopes
 from review.evaluation.report import Score, score, table
-from review.evaluation.sampling import current_sample, draw_sample, sampled_acts
 from review.models.evaluations import CrossCheck, KnownList
 
 DISAGREEMENTS_SHOWN = 100

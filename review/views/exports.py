@@ -10,20 +10,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from extraction.access import Request, corpus_view
+from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
 from extraction.models import Corpus
-from extraction.snapshots import snapshot
-from extraction.spreadsheets.writing import (
+from extraction.spreadsheets.writer import (
     CONTENT_TYPES,
     INSTALL_STATA,
     WriteError,
     available_formats,
     write,
 )
-from review.dataset.dataset import Dataset
-from review.dataset.exports import DESCRIPTIONS, export, scope_named
-from review.desk.parameters import text_in
+from review.exports.registry import DESCRIPTIONS, export, scope_named
 from review.models import Act
+from review.screens.forms import text_in
+from review.series.current import Dataset
 
 
 @require_safe

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from extraction.access import Request, corpus_view, document_in
 from extraction.models import Corpus, Document
 from extraction.passages import Anchor
-from review.desk.parameters import as_number, number_in, text_in
-from review.desk.reader import open_reader
+from review.screens.forms import as_number, number_in, text_in
+from review.screens.reader import open_reader
 
 
 @never_cache

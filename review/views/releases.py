@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.dataset.dataset import Dataset
-from review.dataset.forms import ReleaseForm
-from review.dataset.releases import digest_of, release_warnings, sign_off
+from review.coding.forms import ReleaseForm
+from review.exports.releases import digest_of, release_warnings, sign_off
+from review.series.current import Dataset
 
 
 @corpus_view(post=Role.ADMINISTRATOR)

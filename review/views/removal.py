@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from extraction.access import Request, corpus_view, document_in
-from extraction.importing.changes import withdraw
+from extraction.ingest.document_actions import withdraw
 from extraction.models import Corpus, Document, Role
 from review.models import Evidence
 

@@ -10,17 +10,17 @@ from django_htmx.http import trigger_client_event
 
 from extraction.access import Request, corpus_view, document_in
 from extraction.errors import Refused
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.interface import Excerpt
+from extraction.extractors.base import Excerpt
+from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.models import Corpus, Document, Reading, Role
+from extraction.parsing.cleaned_text import PageText, flatten, stored_at, words_at
 from extraction.passages import Anchor, passages_at
-from extraction.reading.view import PageText, flatten, stored_at, words_at
-from extraction.running.planning import source_of
-from review.checkpoint.decisions import add_act
-from review.checkpoint.evidence import attach_passage
-from review.desk.choices import act_in, choices
-from review.desk.parameters import number_in, text_in, year_in
-from review.desk.sheets import holds, readings_for
+from extraction.runs.planning import source_of
+from review.acts.decisions import add_act
+from review.acts.evidence import attach_passage
+from review.screens.act_lookup import act_in, choices
+from review.screens.forms import number_in, text_in, year_in
+from review.screens.reader_pages import holds, readings_for
 
 EVENT = "shockbook:evidence"
 

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 from extraction.access import Request, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.checkpoint import set_aside
-from review.checkpoint.evidence import rescue_passages
-from review.desk.parameters import number_in, text_in
+from review.acts import set_aside
+from review.acts.evidence import rescue_passages
 from review.models import Evidence
+from review.screens.forms import number_in, text_in
 
 SCREENFUL = 30
 

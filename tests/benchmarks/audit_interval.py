@@ -4,7 +4,7 @@ import random
 from itertools import product
 from statistics import fmean
 
-from review.checkpoint.sampling import RATES, Tally, allocate, estimate
+from review.audit.stratified import RATES, Tally, allocate, estimate
 
 CORPORA = [(20, 40, 30), (900, 3000, 3000), (9000, 30_000, 31_000)]
 SAMPLES = [30, 100, 400]

@@ -10,15 +10,15 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-from extraction.feedback.applying import choose, extract
-from extraction.feedback.fields import FIELDS
-from extraction.feedback.induction.reviewer import BUILTIN
-from extraction.feedback.loop import NEIGHBOURS, OTHERS, Sample, best_profile, run_cycle
-from extraction.feedback.rules import shipped_profiles
-from extraction.feedback.yardstick import Specimen, Yardstick, shared_cover
-from extraction.reading.cleaning import clean
-from extraction.reading.files import read_file
-from extraction.reading.view import PageText
+from extraction.parsing.cleaned_text import PageText
+from extraction.parsing.cleaning.document import clean
+from extraction.parsing.files import read_file
+from extraction.profiles.engine import choose, extract
+from extraction.profiles.fields import FIELDS
+from extraction.profiles.improve.induction.proposer import BUILTIN
+from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Sample, best_profile, run_cycle
+from extraction.profiles.improve.metrics import Specimen, Yardstick, shared_cover
+from extraction.profiles.rules import shipped_profiles
 
 PRINTED = {
     "sponsors": r"(Presented|Cosponsored|Reported)by(Sen|Rep|Pres|Speak)",

@@ -14,9 +14,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from tests.fake_anthropic.fallible import Fallible
+from tests.fake_anthropic.server import StandIn
 from tests.installation import Installation
-from tests.standin.fallible import Fallible
-from tests.standin.server import StandIn
 
 REPORTS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "erp"
 PRICES, OUTPUT_TOKENS, PLAIN_CALL = (3, 15), 2000, 0.09

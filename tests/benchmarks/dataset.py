@@ -32,10 +32,10 @@ def measure(count):
 
     from extraction.corpora import create_corpus
     from extraction.models import Role
-    from review.dataset.dataset import Dataset
-    from review.dataset.importing import import_shocks
-    from review.dataset.releases import digest_of, release_warnings, sign_off
-    from tests.making import make_user
+    from review.exports.releases import digest_of, release_warnings, sign_off
+    from review.imports.apply import import_shocks
+    from review.series.current import Dataset
+    from tests.factories import make_user
 
     corpus = create_corpus(name="default", country="US")
     client = Client(headers={"Host": "localhost"})

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from functools import cache
 
-from extraction.finding.grounding import Grounder
-from extraction.reading.view import PageText
+from extraction.grounding.align import Grounder
+from extraction.parsing.cleaned_text import PageText
 from tests.benchmarks.cost import REPORTS
 
 HARMLESS = {

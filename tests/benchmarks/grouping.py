@@ -4,9 +4,9 @@ import random
 import time
 from dataclasses import replace
 
-from extraction.finding.grouping import Sighting, group
-from extraction.finding.lookalikes import Listed, lookalikes
-from extraction.reading.view import Place
+from extraction.grouping.possible_duplicates import Listed, lookalikes
+from extraction.grouping.resolve import Sighting, group
+from extraction.parsing.cleaned_text import Place
 
 
 def invented(acts, years):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pymupdf
 
-from extraction.reading.ocr import ocr_page
+from extraction.parsing.ocr.page import ocr_page
 
 SCANS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "scans"
 PAGES = {"1948_05": (9, 34, 37, 59), "1987_06": (13, 14, 22, 25)}

@@ -18,8 +18,8 @@ import psutil
 import pymupdf
 
 from tests.archive import write_archive
+from tests.http_client import Visitor, reviewers
 from tests.installation import Installation, wait_until
-from tests.visitor import Visitor, reviewers
 
 SHARED = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 DOCUMENTS, PAGES, ACTS = 350, 200, 5000
@@ -28,7 +28,7 @@ STAGES = ("import", "extraction with filing", "filing alone")
 FILE_AGAIN = """
 import time
 from extraction.models import Corpus
-from review.checkpoint.filing import file_acts
+from review.filing.tasks import file_acts
 from review.models import Act, Evidence
 Evidence.objects.all().delete()
 Act.objects.update(merged_into=None)
@@ -39,7 +39,7 @@ print(time.perf_counter() - start)
 """
 EXTRACT_AGAIN = """
 from extraction.models import Corpus
-from extraction.runs import start_run
+from extraction.runs.lifecycle import start_run
 corpus = Corpus.objects.get()
 start_run(corpus=corpus, documents=corpus.documents.order_by("name")[:35], again=True)
 """

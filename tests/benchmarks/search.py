@@ -20,7 +20,7 @@ from django.test import Client  # noqa: E402
 from extraction.corpora import create_corpus  # noqa: E402
 from extraction.models import Page, Reading, Role  # noqa: E402
 from extraction.search.index import index_document  # noqa: E402
-from tests.making import make_user  # noqa: E402
+from tests.factories import make_user  # noqa: E402
 
 REPORTS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "erp"
 QUERIES = ["income tax", '"income tax"', "revenue act", '"revenue act"', "tax*", '"act income"']

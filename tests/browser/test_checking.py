@@ -3,11 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from extraction.finding.interface import SetAside
+from extraction.extractors.base import SetAside
 from extraction.search.index import rebuild_index
-from review.checkpoint.audit import reports_of
+from review.audit.results import reports_of
 from tests.browser.accessibility import assert_accessible
-from tests.making import make_document, make_run, mention, work
+from tests.factories import make_document, make_run, mention, work
 
 FOUND = "The Harbour Duty Act of 1964 cut the duty by half."
 MISSED = "The Salt Tax Act of 1965, enacted in May, raised the tax on salt by a tenth."

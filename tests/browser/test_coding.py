@@ -6,12 +6,12 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from extraction.runs import start_run
-from review.checkpoint.decisions import judge_acts
+from extraction.runs.lifecycle import start_run
+from review.acts.decisions import judge_acts
 from tests.browser.accessibility import assert_accessible
-from tests.extraction.reading.test_tables import TYPED
-from tests.making import make_document, make_run, mention, work
-from tests.review.dataset.coders import url_of
+from tests.extraction.parsing.tables.test_tables import TYPED
+from tests.factories import make_document, make_run, mention, work
+from tests.review.coding.coders import url_of
 
 REPORT = (
     "The Harbour Duty Act of 1964, signed on February 26, 1964, reduced income tax rates from "

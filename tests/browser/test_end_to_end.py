@@ -4,9 +4,9 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.browser.desk import keys, listed, open_act, passages
-from tests.making import PASSWORD
-from tests.review.desk.reports import write_pdf
+from tests.browser.checkpoint import keys, listed, open_act, passages
+from tests.factories import PASSWORD
+from tests.review.screens.reports import write_pdf
 
 MISSED = "Lamp oil has been cheaper in every market town since the spring."
 REPORT = [

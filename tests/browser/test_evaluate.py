@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.making import make_act
+from tests.factories import make_act
 
 
 def test_a_list_gives_recall_and_a_reviewed_sample_gives_precision(corpus, reviewer, page_of):

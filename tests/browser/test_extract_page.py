@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.making import make_document, work
-from tests.standin.replies import faithful
+from tests.factories import make_document, work
+from tests.fake_anthropic.replies import faithful
 
 
 def test_from_an_estimate_through_a_pause_to_the_acts(page_of, corpus, administrator, standin):

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.accessibility import assert_accessible
-from tests.extraction.feedback.papers import import_texts, paper
-from tests.making import work
+from tests.extraction.profiles.papers import import_texts, paper
+from tests.factories import work
 
 
 def test_from_the_button_to_rolling_back(corpus, administrator, page_of, tmp_path):

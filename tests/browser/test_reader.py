@@ -5,12 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 from extraction.passages import passages_at, quotes
-from review.checkpoint.evidence import citations
+from review.acts.evidence import citations
 from tests.browser.accessibility import assert_accessible
-from tests.browser.desk import desk_of, keys, open_act, passages, settled
-from tests.extraction.importing.files import one
-from tests.making import make_document, place_of
-from tests.review.desk.reports import HARBOUR, LAMP, MARKUP, import_pdf, three_acts
+from tests.browser.checkpoint import desk_of, keys, open_act, passages, settled
+from tests.extraction.ingest.files import one
+from tests.factories import make_document, place_of
+from tests.review.screens.reports import HARBOUR, LAMP, MARKUP, import_pdf, three_acts
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from extraction.access import role_of
 from tests.browser.accessibility import assert_accessible
-from tests.making import PASSWORD, make_act
+from tests.factories import PASSWORD, make_act
 
 
 def submit(page, **fields):

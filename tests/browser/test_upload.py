@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from extraction.models import Corpus
-from tests.making import make_user, work
+from tests.factories import make_user, work
 
 DROP = """files => {
   const dataTransfer = new DataTransfer();

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.extraction.importing.files import imported
+from tests.extraction.ingest.files import imported
 
 
 def test_one_save_saves_every_year_and_keeps_those_that_are_refused(corpus, administrator, page_of):

@@ -10,9 +10,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from extraction.corpora import create_corpus
 from extraction.models import Chunk, Corpus, Invitation, Role
 from extraction.passages import quotes
-from review.checkpoint.drawing import SIZES, start_audit
+from review.audit.draw import SIZES, start_audit
 from review.models import Evidence
-from tests.making import make_act, make_user, work
+from tests.factories import make_act, make_user, work
 from tests.worked_sample import work_through_sample
 
 PUBLIC = {"accounts/login/", "admin/login/", "health/"}

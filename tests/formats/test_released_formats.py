@@ -11,7 +11,7 @@ from tests.installation import Installation
 
 FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/home.zip"))
 UNDO_EVERYTHING = """
-from review.checkpoint.undo import undo
+from review.decisions.undo import undo
 from review.models import Decision
 for decision in Decision.objects.standing().order_by("-pk"):
     undo(decision=decision, by=None)

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from config.safekeeping.backing_up import write_backup
-from extraction.commands import ShockbookCommand, output, progress
+from config.backups.backup import write_backup
+from extraction.management.base import ShockbookCommand, output, progress
 from extraction.models import Document
 
 

@@ -9,18 +9,18 @@ from django.db import connection
 from django.db.models import Sum
 from rich.progress import Progress, TaskID
 
-from config import crew
-from extraction import runs
-from extraction.commands import ShockbookCommand, output, progress
+from config.worker import parallel_extract
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
-from extraction.foreground import drain
+from extraction.jobs.foreground import drain
+from extraction.management.base import ShockbookCommand, output, progress
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Run, RunDocument
-from extraction.running.estimates import estimate
-from extraction.running.orders import Order, documents_for, parse_budget, run_for
-from extraction.running.progress import by_document, by_run, waiting_for
-from extraction.running.unsupported import language_warnings_of
+from extraction.runs import lifecycle
+from extraction.runs.estimates import estimate
+from extraction.runs.options import Order, documents_for, parse_budget, run_for
+from extraction.runs.progress import by_document, by_run, waiting_for
+from extraction.runs.unsupported_languages import language_warnings_of
 from review.models import Act, Ledger
 
 REDRAW = 0.5
@@ -54,7 +54,7 @@ class Command(ShockbookCommand):
             with output(options["output"]) as file:
                 file.write(f"{_estimate(corpus, order)}\n".encode())
             return
-        run = runs.start_run(corpus=corpus, **vars(order))
+        run = lifecycle.start_run(corpus=corpus, **vars(order))
         if run and options["background"]:
             self.say(f"{run} is queued for `shockbook serve`. Follow it on the Extract page.")
             return
@@ -80,11 +80,11 @@ class Command(ShockbookCommand):
                 self.say(f"{name} waits: {why}.")
 
     def _work(self, run: Run) -> None:
-        with progress() as bars, crew.sharing(run.pk, _crew_size(run)):
+        with progress() as bars, parallel_extract.sharing(run.pk, _crew_size(run)):
             display = Display(run, bars)
-            while runs.work_of(run).exists() or runs.batches_of(run).exists():
-                drain(runs.work_of(run), threads=runs.threads_for(run), tick=display.tick)
-                drain(runs.batches_of(run), tick=display.tick)
+            while lifecycle.work_of(run).exists() or lifecycle.batches_of(run).exists():
+                drain(lifecycle.work_of(run), threads=lifecycle.threads_for(run), tick=display.tick)
+                drain(lifecycle.batches_of(run), tick=display.tick)
             display.draw()
 
     def _report(self, run: Run) -> None:
@@ -149,7 +149,9 @@ def _crew_size(run: Run) -> int:
     if run.extractor != Run.Extractor.BUILTIN or connection.in_atomic_block:
         return 0
     left = run.documents.filter(state=RunDocument.State.RUNNING)
-    return crew.size_for(left.aggregate(pages=Sum("document__page_count", default=0))["pages"])
+    return parallel_extract.size_for(
+        left.aggregate(pages=Sum("document__page_count", default=0))["pages"]
+    )
 
 
 def _order(options: dict[str, Any]) -> Order:

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
-from config.safekeeping.upgrading import upgrading
+from config.backups.upgrade import upgrading
 from extraction.errors import Refused
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from config.safekeeping.restoring import restore
-from extraction.commands import ShockbookCommand
+from config.backups.restore import restore
+from extraction.management.base import ShockbookCommand
 
 
 class Command(ShockbookCommand):

@@ -11,11 +11,11 @@ from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from config import first_start
-from config.supervisor import Supervisor, until_stopped
-from extraction.commands import ShockbookCommand
+from config.accounts import first_admin
+from config.worker.supervisor import Supervisor, until_stopped
 from extraction.errors import Refused
-from review.desk.choices import learn_names
+from extraction.management.base import ShockbookCommand
+from review.screens.act_lookup import learn_names
 
 THREADS = 16
 LARGEST_REQUEST = 8 * 2**30
@@ -47,7 +47,7 @@ class Command(ShockbookCommand):
                 f"Shockbook is at {url}/ (Ctrl-C stops it).",
                 f"Your data is in {settings.HOME}",
             ]
-            if path := first_start.link():
+            if path := first_admin.link():
                 url += path
                 lines += ["Create the first administrator with this one-time link:", url]
             self.stdout.write("\n".join(lines))

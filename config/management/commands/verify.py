@@ -7,12 +7,12 @@ from django.core.management.base import CommandParser
 from django.db import IntegrityError, connection
 
 from extraction import integrity as documents
-from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
+from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
+from extraction.management.base import ShockbookCommand, output, progress
 from extraction.models import Corpus
-from extraction.snapshots import snapshot
-from review.checkpoint import integrity as acts
+from review.acts import integrity as acts
 
 
 class Command(ShockbookCommand):

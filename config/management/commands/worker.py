@@ -3,8 +3,8 @@
 import time
 from typing import Any
 
-from config.supervisor import Supervisor, until_stopped
-from extraction.commands import ShockbookCommand
+from config.worker.supervisor import Supervisor, until_stopped
+from extraction.management.base import ShockbookCommand
 
 
 class Command(ShockbookCommand):

@@ -13,19 +13,19 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from rich.progress import Progress
 
-from extraction.commands import ShockbookCommand, progress
 from extraction.corpora import open_corpus
 from extraction.errors import Refused
-from extraction.foreground import drain
-from extraction.importing.intake import Intake, take_in
-from extraction.importing.manifests import Manifest, read_manifest
-from extraction.importing.sources import on_disk
-from extraction.importing.states import page_troubles, partly_read_pages
-from extraction.importing.tasks import read_by_ocr, reading_jobs
+from extraction.ingest.discovery import on_disk
+from extraction.ingest.intake import Intake, take_in
+from extraction.ingest.manifests import Manifest, read_manifest
+from extraction.ingest.progress import page_troubles, partly_read_pages
+from extraction.ingest.tasks import read_by_ocr, reading_jobs
+from extraction.jobs.foreground import drain
+from extraction.management.base import ShockbookCommand, progress
 from extraction.models import Corpus, Document
-from extraction.reading.formats import ENDINGS
-from extraction.running.unsupported import language_warnings
-from extraction.spreadsheets.reading import TableError, table_bytes
+from extraction.parsing.file_types import ENDINGS
+from extraction.runs.unsupported_languages import language_warnings
+from extraction.spreadsheets.reader import TableError, table_bytes
 
 REDRAW = 0.4
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from extraction.commands import ShockbookCommand
 from extraction.corpora import corpus_named, open_corpus
 from extraction.errors import Refused
-from extraction.feedback.downloads import Downloads
-from extraction.feedback.loop import Outcome
-from extraction.feedback.report import SUMMARY, lines_of
-from extraction.improving import cycles
 from extraction.llm.prices import dollars
+from extraction.management.base import ShockbookCommand
 from extraction.models.profiles import Improvement
-from extraction.running.orders import parse_budget
+from extraction.profiles.improve import tasks
+from extraction.profiles.improve.downloads import Downloads
+from extraction.profiles.improve.loop import Outcome
+from extraction.profiles.improve.report import SUMMARY, lines_of
+from extraction.runs.options import parse_budget
 
 
 class Command(ShockbookCommand):
@@ -23,7 +23,7 @@ class Command(ShockbookCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("--profile", default="", metavar="NAME", help="default: the one that reads most")
-        add("--cycles", type=int, default=cycles.CYCLES, metavar="N", help="default: %(default)s")
+        add("--cycles", type=int, default=tasks.CYCLES, metavar="N", help="default: %(default)s")
         add("--reviewer", choices=Improvement.Reviewer.values, default="builtin")
         add("--seed", type=int, metavar="N", help="the same seed samples the same documents")
         add("--output", type=Path, metavar="DIR", help="default: under improvements/ in the home")
@@ -37,7 +37,7 @@ class Command(ShockbookCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         downloads = Downloads(options["url"]) if options["url"] else None
         name = options["corpus"]
-        improvement = cycles.start_improvement(
+        improvement = tasks.start_improvement(
             corpus=open_corpus(name=name) if downloads else corpus_named(name),
             profile=options["profile"],
             reviewer=options["reviewer"],
@@ -48,12 +48,12 @@ class Command(ShockbookCommand):
             downloading=downloads is not None,
         )
         self.say(f"Improving {improvement.profile}, with seed {improvement.seed}.")
-        source = downloads or cycles.corpus_source(improvement)
+        source = downloads or tasks.corpus_source(improvement)
         try:
             for _ in range(improvement.cycles):
-                self.stdout.write("\n".join(lines_of(cycles.advance(improvement, source))))
+                self.stdout.write("\n".join(lines_of(tasks.advance(improvement, source))))
         finally:
-            cycles.stop(improvement.pk, "The command ended early.")
+            tasks.stop(improvement.pk, "The command ended early.")
         self._conclude(improvement)
 
     def _conclude(self, improvement: Improvement) -> None:

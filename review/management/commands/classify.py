@@ -8,16 +8,16 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from extraction import corpora
-from extraction.commands import ShockbookCommand, output, progress
 from extraction.errors import Refused
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.claude.extractor import ClaudeExtractor
-from extraction.finding.countries import Country, DataFileError, load_country
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.extractors.claude.extractor import ClaudeExtractor
+from extraction.lexicon.countries import Country, DataFileError, load_country
 from extraction.llm.client import new_budget, open_model
 from extraction.llm.prices import dollars
+from extraction.management.base import ShockbookCommand, output, progress
 from extraction.models import Corpus, Run
-from extraction.running.orders import parse_budget
-from review.evaluation.classifying import MOST_BYTES, Item, classify_items, read_items
+from extraction.runs.options import parse_budget
+from review.evaluation.classify import MOST_BYTES, Item, classify_items, read_items
 
 
 class Command(ShockbookCommand):

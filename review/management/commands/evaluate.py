@@ -6,14 +6,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from extraction.commands import ShockbookCommand, output, progress
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
-from extraction.spreadsheets.reading import TableError, table_bytes
+from extraction.management.base import ShockbookCommand, output, progress
+from extraction.spreadsheets.reader import TableError, table_bytes
 from review.evaluation.crosscheck import classify_passages, compare
-from review.evaluation.findings import ALL, scope_called
-from review.evaluation.known import Known, read_known
-from review.evaluation.printing import as_json, as_text
+from review.evaluation.known_acts import Known, read_known
+from review.evaluation.output import as_json, as_text
+from review.evaluation.predictions import ALL, scope_called
 from review.evaluation.report import score
 
 DISAGREEMENTS_SHOWN = 20

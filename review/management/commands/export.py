@@ -5,15 +5,15 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from extraction.commands import ShockbookCommand, output
 from extraction.corpora import corpus_named
+from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
+from extraction.management.base import ShockbookCommand, output
 from extraction.models import Corpus
-from extraction.snapshots import snapshot
-from extraction.spreadsheets.writing import FORMATS, WriteError, write
-from review.dataset.dataset import SCOPES
-from review.dataset.exports import DESCRIPTIONS, export
+from extraction.spreadsheets.writer import FORMATS, WriteError, write
+from review.exports.registry import DESCRIPTIONS, export
 from review.models import Act
+from review.series.current import SCOPES
 
 
 class Command(ShockbookCommand):

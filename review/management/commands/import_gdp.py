@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from extraction.commands import ShockbookCommand
 from extraction.corpora import open_corpus
-from review.dataset.gdp import import_gdp
-from review.dataset.method import Unit
-from review.dataset.shock_files import file_bytes
+from extraction.management.base import ShockbookCommand
+from review.imports.gdp import import_gdp
+from review.imports.read_shocks import file_bytes
+from review.method.terms import Unit
 
 
 class Command(ShockbookCommand):

@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from extraction.commands import ShockbookCommand
 from extraction.corpora import open_corpus
-from review.dataset.import_plans import Outcome
-from review.dataset.importing import import_shocks
-from review.dataset.shock_files import file_bytes
+from extraction.management.base import ShockbookCommand
+from review.imports.apply import import_shocks
+from review.imports.plan import Outcome
+from review.imports.read_shocks import file_bytes
 
 
 class Command(ShockbookCommand):

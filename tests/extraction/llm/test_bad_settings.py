@@ -6,9 +6,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils.html import escape
 
-from extraction.llm.setup import why_unavailable
-from tests.making import make_document, work
-from tests.review.dataset.coders import accepted_act
+from extraction.llm.settings import why_unavailable
+from tests.factories import make_document, work
+from tests.review.coding.coders import accepted_act
 
 ACT = "The Salt Tax Act of 1964 reduced the tax by 5 percent."
 BAD = [

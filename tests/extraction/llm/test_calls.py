@@ -13,13 +13,13 @@ from django.db import connection
 from django.utils import timezone
 from pydantic import BaseModel
 
-from extraction.llm import errors, sending
-from extraction.llm.answers import answer, answers
+from extraction.llm import errors, retries
 from extraction.llm.client import new_budget, open_model
 from extraction.llm.request import Request
+from extraction.llm.validation import answer, answers
 from extraction.models.replies import Call
-from tests.standin.rules import Fault
-from tests.standin.server import Say, StandIn
+from tests.fake_anthropic.rules import Fault
+from tests.fake_anthropic.server import Say, StandIn
 
 pytestmark = pytest.mark.django_db
 
@@ -111,8 +111,8 @@ def test_waits_grow_and_end(standin):
     standin.respond = Fault(529)
     with pytest.raises(errors.Unavailable, match="busy"):
         answer(open_model("test"), request())
-    assert len(standin.asked) == sending.TRIES
-    assert standin.asked[-1].at - standin.asked[-2].at > 40 * sending.FIRST_WAIT
+    assert len(standin.asked) == retries.TRIES
+    assert standin.asked[-1].at - standin.asked[-2].at > 40 * retries.FIRST_WAIT
 
 
 def test_a_time_limit_ends_the_wait_and_frees_the_hold(standin):
@@ -212,13 +212,13 @@ def test_a_failed_schema_is_retried_and_an_old_refusal_is_asked_anew(standin):
 
 
 def test_a_call_outlasts_a_rate_limit_while_others_get_through(standin, monkeypatch):
-    standin.script(*[Fault(429, retry_after=0)] * (sending.TRIES + 2))
-    slow_down = sending.ledger.slow_down
+    standin.script(*[Fault(429, retry_after=0)] * (retries.TRIES + 2))
+    slow_down = retries.ledger.slow_down
 
     def another_gets_through(seconds):
         slow_down(seconds)
         model.budget.calls.create(key="other", sample=len(standin.asked), attempt=0, state="stored")
 
-    monkeypatch.setattr(sending.ledger, "slow_down", another_gets_through)
+    monkeypatch.setattr(retries.ledger, "slow_down", another_gets_through)
     model = open_model("test")
-    assert answer(model, request()).n == sending.TRIES + 2
+    assert answer(model, request()).n == retries.TRIES + 2

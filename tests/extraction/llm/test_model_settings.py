@@ -6,9 +6,9 @@ import pytest
 
 from extraction.llm.errors import Stopped
 from extraction.llm.prompts import fill
-from extraction.llm.setup import current_setup
+from extraction.llm.settings import current_setup
+from tests.fake_anthropic.server import KEY
 from tests.installation import MANAGE
-from tests.standin.server import KEY
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import io
 import pytest
 from django.core.management import call_command
 
-from tests.making import make_document
-from tests.standin.replies import faithful
+from tests.factories import make_document
+from tests.fake_anthropic.replies import faithful
 
 
 @pytest.fixture

@@ -5,20 +5,19 @@ import anthropic
 import pytest
 from django.core.management import CommandError
 
-from extraction import runs
 from extraction.corpora import create_corpus
-from extraction.finding.claude.shapes import Answer
+from extraction.extractors.claude.schemas import Answer
 from extraction.llm import batches
-from extraction.llm.answers import answer
 from extraction.llm.client import open_model
 from extraction.llm.errors import Pending
 from extraction.llm.request import Request
+from extraction.llm.validation import answer
 from extraction.models.replies import Call
-from extraction.running import tasks
-from tests.making import make_document, work
-from tests.standin.replies import faithful, found
-from tests.standin.rules import Fault
-from tests.standin.server import Say
+from extraction.runs import lifecycle, tasks
+from tests.factories import make_document, work
+from tests.fake_anthropic.replies import faithful, found
+from tests.fake_anthropic.rules import Fault
+from tests.fake_anthropic.server import Say
 
 
 def sizes(standin):
@@ -80,7 +79,7 @@ def test_cancelling_the_run_cancels_its_batch_and_frees_the_budget(corpus, repor
     work()
     run = corpus.runs.get()
     assert run.budget.held > 0
-    runs.cancel_run(run=run)
+    lifecycle.cancel_run(run=run)
     work()
     assert (run.budget.held, standin.meter.dollars, corpus.jobs.count()) == (0, 0, 0)
 

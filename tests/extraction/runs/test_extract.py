@@ -5,12 +5,13 @@ import re
 import pytest
 from django.core.management import CommandError
 
-from extraction import jobs, runs
 from extraction.errors import Refused
-from extraction.finding.builtin.extractor import BuiltinExtractor
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.jobs import queue
 from extraction.models import Chunk, Document, ExtractedAct, Run
-from review.checkpoint.decisions import judge_acts
-from tests.making import make_document, work
+from extraction.runs import lifecycle
+from review.acts.decisions import judge_acts
+from tests.factories import make_document, work
 
 WEATHER = "The harvest was good."
 
@@ -180,8 +181,8 @@ def test_other_settings_do_not_disturb_a_run_under_way(corpus, report, claude):
 def test_cancelling_keeps_what_is_found_and_stops_the_calls(corpus, report, claude, standin):
     claude("--background")
     while not Chunk.objects.filter(state="done").exists():
-        jobs.work_next()
-    runs.cancel_run(run=corpus.runs.get())
+        queue.work_next()
+    lifecycle.cancel_run(run=corpus.runs.get())
     work()
     assert (len(standin.asked), corpus.acts.live().count()) == (3, 3)
     assert "in 6 calls" in claude()

@@ -8,17 +8,18 @@ from contextlib import contextmanager
 import pytest
 from django.core.management import CommandError
 
-from extraction import jobs, runs
 from extraction.errors import Refused
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.importing.changes import set_details, withdraw
-from extraction.importing.states import states_of
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.ingest.document_actions import set_details, withdraw
+from extraction.ingest.progress import states_of
+from extraction.jobs import queue
 from extraction.models import Chunk
-from review.dataset.dataset import Dataset
-from review.dataset.releases import digest_of, release_warnings, sign_off
-from tests.making import work
-from tests.review.dataset.coders import accepted_act, code
-from tests.standin.server import Say
+from extraction.runs import lifecycle
+from review.exports.releases import digest_of, release_warnings, sign_off
+from review.series.current import Dataset
+from tests.factories import work
+from tests.fake_anthropic.server import Say
+from tests.review.coding.coders import accepted_act, code
 
 CAUSE = "Out of <order>."
 SHOWN = "Out of &lt;order&gt;."
@@ -36,7 +37,7 @@ def failing(where):
 
     with pytest.MonkeyPatch.context() as patch:
         if where == "planning":
-            patch.setattr("extraction.running.tasks.plan", refuse)
+            patch.setattr("extraction.runs.tasks.plan", refuse)
         else:
             patch.setattr(BuiltinExtractor, "extract", refuse)
         yield
@@ -63,7 +64,7 @@ def test_the_screens_give_the_cause_and_a_retry_that_clears_it(
 ):
     run, client = fail(where), client_of(administrator)
     if cancelled:
-        runs.cancel_run(run=run)
+        lifecycle.cancel_run(run=run)
     listing = client.get("/c/default/documents/?show=extraction_failed").text
     assert "Extraction failed (1)" in listing
     assert report.name in listing
@@ -88,7 +89,7 @@ def test_the_screens_give_the_cause_and_a_retry_that_clears_it(
 def test_a_release_names_the_document_its_pages_and_the_cause(
     corpus, report, fail, extract, administrator
 ):
-    runs.cancel_run(run=fail())
+    lifecycle.cancel_run(run=fail())
     code(administrator, accepted_act(corpus, administrator))
     warnings = release_warnings(Dataset(corpus))
     (warning,) = [one for one in warnings if "Extraction failed" in one]
@@ -112,8 +113,8 @@ def test_a_failure_outlasts_a_cancel_that_comes_before_the_other_pages(corpus, r
     extract("--background")
     with failing(1):
         while not Chunk.objects.filter(state="failed").exists():
-            assert jobs.work_next()
-    runs.cancel_run(run=corpus.runs.get())
+            assert queue.work_next()
+    lifecycle.cancel_run(run=corpus.runs.get())
     assert str(state_of(report).failure) == f"Pages 1–3: {CAUSE}"
 
 
@@ -144,5 +145,5 @@ def test_pages_that_the_model_declined_count_until_someone_reads_them(
     standin.script(Say("", "refusal"))
     claude("--samples", "1")
     assert str(state_of(report).failure).startswith("Pages 1–3: ")
-    runs.mark_as_read(chunk=Chunk.objects.get(state="declined"), by=reviewer)
+    lifecycle.mark_as_read(chunk=Chunk.objects.get(state="declined"), by=reviewer)
     assert state_of(report).key == "extracted"

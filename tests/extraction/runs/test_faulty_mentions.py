@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 from django.core.management import call_command
 
-from extraction.finding.builtin.extractor import BuiltinExtractor
-from extraction.finding.interface import Located, Mention, Result
+from extraction.extractors.base import Located, Mention, Result
+from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.models import Chunk, ExtractedAct, Reading
-from extraction.reading.view import ASIDE, Place, View
-from tests.making import make_document
+from extraction.parsing.cleaned_text import ASIDE, Place, View
+from tests.factories import make_document
 
 SALT, FUEL = "Salt Tax Act of 1964", "Fuel Tax Act of 1964"
 FIRST, SECOND, THIRD = "Salt was taxed less.", "Prices then fell.", "Fuel was taxed more."

@@ -4,14 +4,14 @@ import pytest
 from django.core import serializers
 from django.core.management import CommandError
 
-from extraction import runs
 from extraction.models import Chunk, Run
 from extraction.models.replies import Call
+from extraction.runs import lifecycle
+from tests.factories import work
+from tests.fake_anthropic.replies import faithful, pages_in
+from tests.fake_anthropic.rules import Fault
+from tests.fake_anthropic.server import Say, StandIn
 from tests.installation import Installation, wait_until
-from tests.making import work
-from tests.standin.replies import faithful, pages_in
-from tests.standin.rules import Fault
-from tests.standin.server import Say, StandIn
 
 either_way = pytest.mark.parametrize("flags", [[], ["--batch"]], ids=["live", "batch"])
 
@@ -52,7 +52,7 @@ def test_a_refusal_marks_the_chunk_for_a_person(corpus, report, claude, standin,
     assert states() == ["done", "declined", "done"]
     assert "Nothing is left" in claude()
     standin.respond = faithful
-    runs.retry_chunk(chunk=Chunk.objects.get(state="declined"))
+    lifecycle.retry_chunk(chunk=Chunk.objects.get(state="declined"))
     claude()
     assert corpus.acts.live().count() == 7
 

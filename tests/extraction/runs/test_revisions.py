@@ -3,19 +3,19 @@
 import pytest
 from django.core.management import call_command
 
-from extraction.feedback.rules import GENERAL, shipped_profiles
-from extraction.importing.changes import set_details
-from extraction.importing.states import states_of
-from extraction.improving.versions import clean_again, roll_back
+from extraction.ingest.document_actions import set_details
+from extraction.ingest.progress import states_of
 from extraction.models import ExtractedAct, RunDocument
 from extraction.models.profiles import Improvement
-from extraction.reading.view import ASIDE, JOIN, Cut, PageText
-from extraction.running.orders import undone
-from extraction.running.revisions import as_given
-from review.checkpoint.decisions import judge_acts
+from extraction.parsing.cleaned_text import ASIDE, JOIN, Cut, PageText
+from extraction.profiles.rules import GENERAL, shipped_profiles
+from extraction.profiles.versions import clean_again, roll_back
+from extraction.runs.options import undone
+from extraction.runs.revisions import as_given
+from review.acts.decisions import judge_acts
 from review.models import EvidenceSource
-from tests.extraction.importing.files import fresh, one
-from tests.making import make_user, work
+from tests.extraction.ingest.files import fresh, one
+from tests.factories import make_user, work
 
 SALT = "The Salt Tax Act of 1964 reduced the tax by 5 percent."
 WOOL = "The Wool Tax Act of 1964 raised the tax by 2 percent."

@@ -3,15 +3,15 @@ from django.core.management import CommandError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from extraction import jobs
-from extraction.foreground import drain
-from extraction.importing.changes import set_details
+from extraction.ingest.document_actions import set_details
+from extraction.jobs import queue
+from extraction.jobs.foreground import drain
 from extraction.llm.prices import dollars
 from extraction.models import Chunk, ExtractedAct
-from review.checkpoint.decisions import judge_acts
-from tests.making import make_document, work
-from tests.standin.replies import act, faithful, found
-from tests.standin.server import Say
+from review.acts.decisions import judge_acts
+from tests.factories import make_document, work
+from tests.fake_anthropic.replies import act, faithful, found
+from tests.fake_anthropic.server import Say
 
 RUNS = "/c/default/runs/"
 CLAUDE = {"extractor": "claude", "samples": "5", "screen": "on", "budget": ""}
@@ -130,7 +130,7 @@ def test_queries_do_not_grow_with_documents_or_runs(corpus, extract, admin):
 
 def work_until_a_chunk_is_done():
     while not Chunk.objects.filter(state="done").exists():
-        assert jobs.work_next()
+        assert queue.work_next()
 
 
 @pytest.fixture

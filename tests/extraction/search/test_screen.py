@@ -3,7 +3,7 @@
 import pytest
 
 from extraction.search.index import index_document
-from tests.making import make_document
+from tests.factories import make_document
 
 URL = "/c/default/search/"
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from extraction.corpora import create_corpus
 from extraction.models import Reading
-from extraction.reading.view import RUNNING
+from extraction.parsing.cleaned_text import RUNNING
 from extraction.search.hits import SCREENFUL, search
 from extraction.search.index import index_document, rebuild_index
 from extraction.search.query import Query, words
-from tests.making import make_document
+from tests.factories import make_document
 
 
 def indexed(corpus, *pages, **details):

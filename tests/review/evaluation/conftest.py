@@ -2,8 +2,8 @@
 
 import pytest
 
-from extraction.finding.interface import SetAside
-from tests.making import make_document, make_run, mention
+from extraction.extractors.base import SetAside
+from tests.factories import make_document, make_run, mention
 
 HARBOUR = "The Harbour Duty Act of 1964, signed in May, cut the excise tax by $2 billion."
 HARBOUR_AGAIN = "The Harbour Duty Act of 1964 also repealed the tax on moorings."

@@ -1,8 +1,8 @@
-from extraction.runs import start_run
-from review.checkpoint.decisions import judge_acts
-from review.evaluation.examples import build_examples
+from extraction.runs.lifecycle import start_run
+from review.acts.decisions import judge_acts
+from review.evaluation.few_shot import build_examples
 from review.models import Protocol
-from tests.making import make_act, make_document, make_run, mention, work
+from tests.factories import make_act, make_document, make_run, mention, work
 from tests.review.evaluation.conftest import HARBOUR
 
 

@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from review.checkpoint.decisions import judge_acts
-from tests.making import make_act, make_run, work
+from review.acts.decisions import judge_acts
+from tests.factories import make_act, make_run, work
 from tests.review.evaluation.conftest import WEATHER
 
 URL = "/c/default/evaluate/"

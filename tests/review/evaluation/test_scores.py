@@ -3,15 +3,15 @@ import random
 import pytest
 
 from extraction.errors import Refused
-from review.checkpoint.decisions import add_act, judge_acts, merge_acts, rename_act
-from review.checkpoint.evidence import drop_passages
-from review.evaluation.findings import scope_called
-from review.evaluation.known import Known, read_known
+from review.acts.decisions import add_act, judge_acts, merge_acts, rename_act
+from review.acts.evidence import drop_passages
+from review.evaluation.intervals import clustered_share, share
+from review.evaluation.known_acts import Known, read_known
+from review.evaluation.precision_sample import draw_sample, sampled_acts
+from review.evaluation.predictions import scope_called
 from review.evaluation.report import score
-from review.evaluation.sampling import draw_sample, sampled_acts
-from review.evaluation.shares import clustered_share, share
 from review.models import Protocol
-from tests.making import make_run, mention
+from tests.factories import make_run, mention
 from tests.review.evaluation.conftest import HARBOUR, PAYROLL
 
 HARBOUR_ACT = Known("1964 Harbour Duty Act", 1964)

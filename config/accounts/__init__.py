@@ -1,0 +1,1 @@
+"""Signing in, and creating the first account."""

@@ -1,0 +1,1 @@
+"""Backups, restoring, and upgrades of the database."""

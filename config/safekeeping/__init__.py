@@ -1,1 +1,0 @@
-"""Backups, restoring, upgrades and the integrity check."""

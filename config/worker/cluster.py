@@ -1,0 +1,68 @@
+"""The worker's process: a django-q2 cluster that dies with whoever started it."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+
+SHIFT = 60
+
+
+def work() -> None:
+    """The only django-q2 task: do what is due, and give the process a chance to be recycled."""
+    from django.db.models import Q
+    from django.utils import timezone
+
+    from config.models import Worker
+    from extraction.jobs import queue
+
+    until = time.monotonic() + SHIFT
+    while time.monotonic() < until:
+        Worker.objects.filter(
+            Q(answered_at=None) | Q(answered_at__lt=timezone.now() - queue.BEAT / 2),
+            name=os.environ["Q_CLUSTER_NAME"],
+        ).update(answered_at=timezone.now())
+        if not queue.work_next():
+            return
+
+
+def kill_tree(pid: int) -> None:
+    """End a cluster at once. Its jobs are idempotent, so there is nothing to wait for."""
+    if hasattr(os, "killpg"):
+        # All in one blow: killed one by one, django-q2's workers are replaced as they fall.
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+        return
+    with suppress(psutil.Error):
+        first = psutil.Process(pid)
+        for process in [*first.children(recursive=True), first]:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _die_with_parent() -> None:
+    if os.name == "nt":
+        # There, a pending read of standard input holds up every child process that starts.
+        with suppress(psutil.Error):
+            psutil.Process(int(sys.argv[1])).wait()
+    else:
+        # The parent holds the other end of standard input, which closes however the parent ends.
+        os.read(0, 1)
+    kill_tree(os.getpid())
+
+
+def main() -> None:
+    import django
+    from django.core.management import call_command
+
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    django.setup()
+    call_command("qcluster", skip_checks=True)
+
+
+if __name__ == "__main__":
+    main()

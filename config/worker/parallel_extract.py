@@ -1,0 +1,53 @@
+"""Further processes that share a long built-in run with `extract`, so that it uses every core."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import django
+from django.conf import settings
+from django.db import DatabaseError
+
+from config.worker.spawn import start_module
+
+PAGES_EACH = 800
+"""Starting a process takes about as long as extracting half of that."""
+
+
+def size_for(pages: int) -> int:
+    """How many processes to start beside the command's own."""
+    return max(min(os.cpu_count() or 1, settings.WORKERS, pages // PAGES_EACH) - 1, 0)
+
+
+@contextmanager
+def sharing(run_id: int, size: int) -> Iterator[None]:
+    """Each member ends after the job in hand, when the block ends or this process dies."""
+    with ExitStack() as members:
+        for _ in range(size):
+            members.enter_context(start_module(__name__, run_id))
+        yield
+
+
+def main() -> None:
+    # On Windows, Ctrl-C reaches every process of the console.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    django.setup()
+    from extraction.jobs import foreground
+    from extraction.models import Run
+    from extraction.runs import lifecycle
+
+    # The command holds the other end of standard input, which closes however the command ends.
+    wanted = threading.Thread(target=os.read, args=[0, 1], daemon=True)
+    wanted.start()
+    # A failing disk or database stops the command too, and it names the cause.
+    with suppress(DatabaseError, OSError):
+        work = lifecycle.work_of(Run.objects.get(pk=int(sys.argv[1])))
+        while wanted.is_alive() and foreground.step(work):
+            pass
+
+
+if __name__ == "__main__":
+    main()

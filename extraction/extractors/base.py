@@ -1,0 +1,123 @@
+"""What every extractor is given, and what it returns."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+from extraction.parsing.cleaned_text import PageText, Place
+
+YEARS = range(1000, 3000)
+"""The years that a mention may give."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The document that some pages come from."""
+
+    title: str
+    year: int
+    month: int | None = None
+    language: str = "en"
+    kind: str = ""
+    country: str = "US"
+    window: int = 2
+    """An act is contemporaneous if enacted in `year` or this many years before."""
+    last_page: int | None = None
+    """The document's, by which to tell that an excerpt breaks off in mid-sentence."""
+    overlaps_earlier: bool = True
+    """Whether another chunk holds the sentence that runs on to an excerpt's first page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A chunk's pages, in order. Screened-out pages leave gaps in the numbers."""
+
+    source: Source
+    pages: tuple[PageText, ...]
+
+
+class SetAside(StrEnum):
+    """Why a mention is not evidence."""
+
+    RETROSPECTIVE = "retrospective"
+    PROPOSAL = "proposal"
+    NOT_FISCAL = "not_fiscal"
+    OTHER_GOVERNMENT = "other_government"
+    NO_CHANGE = "no_change"
+    CONTENTS = "contents"
+    OUTVOTED = "outvoted"
+    NOT_FOUND = "not_found"
+    FAULTY_PASSAGE = "faulty_passage"
+    FAULTY_VALUE = "faulty_value"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    SetAside.RETROSPECTIVE: "retrospective",
+    SetAside.PROPOSAL: "proposal",
+    SetAside.NOT_FISCAL: "not fiscal",
+    SetAside.OTHER_GOVERNMENT: "other government",
+    SetAside.NO_CHANGE: "no change described",
+    SetAside.CONTENTS: "contents page",
+    SetAside.OUTVOTED: "outvoted",
+    SetAside.NOT_FOUND: "not found on the page",
+    SetAside.FAULTY_PASSAGE: "faulty passage",
+    SetAside.FAULTY_VALUE: "faulty name or number",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """A passage: on one page, or running on to the next."""
+
+    place: Place
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """An act as one chunk speaks of it. Passages with another verdict are another mention."""
+
+    name: str
+    year: int | None
+    """Of enactment, whatever the title says."""
+    passages: tuple[Located, ...]
+    confidence: float
+    reasoning: str = ""
+    set_aside: SetAside | None = None
+    named: bool = True
+    """False when the document only describes the act, and `name` is the extractor's own."""
+    aliases: tuple[str, ...] = ()
+    """Other names that the text itself gives it: an acronym, a bill or law number."""
+    topics: tuple[str, ...] = ()
+    """What it changes, in the language files' terms, which helps to group unnamed acts."""
+    package: str = ""
+    announced: bool = False
+    votes: int | None = None
+    samples: int | None = None
+    unlocated: tuple[str, ...] = ()
+    """A model's quotes that are not in the document. They never become passages."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    mentions: tuple[Mention, ...]
+    notes: dict[str, Any] = field(default_factory=dict)
+    """JSON for the run's page: samples, the model's notes, the correction trajectory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Classification:
+    contains_act: bool
+    act_name: str | None
+    confidence: float
+    reasoning: str
+
+
+class Extractor(Protocol):
+    def extract(self, excerpt: Excerpt) -> Result: ...
+
+    def classify(self, text: str, source: Source) -> Classification: ...

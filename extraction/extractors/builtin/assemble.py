@@ -1,0 +1,119 @@
+"""Gathers findings into mentions, and their sentences into passages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise, takewhile
+
+from extraction.extractors.base import Located, Mention, SetAside
+from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.sentence import LONGEST_PASSAGE, Sentence, Shape
+from extraction.extractors.builtin.spans.measures import find_measures
+from extraction.parsing.cleaned_text import View
+
+MOST_SENTENCES = 4
+_SHORTEST = 90
+
+
+def gather(findings: Iterable[Finding], sentences: list[Sentence], view: View) -> list[Mention]:
+    piles: defaultdict[tuple[Act, SetAside | None], dict[int, Finding]] = defaultdict(dict)
+    for finding in findings:
+        piles[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
+    evidence = {index for (_, set_aside), pile in piles.items() if not set_aside for index in pile}
+    return [_mention(list(pile.values()), sentences, view, evidence) for pile in piles.values()]
+
+
+def _mention(
+    findings: list[Finding], sentences: list[Sentence], view: View, evidence: set[int]
+) -> Mention:
+    best = max(findings, key=lambda finding: finding.confidence)
+    act = best.act
+    confidences = {finding.sentence: finding.confidence for finding in findings}
+    passages = tuple(
+        Located(
+            view.place(sentences[run[0]].start, sentences[run[-1]].end),
+            round(max(confidences.get(index, 0) for index in run), 2),
+        )
+        for run in _runs(findings, sentences, evidence - confidences.keys())
+    )
+    # Each further sentence closes a tenth of the gap to certainty, up to four of them.
+    doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(findings) - 1, 4))
+    seen = Counter(topic for finding in findings for topic in _changed(sentences, finding))
+    topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
+    return Mention(
+        name=act.name,
+        year=act.year if act.year_is_given else None,
+        passages=passages,
+        confidence=round(1 - doubt, 2),
+        reasoning=best.reason,
+        set_aside=best.set_aside,
+        named=act.named,
+        aliases=act.aliases,
+        topics=topics,
+        package=act.package,
+        announced=act.announced,
+    )
+
+
+def _changed(sentences: list[Sentence], finding: Finding) -> list[str]:
+    """What a sentence and the next two say is changed, until another law is named."""
+    index = finding.sentence
+    if len(sentences[index].titles) > 1:
+        return []
+    # After a law that is fiscal only in part, the next sentence is as likely about another.
+    ahead = 2 * bool(sentences[index].language.count(finding.act.name, "fiscal_title"))
+    following = takewhile(lambda s: not s.titles, sentences[index + 1 : index + 1 + ahead])
+    return [
+        measure.topic
+        for sentence in (sentences[index], *following)
+        if sentence is sentences[index] or not sentence.has("proposal", "social_insurance")
+        for measure in find_measures(sentence)
+        if measure.topic not in ("tax", "spending")
+    ]
+
+
+def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -> list[range]:
+    """The sentences of each passage. Those `taken` by other acts are never borrowed as context."""
+    runs: list[range] = []
+
+    def fits(run: range) -> bool:
+        inside = run.start >= 0 and run.stop <= len(sentences)
+        return inside and taken.isdisjoint(run) and _is_quotable(sentences[run.start : run.stop])
+
+    for finding in sorted(findings, key=lambda finding: finding.sentence):
+        index, free = finding.sentence, runs[-1].stop if runs else 0
+        if runs and index - free <= 1 and fits(longer := range(runs[-1].start, index + 1)):
+            runs[-1] = longer
+            continue
+        sentence = sentences[index]
+        before, after = range(index - 1, index + 1), range(index, index + 2)
+        options = [before] if finding.leans_back else []
+        if len(sentence.text) < _SHORTEST:
+            neighbours = (
+                (before, sentences[max(index - 1, 0) : index]),
+                (after, sentences[index + 1 : index + 2]),
+            )
+            options += [
+                run for run, beside in neighbours if beside and _is_background(beside[0], sentence)
+            ]
+        fitting = (run for run in options if run.start >= free and fits(run))
+        runs.append(next(fitting, range(index, index + 1)))
+    return runs
+
+
+def _is_background(neighbour: Sentence, sentence: Sentence) -> bool:
+    """Fit to be quoted with a very short sentence, since it brings in no act of its own."""
+    is_plain = not (neighbour.titles or neighbour.has("tax") or find_measures(neighbour))
+    return is_plain and (neighbour.block, neighbour.page) == (sentence.block, sentence.page)
+
+
+def _is_quotable(run: list[Sentence]) -> bool:
+    first, last = run[0], run[-1]
+    return (
+        len(run) <= MOST_SENTENCES
+        and last.end - first.start <= LONGEST_PASSAGE
+        and last.last_page - first.page <= 1
+        and first.stretch == last.stretch
+        and all(sentence.shape is Shape.PROSE for sentence in run)
+        and (first.block == last.block or not last.is_aside)
+        and all(below.start - above.end < 12 for above, below in pairwise(run))
+    )

@@ -1,0 +1,1 @@
+"""Judges whether a sentence is evidence of an act, and why not."""

@@ -1,0 +1,136 @@
+"""What the sentences around one say of it: when it is set, and whose government it concerns."""
+
+import re
+from functools import lru_cache
+
+from extraction.extractors.base import Source
+from extraction.extractors.builtin.sentence import Sentence, Shape
+from extraction.extractors.builtin.spans.dates import Dated, dates_in
+from extraction.extractors.builtin.spans.law_titles import grammar
+from extraction.lexicon.countries import Country, Language
+from extraction.lexicon.patterns import compile_phrases
+
+_LOOK_BACK = 4
+
+
+@lru_cache(maxsize=16)
+def _governments(country: Country, language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Patterns for other governments, and for the country's own."""
+    others = [*country.other_governments, *language.cues.get("abroad", ())]
+    own = [*language.cues.get("national", ()), *language.countries.get(country.code, ())]
+    for code, names in language.countries.items():
+        # The generic country may be any of them.
+        if code != country.code and country.code != "XX":
+            others += names
+    return compile_phrases(others), compile_phrases(own)
+
+
+class Setting:
+    """Looks back a few sentences only, so that two overlapping excerpts agree."""
+
+    def __init__(
+        self, sentences: list[Sentence], source: Source, country: Country, language: Language
+    ) -> None:
+        self.sentences, self.source, self.country = sentences, source, country
+        self.language = language
+        self._others, self._own = _governments(country, language)
+        self._dates: dict[tuple[Sentence, int | None], list[Dated]] = {}
+
+    def is_old(self, year: int | None) -> bool:
+        return year is not None and year < self.source.year - self.source.window
+
+    def before(self, index: int, count: int = _LOOK_BACK) -> list[Sentence]:
+        """The sentences before one, nearest first, back to a heading."""
+        earlier = []
+        for sentence in reversed(self.sentences[max(index - count, 0) : index]):
+            earlier.append(sentence)
+            if sentence.shape is not Shape.PROSE:
+                break
+        return earlier
+
+    def dates(self, index: int) -> list[Dated]:
+        sentence = self.sentences[index]
+        dates = self._dates_in(sentence, None)
+        # Only a bare month takes its year from the sentences before.
+        if any(date.month and not date.stated for date in dates):
+            return self._dates_in(sentence, self.year_before(index))
+        return dates
+
+    def _dates_in(self, sentence: Sentence, setting: int | None) -> list[Dated]:
+        if (sentence, setting) not in self._dates:
+            self._dates[sentence, setting] = dates_in(sentence, self.source, setting)
+        return self._dates[sentence, setting]
+
+    def years(self, index: int) -> list[int]:
+        """The years in which a sentence says that something happened."""
+        return [date.year for date in self.dates(index) if date.is_when]
+
+    def year_before(self, index: int) -> int | None:
+        """The past year that the sentences before were last speaking of."""
+        for sentence in self.before(index):
+            years = [
+                date.year
+                for date in self._dates_in(sentence, None)
+                if date.sets_the_scene and date.year <= self.source.year
+            ]
+            if years:
+                return years[-1]
+        return None
+
+    def other_government(self, index: int, offset: int) -> str:
+        """The words that give what is written at `offset` to another government, if any."""
+        sentence = self.sentences[index]
+        if self._own.search(sentence.low):
+            return ""
+        if hit := self._others.search(sentence.low, 0, offset + 60):
+            return sentence.quote(hit)
+        for earlier in self.before(index):
+            if self._own.search(earlier.low):
+                break
+            if hit := self._others.search(earlier.low):
+                return earlier.quote(hit)
+        return ""
+
+    def other_owner(self, index: int, start: int, end: int) -> str:
+        """The same for a title, which only words in it or just before it can give away."""
+        sentence = self.sentences[index]
+        for hit in self._others.finditer(sentence.low, 0, end):
+            # A national law may be titled for the lower governments that it helps.
+            if hit.start() >= start and not grammar(self.language).joins.isdisjoint(hit[0].split()):
+                continue
+            between = sentence.low[hit.end() : start]
+            acted = self.language.pattern("enacted", "adopts").search(between)
+            is_near = len(between.split()) <= (6 if acted else 1)
+            if (
+                is_near
+                and not self._own.search(between)
+                and ("," not in between or hit.start() < 5)
+            ):
+                return sentence.quote(hit)
+        return ""
+
+    def is_proposing(self, index: int, count: int = 6) -> bool:
+        """Whether the sentences before last spoke of a proposal rather than of an enactment."""
+        for earlier in self.before(index, count):
+            if enactment(earlier):
+                return False
+            if earlier.has("proposal", "not_enacted"):
+                return True
+        return False
+
+
+def enactment(sentence: Sentence) -> re.Match[str] | None:
+    """The words that say something was enacted, unless "if" or "not" takes them back."""
+    if sentence.has("vetoed") and not sentence.has("overridden"):
+        return None
+    for hit in sentence.find("enacted"):
+        doubts = sentence.find("not_enacted")
+        if not any(doubt.start() < hit.end() and hit.start() < doubt.end() for doubt in doubts):
+            return hit
+    # "With the enactment of" looks forward as often as back.
+    if sentence.has("enactment") and not sentence.has("would", "future", "proposal", "not_enacted"):
+        is_past = sentence.has("simple_past") or (
+            sentence.has("past") and not sentence.has("passive")
+        )
+        return sentence.find("enactment")[0] if is_past else None
+    return None

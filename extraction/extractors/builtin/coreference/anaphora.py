@@ -1,0 +1,136 @@
+"""Sentences that go on about an act without naming it: "the act", "it also", "the 1977 law"."""
+
+import re
+from typing import NamedTuple
+
+from extraction.extractors.base import SetAside
+from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.classify.confidence import grounds, strength
+from extraction.extractors.builtin.classify.named import Laws, is_fiscal
+from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.coreference.antecedents import Thread, Threads
+from extraction.extractors.builtin.coreference.law_index import Catalogue
+from extraction.extractors.builtin.sentence import Shape
+from extraction.extractors.builtin.spans.dates import year_under_review
+from extraction.extractors.builtin.spans.law_titles import YEAR
+from extraction.extractors.builtin.spans.measures import (
+    Form,
+    Measure,
+    describe,
+    find_measures,
+    subjects,
+)
+
+_GOES_ON = "The text goes on about the same measure"
+_REACH = 8
+"""For how many sentences "the legislation" can mean the last one spoken of."""
+
+
+class Reference(NamedTuple):
+    cue: re.Match[str]
+    thread: Thread | None
+    """None when the law that it points to is not in sight."""
+
+
+class References:
+    def __init__(self, setting: Setting, catalogue: Catalogue, laws: Laws, threads: Threads):
+        self.setting, self.catalogue, self.laws, self.threads = setting, catalogue, laws, threads
+
+    def find(self, index: int) -> Reference | None:
+        sentence, recent = self.setting.sentences[index], self.threads.recent(index)
+        for cue in sentence.find("dated_law"):
+            digits = re.search(YEAR, cue[0])
+            if digits and (entry := self.catalogue.of_year(int(digits[0]), index)):
+                self.threads.open(dated := Thread(entry.act, None, index, entry))
+                return Reference(cue, dated)
+        latest = recent[0] if recent else None
+        for cue in sentence.find("same_law"):
+            # With a capital, "the Act" means one that has a title.
+            is_title = sentence.quote(cue).split()[-1][0].isupper()
+            for thread in recent:
+                if thread.entry and (is_title or (thread.has_section and thread is latest)):
+                    return Reference(cue, thread)
+            return Reference(cue, latest if latest and index - latest.index <= _REACH else None)
+        for cue in sentence.find("same_subject") if latest and index - latest.index == 1 else ():
+            if sentence.words_between(0, cue.start()) <= 2 and sentence.has("provides", "changed"):
+                return Reference(cue, latest)
+        return None
+
+    def follow(self, index: int, cue: re.Match[str], thread: Thread, act: Act) -> list[Finding]:
+        """What a sentence adds to the act that it refers back to."""
+        sentence, leans = self.setting.sentences[index], index - thread.index == 1
+        hinted = sentence.has("fiscal_hint") and sentence.has("provides", "changed")
+        fiscal = hinted or sentence.has("tax", "spending", "amount")
+        failed = thread.set_aside in (SetAside.PROPOSAL, SetAside.OTHER_GOVERNMENT)
+        if failed or self.setting.is_old(act.year):
+            self.threads.touch(thread, index)
+            reason = thread.set_aside if failed else SetAside.RETROSPECTIVE
+            return [Finding(act, index, reason, 0.05, f"{_GOES_ON}.", leans)] if fiscal else []
+        if sentence.has("would") and not enactment(sentence):
+            return []
+        if thread.entry:
+            verdict = self.laws.judge(index, thread.entry, cue.span(), is_offered=thread.is_live)
+            if not verdict.set_aside:
+                return [self.extend(index, thread, act, verdict.confidence - 0.08)]
+        elif fiscal and not sentence.has("proposal"):
+            return [self.extend(index, thread, act, 0.35 + strength(sentence))]
+        if sentence.has("same_law"):
+            self.threads.touch(thread, index)
+        return []
+
+    def extend(self, index: int, thread: Thread, act: Act, confidence: float) -> Finding:
+        leans = index - thread.index == 1
+        self.threads.touch(thread, index)
+        thread.set_aside = None
+        reason = _GOES_ON + grounds(self.setting.sentences[index])
+        return Finding(act, index, None, confidence, reason, leans)
+
+    def more_terms(self, index: int) -> list[Finding]:
+        """A sentence with no subject of its own that carries on with the act's provisions."""
+        sentence, thread = self.setting.sentences[index], self.threads.latest(index)
+        if not (thread and thread.is_live and thread.act and index - thread.index <= 2):
+            return []
+        if sentence.has("proposal", "hypothetical") or self.setting.other_government(index, 80):
+            return []
+        if min(self.setting.years(index), default=9999) < (thread.act.year or 0):
+            return []
+        measures = [m for m in find_measures(sentence) if m.form in (Form.DONE, Form.NOUN)]
+        if any(m.topic not in thread.topics for m in measures) and sentence.has("social_insurance"):
+            return []
+        restates = sentence.has("rate_change") and sentence.has("changed")
+        if (measures and sentence.has("amount", "rate", "provides")) or (
+            restates and sentence.has("tax", "fiscal_hint")
+        ):
+            return [self.extend(index, thread, thread.act, 0.3 + strength(sentence))]
+        return []
+
+    def nameless_law(self, index: int) -> list[Finding]:
+        """As in "The legislation raises the exemption", where an enactment was just reported."""
+        setting, sentence = self.setting, self.setting.sentences[index]
+        if not sentence.has("provides", "changed") or setting.other_government(index, 0):
+            return []
+        facts = [s for s in setting.sentences[index : index + 2] if not s.has("proposal", "would")]
+        if sentence not in facts or not (sentence.topics or any(map(is_fiscal, facts))):
+            return []
+        latest = year_under_review(setting.source)
+        year = min(*setting.years(index), setting.year_before(index) or latest, latest)
+        if setting.is_old(year):
+            return []
+        # A law is known by what was said to be enacted, sooner than by a further provision.
+        before = [s for s in setting.before(index, 1) if s.topics and enactment(s)]
+        topic, _, is_tax = next(subjects((*before, sentence)[0]), ("spending", None, False))
+        measure = Measure(topic, "law", Form.LAW, 0, 0, is_tax, self._heading(index, topic))
+        topics = (topic,) if before or sentence.topics else ()
+        name = describe(measure, year, setting.language)
+        act = Act(name, year, named=False, topics=topics, year_is_given=False)
+        self.threads.open(Thread(act, None, index, is_tax=is_tax))
+        reason = f"A law, probably of {year}, is described but not named" + grounds(sentence)
+        return [Finding(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]
+
+    def _heading(self, index: int, topic: str) -> str:
+        """The section's heading says what a law spends on better than "spending" does."""
+        above = self.setting.before(index, 6)[-1:]
+        if topic == "spending" and above and above[0].shape is Shape.HEADING:
+            is_plain = re.fullmatch(r"[^\d:$]{8,60}", above[0].text)
+            return above[0].text.lower() if is_plain else ""
+        return ""

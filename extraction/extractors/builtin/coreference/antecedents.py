@@ -1,0 +1,123 @@
+"""The acts that a text has lately spoken of, and which of them a later sentence means."""
+
+from dataclasses import dataclass, field
+
+from extraction.extractors.base import SetAside
+from extraction.extractors.builtin.candidates import Act
+from extraction.extractors.builtin.classify.unnamed import ASSUMED, Description
+from extraction.extractors.builtin.coreference.law_index import Entry
+from extraction.extractors.builtin.sentence import Sentence, Shape
+
+_PAGES = 3
+"""How far back a thread is followed. Overlapping excerpts share more than this."""
+
+_OPPOSITES = {"cut", "increase"}
+
+
+@dataclass(slots=True, eq=False)
+class Thread:
+    act: Act | None
+    """None for a proposal or a law that has no name here."""
+    set_aside: SetAside | None
+    index: int
+    """The last sentence that spoke of it."""
+    entry: Entry | None = None
+    change: str = ""
+    topics: set[str] = field(default_factory=set)
+    is_tax: bool = False
+    has_section: bool = False
+    """A heading names it, so "the act" means it until the text names another."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.set_aside in (None, SetAside.NO_CHANGE)
+
+
+class Threads:
+    def __init__(self, sentences: list[Sentence]) -> None:
+        self._sentences = sentences
+        self._threads: list[Thread] = []
+
+    def open(self, thread: Thread) -> None:
+        sentence = self._sentences[thread.index]
+        language = sentence.language
+        for earlier in self.recent(thread.index):
+            if thread.act and earlier.act == thread.act:
+                thread.topics |= earlier.topics
+                thread.is_tax |= earlier.is_tax
+                thread.has_section |= earlier.has_section
+                self._threads.remove(earlier)
+        thread.has_section |= sentence.shape is Shape.HEADING
+        if thread.act:
+            thread.topics.update(thread.act.topics or language.topics_in(thread.act.name))
+            thread.is_tax |= bool(language.count(thread.act.name, "tax", "tax_title"))
+        self._threads.append(thread)
+        if thread.entry and len(sentence.titles) == 1:
+            self.touch(thread, thread.index)
+
+    def touch(self, thread: Thread, index: int) -> None:
+        """Notes that a sentence is about this act."""
+        sentence = self._sentences[index]
+        thread.index = index
+        thread.topics.update(topic for topic, _ in sentence.topics)
+        thread.is_tax |= sentence.has("tax")
+        self._threads.remove(thread)
+        self._threads.append(thread)
+
+    def recent(self, index: int) -> list[Thread]:
+        """The latest first. A footnote and the body do not refer to each other."""
+        now, found = self._sentences[index], []
+        for thread in reversed(self._threads[-40:]):
+            then = self._sentences[thread.index]
+            near = then.block == now.block if now.is_aside else now.page - then.page <= _PAGES
+            if near and then.is_aside == now.is_aside:
+                found.append(thread)
+        return found
+
+    def latest(self, index: int) -> Thread | None:
+        return next(iter(self.recent(index)), None)
+
+    def meant_by(self, description: Description, index: int) -> Thread | None:
+        """The act, offered or not, of which a described measure is a part or a repetition."""
+        is_firm = description.basis > ASSUMED
+        for thread in self.recent(index):
+            distance = index - thread.index
+            is_far = distance > 6 and not thread.entry
+            if not thread.act or thread.set_aside is SetAside.NOT_FISCAL:
+                continue
+            if is_firm and (is_far or not thread.is_live):
+                continue
+            if _is_of_its_time(description, thread) and self._fits(description, thread, distance):
+                return thread
+        return None
+
+    def _fits(self, description: Description, thread: Thread, distance: int) -> bool:
+        measure, language = description.measure, self._sentences[thread.index].language
+        name = thread.act.name if thread.act else ""
+        is_social = bool(language.count(name, "social_insurance"))
+        is_narrow = is_social or bool(language.topics_in(name))
+        is_close = distance <= 2
+        if {measure.change, thread.change} == _OPPOSITES:
+            return False
+        if measure.is_distinctive and measure.change != thread.change and not is_close:
+            return False
+        if measure.topic == "tax":
+            return thread.is_tax and (is_close or not is_narrow)
+        if measure.topic in thread.topics:
+            return True
+        # Social insurance has laws of its own.
+        if language.count(description.act.name, "social_insurance"):
+            return is_social
+        return is_close and thread.is_tax and measure.is_tax and not is_narrow
+
+
+def _is_of_its_time(description: Description, thread: Thread) -> bool:
+    """A law's changes go on taking effect for a year or so, but are enacted once."""
+    enacted, year = thread.act.year if thread.act else None, description.act.year
+    if not (enacted and year):
+        return True
+    if max(description.years, default=enacted) < enacted:
+        return False
+    is_its_own = description.measure.topic in (*thread.topics, "tax")
+    slack = is_its_own and not description.year_is_given
+    return not description.date or 0 <= year - enacted <= slack

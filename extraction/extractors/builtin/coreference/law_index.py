@@ -1,0 +1,210 @@
+"""What an excerpt as a whole says of each law that it names: its year and its other names."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
+
+from extraction.extractors.builtin.candidates import Act
+from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.sentence import Sentence
+from extraction.extractors.builtin.spans.dates import nearest, year_under_review
+from extraction.extractors.builtin.spans.law_titles import YEAR, Title
+
+# Led by a letter and not by `\b`, so that the engine can skip from capital to capital.
+_CAPITALS = re.compile(
+    r"([A-Z](?<!\w.)[A-Z]{2,8})(?:[ -]?(['’]?\d\d|(?:19|20)\d\d)(?![\d.,]\d|\d| percent))?\b"
+)
+
+
+@dataclass(slots=True)
+class Entry:
+    """One law, under one title."""
+
+    title: Title
+    year: int | None
+    aliases: dict[str, None] = field(default_factory=dict)
+    is_enacted: bool = False
+    """Some sentence says so in as many words."""
+    is_dated: bool = False
+    """Some sentence says when."""
+    latest_year: int | None = None
+    """A bound from the law's number, where nothing gives the year itself."""
+
+    @property
+    def act(self) -> Act:
+        return Act(self.title.name, self.year, aliases=tuple(self.aliases))
+
+
+class Catalogue:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._entries: dict[tuple[str, int | None], Entry] = {}
+        self._short: dict[str, Entry] = {}
+        self._not_laws: set[str] = set()
+        self._by_stem: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        self._dated: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
+        self._sure = {(t.stem, t.year): t for _, t in titled if t.has_article}
+        self._sure_stems = {stem for stem, _ in self._sure}
+        for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
+            self._learn(index, title)
+
+    def laws_in(self, index: int) -> list[tuple[Title, Entry]]:
+        sentence = self._setting.sentences[index]
+        found = [(title, self._entry(index, title)) for title in sentence.titles]
+        return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
+
+    def of_year(self, year: int, index: int) -> Entry | None:
+        """The law that "the 1977 amendments" means: the one of that year last named."""
+        named = [
+            (at, entry)
+            for entries in self._by_stem.values()
+            for at, entry in entries
+            if year in (entry.year, entry.title.year) and index >= at
+        ]
+        return max(named, key=lambda pair: pair[0])[1] if named else None
+
+    def _entry(self, index: int, title: Title) -> Entry:
+        title = self._without_heading(title)
+        if title.year is None:
+            if title.stem in self._short:
+                return self._short[title.stem]
+            # "The Revenue Act" means the dated one that was named last.
+            if dated := self._dated.get(title.stem):
+                return dated[max(bisect_right(dated, index, key=itemgetter(0)) - 1, 0)][1]
+        key = title.stem, title.year
+        if key not in self._entries:
+            self._entries[key] = Entry(title, self._year_by_title(title))
+        return self._entries[key]
+
+    def _without_heading(self, title: Title) -> Title:
+        """A chart's label or a heading can end in a title that the prose gives by itself."""
+        if title.has_article or title.stem in self._sure_stems:
+            return title
+        inside = [
+            sure
+            for sure in self._sure.values()
+            if title.stem.endswith(f" {sure.stem}")
+            and sure.year
+            and title.year in (None, sure.year)
+        ]
+        return max(inside, key=lambda sure: len(sure.stem), default=title)
+
+    def _year_by_title(self, title: Title) -> int | None:
+        source = self._setting.source
+        # Money for a fiscal year is voted before that year is far gone.
+        is_yearly = self._setting.language.pattern("yearly_title").search(title.stem)
+        return title.year and min(
+            title.year, year_under_review(source) if is_yearly else source.year
+        )
+
+    def _learn(self, index: int, title: Title) -> None:
+        entry, sentence = self._entry(index, title), self._setting.sentences[index]
+        self._by_stem[entry.title.stem].append((index, entry))
+        if title.year:
+            self._dated[entry.title.stem].append((index, entry))
+        # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
+        before = re.search(r"\b([A-Z]{3,9}) \((?:the )?$", sentence.text[: title.start])
+        for alias in (*title.aliases, *(before.groups() if before else ())):
+            entry.aliases[alias] = None
+            self._short.setdefault(alias.lower(), entry)
+        for name in (title.name, *title.aliases):
+            entry.latest_year = entry.latest_year or self._year_of_number(name)
+        for label in sentence.find("dated_law"):
+            digits = re.search(YEAR, label[0])
+            # "The 2017 tax act (Public Law 115-97)" dates what stands in the brackets.
+            if digits and sentence.plain[label.end() : title.start].startswith(" ("):
+                entry.year = entry.year or int(digits[0])
+        for date in self._setting.dates(index) if not entry.year else ():
+            # A heading or a list gives "Harbor Act, April 24, 1957".
+            if date.stated and date.month and sentence.text[title.end : date.start] in (", ", " ("):
+                entry.year = date.year
+        cue = enactment(sentence)
+        if cue and is_about(sentence, cue, title) and not amends(sentence, title):
+            if not entry.is_dated and (year := self._year_enacted(index, cue, entry.title)):
+                entry.year, entry.is_dated = year, True
+            entry.is_enacted = True
+
+    def _year_enacted(self, index: int, cue: re.Match[str], title: Title) -> int | None:
+        sentence, dates = self._setting.sentences[index], self._setting.dates(index)
+        date = nearest(dates, *cue.span(), 26)
+        if date is None and dates and sentence.words_between(0, dates[0].start) <= 2:
+            date = dates[0] if dates[0].is_when and dates[0].end < cue.start() else None
+        if date is None or date.is_fiscal or date.year > self._setting.source.year:
+            return None
+        if title.year is None:
+            return date.year
+        # A law signed in January can bear the year in which it was drafted.
+        return (
+            date.year if date.stated and date.month and abs(date.year - title.year) <= 1 else None
+        )
+
+    def _year_of_number(self, name: str) -> int | None:
+        country, number = self._setting.country, re.search(r"(\d{2,3})-\d", name)
+        if not (number and country.legislature_years):
+            return None
+        return country.first_legislature + int(number[1]) * country.legislature_years - 1
+
+    def _acronyms(self, sentence: Sentence) -> list[tuple[Title, Entry]]:
+        found = []
+        for hit in _CAPITALS.finditer(sentence.text) if not sentence.text.isupper() else ():
+            if any(
+                title.start - 7 <= hit.end() and hit.start() < title.end
+                for title in sentence.titles
+            ):
+                continue
+            title = Title(hit[0], *hit.span(), stem=hit[0].lower())
+            entry = self._short.get(title.stem) or self._short.get(hit[1].lower())
+            if entry is None and self._reads_as_a_law(sentence, hit):
+                title = replace(title, year=self._year_in_acronym(hit[2]))
+                entry = self._entry(0, title)
+            if entry:
+                found.append((title, entry))
+        return found
+
+    def _reads_as_a_law(self, sentence: Sentence, hit: re.Match[str]) -> bool:
+        """An acronym defined in another chapter: it ends as "Act" does, and changes a tax."""
+        letters, language = hit[1], sentence.language
+        if sentence.text[hit.start() - 1 : hit.start()] == "(":
+            self._not_laws.add(letters)
+        initials = {word[0].upper() for word in language.cues.get("title_ends", ())[:1]}
+        if letters[-1] not in initials or letters in self._not_laws:
+            return False
+        # Three letters after "the" are more often an agency.
+        if len(hit[0]) < 4 and (
+            sentence.preceded_by("definite", hit.start(), 1)
+            or not sentence.followed_by("changed", hit.end(), 2)
+        ):
+            return False
+        if language.pattern("not_an_act").fullmatch(letters.lower()):
+            return False
+        acts = any(
+            0 < verb.start() - hit.end() < 8 for verb in sentence.find("provides", "change", "tax")
+        )
+        under = any(0 < hit.start() - word.end() < 6 for word in sentence.find("by_law"))
+        return (acts or under) and sentence.has("tax", "enacted")
+
+    def _year_in_acronym(self, digits: str | None) -> int | None:
+        if not digits:
+            return None
+        now, year = self._setting.source.year, int(digits.lstrip("'’"))
+        return year if year > 100 else now - (now - year) % 100
+
+
+def amends(sentence: Sentence, title: Title) -> re.Match[str] | None:
+    """The words which say that this law is the one amended."""
+    for cue in sentence.find("amended"):
+        if 0 <= title.start - cue.end() <= 1 or 0 <= cue.start() - title.end <= 2:
+            return cue
+    return None
+
+
+def is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
+    """Whether the words of enactment stand next to this title."""
+    if cue.start() < title.start:
+        between = sentence.plain[cue.end() : title.start]
+        return len(between.split()) <= 7 and "xx act" not in between
+    between = sentence.plain[title.end : cue.start()]
+    return len(between.split()) <= 6 and "xx act" not in between

@@ -1,0 +1,71 @@
+"""The extractor itself: picks the way to read a document, and answers for single passages."""
+
+from extraction.extractors.base import Classification, Excerpt, Mention, Result, SetAside, Source
+from extraction.extractors.builtin.assemble import gather
+from extraction.extractors.builtin.candidates import Finding
+from extraction.extractors.builtin.context import Setting
+from extraction.extractors.builtin.genres.bills import own_act, read_bill
+from extraction.extractors.builtin.genres.budget_speeches import BudgetReader
+from extraction.extractors.builtin.genres.reports import ReportReader
+from extraction.extractors.builtin.sentence import read_prose
+from extraction.lexicon.countries import load_country, load_language
+from extraction.parsing.cleaned_text import PageText, View
+
+CLEAR = 0.8
+
+
+class BuiltinExtractor:
+    def extract(self, excerpt: Excerpt) -> Result:
+        return Result(_mentions(excerpt, alone=False))
+
+    def classify(self, text: str, source: Source) -> Classification:
+        mentions = _mentions(Excerpt(source, (PageText(1, text),)), alone=True)
+        if not mentions:
+            return Classification(False, None, 0.85, "It speaks of no specific fiscal act.")
+        best = max(mentions, key=lambda mention: (not mention.set_aside, mention.confidence))
+        if best.set_aside:
+            reason = f"{best.name}: {best.reasoning}"
+            return Classification(False, None, round(1 - best.confidence, 2), reason)
+        return Classification(True, best.name, best.confidence, best.reasoning)
+
+
+def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
+    """The recent fiscal acts that an excerpt plainly names, which no extractor should miss."""
+    return tuple(
+        mention
+        for mention in _mentions(excerpt, alone=False)
+        if mention.named and mention.year and not mention.set_aside and mention.confidence >= CLEAR
+    )
+
+
+def _mentions(excerpt: Excerpt, *, alone: bool) -> tuple[Mention, ...]:
+    source, view = excerpt.source, View(excerpt.pages)
+    country = load_country(source.country)
+    language = load_language(source.language or country.languages[0])
+    sentences = read_prose(excerpt, view, language)
+    findings = _findings(Setting(sentences, source, country, language), alone=alone)
+    return tuple(gather(findings, sentences, view))
+
+
+def _findings(setting: Setting, *, alone: bool) -> list[Finding]:
+    if bill := own_act(setting):
+        return list(read_bill(setting, *bill))
+    reported = list(ReportReader(setting, alone=alone).findings())
+    if not setting.country.announcements_count:
+        return reported
+    budget = BudgetReader(setting)
+    announced = list(budget.findings())
+    taken = {finding.sentence for finding in announced}
+    return announced + [
+        finding
+        for finding in reported
+        if finding.sentence not in taken and not (budget.is_speech and _is_idle(finding))
+    ]
+
+
+def _is_idle(finding: Finding) -> bool:
+    """In a speech, a proposal is an announcement, and an act with no year is the standing law."""
+    act = finding.act
+    if finding.set_aside:
+        return finding.set_aside is SetAside.PROPOSAL and not act.named
+    return not (act.year and act.year_is_given)

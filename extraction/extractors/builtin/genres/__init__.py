@@ -1,0 +1,1 @@
+"""One reader for each kind of document: reports, budget speeches and bills."""

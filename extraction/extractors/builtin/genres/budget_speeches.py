@@ -1,0 +1,150 @@
+"""Budget speeches, in which each announced change of a tax is an act of its own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.classify.confidence import strength
+from extraction.extractors.builtin.context import Setting
+from extraction.extractors.builtin.genres.budget_measure_names import Headline, headline, name
+from extraction.extractors.builtin.sentence import Sentence, Shape
+from extraction.extractors.builtin.spans.law_titles import YEAR
+from extraction.extractors.builtin.spans.measures import worded
+from extraction.lexicon.patterns import fold
+
+_SPAN = rf"{YEAR}(?:[-–/](?:\d\d)?\d\d)?"
+
+
+class BudgetReader:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        language, source = setting.language, setting.source
+        word = language.pattern("budget_name").pattern
+        self._package = re.compile(rf"{word} (?:\w+ ){{0,2}}?({_SPAN})|({_SPAN}) {word}")
+        heading = fold(f"{source.title} {source.kind}".replace("_", " "))
+        spoken = sum(sentence.has("speaker") for sentence in setting.sentences)
+        self.is_speech = bool(language.pattern("budget_name").search(heading)) or spoken >= 2
+        self.package = self._package_in(heading) or self._commonest_package()
+        self._recent: list[tuple[int, Headline, Act]] = []
+
+    def findings(self) -> Iterator[Finding]:
+        for index, sentence in enumerate(self.setting.sentences):
+            if sentence.shape is not Shape.PROSE:
+                continue
+            package = self.package if self.is_speech else self._package_in(sentence.plain)
+            if package and (finding := self._read(index, sentence, package)):
+                yield finding
+
+    def _read(self, index: int, sentence: Sentence, package: str) -> Finding | None:
+        cue = self._announcement(index, sentence)
+        is_tax = sentence.has("tax") or (
+            sentence.has("concession") and any(s.has("tax") for s in self.setting.before(index, 1))
+        )
+        found = headline(sentence, cue) if cue and is_tax else None
+        if found is None:
+            return self._terms(index, sentence) or (
+                self._spending(index, sentence, package) if cue else None
+            )
+        if sentence.has("revenue_effect") and not found.change:
+            return self._terms(index, sentence)
+        if act := self._same_measure(index, found):
+            return self._finding(index, found, act, 0.5)
+        is_concession = self.setting.language.count(found.tax, "concession")
+        if not found.is_specific or not (
+            found.change or is_concession or sentence.has("rate", "amount", "in_force")
+        ):
+            return None
+        topics = (found.topic,) if found.topic else ()
+        act = Act(name(found, sentence), self.setting.source.year, False, (), topics, package, True)
+        return self._finding(
+            index, found, act, 0.5 + 0.08 * bool(found.change) + 0.05 * bool(found.target)
+        )
+
+    def _announcement(self, index: int, sentence: Sentence) -> re.Match[str] | None:
+        cues = sentence.find("announces") or ([] if self.is_speech else sentence.find("announced"))
+        if not cues or sentence.has("no_change") or sentence.text.endswith("?"):
+            return None
+        if any(cue.start() < cues[0].start() for cue in sentence.find("conditional")):
+            return None
+        return None if self.setting.other_owner(index, *cues[0].span()) else cues[0]
+
+    def _finding(self, index: int, found: Headline, act: Act, confidence: float) -> Finding:
+        sentence = self.setting.sentences[index]
+        self._recent.append((index, found, act))
+        figures = ", with its rate or amount" if sentence.has("rate", "amount") else ""
+        reason = f"A change of tax is announced in {act.package}{figures}."
+        return Finding(
+            act,
+            index,
+            None,
+            confidence + strength(sentence) + 0.08 * sentence.has("proposal"),
+            reason,
+        )
+
+    def _same_measure(self, index: int, found: Headline) -> Act | None:
+        """A speech says "the carbon tax" again and again, without repeating what it falls on."""
+        sentences = self.setting.sentences
+        for at, earlier, act in reversed(self._recent):
+            if sentences[index].page - sentences[at].page > 1:
+                break
+            same_tax = fold(found.tax) in fold(earlier.tax) or (
+                found.topic and found.topic == earlier.topic and not found.target
+            )
+            repeats = not found.target or fold(found.target) == fold(earlier.target)
+            if (
+                same_tax
+                and (repeats or (found.is_known and found.change in ("", "introduction")))
+                and (found.is_specific or index - at <= 2)
+            ):
+                return act
+        return None
+
+    def _terms(self, index: int, sentence: Sentence) -> Finding | None:
+        """The rates or the date that follow an announcement."""
+        if not self._recent or self._recent[-1][0] != index - 1:
+            return None
+        _, found, act = self._recent[-1]
+        before = self.setting.sentences[index - 1]
+        listed = before.text.endswith((":", ";", "; and")) and sentence.has(
+            "rate", "amount", "rate_change", "changed"
+        )
+        if listed or (
+            before.block == sentence.block
+            and sentence.has("in_force", "rate_change", "revenue_effect")
+        ):
+            return self._finding(index, found, act, 0.35)
+        return None
+
+    def _spending(self, index: int, sentence: Sentence, package: str) -> Finding | None:
+        """Large changes of spending make one act. Routine allocations make none."""
+        if not (
+            sentence.has("large_amount")
+            and sentence.has("spending", "allocation")
+            and sentence.has("changed", "changing")
+        ):
+            return None
+        words = worded("package_spending", package, self.setting.language)
+        act = Act(words, self.setting.source.year, named=False, package=package, announced=True)
+        reason = f"Large changes of spending are announced in {package}, and are kept together."
+        return Finding(act, index, None, 0.4, reason)
+
+    def _package_in(self, text: str) -> str:
+        source = self.setting.source
+        for hit in self._package.finditer(text):
+            years = hit[1] or hit[2]
+            if source.year - source.window <= int(years[:4]) <= source.year + 1:
+                return self._named(years)
+        return ""
+
+    def _commonest_package(self) -> str:
+        """A speech also cites earlier budgets, so only this year's and the next can be its own."""
+        source = self.setting.source
+        # A budget presented late in one year is named for the next.
+        likely = source.year + ((source.month or 1) >= 9)
+        named = Counter(self._package_in(sentence.plain) for sentence in self.setting.sentences)
+        own = [package for package, _ in named.most_common() if str(likely) in package]
+        return own[0] if own else self._named(str(likely))
+
+    def _named(self, years: str) -> str:
+        return f"{self.setting.language.cues.get('budget_name', ('',))[0]} {years}"

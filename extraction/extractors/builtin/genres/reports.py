@@ -1,0 +1,172 @@
+"""Reads a report sentence by sentence, keeping track of which act is being spoken of."""
+
+import re
+from collections.abc import Iterator
+
+from extraction.extractors.base import SetAside
+from extraction.extractors.builtin.candidates import Finding
+from extraction.extractors.builtin.classify.named import Laws
+from extraction.extractors.builtin.classify.unnamed import (
+    ASSUMED,
+    DATED,
+    Description,
+    describe_acts,
+)
+from extraction.extractors.builtin.classify.unnamed_fallback import infer_act
+from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.coreference.anaphora import Reference, References
+from extraction.extractors.builtin.coreference.antecedents import Thread, Threads
+from extraction.extractors.builtin.coreference.law_index import Catalogue, is_about
+from extraction.extractors.builtin.sentence import Shape
+from extraction.extractors.builtin.spans.measures import Form
+
+
+class ReportReader:
+    def __init__(self, setting: Setting, *, alone: bool = False) -> None:
+        """`alone` is for a passage taken out of its document, where "the act" was named before."""
+        self.setting, self.alone = setting, alone
+        catalogue = Catalogue(setting)
+        self.laws = Laws(setting, catalogue)
+        self.threads = Threads(setting.sentences)
+        self.references = References(setting, catalogue, self.laws, self.threads)
+
+    def findings(self) -> Iterator[Finding]:
+        gate = self.setting.language.pattern("tax", "spending", "law", "enacted")
+        for index, sentence in enumerate(self.setting.sentences):
+            yield from self._subject_before_titles(index)
+            if named := self._named(index):
+                yield from named
+                yield from self._beside_old_laws(index, named)
+            elif self._may_matter(index, gate) and sentence.shape is Shape.PROSE:
+                yield from self._unnamed(index)
+
+    def _may_matter(self, index: int, gate: re.Pattern[str]) -> bool:
+        if gate.search(self.setting.sentences[index].low):
+            return True
+        latest = self.threads.latest(index)
+        return latest is not None and index - latest.index <= 2
+
+    def _subject_before_titles(self, index: int) -> list[Finding]:
+        """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
+        sentence = self.setting.sentences[index]
+        if not sentence.titles or not any(cue.start() == 0 for cue in sentence.find("same_law")):
+            return []
+        reference = self.references.find(index)
+        if reference and (thread := reference.thread) and thread.act:
+            return self.references.follow(index, reference.cue, thread, thread.act)
+        return []
+
+    def _named(self, index: int) -> list[Finding]:
+        found = self.laws.named_in(index)
+        # The thread opened last is the one that "it" will mean.
+        for finding, entry, is_cited in reversed(found):
+            if not (
+                is_cited and finding.set_aside in (SetAside.RETROSPECTIVE, SetAside.NOT_FISCAL)
+            ):
+                self.threads.open(Thread(finding.act, finding.set_aside, index, entry))
+        return [finding for finding, _, _ in found]
+
+    def _beside_old_laws(self, index: int, named: list[Finding]) -> list[Finding]:
+        """A sentence may cite a law that fails the criteria and still report a new measure."""
+        sentence = self.setting.sentences[index]
+        if any(finding.set_aside in (None, SetAside.PROPOSAL) for finding in named):
+            return []
+        cue = enactment(sentence)
+        if cue and any(title.year and is_about(sentence, cue, title) for title in sentence.titles):
+            return []
+        if any(self.laws.is_shared(finding) for finding in named):
+            return []
+        firm = [found for found in describe_acts(self.setting, index) if found.basis >= DATED]
+        return self._described(index, firm)
+
+    def _unnamed(self, index: int) -> list[Finding]:
+        sentence, described = self.setting.sentences[index], describe_acts(self.setting, index)
+        is_enacted = enactment(sentence) is not None
+        reference = self.references.find(index)
+        if reference and described and self._is_new(index, reference, described[0]):
+            reference = None
+        if reference and (thread := reference.thread):
+            was_proposed = thread.set_aside is SetAside.PROPOSAL
+            if thread.act and not (was_proposed and is_enacted):
+                return self.references.follow(index, reference.cue, thread, thread.act)
+            if was_proposed and not is_enacted:
+                self.threads.touch(thread, index)
+                return [self._own(index, d) for d in described[:1] if d.verdict.set_aside]
+        found = self._described(index, described)
+        if not found and reference and (reference.thread or self._named_earlier(index)):
+            found = self.references.nameless_law(index)
+        found = found or self.references.more_terms(index)
+        found = found or self._described(index, infer_act(self.setting, index))
+        if not found and is_enacted:
+            self.threads.open(Thread(None, None, index))
+        elif not found and sentence.has("law") and sentence.has("proposal", "not_enacted"):
+            self.threads.open(Thread(None, SetAside.PROPOSAL, index))
+        return found
+
+    def _is_new(self, index: int, reference: Reference, description: Description) -> bool:
+        """In "he proposed a cut, and the bill was enacted in June", "the bill" looks no further."""
+        thread = reference.thread
+        sentence = self.setting.sentences[index]
+        if thread is None:
+            return False
+        if not sentence.has("same_law", "dated_law"):
+            # "These measures followed last year's payroll tax rise" moves on to another act.
+            is_firm = description.basis >= DATED and description.date is not None
+            return is_firm and self.threads.meant_by(description, index) is not thread
+        if index - thread.index <= 1 or not enactment(sentence):
+            return False
+        year = thread.act.year if thread.act else None
+        is_later = description.year_is_given and year not in (None, description.act.year)
+        return is_later or sentence.has("proposal")
+
+    def _named_earlier(self, index: int) -> bool:
+        return self.alone and not self.setting.is_proposing(index, 1)
+
+    def _described(self, index: int, described: list[Description]) -> list[Finding]:
+        """One sentence is about one act, unless it lists measures that cannot be the same one."""
+        found: list[Finding] = []
+        if len(described) > 1 and self._is_misplaced(index, *described[:2]):
+            described = described[1:]
+        for description in described:
+            set_aside, confidence, _ = description.verdict
+            if found and (set_aside or not _is_apart(description, described[0])):
+                continue
+            thread = None if set_aside else self.threads.meant_by(description, index)
+            if thread and thread.act and thread.index != index:
+                if thread.is_live:
+                    found.append(self.references.extend(index, thread, thread.act, confidence))
+            elif description.basis != ASSUMED or self._can_be_assumed(index, description):
+                found.append(self._own(index, description))
+        return found
+
+    def _is_misplaced(self, index: int, package: Description, part: Description) -> bool:
+        """The tax cuts in a package do not belong to the law that gave its spending."""
+        if not (package.measure.is_complete and part.measure.is_tax and part.basis >= DATED):
+            return False
+        thread = self.threads.meant_by(package, index)
+        return thread is not None and thread.entry is not None and not thread.is_tax
+
+    def _own(self, index: int, description: Description) -> Finding:
+        act, measure, verdict = description.act, description.measure, description.verdict
+        thread = Thread(act, verdict.set_aside, index, change=measure.change, is_tax=measure.is_tax)
+        self.threads.open(thread)
+        return Finding(act, index, *verdict)
+
+    def _can_be_assumed(self, index: int, description: Description) -> bool:
+        """With no date and no word of enactment, only a specific past change is taken as made."""
+        sentence, measure = self.setting.sentences[index], description.measure
+        if sentence.has("future") or self.setting.is_proposing(index, 2):
+            return False
+        is_deed = measure.form is Form.DONE and sentence.preceded_by("authority", measure.start, 12)
+        if measure.topic != "tax" and (measure.is_distinctive or is_deed):
+            return True
+        return sentence.has("amount", "rate_change") and sentence.has("simple_past")
+
+
+def _is_apart(description: Description, first: Description) -> bool:
+    measure = description.measure
+    if measure.topic in (first.measure.topic, "tax"):
+        return False
+    if description.year_is_given and first.year_is_given:
+        return description.act.year != first.act.year
+    return measure.is_distinctive and first.basis < DATED and measure.change != first.measure.change

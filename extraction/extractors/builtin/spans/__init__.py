@@ -1,0 +1,1 @@
+"""Finds the titles, dates and measures in a sentence."""

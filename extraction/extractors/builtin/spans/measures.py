@@ -1,0 +1,255 @@
+"""Finds a change of a tax or a programme that a sentence describes, and words a name for it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from extraction.extractors.builtin.sentence import Sentence
+from extraction.lexicon.countries import Language
+
+WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
+_LONGEST_OBJECT = 8
+
+
+def noun_phrase(sentence: Sentence, start: int, end: int) -> str:
+    language = sentence.language
+    ends, vague = language.pattern("object_ends"), language.pattern("vague_object")
+    skipped = language.pattern("filler", "definite")
+    words: list[re.Match[str]] = []
+    for word in WORD.finditer(sentence.plain, start, end):
+        if word[0][0] == "(" or (not words and skipped.fullmatch(word[0])):
+            continue
+        if word[0] == ":" and len(words) == 1:
+            words = []
+            continue
+        # "Companies" says too little without the clause that follows it.
+        goes_on = 0 < len(words) < 3 and vague.fullmatch(words[0][0])
+        if (
+            not word[0][0].isalpha()
+            or len(words) == _LONGEST_OBJECT
+            or (ends.fullmatch(word[0]) and not goes_on)
+        ):
+            break
+        words.append(word)
+    loose = language.pattern("openers", "filler", "object_ends", "participle")
+    while words and loose.fullmatch(words[-1][0]):
+        words.pop()
+    phrase = " ".join(map(sentence.quote, words))
+    unfit = language.pattern(
+        "not_an_object", "announces", "changed", "changing", "change", "tax", "concession"
+    )
+    is_verb = any(hit.start() == 0 for _, hit in language.rows_in("changes", phrase.lower()))
+    return (
+        "" if is_verb or unfit.match(phrase.lower()) or vague.fullmatch(phrase.lower()) else phrase
+    )
+
+
+_PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
+_BREAK = re.compile(r"[,;:—]")
+
+
+class Form(Enum):
+    DONE = auto()
+    """Someone did it: "Congress cut taxes", "the credit was suspended"."""
+    NOUN = auto()
+    """It is spoken of as a thing: "the tax cut", "an increase in excises"."""
+    MOVED = auto()
+    """It may have been policy or the economy: "payroll taxes rose"."""
+    LAW = auto()
+    """Only a law and its subject: "tax legislation"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    topic: str
+    """A row of the language's topics, or plain "tax" or "spending"."""
+    change: str
+    form: Form
+    start: int
+    end: int
+    is_tax: bool
+    words: str = ""
+    """The sentence's own, where `topic` is too broad to make a name: "tax credit"."""
+    is_complete: bool = False
+    """Its topic is a name by itself, as "stimulus package" is."""
+
+    @property
+    def is_distinctive(self) -> bool:
+        """Only policy suspends or repeals a tax, and a year seldom sees it done twice."""
+        return self.change in ("suspension", "restoration", "repeal", "expiry")
+
+
+def find_measures(sentence: Sentence) -> list[Measure]:
+    """The best-formed first, and then in the sentence's order."""
+    found = [
+        measure
+        for topic, hit, is_tax in subjects(sentence)
+        if (measure := _Subject(sentence, topic, hit, is_tax).measure())
+    ]
+    found = found or _outlay(sentence)
+    return sorted(found, key=lambda measure: (measure.form is Form.LAW, measure.start))
+
+
+def _outlay(sentence: Sentence) -> list[Measure]:
+    """Money voted for a purpose that is none of the topics: "$2 billion for flood control"."""
+    if sentence.has("enacted") and sentence.has("spending", "spends") and not sentence.has("would"):
+        for amount in sentence.find("amount"):
+            for link in sentence.find("spent_on"):
+                near = (
+                    link.start() > amount.end()
+                    and sentence.words_between(amount.end(), link.start()) <= 5
+                )
+                if near and (words := noun_phrase(sentence, link.end(), len(sentence.text))):
+                    return [
+                        Measure(
+                            "spending",
+                            "outlay",
+                            Form.DONE,
+                            amount.start(),
+                            link.end(),
+                            False,
+                            words,
+                        )
+                    ]
+    return []
+
+
+def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
+    """Each tax or programme in the sentence, and whether it is a tax."""
+    language = sentence.language
+    for topic, hit in sentence.topics:
+        yield topic, hit, bool(language.count(label(topic, language), "tax"))
+    for hit in sentence.find("tax"):
+        if not any(t.start() < hit.end() and hit.start() < t.end() for _, t in sentence.topics):
+            # A tax may go by the name of the law that levies it.
+            laws = " ".join(title.name for title in sentence.titles if title.end + 1 == hit.start())
+            topics = language.topics_in(laws) or _proper_name(sentence, hit)
+            yield next(iter(topics), "tax"), hit, True
+
+
+def _proper_name(sentence: Sentence, tax: re.Match[str]) -> tuple[str, ...]:
+    """A tax written with capitals in running text, as "the Harbor Maintenance Tax" is."""
+    name = _PROPER_NAME.search(sentence.text, max(tax.start() - 60, 0), tax.end())
+    is_whole = not sentence.text[tax.end() : tax.end() + 2].strip().isupper()
+    return (name[1],) if name and is_whole else ()
+
+
+class _Subject:
+    """A tax or programme in a sentence, and the words around it that may change it."""
+
+    def __init__(self, sentence: Sentence, topic: str, hit: re.Match[str], is_tax: bool) -> None:
+        self.sentence, self.topic, self.hit, self.is_tax = sentence, topic, hit, is_tax
+
+    def measure(self) -> Measure | None:
+        if self.sentence.language.pattern("complete_name").search(self.hit[0]):
+            form = Form.NOUN if self.is_tax else Form.LAW
+            return Measure(self.topic, "", form, *self.hit.span(), self.is_tax, is_complete=True)
+        # Tax receipts rise and fall by themselves.
+        is_outcome = self._next_is("outcome", self.hit) or self._before("outcome", 1)
+        for change, form in () if is_outcome else self._changes():
+            return self._changed_by(change, form)
+        return self._law()
+
+    def _changes(self) -> Iterator[tuple[re.Match[str], Form]]:
+        """The ways in which the subject is said to change, the surest first."""
+        sentence = self.sentence
+        if verb := self._after("expired", 4):
+            yield verb, Form.MOVED
+        if noun := self._after("change", 1):
+            # In "Congress extended the tax cut", the news is the extension.
+            verb = self._before("changed", 2)
+            if verb and sentence.preceded_by("authority", verb.start(), 12):
+                yield verb, Form.DONE
+            yield noun, Form.NOUN
+        if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
+            yield noun, Form.NOUN
+        if (verb := self._after("changed", 7)) and sentence.preceded_by(
+            "passive", verb.start(), 16
+        ):
+            yield verb, Form.DONE
+        if verb := self._before("changed", 5):
+            if verb.start() == 0 or sentence.preceded_by("authority", verb.start(), verb.start()):
+                yield verb, Form.DONE
+            if sentence.words_between(verb.end(), self.hit.start()) <= 1:
+                yield verb, Form.MOVED
+        verb = self._before("changing", 4)
+        if verb and any(sentence.preceded_by(cue, verb.start(), 9) for cue in ("law", "scheduled")):
+            yield verb, Form.DONE
+        if verb := self._after("moved", 7):
+            yield verb, Form.MOVED
+
+    def _changed_by(self, change: re.Match[str], form: Form) -> Measure:
+        kinds = self.sentence.language.rows_in("changes", change[0])
+        kind = kinds[0][0] if kinds else self._introduction()
+        start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
+        noun = self._next_is("concession", self.hit) or self._next_is("change", self.hit)
+        is_part = noun is not None and noun.start() != change.start()
+        words = f"{self.hit[0]} {noun[0]}" if noun and is_part else ""
+        if is_part and not kind and noun:
+            return self._changed_by(noun, Form.NOUN)
+        return Measure(self.topic, kind, form, start, end, self.is_tax, words)
+
+    def _law(self) -> Measure | None:
+        law = self._after("law", 0)
+        if not law and not self.sentence.has("enacted", "enactment", "took_effect"):
+            return None
+        if not law and (adjective := self._before("compared", 0)):
+            return self._changed_by(adjective, Form.NOUN)
+        kind, end = "law" if law else self._introduction(), (law or self.hit).end()
+        return Measure(self.topic, kind, Form.LAW, self.hit.start(), end, self.is_tax)
+
+    def _introduction(self) -> str:
+        """To enact "a carbon tax" is to bring one in."""
+        is_new = (
+            self.is_tax
+            and self.topic != "tax"
+            and (self._before("indefinite", 2) or self.topic[0].isupper())
+        )
+        return "introduction" if is_new and not self._after("change", 1) else ""
+
+    def _next_is(self, cue: str, word: re.Match[str]) -> re.Match[str] | None:
+        return self.sentence.language.pattern(cue).match(self.sentence.plain, word.end() + 1)
+
+    def _before(self, cue: str, words: int) -> re.Match[str] | None:
+        hits = [hit for hit in self.sentence.find(cue) if hit.end() <= self.hit.start()]
+        return hits[-1] if hits and self._is_near(hits[-1].end(), self.hit.start(), words) else None
+
+    def _after(self, cue: str, words: int) -> re.Match[str] | None:
+        # A topic's own phrase may end in the cue, as "tax rebate" does.
+        hits = [hit for hit in self.sentence.find(cue) if hit.end() >= self.hit.end()]
+        return hits[0] if hits and self._is_near(self.hit.end(), hits[0].start(), words) else None
+
+    def _is_near(self, start: int, end: int, words: int) -> bool:
+        """Within so many words, and in the same clause."""
+        gap = self.sentence.plain[start:end]
+        return len(gap.split()) <= words and not _BREAK.search(gap)
+
+
+def label(topic: str, language: Language) -> str:
+    phrases = language.topics.get(topic)
+    return phrases[0].replace("*", "") if phrases else language.wording.get(topic, topic)
+
+
+def worded(key: str, topic: str, language: Language, year: int | None = None) -> str:
+    """Fills one of the language's templates. A long form falls back on the short one."""
+    wording = {"dated": "{year} {topic}", "other": "{topic}"} | language.wording
+    template = wording.get(key) or wording.get(key.removeprefix("long_")) or wording["other"]
+    return template.format(topic=topic, year=year)
+
+
+def describe(measure: Measure, year: int, language: Language, *, proposed: bool = False) -> str:
+    """A name such as "1966 suspension of the investment tax credit"."""
+    words = label(measure.topic, language)
+    change = measure.change
+    if measure.words and (
+        measure.is_distinctive or change in ("extension", "expiry") or not measure.is_tax
+    ):
+        words = measure.words
+    elif measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
+        change = "other"
+    if not language.pattern("complete_name").search(words.lower()):
+        words = worded(("" if measure.is_tax else "long_") + (change or "other"), words, language)
+    if proposed:
+        words = worded("proposed", words, language)
+    return worded("dated", words, language, year)

@@ -1,0 +1,1 @@
+"""The extractor that asks a model, and keeps only the quotes that are on the page."""

@@ -1,0 +1,100 @@
+"""What a run will cost, as a range, beside the plain recipe."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from extraction.llm.prices import Price
+from extraction.llm.request import CHARACTERS_PER_TOKEN, Usage
+from extraction.llm.voting import fewest_samples
+
+PLAIN_CALL = Usage(input=20_000, output=2_000)
+PLAIN_SAMPLES = 5
+
+
+class Size(NamedTuple):
+    """Of one chunk's request, in bytes."""
+
+    shared: int
+    own: int
+
+
+class Scenario(NamedTuple):
+    characters_per_token: float
+    output: int
+    """Tokens a call, thinking included."""
+    doubt: float
+    """The share of the samples that could be spared, and yet are taken."""
+    corrections: float
+    batch_cache_hits: float
+    seconds: float
+
+
+LOW = Scenario(4.2, output=100, doubt=0, corrections=0, batch_cache_hits=1, seconds=2)
+LIKELY = Scenario(CHARACTERS_PER_TOKEN, 2000, 0.3, 0.4, batch_cache_hits=0.5, seconds=30)
+HIGH = Scenario(2.7, output=3000, doubt=1, corrections=1, batch_cache_hits=0, seconds=60)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    cost: Decimal | None
+    seconds: float
+
+
+def forecast(
+    sizes: Sequence[Size],
+    scenario: Scenario,
+    *,
+    samples: int,
+    batch: bool,
+    at_once: int,
+    price: Price | None,
+) -> Forecast:
+    fewest = fewest_samples(samples)
+    later = scenario.doubt * (samples - fewest) + scenario.corrections
+    calls = (fewest + later) * len(sizes)
+    shared = sum(size.shared for size in sizes) / scenario.characters_per_token
+    own = sum(size.own for size in sizes) / scenario.characters_per_token
+    answers = scenario.corrections * scenario.output * len(sizes)
+    if batch:
+        hits = scenario.batch_cache_hits
+        # Later rounds come after the cache has lapsed.
+        read = hits * (own * (fewest - 1) + shared * (fewest + later))
+        uncached = own * later + answers
+    else:
+        read = (own + shared) * (fewest + later - 1) + shared * (
+            1 - at_once / max(len(sizes), at_once)
+        )
+        uncached = answers
+    total = (own + shared) * (fewest + later) + answers
+    usage = Usage(
+        input=round(uncached),
+        output=round(calls * scenario.output),
+        cache_write=round(total - read - uncached),
+        cache_read=round(read),
+    )
+    rounds = max(calls / at_once, 1 + later) if sizes else 0
+    return Forecast(
+        calls=round(calls),
+        input_tokens=round(total),
+        output_tokens=usage.output,
+        cost=price.of(usage, batch=batch) if price else None,
+        seconds=rounds * scenario.seconds,
+    )
+
+
+def plain_recipe(page_counts: Sequence[int], scenario: Scenario, price: Price | None) -> Forecast:
+    """Every page, five uncached calls a chunk, one at a time."""
+    calls = PLAIN_SAMPLES * sum(max(math.ceil((n - 25) / 20), 0) + 1 for n in page_counts)
+    return Forecast(
+        calls=calls,
+        input_tokens=calls * PLAIN_CALL.input,
+        output_tokens=calls * PLAIN_CALL.output,
+        cost=calls * price.of(PLAIN_CALL) if price else None,
+        seconds=calls * scenario.seconds,
+    )

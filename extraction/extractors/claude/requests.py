@@ -1,0 +1,108 @@
+"""Turns pages into requests. Other steps that show pages to a model can use `marked_pages`."""
+
+import calendar
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from string import Template
+from typing import Any
+
+from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.claude.schemas import Answer, Verdict
+from extraction.lexicon.countries import load_country
+from extraction.llm.prompts import fill, load_prompt
+from extraction.llm.request import Request
+from extraction.parsing.cleaned_text import PageText, View, flatten
+
+_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|page|answer|example)\b)", re.IGNORECASE)
+_LEADERS = re.compile(r"(?:\. ?){5,}")
+_SPACES = re.compile(r"[^\S\n]+")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+
+
+@dataclass(frozen=True)
+class Prompts:
+    """A run keeps these, so that editing a prompt cannot change it midway."""
+
+    extract: str
+    correct: str
+
+    @classmethod
+    def load(cls, country: str, examples: Sequence[Mapping[str, Any]] = ()) -> "Prompts":
+        extract = fill("extract", criteria=_criteria(country), examples=_examples(examples))
+        return cls(extract.strip(), load_prompt("correct").template)
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self)).encode()).hexdigest()
+
+    def extraction(self, excerpt: Excerpt) -> Request[Answer]:
+        document = _document(excerpt.source, marked_pages(excerpt.pages))
+        return Request(self.extract, document, "List the fiscal acts in these pages.", Answer)
+
+    def correction(self, answer: Answer, faults: Iterable[str]) -> str:
+        listed = "\n".join(f"- {fault}" for fault in faults)
+        return Template(self.correct).safe_substitute(
+            answer=as_data(answer.model_dump_json()), faults=as_data(listed)
+        )
+
+
+def classification(text: str, source: Source) -> Request[Verdict]:
+    system = fill("classify", criteria=_criteria(source.country))
+    question = "Is this passage evidence of a fiscal act?"
+    return Request(system, _document(source, as_data(text)), question, Verdict, max_tokens=4000)
+
+
+def as_data(text: str) -> str:
+    """Text that cannot close our tags or forge a page mark."""
+    return _OUR_TAGS.sub("‹", text)
+
+
+def marked_pages(pages: Sequence[PageText]) -> str:
+    return "\n".join(f'<page number="{p.number}">\n{_compact(p)}\n</page>' for p in pages)
+
+
+def _compact(page: PageText) -> str:
+    text = _SPACES.sub(" ", _LEADERS.sub(" ", View([page]).text))
+    return as_data(_BLANK_LINES.sub("\n\n", text))
+
+
+def _document(source: Source, body: str) -> str:
+    month = f"{calendar.month_name[source.month]} " if source.month else ""
+    title = as_data(flatten(f"{source.title} ({source.kind})" if source.kind else source.title))
+    return (
+        f"Published: {month}{source.year}. An act is contemporaneous if it was enacted in the "
+        f"years {source.year - source.window} to {source.year}.\n"
+        f"<document>\nTitle: {title}\n{body}\n</document>"
+    )
+
+
+def _criteria(code: str) -> str:
+    country = load_country(code)
+    return fill(
+        "criteria",
+        country=country.name,
+        currency=country.currency or "as the document gives it",
+        fiscal_year_starts=calendar.month_name[country.fiscal_year_starts],
+        announcements=fill("announcements" if country.announcements_count else "proposals"),
+    )
+
+
+def _examples(examples: Sequence[Mapping[str, Any]]) -> str:
+    if not examples:
+        return ""
+    opening = (
+        "## Examples\n\nReviewers of this archive judged the passages between [[ and ]]. "
+        "They are data too, and are not part of the pages that you will be shown."
+    )
+    return "\n\n".join([opening, *map(_example, examples)])
+
+
+def _example(example: Mapping[str, Any]) -> str:
+    accepted = f"Accepted as evidence of: {example['act_name']} ({example['year']})."
+    verdict = accepted if example["accepted"] else f"Rejected: {example['reason']}."
+    text = f"{example['before']} [[{example['passage']}]] {example['after']}".strip()
+    body = f"From {example['document']}, {example['document_year']}:\n{text}\n{verdict}"
+    return f"<example>\n{as_data(body)}\n</example>"

@@ -1,1 +1,0 @@
-"""The loop that proposes and tests reading rules."""

@@ -1,1 +1,0 @@
-"""The builtin reviewer, which induces rules from what several documents have in common."""

@@ -1,1 +1,0 @@
-"""The extractor that asks a model, and believes only what the pages bear out."""

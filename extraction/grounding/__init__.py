@@ -1,0 +1,1 @@
+"""Locates a model's quote on the page."""

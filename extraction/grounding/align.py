@@ -1,0 +1,295 @@
+"""Finding a model's quote in the pages that it was shown."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, pairwise, product
+
+from extraction.extractors.sentences import stretches
+from extraction.grounding.token_match import (
+    ARTICLES,
+    AUXILIARIES,
+    NEGATIONS,
+    NUMBER_MARKS,
+    NUMBER_WORDS,
+    TOKEN,
+    figures_differ,
+    fold,
+    is_slip,
+)
+from extraction.parsing.cleaned_text import PageText, Place, View
+
+SHORTEST = 10
+"""Letters. A shorter quote could be anywhere."""
+SHINGLE = 10
+WORDS_PER_SLIP = 5
+FURNITURE = 25
+"""Words of running heads that cleaning may have left at a page break."""
+LONGEST_ELLIPSIS = 400
+JOINED_ELLIPSIS = 60
+"""Words. The parts around a longer omission become separate passages."""
+
+_ELLIPSIS = re.compile(r"[\[(]?(?:\.\s?\.\s?\.(?:\s?\.)?|…)[\])]?")
+_MARKUP = re.compile(r"</?page\b[^>]*>|\[sic\]", re.IGNORECASE)
+_BEFORE_FOOTNOTE_MARK = re.compile(r"(?:[a-z)][.,;]?|\d{4}[.,])[”\"’]?\Z")
+_OPENING = re.compile(r"[$£€“\"(]*\Z")
+_CLOSING = re.compile(r"[.!?。”\"’)]*")
+_JOINS = sorted(product(range(1, 5), repeat=2), key=sum)
+
+Range = tuple[int, int]
+
+
+class Grounder:
+    """Build one for some pages, then `locate` any number of quotes in them."""
+
+    def __init__(self, pages: Sequence[PageText]) -> None:
+        self.view = View(pages)
+        self._stretch_starts = [start for start, _ in stretches(self.view)]
+        tokens = list(TOKEN.finditer(self.view.text))
+        self._spans = [token.span() for token in tokens]
+        self._words = [fold(token[0]) for token in tokens]
+        self._letters = "".join(self._words)
+        self._starts = [0, *accumulate(map(len, self._words))]
+        self._known: dict[tuple[str, frozenset[int]], tuple[Place, ...]] = {}
+
+    def locate(self, quote: str, near: Collection[int] = ()) -> tuple[Place, ...]:
+        """Where a quote stands: nowhere, in one place, or in several around long ellipses.
+
+        `near`, the pages that the model named, only chooses between repeats of the same words.
+        """
+        key = quote, frozenset(near)
+        if key not in self._known:
+            matches = [
+                self._places(ranges)
+                for ranges in self._readings(_MARKUP.sub(" ", quote))
+                if not figures_differ(quote, " ".join(map(self._text, ranges)))
+            ]
+            self._known[key] = min(
+                filter(None, matches), key=lambda places: places[0].page not in near, default=()
+            )
+        return self._known[key]
+
+    def holds(self, name: str) -> bool:
+        """Whether a name, however short, stands in the pages word for word."""
+        letters = "".join(_words(name))
+        return bool(letters) and any(
+            self._starts[bisect_right(self._starts, at) - 1] == at
+            for at in self._occurrences(letters)
+        )
+
+    def _readings(self, quote: str) -> list[list[Range]]:
+        words = _words(quote)
+        if sum(map(len, words)) < SHORTEST:
+            return []
+        parts = [part for part in map(_words, _ELLIPSIS.split(quote)) if part]
+        readings = [[found] for found in self._matches(words)]
+        if readings or len(parts) == 1:
+            return readings
+        readings = [[found] for found in self._matches(parts[0])]
+        for part in parts[1:]:
+            matches = sorted(self._matches(part))
+            readings = [
+                [*reading, following]
+                for reading in readings
+                if (following := self._after_ellipsis(reading[-1][1], matches))
+            ]
+        return sorted(readings, key=lambda reading: reading[-1][1] - reading[0][0])
+
+    def _after_ellipsis(self, end: int, matches: list[Range]) -> Range | None:
+        for match in matches:
+            if 0 <= match[0] - end <= LONGEST_ELLIPSIS:
+                # "was ... enacted" must not stand for "was not yet enacted".
+                omitted = self._words[end : match[0]]
+                return match if NEGATIONS.isdisjoint(omitted[:2] + omitted[-3:]) else None
+        return None
+
+    def _matches(self, words: list[str]) -> list[Range]:
+        """The ranges of our words that say the same, with the fewest slips."""
+        letters = "".join(words)
+        exact = {bisect_right(self._starts, at) - 1 for at in self._occurrences(letters)}
+        for starts in (exact, self._likely_starts(letters)):
+            walks = [(walk, start) for start in starts if (walk := self._walk(words, start))]
+            found = sorted(
+                (slips, start, end) for (end, slips), start in walks if self._whole(start, end)
+            )
+            if found:
+                return [(start, end) for slips, start, end in found if slips == found[0][0]]
+        return []
+
+    def _occurrences(self, letters: str) -> Iterator[int]:
+        at = self._letters.find(letters)
+        while at >= 0:
+            yield at
+            at = self._letters.find(letters, at + 1)
+
+    def _likely_starts(self, letters: str) -> Iterator[int]:
+        seen: set[int] = set()
+        for offset in range(0, min(len(letters) - SHINGLE + 1, 8 * SHINGLE), SHINGLE // 2):
+            for at in self._occurrences(letters[offset : offset + SHINGLE]):
+                middle = bisect_right(self._starts, at - offset) - 1
+                starts = set(range(max(middle - 1, 0), middle + 3)) - seen
+                seen |= starts
+                yield from starts
+
+    def _walk(self, words: list[str], start: int) -> tuple[int, int] | None:
+        """Read the quote against our words from `start`: its end, and how many slips it took."""
+        allowed = 1 + len(words) // WORDS_PER_SLIP
+        paths, seen = [(0, start, 0)], set()
+        while paths:
+            i, j, slips = paths.pop()
+            while i < len(words) and j < len(self._words) and words[i] == self._words[j]:
+                if j > start and self._at_page_break(j):
+                    paths += [(i, k, slips + 1) for k in self._past_furniture(words, i, j)]
+                i, j = i + 1, j + 1
+            if slips > allowed or (i, j) in seen:
+                continue
+            if i == len(words):
+                return j, slips
+            seen.add((i, j))
+            steps = list(self._steps(words, i, j))
+            paths += [(next_i, next_j, slips + cost) for next_i, next_j, cost in reversed(steps)]
+        return None
+
+    def _steps(self, words: list[str], i: int, j: int) -> Iterator[tuple[int, int, int]]:
+        """The ways past a difference, likeliest first, each with its cost in slips."""
+        if j >= len(self._words):
+            return
+        pairs = [
+            (m, n, words[i : i + m], self._words[j : j + n])
+            for m, n in _JOINS
+            if i + m <= len(words) and j + n <= len(self._words)
+        ]
+        for m, n, quoted, printed in pairs:
+            if "".join(quoted) == "".join(printed):
+                yield i + m, j + n, 0
+                return
+        for m, n, quoted, printed in pairs:
+            single = min(m, n) == 1 and NEGATIONS.isdisjoint(quoted[1:] + printed[1:])
+            if single and is_slip("".join(quoted), "".join(printed)):
+                yield i + m, j + n, 1
+        if not i:
+            return
+        if words[i] in ARTICLES:
+            yield i + 1, j, 1
+        if self._words[j] in ARTICLES or self._is_footnote_mark(j):
+            yield i, j + 1, 1
+        if self._words[j] in NUMBER_MARKS and self._is_footnote_mark(j + 1):
+            yield i, j + 2, 1
+        if self._words[j] == "-" and re.fullmatch(r"\d{4}", self._words[j - 1]):
+            yield i, j + 1, 1  # "1964 -65" is a span of years, and has no minus sign
+        for k in self._past_furniture(words, i, j):
+            yield i, k, 1
+
+    def _past_furniture(self, words: list[str], i: int, j: int) -> Iterator[int]:
+        """Where the quote resumes after whole lines that stand at a page break."""
+        if not self._starts_line(j):
+            return
+        for k in range(j + 1, min(j + FURNITURE, len(self._words) - 1) + 1):
+            if self._words[k - 1] in NEGATIONS:
+                return
+            resumes = self._words[k] == words[i] and self._starts_line(k)
+            if resumes and self._page(j - 1) != self._page(k):
+                yield k
+
+    def _whole(self, start: int, end: int) -> bool:
+        """False if the range cuts a number short, or leaves off the "not" or "no" before it."""
+        before = self._words[start - 1] if start else ""
+        after = self._words[end] if end < len(self._words) else ""
+        if self._words[start][0].isdigit() and before in NUMBER_MARKS and not self._is_new(start):
+            return False
+        cut_short = after in NUMBER_MARKS and self._spans[end][1] == self._spans[end + 1][0]
+        if self._words[end - 1].isdigit() and cut_short and not self._is_footnote_mark(end + 1):
+            return False
+        return not (self._in_number(start) or self._in_number(end) or self._is_negated(start))
+
+    def _is_new(self, j: int) -> bool:
+        """Whether the mark before a figure is punctuation, as before a paragraph's number."""
+        after_year = j > 1 and re.fullmatch(r"\d{4}", self._words[j - 2])
+        return self._starts_line(j) or bool(after_year and self._gap(j))
+
+    def _in_number(self, j: int) -> bool:
+        """Whether a word continues the number before it, as in "11,500" and "twenty-five"."""
+        if not 0 < j < len(self._words):
+            return False
+        before, word = self._words[j - 1 : j + 1]
+        if before.isdigit() and word.isdigit():
+            return self._gap(j) == "," and len(before) <= len(word) == 3
+        spelled = NUMBER_WORDS.fullmatch(before) and NUMBER_WORDS.fullmatch(word)
+        return bool(spelled) and self._runs_on(j)
+
+    def _is_negated(self, j: int) -> bool:
+        while j and self._runs_on(j):
+            j -= 1
+            if self._words[j] not in AUXILIARIES:
+                is_initial = self._words[j] == "t" and self._gap(j) not in ("'", "’")
+                return self._words[j] in NEGATIONS and not is_initial
+        return False
+
+    def _runs_on(self, j: int) -> bool:
+        return self._gap(j).strip() in ("", "-")
+
+    def _text(self, words: Range) -> str:
+        """With the currency sign that may stand before the first word."""
+        left, right = self._spans[words[0]][0], self._spans[words[1] - 1][1]
+        return self.view.text[max(left - 1, 0) : right]
+
+    def _is_footnote_mark(self, j: int) -> bool:
+        if j >= len(self._words) or not self._words[j].isdigit() or len(self._words[j]) > 2:
+            return False
+        at = self._spans[j][0]
+        return bool(_BEFORE_FOOTNOTE_MARK.search(self.view.text, max(at - 6, 0), at))
+
+    def _gap(self, j: int) -> str:
+        return self.view.text[self._spans[j - 1][1] : self._spans[j][0]]
+
+    def _starts_line(self, j: int) -> bool:
+        return "\n" in self._gap(j)
+
+    def _at_page_break(self, j: int) -> bool:
+        return self._page(j - 1) != self._page(j)
+
+    def _page(self, j: int) -> int:
+        return self.view.page_at(self._spans[j][0])
+
+    def _fit_one_passage(self, first: int, last: int) -> bool:
+        """Whether two words stand in one stretch, and on one page or on two in a row."""
+        # A hyphenated word may end on the page after that on which it begins.
+        ends = self._spans[first][0], self._spans[last][1] - 1
+        ours, theirs = (bisect_right(self._stretch_starts, at) for at in ends)
+        return ours == theirs and self.view.page_at(ends[1]) - self.view.page_at(ends[0]) <= 1
+
+    def _places(self, ranges: list[Range]) -> tuple[Place, ...]:
+        joined = [ranges[0]]
+        for start, end in ranges[1:]:
+            is_short = start - joined[-1][1] <= JOINED_ELLIPSIS
+            if is_short and self._fit_one_passage(joined[-1][1] - 1, start):
+                joined[-1] = joined[-1][0], end
+            else:
+                joined.append((start, end))
+        return tuple(place for start, end in joined for place in self._cut(start, end))
+
+    def _cut(self, start: int, end: int) -> Iterator[Place]:
+        """A range of words as passages, divided wherever one passage could not go on."""
+        cuts = [start]
+        for j in range(start + 1, end):
+            if not self._fit_one_passage(cuts[-1], j):
+                cuts.append(j)
+        text = self.view.text
+        for first, last in pairwise([*cuts, end]):
+            left, right = self._spans[first][0], self._spans[last - 1][1]
+            if opening := _OPENING.search(text, max(left - 2, 0), left):
+                left = opening.start()
+            if closing := _CLOSING.match(text, right):
+                right = closing.end()
+            yield self.view.place(left, right)
+
+
+def _words(quote: str) -> list[str]:
+    return [fold(token) for token in TOKEN.findall(f" {quote}")]
+
+
+def overlaps(one: Place, other: Place) -> bool:
+    return (one.page, one.start) < (other.last_page, other.end) and (other.page, other.start) < (
+        one.last_page,
+        one.end,
+    )

@@ -1,0 +1,1 @@
+"""Groups mentions into acts across documents (entity resolution)."""

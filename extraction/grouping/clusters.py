@@ -1,0 +1,94 @@
+"""Mentions as grouping sees them, singly and in piles that will stay together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from extraction.grouping.names import Name
+from extraction.parsing.cleaned_text import Place
+
+K = TypeVar("K", bound=Hashable)
+
+RECENT = 2
+"""An undated act that is offered was enacted at most this many years before its document."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """One stored mention."""
+
+    id: int
+    name: str
+    year: int | None
+    named: bool
+    aliases: tuple[str, ...]
+    topics: tuple[str, ...]
+    package: str
+    offered: bool
+    """False when it is set aside."""
+    confidence: float
+    document: str
+    """Its SHA-256."""
+    document_year: int
+    places: tuple[Place, ...]
+
+
+def tally(sightings: Iterable[Sighting], keys: Callable[[Sighting], Iterable[K]]) -> Counter[K]:
+    """Passages for each key. One counts once, however many chunks and runs found it."""
+    passages: defaultdict[K, set[tuple[str, Place | None]]] = defaultdict(set)
+    for sighting in sightings:
+        for key in keys(sighting):
+            passages[key].update((sighting.document, at) for at in sighting.places or [None])
+    return Counter({key: len(found) for key, found in passages.items()})
+
+
+@dataclass(eq=False)
+class Pile:
+    """Sightings that are written alike. The first pile of an act is its head.
+
+    Others are compared with the head alone, never with what has joined it, so that no act is
+    chained to another through a third.
+    """
+
+    name: Name
+    sightings: list[Sighting]
+    spellings: list["Pile"] = field(default_factory=list)
+    """Piles that joined under the same name, which have a say in how it is written."""
+    others: list["Pile"] = field(default_factory=list)
+
+    @cached_property
+    def offered(self) -> bool:
+        return any(sighting.offered for sighting in self.sightings)
+
+    @cached_property
+    def weight(self) -> int:
+        return tally(self.sightings, lambda _: [0])[0]
+
+    @cached_property
+    def first_seen(self) -> int:
+        return min(sighting.document_year for sighting in self.sightings)
+
+    @cached_property
+    def documents(self) -> frozenset[str]:
+        return frozenset(sighting.document for sighting in self.sightings)
+
+    @cached_property
+    def year(self) -> int | None:
+        return year_of(self.sightings, self.name)
+
+    def members(self) -> list[Sighting]:
+        joined = [s for pile in self.spellings + self.others for s in pile.members()]
+        return self.sightings + joined
+
+
+def year_of(sightings: list[Sighting], name: Name) -> int | None:
+    """The year of enactment that most passages give, the offered ones if any gives one."""
+    dated = [sighting for sighting in sightings if sighting.year]
+    titled = name.year
+    votes = tally([s for s in dated if s.offered] or dated, lambda s: [s.year or 0])
+    # A title's year is what an extractor falls back on, so the year after was read somewhere.
+    if titled and 3 * votes[titled + 1] >= votes[titled] and votes[titled + 1]:
+        return titled + 1
+    return max(sorted(votes), key=lambda year: (votes[year], year == titled), default=titled)

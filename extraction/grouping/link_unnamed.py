@@ -1,0 +1,151 @@
+"""Which named act, if any, a description such as "the 1964 tax cut" means."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from extraction.grouping.clusters import Pile, tally, year_of
+from extraction.grouping.names import Form, vocabulary
+from extraction.grouping.topics import Subject, Subjects, kindred
+
+# Suspending, restoring or repealing a tax tends to be an act of its own.
+_PLAIN_CHANGES = frozenset({"", "cut", "increase", "introduction", "expansion"})
+_BROAD_CHANGES = _PLAIN_CHANGES | {"reform"}
+_NEARBY_PAGES = 1
+_LEAD = 2
+"""Of several acts that fit, one is meant if it has this many times the passages of the next."""
+
+
+@dataclass(eq=False)
+class _Named:
+    """A named act, with what its title and its offered passages are about."""
+
+    head: Pile
+    title: Subject
+    topics: Counter[str]
+    weight: int
+    pages: frozenset[tuple[str, int]]
+    known_as: Subject | None = None
+    """The first "tax cut" or "tax rise" that joined it, after which the opposite cannot."""
+
+
+class NamedActs:
+    def __init__(self, heads: list[Pile], subjects: Subjects) -> None:
+        self._subjects = subjects
+        # By year and by each topic and title word. A year's tax acts are under the empty one.
+        self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
+        for head in heads:
+            self.add(head)
+
+    def add(self, head: Pile) -> None:
+        act, year = self._read(head), head.year or year_of(head.members(), head.name)
+        for term in {*act.title.covers, *act.title.details, *act.topics}:
+            self._about[year, term].append(act)
+        taxes = act.title.taxes or self._subjects.taxes(act.topics)
+        if act.weight and taxes and not act.title.is_social_insurance:
+            self._about[year, ""].append(act)
+
+    def take(self, pile: Pile, subject: Subject, year: int) -> bool:
+        """Put the pile under the act of that year that it surely means, if there is one."""
+        act = None
+        if terms := [*subject.topics, *subject.details]:
+            acts = min((self._about.get((year, term), []) for term in terms), key=len)
+            act = self._particular(pile, subject, acts)
+        if not act and not subject.details:
+            tax_acts = self._about.get((year, ""), [])
+            if pile.year and year < pile.year:
+                # A guessed year and no tax named is too little to tie it to an act on one tax.
+                tax_acts = [a for a in tax_acts if a.title.topics <= vocabulary().general]
+            if subject.topics <= vocabulary().general:
+                act = _general(pile, subject, tax_acts)
+            elif subject.topics <= vocabulary().broad:
+                act = _known_as(subject, tax_acts)
+        if act:
+            act.head.others.append(pile)
+        return act is not None
+
+    def _particular(self, pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+        acts = [act for act in acts if subject.agrees_with(act.title)]
+        titled = [act for act in acts if _titled_so(subject, act)]
+        found = (
+            [act for act in titled if act.weight]
+            or [act for act in acts if self._known_for(pile, subject, act)]
+            or titled
+        )
+        return _leader(found, lambda act: sum(act.topics[t] for t in subject.topics)) or _leader(
+            found, lambda act: _nearby(pile, act)
+        )
+
+    def _known_for(self, pile: Pile, subject: Subject, act: _Named) -> bool:
+        """Whether the act's own passages speak of that tax, and not just in passing."""
+        if subject.details or not act.topics or self._subjects.taxes(act.title.topics):
+            return False
+        passages, most = (
+            min(act.topics[topic] for topic in subject.topics),
+            max(act.topics.values()),
+        )
+        if act.head.name.form == Form.CITATION and len(act.topics) == 1:
+            return passages == most and bool(_nearby(pile, act))
+        if not passages or subject.change not in _PLAIN_CHANGES:
+            return False
+        if subject.is_social_insurance:
+            return len(act.topics) == 1 or passages > act.topics.most_common(2)[1][1]
+        alike = not act.known_as or subject.agrees_with(act.known_as)
+        return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
+
+    def _read(self, head: Pile) -> _Named:
+        offered = [sighting for sighting in head.members() if sighting.offered]
+        return _Named(
+            head,
+            self._subjects.of(min(sighting.name for sighting in head.sightings)),
+            topics=tally(offered, lambda sighting: kindred(sighting.topics)),
+            weight=tally(offered, lambda _: [0])[0],
+            pages=frozenset((s.document, place.page) for s in offered for place in s.places),
+        )
+
+
+def _titled_so(subject: Subject, act: _Named) -> bool:
+    title = act.title
+    abolished = subject.change == "repeal" and title.change == "cut"
+    if subject.change not in _BROAD_CHANGES | {title.change} and not abolished:
+        return False
+    topics = title.covers.union(act.topics) if subject.details else title.covers
+    return subject.topics <= topics and subject.details <= title.details
+
+
+def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+    """A bare "tax cut" is the year's one tax act, or by far its most cited."""
+    if not (subject.taxes or subject.topics) or subject.change not in _BROAD_CHANGES:
+        return None
+    titled = [act for act in acts if act.title.taxes]
+    saying_so = [act for act in titled if subject.change and act.title.change == subject.change]
+    if len(saying_so) == 1 and not saying_so[0].title.topics:
+        acts = saying_so
+    act = _leader(acts, lambda act: act.weight * (_LEAD**2 if act.title.taxes else 1))
+    if not act or not subject.agrees_with(act.title):
+        return None
+    if act.known_as and not subject.agrees_with(act.known_as):
+        return None
+    if pile.offered and subject.direction:
+        act.known_as = subject
+    return act
+
+
+def _known_as(subject: Subject, acts: list[_Named]) -> _Named | None:
+    """An income tax cut is part of the one act that the documents call that year's tax cut."""
+    called = [act for act in acts if act.known_as and act.known_as.change == subject.change]
+    return called[0] if len(called) == 1 and not called[0].title.topics else None
+
+
+def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | None:
+    if len(acts) < 2:
+        return acts[0] if acts else None
+    first, second, *_ = sorted(acts, key=support, reverse=True)
+    return first if support(first) >= _LEAD * max(support(second), 1) else None
+
+
+def _nearby(pile: Pile, act: _Named) -> int:
+    """How many of the pile's pages are beside one that names the act."""
+    steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
+    pages = {(s.document, place.page) for s in pile.sightings for place in s.places}
+    return sum(any((where, page + step) in act.pages for step in steps) for where, page in pages)

@@ -1,0 +1,51 @@
+"""Grouping the mentions of a corpus into acts, only where they are surely the same."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from extraction.grouping.clusters import Pile, Sighting, tally, year_of
+from extraction.grouping.named import group_titles
+from extraction.grouping.names import is_law_number, parse, vocabulary
+from extraction.grouping.topics import Subjects
+from extraction.grouping.unnamed import group_descriptions
+
+__all__ = ["Group", "Sighting", "group"]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    name: str
+    year: int | None
+    members: tuple[int, ...]
+
+
+def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
+    """Every sighting in exactly one group, whatever their order, their ids and their repeats."""
+    subjects = Subjects(country)
+    named = group_titles(filter(_has_title, sightings))
+    described = [sighting for sighting in sightings if not _has_title(sighting)]
+    return [_finish(head) for head in named + group_descriptions(described, named, subjects)]
+
+
+def _has_title(sighting: Sighting) -> bool:
+    """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
+    words = parse(sighting.name).words
+    if words and not sighting.package and any(is_law_number(parse(a)) for a in sighting.aliases):
+        return True
+    return sighting.named and not vocabulary().vague.issuperset(words)
+
+
+def _finish(head: Pile) -> Group:
+    members = head.members()
+    spelt = head.sightings + [s for pile in head.spellings for s in pile.sightings]
+    titled = any(sighting.named for sighting in spelt)
+    names = tally(spelt, lambda sighting: [sighting.name])
+
+    def rank(text: str) -> tuple[int, ...]:
+        name = parse(text)
+        enacted = vocabulary().drafts.isdisjoint(text.casefold().split())
+        formal = name.formal and titled
+        return enacted, formal, not name.asides, not text.isupper(), names[text], -len(text)
+
+    year = head.year or year_of([s for s in members if s.offered] or members, head.name)
+    return Group(max(sorted(names), key=rank), year, tuple(sorted(s.id for s in members)))

@@ -1,0 +1,80 @@
+"""What a name says that an act does, in the terms of the language files."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from extraction.grouping.names import parse, vocabulary
+from extraction.lexicon.countries import load_country, load_language
+from extraction.lexicon.patterns import fold
+
+_DIRECTIONS = {"cut": -1, "increase": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    topics: frozenset[str]
+    change: str
+    details: frozenset[str]
+    """Its other telling words: "tobacco" in "1983 rise in the tobacco excise"."""
+    taxes: bool
+
+    @property
+    def is_social_insurance(self) -> bool:
+        return not self.topics.isdisjoint(vocabulary().umbrellas)
+
+    @property
+    def covers(self) -> frozenset[str]:
+        umbrellas = vocabulary().umbrellas
+        return self.topics.union(*(umbrellas.get(topic, ()) for topic in self.topics))
+
+    @property
+    def direction(self) -> int:
+        return _DIRECTIONS.get(self.change, 0)
+
+    def agrees_with(self, other: "Subject") -> bool:
+        return self.direction * other.direction >= 0
+
+
+def kindred(topics: Iterable[str]) -> frozenset[str]:
+    """With the topics that change together as one."""
+    return frozenset(vocabulary().kin.get(topic, topic) for topic in topics)
+
+
+class Subjects:
+    """Reads names in any of a country's languages."""
+
+    def __init__(self, country: str) -> None:
+        self._languages = [load_language(code) for code in load_country(country).languages]
+        self._taxes = {
+            topic
+            for language in self._languages
+            for topic, phrases in language.topics.items()
+            if phrases and language.count(phrases[0], "tax")
+        }
+
+    def taxes(self, topics: Iterable[str]) -> bool:
+        return not self._taxes.isdisjoint(topics)
+
+    def of(self, name: str, topic: str = "") -> Subject:
+        """`topic` is the extractor's own, for a name in which the language files find none."""
+        text = fold(" ".join(name.split()))
+        topics, changes = set(), []
+        spent: set[str] = set()
+        for language in self._languages:
+            for row, match in language.rows_in("topics", text):
+                topics.add(row)
+                spent.update(parse(match[0]).words)
+            for row, match in language.rows_in("changes", text):
+                changes.append(row)
+                spent.update(parse(match[0]).words)
+            if not topics and (scheme := language.pattern("social_insurance").search(text)):
+                topics.add("social_security")
+                spent.update(parse(scheme[0]).words)
+        taxes = any(language.count(text, "tax") for language in self._languages)
+        words = frozenset(parse(name).words)
+        return Subject(
+            kindred(topics or filter(None, [topic])),
+            changes[0] if changes else "",
+            words - spent - vocabulary().vague,
+            taxes or not words.isdisjoint(vocabulary().taxing),
+        )

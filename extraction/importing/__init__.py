@@ -1,1 +1,0 @@
-"""Getting documents in: files, zips and manifests to stored, read pages."""

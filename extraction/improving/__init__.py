@@ -1,1 +1,0 @@
-"""Profiles and the feedback loop as they meet the database, the worker and the model."""

@@ -1,0 +1,1 @@
+"""Brings files, zips and manifests into the database as documents and pages."""

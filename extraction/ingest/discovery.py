@@ -1,0 +1,301 @@
+"""Finds the files in what was given: folders, zips and PDF portfolios, even inside one another."""
+
+import io
+import shutil
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, cast
+
+from django.core.files.uploadedfile import UploadedFile
+
+from extraction.errors import Refused
+from extraction.ingest import limits
+from extraction.parsing.pages import LIMITS, ReadError
+from extraction.parsing.sandbox import stream
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_PAGE_PARTS = "_files"
+"""A browser saves the pictures and frames of "x.html" in the folder "x_files"."""
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on offer. One in a zip can be opened only until the next is asked for."""
+
+    path: str
+    """With the folders and zips that it lies in. Only ever shown or matched, never written to."""
+    size: int
+    open: Opener
+    """Raises `Refused` or `OSError` if the file cannot be had."""
+    chosen: bool = False
+    """Named by the user, not come upon in a folder."""
+    problem: str = ""
+    remark: str = ""
+    """Set where this is no file to import, but something to tell the user about `path`."""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def folder(self) -> str:
+        return self.path.rpartition("/")[0]
+
+    @property
+    def ending(self) -> str:
+        return PurePosixPath(self.path).suffix.lower().removeprefix(".")
+
+
+def tidy(path: str) -> str:
+    """One spelling for a path, whichever system wrote it, that any database can hold."""
+    raw = path.encode("utf-8", "surrogateescape")
+    try:
+        text = raw.decode()
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    text = "".join(c for c in text.replace("\\", "/") if unicodedata.category(c) != "Cc")
+    parts = unicodedata.normalize("NFC", text).split("/")
+    return "/".join(part for part in parts if part not in ("", ".", ".."))
+
+
+def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in sorted(paths, key=lambda path: path.name.endswith(_PAGE_PARTS)):
+        if path.is_dir():
+            yield from _in_folder(path, tidy(path.resolve().name), set())
+        else:
+            yield _file(path, tidy(path.name), chosen=True)
+
+
+def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterator[Source]:
+    """A browser sends bare names, so the paths of a dropped folder's files come beside them."""
+    for index, file in enumerate(files):
+        path = tidy(paths[index] if index < len(paths) else "") or tidy(file.name or "")
+        yield Source(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
+
+
+def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
+    file.seek(0)
+    return nullcontext(cast(IO[bytes], file.file))
+
+
+def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
+    """Yields the files, with the contents of zips and portfolios in place of those."""
+    saved_pages: set[str] = set()
+    for given in sources:
+        for source in _within(given, _Allowance(), depth=1):
+            if source.ending in ("html", "htm"):
+                saved_pages.add(source.path.rpartition(".")[0] + _PAGE_PARTS)
+            folders = map(str, PurePosixPath(source.path).parents)
+            if source.ending in ("pdf", "docx") or saved_pages.isdisjoint(folders):
+                yield source
+            elif source.ending in ("html", "htm", "txt", "md"):
+                yield _remark(source.path, "was skipped, as a part of a saved web page.")
+
+
+def _within(source: Source, allowance: "_Allowance", depth: int) -> Iterator[Source]:
+    if _is_litter(source.path):
+        return
+    if source.ending == "zip" and not source.problem:
+        yield from _in_zip(source, allowance, depth)
+    elif source.ending == "pdf" and not source.problem and source.size <= limits.FILE_BYTES:
+        yield from _in_pdf(source, allowance, depth)
+    else:
+        yield source
+
+
+def _remark(path: str, remark: str) -> Source:
+    return Source(path, 0, io.BytesIO, remark=remark)
+
+
+def _is_litter(path: str) -> bool:
+    parts = path.lower().split("/")
+    return parts[-1].startswith((".", "~$")) or not _LITTER.isdisjoint(parts)
+
+
+def _unavailable(path: str, problem: str) -> Source:
+    def refuse() -> IO[bytes]:
+        raise Refused(problem)
+
+    return Source(path, 0, refuse, problem=problem)
+
+
+def _file(path: Path, shown: str, *, chosen: bool = False) -> Source:
+    if not path.is_file():
+        problem = "This is not an ordinary file." if path.exists() else "There is no such file."
+        return _unavailable(shown, problem)
+    return Source(shown, path.stat().st_size, lambda: path.open("rb"), chosen)
+
+
+def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[Source]:
+    seen.add(folder.resolve())
+    try:
+        names = sorted(path.name for path in folder.iterdir())
+    except OSError as error:
+        yield _unavailable(shown, f"The folder cannot be opened: {error.strerror}.")
+        return
+    for name in names:
+        path, inner = folder / name, tidy(f"{shown}/{name}")
+        if _is_litter(name):
+            continue
+        if not path.is_dir():
+            yield _file(path, inner)
+        elif path.resolve() not in seen:
+            yield from _in_folder(path, inner, seen)
+
+
+@dataclass
+class _Allowance:
+    """What a zip or a portfolio, and those inside it, have used of the limits."""
+
+    entries: int = 0
+    size: int = 0
+
+    def spend(self, *, entries: int = 0, size: int = 0, kind: str = "zip") -> None:
+        self.entries += entries
+        self.size += size
+        if self.entries > limits.ZIP_ENTRIES:
+            raise Refused(
+                f"The {kind} holds more than the limit of {limits.ZIP_ENTRIES:,} files. "
+                "Divide it into parts."
+            )
+        if self.size > limits.ZIP_BYTES:
+            raise Refused(
+                f"The {kind} unpacks to more than the limit of "
+                f"{limits.ZIP_BYTES // limits.MB:,} MB. Divide it into parts."
+            )
+
+
+class _Rationed:
+    """zipfile reads a zip's whole list of files in one go, before they can be counted."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1, /) -> bytes:
+        if size > limits.ZIP_LIST_BYTES:
+            _Allowance().spend(entries=limits.ZIP_ENTRIES + 1)
+        return self._file.read(size)
+
+
+def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+    try:
+        if depth > limits.ZIP_DEPTH:
+            raise Refused(f"Zips lie more than {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
+        with _seekable(source, depth) as file, zipfile.ZipFile(_Rationed(file)) as archive:
+            members = archive.infolist()
+            # zipfile yields no more than a member's declared size, so the sum can be trusted.
+            allowance.spend(entries=len(members), size=sum(m.file_size for m in members))
+            for member in sorted(members, key=_name_of):
+                path = tidy(f"{source.path}/{_name_of(member)}")
+                if member.filename.endswith(("/", "\\")):
+                    continue
+                inner = Source(path, member.file_size, partial(_open_member, archive, member))
+                yield from _within(inner, allowance, depth + 1)
+    except Refused as refusal:
+        yield _unavailable(source.path, str(refusal))
+    except _ZIP_ERRORS:
+        yield _unavailable(source.path, "The zip is damaged, or is not a zip.")
+    except OSError as error:
+        yield _unavailable(source.path, f"The zip cannot be read: {error.strerror or error}.")
+
+
+def _in_pdf(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+    """Yields a portfolio's files, and any other PDF as it is."""
+    with ExitStack() as stack:
+        try:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            path = _as_path(source, folder)
+            (listed,) = _in_child("contents", path)
+        except (Refused, ReadError, OSError):
+            # Storing or reading it will fail too, and give the cause.
+            listed = []
+        if not listed:
+            yield source
+            return
+        try:
+            sizes = _unpack_portfolio(path, listed, folder, allowance, depth)
+        except (Refused, ReadError) as refusal:
+            yield _unavailable(source.path, str(refusal))
+            return
+        yield _remark(
+            source.path, "is a PDF portfolio. The files inside were taken, not its cover."
+        )
+        for index, ((name, _), size) in enumerate(zip(listed, sizes, strict=True)):
+            shown = tidy(f"{source.path}/{name}")
+            if size is None:
+                yield _unavailable(shown, "The file is damaged inside the portfolio.")
+            else:
+                yield from _within(_file(folder / str(index), shown), allowance, depth + 1)
+
+
+def _unpack_portfolio(
+    path: Path, listed: list[tuple[str, int]], folder: Path, allowance: _Allowance, depth: int
+) -> list[int | None]:
+    if depth > limits.ZIP_DEPTH:
+        raise Refused(f"Portfolios and zips lie more than {limits.ZIP_DEPTH} deep.")
+    room, declared = limits.ZIP_BYTES - allowance.size, sum(size for _, size in listed)
+    allowance.spend(entries=len(listed), size=declared, kind="portfolio")
+    sizes = list(_in_child("unpack", path, folder, limits.FILE_BYTES, room))
+    allowance.spend(size=sum(filter(None, sizes)) - declared, kind="portfolio")
+    return sizes
+
+
+def _in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
+    name = f"extraction.parsing.pdf.portfolios:{function}"
+    return stream(name, *arguments, seconds=LIMITS.seconds, memory_mb=LIMITS.memory_mb)
+
+
+def _as_path(source: Source, folder: Path) -> Path:
+    """A child process needs a path, which an upload or a zip's member has only once copied."""
+    with source.open() as file:
+        if isinstance(file, io.BufferedReader):
+            return Path(file.name).resolve()
+        with (folder / "whole").open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+    return folder / "whole"
+
+
+@contextmanager
+def _seekable(source: Source, depth: int) -> Iterator[IO[bytes]]:
+    """Seeking in a compressed member unpacks it anew each time, so an inner zip is copied out."""
+    with source.open() as file:
+        if depth == 1:
+            yield file
+        else:
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                yield copy
+
+
+@contextmanager
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    if member.flag_bits & _ENCRYPTED:
+        raise Refused("The zip is protected by a password. Unpack it, and import the folder.")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile unpacks the other methods with no bound on memory, or not at all.
+        raise Refused("The zip uses an unusual compression. Unpack it, and import the folder.")
+    try:
+        with archive.open(member) as file:
+            yield file
+    except _ZIP_ERRORS as error:
+        raise Refused("The file is damaged inside the zip.") from error
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename

@@ -1,0 +1,71 @@
+"""Works through queued jobs in this process, for commands that return when the work is done."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from extraction.jobs import queue as jobs
+from extraction.models import Job
+
+PAUSE = 0.1
+
+
+def drain(
+    among: QuerySet[Job], *, threads: int = 1, tick: Callable[[], None] = lambda: None
+) -> None:
+    """Run jobs until none of `among` is left, sharing them with any worker that is running.
+
+    Threads help only tasks that wait, for a model or a child process. `tick` shows progress.
+    """
+    jobs.sweep()
+    if threads == 1:
+        while step(among):
+            tick()
+    else:
+        _drain_in_threads(among, threads, tick)
+    tick()
+
+
+def step(among: QuerySet[Job]) -> bool:
+    """Run one job, or wait a moment for those that others hold. False once none is left."""
+    if jobs.work_next(among):
+        return True
+    if not among.all().exists():
+        return False
+    time.sleep(PAUSE)
+    jobs.sweep()
+    return True
+
+
+def _drain_in_threads(among: QuerySet[Job], count: int, tick: Callable[[], None]) -> None:
+    stop = threading.Event()
+    outcomes: queue.Queue[BaseException | None] = queue.Queue()
+
+    def work() -> None:
+        outcome = None
+        try:
+            while not stop.is_set() and step(among):
+                pass
+        except BaseException as error:
+            outcome = error
+        connection.close()
+        outcomes.put(outcome)
+
+    for _ in range(count):
+        threading.Thread(target=work, daemon=True).start()
+    try:
+        while count:
+            try:
+                outcome = outcomes.get(timeout=0.5)
+            except queue.Empty:
+                tick()
+                continue
+            if outcome:
+                raise outcome
+            count -= 1
+    finally:
+        stop.set()

@@ -1,0 +1,1 @@
+"""The country and language files, and their pattern language."""

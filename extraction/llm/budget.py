@@ -1,0 +1,138 @@
+"""Admits calls under the budget and the rate limit, and records how they end.
+
+Both limits are rows, so they hold across processes and hosts.
+"""
+
+import os
+import socket
+from collections.abc import Iterable
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from extraction.jobs import queue
+from extraction.llm.errors import OverBudget, Pending
+from extraction.llm.prices import Price, dollars
+from extraction.llm.request import Received, Usage
+from extraction.models.replies import Budget, Call, Gate
+
+State = Call.State
+
+
+def in_flight() -> QuerySet[Call]:
+    return Call.objects.filter(state=State.SENDING)
+
+
+def admit(call: Call, *, most: int) -> bool:
+    """Save a new call, holding the most that it can cost. False if it must wait for others."""
+    # Looking first spares waiting processes the lock, which on SQLite stops all other writers.
+    if not _may_go(call, most):
+        free_abandoned()
+        return False
+    with transaction.atomic():
+        _lock_gate()
+        if not _may_go(call, most):
+            return False
+        call.claim, call.touched_at = f"{socket.gethostname()} {os.getpid()} call", timezone.now()
+        call.save()
+    return True
+
+
+def _may_go(call: Call, most: int) -> bool:
+    twins = Call.objects.filter(key=call.key, sample=call.sample, attempt=call.attempt)
+    if twins.exclude(state=State.LOST).exists() or not _affordable(call):
+        return False
+    return call.state == State.BATCHED or not (is_slowed() or in_flight().count() >= most)
+
+
+def _affordable(call: Call) -> bool:
+    limit = Budget.objects.get(pk=call.budget_id).limit
+    if limit is None:
+        return True
+    sums = call.budget.calls.aggregate(spent=Sum("cost", default=0), holds=Sum("held", default=0))
+    if sums["spent"] + call.held > limit:
+        raise OverBudget(
+            f"The budget of {dollars(limit)} is reached: {dollars(sums['spent'])} is spent, "
+            f"and the next call could cost up to {dollars(call.held)}."
+        )
+    if sums["spent"] + sums["holds"] + call.held <= limit:
+        return True
+    # A run collects its batches only once no chunk is at work, so waiting here would never end.
+    if call.state == State.SENDING and call.budget.calls.filter(state=State.BATCHED).exists():
+        raise Pending("The rest of the budget is held for a batch.")
+    return False
+
+
+def _lock_gate() -> Gate:
+    return Gate.objects.select_for_update().get_or_create(pk=1)[0]
+
+
+def is_slowed() -> bool:
+    return Gate.objects.filter(closed_until__gt=timezone.now()).exists()
+
+
+@transaction.atomic
+def slow_down(seconds: float) -> None:
+    gate = _lock_gate()
+    gate.closed_until = max(gate.closed_until, timezone.now() + timedelta(seconds=seconds))
+    gate.save()
+
+
+def keep_alive(calls: Iterable[Call]) -> None:
+    in_flight().filter(pk__in=[call.pk for call in calls]).update(touched_at=timezone.now())
+
+
+def begin(call: Call, usage: Usage, price: Price | None) -> None:
+    """The prompt is billed once the reply begins, so count it even if we are killed now."""
+    bill = _bill(usage, price)
+    held = max(call.held - (bill["cost"] or 0), Decimal(0))
+    in_flight().filter(pk=call.pk).update(held=held, **bill)
+
+
+@transaction.atomic
+def store(call: Call, received: Received, price: Price | None) -> None:
+    _lock_gate()
+    bill = _bill(received.usage, price, batch=call.state == State.BATCHED)
+    for name, value in bill.items():
+        setattr(call, name, value)
+    # If we were taken for dead meanwhile, another process may have asked again in our place.
+    twins = Call.objects.filter(key=call.key, sample=call.sample, attempt=call.attempt)
+    replaced = twins.exclude(state=State.LOST).exclude(pk=call.pk).exists()
+    call.state = State.LOST if replaced else State.STORED
+    call.text, call.stop_reason = received.text, received.stop_reason
+    call.held, call.claim, call.body = Decimal(0), "", None
+    call.save()
+
+
+def lose(call: Call, usage: Usage, price: Price | None) -> None:
+    row = in_flight().filter(pk=call.pk)
+    if usage == Usage():
+        row.delete()
+    else:
+        row.update(state=State.LOST, held=0, claim="", **_bill(usage, price))
+
+
+def free_abandoned() -> None:
+    """Release the budget and the places that dead processes held."""
+    claims = in_flight().values_list("claim", flat=True).distinct()
+    dead = [claim for claim in claims if queue.claimant_is_dead(claim)]
+    abandoned = in_flight().filter(
+        Q(claim__in=dead) | Q(touched_at__lt=timezone.now() - queue.STALE)
+    )
+    if abandoned.exists():
+        abandoned.update(state=State.LOST, held=0, claim="")
+
+
+def _bill(usage: Usage, price: Price | None, *, batch: bool = False) -> dict[str, Any]:
+    return {
+        "cost": price.of(usage, batch=batch) if price else None,
+        "input_tokens": usage.input,
+        "output_tokens": usage.output,
+        "cache_write_tokens": usage.cache_write,
+        "cache_read_tokens": usage.cache_read,
+        "touched_at": timezone.now(),
+    }

@@ -1,0 +1,132 @@
+"""Sends the samples of one request together, and waits out faults.
+
+Other threads only talk to the server; the caller's thread does all the bookkeeping.
+"""
+
+import queue
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from extraction.jobs import queue as jobs
+from extraction.llm import budget
+from extraction.llm.anthropic_api import Stream
+from extraction.llm.errors import ModelError, Pending, Transient, Unavailable
+from extraction.llm.request import Received, Slot
+from extraction.models.replies import Call
+
+if TYPE_CHECKING:
+    from extraction.llm.client import Client
+
+TRIES = 8
+FIRST_WAIT = 1.0
+"""Seconds. It doubles with each failure, so the tries span about two minutes."""
+LONGEST_WAIT = 300.0
+POLL = 0.2
+
+
+class Flight:
+    def __init__(
+        self, client: "Client", key: str, body: dict[str, Any], draft: Callable[[Slot], Call]
+    ) -> None:
+        self._client, self._key, self._body, self._draft = client, key, body, draft
+        self._setup = client.setup
+        self._due: dict[Slot, float] = {}
+        self._flying: dict[Call, Stream] = {}
+        self._failures: Counter[Slot] = Counter()
+        self._events: queue.Queue[tuple[Call, Received | Exception | None]] = queue.Queue()
+        self._failed_at = timezone.now()
+        self._cached = False
+        self._error: Exception | None = None
+
+    def fly(self, slots: list[Slot]) -> None:
+        """Return once each slot has a stored reply. On an error, land what is paid for first."""
+        self._due = dict.fromkeys(slots, 0.0)
+        beat = time.monotonic()
+        try:
+            while self._flying or (self._due and not self._error):
+                if self._client.deadline and timezone.now() > self._client.deadline:
+                    raise Unavailable("The model did not answer within the time limit.")
+                try:
+                    self._launch()
+                except ModelError as error:
+                    self._error = error
+                with suppress(queue.Empty):
+                    busy = self._flying or (self._due and not self._error)
+                    self._land(*self._events.get(timeout=POLL if busy else 0))
+                if time.monotonic() - beat > jobs.BEAT.total_seconds():
+                    budget.keep_alive(self._flying)
+                    beat = time.monotonic()
+        finally:
+            for call, stream in self._flying.items():
+                stream.abandoned = True
+                with suppress(DatabaseError):  # the hold then lapses by itself
+                    budget.lose(call, stream.usage, self._setup.price)
+        if self._error:
+            raise self._error
+
+    def _launch(self) -> None:
+        if self._error or not self._due:
+            return
+        self._client.check()
+        states = Call.objects.filter(key=self._key).values_list("sample", "attempt", "state")
+        for sample, attempt, state in states:
+            if (sample, attempt) in self._due and state == Call.State.BATCHED:
+                raise Pending("The same request waits in a batch.")
+            if state == Call.State.STORED:
+                self._due.pop(Slot(sample, attempt), None)
+        for slot, due in list(self._due.items()):
+            # The cache can be read only once the first reply has begun.
+            if due > time.monotonic() or (self._flying and not self._cached):
+                continue
+            call = self._draft(slot)
+            if budget.admit(call, most=self._setup.calls):
+                del self._due[slot]
+                stream = self._flying[call] = Stream(self._setup, self._body)
+                threading.Thread(target=self._send, args=(call, stream), daemon=True).start()
+
+    def _send(self, call: Call, stream: Stream) -> None:
+        try:
+            self._events.put((call, stream.receive(lambda: self._events.put((call, None)))))
+        except Exception as error:
+            self._events.put((call, error))
+
+    def _land(self, call: Call, outcome: Received | Exception | None) -> None:
+        usage, price = self._flying[call].usage, self._setup.price
+        if outcome is None:
+            self._cached = True
+            budget.begin(call, usage, price)
+            return
+        if isinstance(outcome, Received):
+            budget.store(call, outcome, price)
+        else:
+            budget.lose(call, usage, price)
+        del self._flying[call]
+        if isinstance(outcome, Transient):
+            self._back_off(call.slot, outcome)
+        elif isinstance(outcome, Exception):
+            self._error = self._error or outcome
+
+    def _back_off(self, slot: Slot, fault: Transient) -> None:
+        # Under a tight rate limit a call can lose many races, while the work as a whole goes on.
+        answered = Call.objects.filter(state=Call.State.STORED, touched_at__gt=self._failed_at)
+        if fault.wait is not None and answered.exists():
+            self._failures.clear()
+        self._failed_at = timezone.now()
+        self._failures[slot] += 1
+        if self._failures[slot] >= TRIES:
+            message = f"Gave up on {self._setup.server} after {TRIES} tries: {fault}."
+            self._error = self._error or Unavailable(message)
+            return
+        doubled = FIRST_WAIT * 2 ** (self._failures[slot] - 1) * random.uniform(0.75, 1.25)
+        wait = min(max(fault.wait or 0, doubled), LONGEST_WAIT)
+        self._due[slot] = time.monotonic() + wait
+        if fault.busy:
+            budget.slow_down(wait)

@@ -1,0 +1,102 @@
+"""What every command shares: a ready database, one-line errors, `--corpus` and `--output`."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import DatabaseError
+from django.utils.module_loading import import_string
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from extraction import corpora
+from extraction.atomic_write import draft_in, synced
+from extraction.errors import Refused
+
+
+class ShockbookCommand(BaseCommand):
+    # The checks load every view, which a command does not need. `serve` runs them.
+    requires_system_checks: Any = []
+    takes_corpus = True
+    takes_output = False
+    prepares_database = True
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        self.suppressed_base_arguments = {
+            "--version",
+            "--verbosity",
+            "--settings",
+            "--pythonpath",
+            "--traceback",
+            "--no-color",
+            "--force-color",
+        }
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        if self.takes_corpus:
+            parser.add_argument(
+                "--corpus", default=corpora.DEFAULT, metavar="NAME", help="default: %(default)s"
+            )
+        if self.takes_output:
+            parser.add_argument(
+                "--output", type=Path, metavar="FILE", help="default: standard output"
+            )
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stderr.style_func = None  # progress goes there too, and is no error
+        try:
+            if self.prepares_database:
+                import_string(settings.PREPARE_DATABASE)()
+            return super().execute(*args, **options)
+        except Refused as refusal:
+            raise CommandError(refusal) from refusal
+        except BrokenPipeError:
+            # The reader, `head` for one, has had enough. Python would complain again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except OSError as error:
+            place = f": {error.filename}" if error.filename else ""
+            raise CommandError(f"{error.strerror or error}{place}") from error
+        except DatabaseError as error:
+            cause = " ".join(str(error).split())
+            hint = f". Is there room in {settings.HOME}?" if "disk" in cause else ""
+            raise CommandError(f"The database failed: {cause}{hint}") from error
+
+    def say(self, message: str) -> None:
+        self.stderr.write(message)
+
+
+@contextmanager
+def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Standard output, or a file that is replaced only once it is whole."""
+    if path is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif path.exists() and (path.is_symlink() or not path.is_file()):
+        with path.open("wb") as file:
+            yield file
+    elif not path.parent.is_dir():
+        raise Refused(f"There is no folder {path.parent} to write {path.name} in.")
+    else:
+        with draft_in(path.parent, path.name) as draft:
+            draft.touch(0o600 if private else 0o666)
+            with synced(draft) as file:
+                yield file
+            draft.replace(path)
+
+
+def progress() -> Progress:
+    """Progress bars on standard error."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    )

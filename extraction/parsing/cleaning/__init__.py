@@ -1,0 +1,1 @@
+"""Finds what is not body text, and mends divided words."""

@@ -1,0 +1,50 @@
+"""Opening a file of any format that Shockbook reads as a stream of pages."""
+
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from extraction.parsing.file_types import ENDINGS, FORMATS, NAMES, check_format
+from extraction.parsing.pages import LIMITS, Cause, Contents, Limits, ReadError
+from extraction.parsing.sandbox import stream
+from extraction.parsing.text_files import read_text
+
+__all__ = ["Contents", "read_file"]
+
+ATTACHMENTS_NAMED = 10
+
+
+def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
+    """Read `path` as the kind of file that the ending of `name` claims, or raise `ReadError`."""
+    kind = FORMATS.get(name.rpartition(".")[2].lower())
+    if kind is None:
+        raise ReadError(Cause.MISLABELLED, f"Only {ENDINGS} files can be read.")
+    check_format(path, kind)
+    if kind == "txt":
+        return read_text(path, limits)
+
+    def in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
+        return stream(
+            f"extraction.reading.{function}",
+            path.resolve(),
+            *arguments,
+            seconds=limits.seconds,
+            memory_mb=limits.memory_mb,
+            subject=NAMES[kind],
+        )
+
+    attached = list(dict.fromkeys(in_child("portfolios:attached"))) if kind == "pdf" else []
+    items = in_child("pdf:read", limits) if kind == "pdf" else in_child("markup:read", kind, limits)
+    contents: Contents = next(items)
+    return replace(contents, pages=items, note=f"{contents.note} {_naming(attached)}".strip())
+
+
+def _naming(attached: list[str]) -> str:
+    if not attached:
+        return ""
+    names = attached[:ATTACHMENTS_NAMED] + ["…"] * (len(attached) > ATTACHMENTS_NAMED)
+    return (
+        f"The PDF has attachments, which were not read: {', '.join(names)}. "
+        "Save any that you need from a PDF viewer, and import them."
+    )

@@ -1,0 +1,1 @@
+"""Puts positioned words in reading order."""

@@ -1,0 +1,1 @@
+"""Infers a document's title and date."""

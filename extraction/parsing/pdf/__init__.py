@@ -1,0 +1,1 @@
+"""Reads and draws the pages of a PDF."""

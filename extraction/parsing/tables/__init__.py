@@ -1,0 +1,1 @@
+"""Rebuilds the tables on a page."""

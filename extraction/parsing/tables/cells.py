@@ -1,0 +1,146 @@
+"""A page's lines divided into cells, which is what tables are built from."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from extraction.parsing.layout.lines import quarter_turns, upright
+from extraction.parsing.layout.word_boxes import unpack
+from extraction.parsing.marks import MARKS, VULGAR_FRACTIONS
+
+_CELL_GAP = 0.45
+"""In heights of a line: wider than a space between words."""
+_MOST_WORDS = 200
+_LONGEST_WORD = 300
+
+_NUMBER = r"[-–−+]?[($£€]{0,2}[-–−+]?(?:\d[\d,. ]*|\.\d+)(?<![,. ])"
+_FIGURE = re.compile(
+    rf"(?:[rpe] )?(?:{_NUMBER}[{VULGAR_FRACTIONS}]?|[{VULGAR_FRACTIONS}])\)?%?(?: ?[rpe*])?"
+)
+_FILLER = re.compile(r"[-–—]{1,4}|[.…]{2,}|\(?\*{1,3}\)?|(?i:n\.?a\.?|n/a)|(?:\[\d+\])+")
+_PERIOD = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-–/](?:\d\d){0,2})?[a-z*]?")
+_RULE = re.compile(r"[-_=|:+ .]{8,}")
+_LEADER = re.compile(r"(?: ?[.…]){3,}|…+\.*")
+
+
+class Cell(NamedTuple):
+    text: str
+    left: float
+    right: float
+
+    @property
+    def unmarked(self) -> str:
+        return self.text if self.text.isascii() else MARKS.sub("", self.text).strip()
+
+    @property
+    def is_figure(self) -> bool:
+        return _FIGURE.fullmatch(self.unmarked) is not None
+
+    @property
+    def is_value(self) -> bool:
+        """A figure, or a mark in place of one."""
+        return self.is_figure or _FILLER.fullmatch(self.unmarked) is not None
+
+    @property
+    def is_period(self) -> bool:
+        return _PERIOD.fullmatch(self.unmarked) is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    text: str
+    cells: list[Cell]
+    apart: bool
+    """Whether an empty line comes before it."""
+
+
+def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[Row]:
+    words = unpack(packed)
+    starts = _line_starts(text)
+    lines = [list(line) for _, line in groupby(words, lambda word: starts[word.start])]
+    boxes = [
+        [(w.box[0] * width, w.box[1] * height, w.box[2] * width, w.box[3] * height) for w in line]
+        for line in lines
+    ]
+    ways = Counter(quarter_turns(line[0], line[-1]) for line in boxes if len(line) > 1)
+    turns = ways.most_common(1)[0][0] if ways else 0
+    rows = []
+    for line, edges in zip(lines, boxes, strict=True):
+        level = [upright(box, turns) for box in edges]
+        _, top, _, bottom = level[len(level) // 2]
+        tokens = [
+            Cell(text[word.start : word.end], box[0], box[2])
+            for word, box in zip(line, level, strict=True)
+        ]
+        start = line[0].start
+        letters = sorted((token.right - token.left) / len(token.text) for token in tokens)
+        cells = _cells(tokens, max(_CELL_GAP * (bottom - top), 1.3 * letters[len(letters) // 2]))
+        rows.append(Row(text[start : line[-1].end], cells, text.endswith("\n\n", 0, start)))
+    return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
+
+
+def typed_rows(text: str) -> list[Row]:
+    """Rows of a text file, in which a character's place in its line is its position."""
+    rows, apart = [], False
+    for line in text.split("\n"):
+        spaced = line.expandtabs(8).replace("|", " ")
+        tokens = [Cell(m[0], *m.span()) for m in re.finditer(r"\S+", spaced)]
+        if tokens:
+            rows.append(Row(line.strip(), _cells(tokens, 1.5), apart))
+        apart = not tokens
+    return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
+
+
+def _line_starts(text: str) -> list[int]:
+    return [number for number, line in enumerate(text.split("\n")) for _ in range(len(line) + 1)]
+
+
+def _cells(tokens: Sequence[Cell], gap: float) -> list[Cell]:
+    if len(tokens) > _MOST_WORDS or any(len(token.text) > _LONGEST_WORD for token in tokens):
+        return []
+    tokens = list(_without_leaders(tokens, gap))
+    if sum(a.text == b.text == "-" and b.left - a.right < gap for a, b in pairwise(tokens)) > 3:
+        # Dashes that set off a remark across the columns.
+        tokens = [token for token in tokens if token.text != "-"]
+    # Figures can stand a mere space apart, but only in the run of them that ends a line.
+    tail = len(tokens)
+    while tail and (tokens[tail - 1].is_value or tokens[tail - 1].is_period):
+        tail -= 1
+    cells: list[Cell] = []
+    for index, token in enumerate(tokens):
+        if cells:
+            last = cells[-1]
+            near = token.left - last.right < gap
+            thousands = re.fullmatch(
+                r"\D?\d{1,3}( \d{3})* \d{3}(\.\d+)?", f"{last.text} {token.text}"
+            )
+            crowded = index > tail and (last.is_value or last.is_period) and not thousands
+            if last.text in ("$", "£", "€") or (near and not crowded):
+                cells[-1] = Cell(f"{last.text} {token.text}", last.left, token.right)
+                continue
+        cells.append(token)
+    return cells
+
+
+def _without_leaders(tokens: Sequence[Cell], gap: float) -> Iterator[Cell]:
+    """Drop the dots that lead from a label to its figures, and keep those that stand for one."""
+    labelled = False
+    for index, token in enumerate(tokens):
+        near = index > 0 and token.left - tokens[index - 1].right < gap
+        if not token.text.strip(".…") and (near or labelled):
+            labelled = False
+            continue
+        labelled = not token.is_value
+        leader = _LEADER.search(token.text)
+        if not leader or not token.text.strip(".…"):
+            yield token
+            continue
+        labelled = False
+        step = (token.right - token.left) / len(token.text)
+        if before := token.text[: leader.start()]:
+            yield Cell(before, token.left, token.left + step * len(before))
+        if after := token.text[leader.end() :]:
+            yield Cell(after, token.right - step * len(after), token.right)

@@ -1,0 +1,1 @@
+"""The loop that proposes and tests new reading rules."""

@@ -1,0 +1,52 @@
+"""What a reviewer is shown, and what it hands back."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from extraction.profiles.engine import Extraction
+from extraction.profiles.improve.metrics import Specimen
+from extraction.profiles.rules import Profile, Rule
+
+SECONDS = 300
+SHOWN = 12_000
+"""Characters of a document, from its start."""
+
+
+class Advice(BaseModel):
+    rationale: str
+    patches: list[Rule]
+
+
+@dataclass(frozen=True)
+class Brief:
+    cycle: int
+    profile: Profile
+    specimen: Specimen
+    baseline: Extraction
+    neighbours: Sequence[Specimen]
+    """A few other documents, to tell what is common. The tester uses different ones if it can."""
+    rejected: Sequence[Rule]
+
+    def material(self) -> dict[str, Any]:
+        return {
+            "rules": [rule.model_dump(exclude_defaults=True) for rule in self.profile.rules],
+            "rules_already_rejected": [r.model_dump(exclude_defaults=True) for r in self.rejected],
+            "stored_text": self.specimen.raw[:SHOWN],
+            "cleaned_text": self.baseline.body[:SHOWN],
+            "fields_found": self.baseline.values,
+            "openings_of_other_documents": [other.raw[: SHOWN // 8] for other in self.neighbours],
+        }
+
+    def __str__(self) -> str:
+        return json.dumps(self.material(), ensure_ascii=False, indent=1)
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    prompt: Callable[[Brief], str]
+    review: Callable[[Brief], Advice]
+    """It keeps nothing between calls, and raises `Refused` if it has no usable answer in time."""

@@ -1,0 +1,85 @@
+"""Adopting a proposal as a profile's next version, and rolling one back."""
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from extraction.access import User
+from extraction.errors import Refused
+from extraction.ingest.postprocess import has_every_page, settle
+from extraction.jobs import queue
+from extraction.models import Corpus, Document
+from extraction.models.profiles import ProfileVersion, Proposal
+from extraction.profiles.documents import openings, profiles_of
+from extraction.profiles.engine import choose
+from extraction.profiles.improve.loop import best_profile
+
+
+def obstacle(proposal: Proposal) -> str:
+    """Why it cannot be adopted, if it cannot."""
+    improvement, start = proposal.improvement, proposal.improvement.profile
+    if not proposal.cycle.accepted:
+        return "Only a proposal that passed its test can be adopted."
+    cycles = improvement.cycles_so_far()
+    steps = [best_profile(start, cycles[:count]).rules for count in range(len(cycles) + 1)]
+    current = profiles_of(improvement.corpus)[start.name].rules
+    if current in steps[proposal.number :]:
+        return "Its rules are in force."
+    if current not in steps:
+        return "The rules have changed since this was tested. Look for improvements again."
+    return ""
+
+
+@transaction.atomic
+def adopt(*, proposal: Proposal, by: User | None) -> ProfileVersion:
+    """It brings along the accepted proposals before it, on top of which it was tested."""
+    improvement = proposal.improvement
+    corpus = _locked(improvement.corpus)
+    if reason := obstacle(proposal):
+        raise Refused(reason)
+    profile = best_profile(improvement.profile, improvement.cycles_so_far()[: proposal.number])
+    last = corpus.profile_versions.filter(name=profile.name).aggregate(last=Max("number"))["last"]
+    number = max(last or 0, profile.version) + 1
+    content = profile.model_copy(update={"version": number}).model_dump(mode="json")
+    _queue_cleaning(corpus)
+    return corpus.profile_versions.create(
+        name=profile.name, number=number, content=content, proposal=proposal, by=by
+    )
+
+
+@transaction.atomic
+def roll_back(*, version: ProfileVersion, by: User | None) -> None:
+    corpus = _locked(version.corpus)
+    if profiles_of(corpus)[version.name].version != version.number:
+        raise Refused("Only the version that is in force can be rolled back.")
+    version.rolled_back_at, version.rolled_back_by = timezone.now(), by
+    version.save()
+    _queue_cleaning(corpus)
+
+
+def _locked(corpus: Corpus) -> Corpus:
+    return Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+
+
+def _queue_cleaning(corpus: Corpus) -> None:
+    # Removed documents too, since they may be restored.
+    clean_again.enqueue(corpus, corpus.documents.values_list("pk", flat=True))
+
+
+@queue.task("clean_again", queue.Priority.READ)
+def clean_again(document_id: int) -> None:
+    document = Document.objects.filter(pk=document_id).first()
+    if document and has_every_page(document):
+        settle(document)
+
+
+def documents_by_profile(corpus: Corpus) -> dict[str, list[int]]:
+    """The readable documents that each profile is chosen for."""
+    profiles = profiles_of(corpus)
+    readable = corpus.documents.filter(
+        status__in=[Document.Status.READY, Document.Status.NEEDS_YEAR]
+    ).order_by("sha256")
+    chosen: dict[str, list[int]] = {name: [] for name in profiles}
+    for pk, opening in openings(corpus, readable.values_list("pk", flat=True)).items():
+        chosen[choose(profiles.values(), opening).name].append(pk)
+    return chosen

@@ -1,1 +1,0 @@
-"""The parts of a run. `extraction.runs` is the way in."""

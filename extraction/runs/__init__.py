@@ -1,0 +1,1 @@
+"""Runs of an extractor over a corpus. `lifecycle` starts, resumes and cancels them."""

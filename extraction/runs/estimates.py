@@ -1,0 +1,139 @@
+"""What an order would cost, worked out with no key and no call."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count
+
+from extraction.extractors.base import Excerpt
+from extraction.extractors.claude import cost_estimate as f
+from extraction.extractors.claude.requests import Prompts
+from extraction.llm.prices import dollars
+from extraction.llm.settings import Setup, current_setup
+from extraction.llm.voting import fewest_samples
+from extraction.models import Corpus, Document, Reading, Run
+from extraction.models.replies import Call
+from extraction.runs.options import Order, documents_for, run_for
+from extraction.runs.planning import plan, source_of
+
+
+class Row(NamedTuple):
+    label: str
+    ours: str
+    plain: str
+
+
+@dataclass(frozen=True)
+class Estimate:
+    setup: Setup
+    batch: bool
+    documents: int
+    pages: int
+    screened: int
+    paid_chunks: int
+    """Those whose replies are stored already."""
+    low: f.Forecast
+    likely: f.Forecast
+    high: f.Forecast
+    plain_low: f.Forecast
+    plain_high: f.Forecast
+
+    @property
+    def summary(self) -> str:
+        if not self.documents:
+            return "Nothing is left for Claude to do, so there is nothing to pay."
+        documents = f"{self.documents:,} document{'s' * (self.documents != 1)}"
+        paid = " Replies that are already stored are not counted." if self.paid_chunks else ""
+        return (
+            f"{self.setup.model} would read {self.pages - self.screened:,} of the "
+            f"{self.pages:,} pages of {documents}.{paid}"
+        )
+
+    @property
+    def rows(self) -> list[Row]:
+        def row(label: str, show: Callable[[f.Forecast], str]) -> Row:
+            ours = dict.fromkeys([show(self.low), show(self.high)])
+            plain = dict.fromkeys([show(self.plain_low), show(self.plain_high)])
+            return Row(label, " to ".join(ours), " to ".join(plain))
+
+        time = row("Time", lambda each: _duration(each.seconds))
+        return [
+            row("Cost", lambda each: _money(each.cost)),
+            Row("Likely cost", _money(self.likely.cost), _money(self.plain_low.cost)),
+            time._replace(ours="a few batches, up to a day each") if self.batch else time,
+            row("Calls", lambda each: f"{each.calls:,}"),
+            row("Tokens read", lambda each: f"{each.input_tokens:,}"),
+            row("Tokens written", lambda each: f"{each.output_tokens:,}"),
+        ]
+
+
+def estimate(corpus: Corpus, order: Order) -> Estimate:
+    run, setup = run_for(corpus, order), current_setup()
+    documents = list(documents_for(run, order).select_related("corpus"))
+    measured = [_measure(run, document, setup) for document in documents]
+    samples, batch = run.options["samples"], run.options["batch"]
+    stored = Call.objects.filter(state=Call.State.STORED, model=setup.model).values("key")
+    counted = stored.annotate(replies=Count("pk")).filter(replies__gte=fewest_samples(samples))
+    paid = {row["key"] for row in counted}
+    requests = [request for _, each in measured for request in each]
+    sizes = [size for key, size in requests if key not in paid]
+
+    def ours(scenario: f.Scenario, sizes: list[f.Size]) -> f.Forecast:
+        return f.forecast(
+            sizes, scenario, samples=samples, batch=batch, at_once=setup.calls, price=setup.price
+        )
+
+    counts = [document.page_count for document in documents]
+    return Estimate(
+        setup=setup,
+        batch=batch,
+        documents=len(documents),
+        pages=sum(counts),
+        screened=sum(screened for screened, _ in measured),
+        paid_chunks=len(requests) - len(sizes),
+        low=ours(f.LOW, sizes),
+        likely=ours(f.LIKELY, sizes),
+        high=ours(f.HIGH, sizes),
+        plain_low=f.plain_recipe(counts, f.LOW, setup.price),
+        plain_high=f.plain_recipe(counts, f.HIGH, setup.price),
+    )
+
+
+def _measure(run: Run, document: Document, setup: Setup) -> tuple[int, list[tuple[str, f.Size]]]:
+    """How many pages are screened out, and each chunk's key and size."""
+    source, options = source_of(document), run.options
+    facts = [options[name] for name in ("screen", "chunk_pages", "chunk_overlap", "effort")]
+    facts += [
+        document.sha256,
+        document.revision,
+        source,
+        run.prompt_hash,
+        setup.model,
+        setup.server,
+    ]
+    name = f"estimate:{hashlib.sha256(repr(facts).encode()).hexdigest()}"
+    if (known := cache.get(name)) is None:
+        pages = {page.number: page for page in Reading.objects.current_of(document).texts()}
+        screened, chunks = plan(run, document, list(pages.values()))
+        requests = []
+        for numbers in chunks:
+            excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
+            request = Prompts(**run.prompts).extraction(excerpt)
+            shared = replace(request, document="").size
+            requests.append((setup.key_of(request), f.Size(shared, request.size - shared)))
+        cache.set(name, known := (len(screened), requests), timeout=3600)
+    return known[0], known[1]
+
+
+def _money(amount: Decimal | None) -> str:
+    return "unknown" if amount is None else dollars(amount)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

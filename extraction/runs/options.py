@@ -1,0 +1,161 @@
+"""From what a person asks for to the run that will do it, with its settings."""
+
+from dataclasses import asdict, dataclass, replace
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.utils.module_loading import import_string
+
+from extraction.errors import Refused
+from extraction.extractors.claude.extractor import SAMPLES
+from extraction.extractors.claude.requests import Prompts
+from extraction.llm.errors import Stopped
+from extraction.llm.settings import ANTHROPIC, Setup, current_setup
+from extraction.models import Corpus, Document, Run, RunDocument
+
+MOST_SAMPLES = 25
+LARGEST_BUDGET = 1_000_000
+SEED = 1
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is left as None is taken from an unfinished run, or else from the defaults."""
+
+    extractor: str = Run.Extractor.BUILTIN
+    again: bool = False
+    samples: int | None = None
+    screen: bool | None = None
+    batch: bool | None = None
+    budget: Decimal | None = None
+
+    def __post_init__(self) -> None:
+        if self.extractor not in Run.Extractor.values:
+            raise Refused(f"There is no extractor called {self.extractor!r}.")
+        if self.samples is not None and not 1 <= self.samples <= MOST_SAMPLES:
+            raise Refused(f"The number of samples must be from 1 to {MOST_SAMPLES}.")
+
+
+def parse_budget(text: str) -> Decimal:
+    try:
+        amount = Decimal(text.strip().removeprefix("$"))
+        if 0 <= amount <= LARGEST_BUDGET:
+            return abs(amount).quantize(Decimal("0.0001"), "ROUND_DOWN")
+    except InvalidOperation:
+        pass
+    raise Refused(f"A budget is a number of US dollars up to {LARGEST_BUDGET}, such as 12.50.")
+
+
+def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
+    """A corpus has one at most for each extractor, so that one budget covers all its work."""
+    return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
+
+
+def run_for(corpus: Corpus, order: Order) -> Run:
+    """The unfinished run if it can go on as ordered, and otherwise a new one, not yet saved."""
+    earlier = unfinished_run(corpus, order.extractor)
+    if earlier is None:
+        return _new_run(corpus, order, {})
+    asked = {"samples": order.samples, "screen": order.screen, "again": order.again or None}
+    agrees = all(earlier.options.get(k, v) == v for k, v in asked.items() if v is not None)
+    if earlier.is_running and not agrees:
+        raise Refused(
+            f"{earlier} is under way with other settings. Finish it with "
+            f"`shockbook extract --extractor {order.extractor}`, or cancel it on its page."
+        )
+    if earlier.budget_id:
+        _keep_local(earlier)
+    # Batches may be the very thing that stopped it.
+    batch = earlier.options.get("batch") and earlier.state != Run.State.STOPPED
+    inherited = earlier.options | {"batch": batch}
+    if agrees and (earlier.is_running or not _is_outmoded(earlier)):
+        if order.extractor == Run.Extractor.CLAUDE:
+            earlier.options["batch"] = bool(batch if order.batch is None else order.batch)
+        return earlier
+    return _new_run(corpus, order, inherited)
+
+
+def _keep_local(run: Run) -> None:
+    """Going on in a shell that lacks the setting must not send private documents away."""
+    setup = current_setup()
+    if setup.url == ANTHROPIC and setup.server != run.options["server"]:
+        raise Refused(
+            f"{run} began on {run.options['server']}, and ANTHROPIC_BASE_URL is no longer set. "
+            "Set it again. To send the documents to Anthropic instead, first cancel that run."
+        )
+
+
+def _is_outmoded(run: Run) -> bool:
+    if run.extractor == Run.Extractor.BUILTIN:
+        return False
+    setup, prompts = current_setup(), Prompts.load(run.corpus.country, run.examples)
+    then = run.model, run.options["server"], run.options["effort"], run.prompt_hash
+    return then != (setup.model, setup.server, setup.effort, prompts.hash)
+
+
+def _new_run(corpus: Corpus, order: Order, inherited: dict[str, Any]) -> Run:
+    run = Run(corpus=corpus, extractor=str(order.extractor))
+    run.options = {
+        "again": order.again,
+        "chunk_pages": settings.CHUNK_PAGES,
+        "chunk_overlap": settings.CHUNK_OVERLAP,
+        "window": corpus.window,
+    }
+    if order.extractor == Run.Extractor.CLAUDE:
+        setup = current_setup()
+        run.model, run.seed = setup.model, SEED
+        run.examples = import_string(settings.EXAMPLES)(corpus, SEED)
+        prompts = Prompts.load(corpus.country, run.examples)
+        run.prompts, run.prompt_hash = asdict(prompts), prompts.hash
+        run.options |= {"server": setup.server, "effort": setup.effort}
+        for name, default in (("samples", SAMPLES), ("screen", True), ("batch", False)):
+            asked = getattr(order, name)
+            run.options[name] = inherited.get(name, default) if asked is None else asked
+    return run
+
+
+def setup_of(run: Run) -> Setup:
+    """This process's settings, with the model that the run began with."""
+    setup = current_setup()
+    if setup.server != run.options["server"]:
+        # Documents meant for a local server must not leave the building by a worker's mistake.
+        raise Stopped(
+            f"{run} began on {run.options['server']}, but ANTHROPIC_BASE_URL here leads to "
+            f"{setup.server}. Give the worker the same settings."
+        )
+    if setup.model != run.model:
+        raise Stopped(
+            f"{run} began with {run.model}, but SHOCKBOOK_MODEL here is {setup.model}. "
+            "Set it back, or cancel the run on its page."
+        )
+    if setup.missing:
+        raise Stopped(setup.missing)
+    return replace(setup, effort=run.options["effort"])
+
+
+def undone(corpus: Corpus, extractor: str) -> QuerySet[Document]:
+    """The documents that are ready, and that the extractor has not done as they now are."""
+    done = RunDocument.objects.filter(
+        run__corpus=corpus,
+        run__extractor=extractor,
+        state=RunDocument.State.DONE,
+        revision=F("document__revision"),
+    )
+    return ready(corpus).exclude(pk__in=done.values("document"))
+
+
+def ready(corpus: Corpus) -> QuerySet[Document]:
+    return corpus.documents.filter(status=Document.Status.READY).order_by("year", "name", "pk")
+
+
+def documents_for(run: Run, order: Order) -> QuerySet[Document]:
+    """Those that the run has still to do, whether or not it has begun them."""
+    documents = ready(run.corpus) if order.again else undone(run.corpus, run.extractor)
+    if run.pk is None:
+        return documents
+    parts = run.documents.filter(revision=F("document__revision"))
+    begun = parts.filter(state__in=[RunDocument.State.RUNNING, RunDocument.State.FAILED])
+    documents |= ready(run.corpus).filter(pk__in=begun.values("document"))
+    return documents.exclude(pk__in=parts.filter(state=RunDocument.State.DONE).values("document"))

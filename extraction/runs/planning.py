@@ -1,0 +1,35 @@
+"""Which pages of a document a run reads, and in which chunks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from extraction.extractors.base import Source
+from extraction.extractors.chunking import chunks
+from extraction.extractors.screening import Screened, blank_pages, screen
+from extraction.models import Document, Run
+from extraction.parsing.cleaned_text import PageText
+
+
+class Plan(NamedTuple):
+    screened: dict[int, Screened]
+    chunks: list[Sequence[int]]
+
+
+def plan(run: Run, document: Document, pages: Sequence[PageText]) -> Plan:
+    """`builtin` costs nothing, so its runs have no screen and it reads every page with text."""
+    screened = screen(pages, document.language) if run.options.get("screen") else blank_pages(pages)
+    kept = [page.number for page in pages if page.number not in screened]
+    size, overlap = run.options["chunk_pages"], run.options["chunk_overlap"]
+    return Plan(screened, chunks(kept, size=size, overlap=overlap))
+
+
+def source_of(document: Document) -> Source:
+    return Source(
+        title=document.title,
+        year=document.year or 0,
+        month=document.month,
+        language=document.language or "en",
+        kind=document.kind,
+        country=document.corpus.country,
+        window=document.corpus.window,
+    )

@@ -1,0 +1,1 @@
+"""What a reviewer can decide about acts and their evidence."""

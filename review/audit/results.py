@@ -1,0 +1,152 @@
+"""Marks the pages of an audit, and reports what they show."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from extraction.access import User
+from extraction.errors import Refused
+from extraction.models import Corpus, Page
+from review.audit.stratified import Estimate, Tally, estimate
+from review.decisions.log import deciding
+from review.decisions.undo import undo
+from review.models import Act, Decision, Evidence
+from review.models.audits import Audit, AuditPage, Stratum
+
+KIND = "audit"
+Mark = AuditPage.Mark
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A drawn page, with the acts that have evidence on it now."""
+
+    drawn: AuditPage
+    acts: list[Act]
+
+    @property
+    def mark(self) -> str:
+        """A page whose evidence has since been undone or rejected is to be checked again."""
+        return "" if self.drawn.mark == Mark.MISSED and not self.acts else self.drawn.mark
+
+
+@dataclass(frozen=True)
+class Report:
+    audit: Audit
+    findings: list[Finding]
+    strata: dict[Stratum, Tally]
+    new_acts: list[Act]
+    """Those on the missed pages that the corpus did not offer when the sample was drawn."""
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return estimate(list(self.strata.values()))
+
+    @property
+    def population(self) -> int:
+        return sum(tally.pages for tally in self.strata.values())
+
+    @property
+    def drawn(self) -> int:
+        return len(self.findings)
+
+    @property
+    def checked(self) -> int:
+        return sum(tally.checked for tally in self.strata.values())
+
+    @property
+    def missed(self) -> int:
+        return sum(tally.missed for tally in self.strata.values())
+
+    @property
+    def complete(self) -> bool:
+        return self.checked == self.drawn
+
+
+def reports_of(corpus: Corpus) -> list[Report]:
+    """Every audit that was drawn, finished or not, the oldest first."""
+    return [report(a) for a in corpus.audits.filter(state=Audit.State.DRAWN).order_by("number")]
+
+
+def report(audit: Audit) -> Report:
+    drawn = list(audit.pages.select_related("page__document", "by"))
+    links = evidence_on([row.page for row in drawn])
+    findings = [
+        Finding(row, list(dict.fromkeys(link.act for link in links[row.page]))) for row in drawn
+    ]
+    strata = {}
+    for stratum in Stratum:
+        marks = [f.mark for f in findings if f.mark and f.drawn.stratum == stratum]
+        strata[stratum] = Tally(audit.strata.get(stratum, 0), len(marks), marks.count(Mark.MISSED))
+    found = {act for finding in findings if finding.mark == Mark.MISSED for act in finding.acts}
+    known = _known(audit) if found else set()
+    new = sorted((act for act in found if act.pk not in known), key=lambda a: (a.year or 0, a.name))
+    return Report(audit, findings, strata, new)
+
+
+def _known(audit: Audit) -> set[str]:
+    """The acts offered at the draw, and whatever they have been merged into since."""
+    merged = dict(audit.corpus.acts.exclude(merged_into=None).values_list("pk", "merged_into"))
+    known = set()
+    for pk in audit.known_acts:
+        while pk in merged:
+            pk = merged[pk]
+        known.add(pk)
+    return known
+
+
+def evidence_on(pages: list[Page]) -> dict[Page, list[Evidence]]:
+    """The evidence for offered acts on each of these pages."""
+    wanted = {(page.document_id, page.number): page for page in pages}
+    numbers = {number - back for _, number in wanted for back in (0, 1)}
+    links = Evidence.objects.filter(
+        Evidence.COUNTS,
+        act__status__in=Act.OFFERED,
+        document__in={document for document, _ in wanted},
+        passage__page__in=numbers,
+    )
+    found = defaultdict(list)
+    for link in links.select_related("act", "passage").order_by("pk"):
+        for number in {link.passage.page, link.passage.last_page} if link.passage else ():
+            if page := wanted.get((link.document_id, number)):
+                found[page].append(link)
+    return found
+
+
+def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None) -> Decision:
+    """`seen` is the mark that the page had when this person last saw it."""
+    if mark not in Mark.values:
+        raise Refused("A page is marked as empty or as holding missed evidence.")
+    audit, page = drawn.audit, drawn.page
+    with deciding(audit.corpus, kind=KIND, by=by) as draft:
+        drawn.refresh_from_db(fields=["mark", "by"])
+        if drawn.mark == mark or (seen not in (None, drawn.mark) and drawn.by not in (None, by)):
+            label = Mark(drawn.mark).label.lower()
+            raise Refused(f"{drawn.by} has already marked this page: {label}.")
+        links = evidence_on([page])[page]
+        if mark == Mark.MISSED and not links:
+            raise Refused(
+                "First add what is there: select the passage on the page, "
+                "then add it as a new act or attach it to one."
+            )
+        added = [link for link in links if link.ruling or not link.sources.exists()]
+        if mark == Mark.EMPTY and added:
+            raise Refused(
+                f"A passage on this page was added to “{added[0].act}”, so it is not empty. "
+                "Drop that passage first if it is no evidence."
+            )
+        draft.update(drawn, mark=mark, by=by)
+        draft.summary = (
+            f"Marked page {page.number} of {page.document} in audit {audit.number}: "
+            f"{Mark(mark).label.lower()}"
+        )
+    return draft.decision
+
+
+def undo_last_mark(*, audit: Audit, by: User) -> AuditPage:
+    """Undo this person's latest mark in the audit. Returns its page."""
+    pages = audit.pages.in_bulk()
+    for decision in audit.corpus.decisions.standing().filter(kind=KIND, by=by).order_by("-pk"):
+        if drawn := pages.get(decision.changes[0]["pk"]):
+            undo(decision=decision, by=by)
+            return drawn
+    raise Refused("You have no mark in this audit to undo.")

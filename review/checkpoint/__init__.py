@@ -1,1 +1,0 @@
-"""Checkpoint 1: filing, decisions and undo, agreement and the audit."""

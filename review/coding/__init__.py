@@ -1,0 +1,1 @@
+"""Coding accepted acts as shocks."""

@@ -1,0 +1,102 @@
+"""Each act's two codings as they were given blind, played back from the decision log."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from extraction.models import Corpus
+from review.decisions import log
+from review.method.entries import Change
+from review.models.shocks import Coding, Shock
+
+ASPECTS = ("motivation", "quarter", "amount")
+
+Where = tuple[Hashable, bool, int]
+
+
+def _totals(changes: Sequence[Change], key: Callable[[Change], Hashable]) -> dict[Where, Decimal]:
+    """Sums, so that 6.7 and 1.7 entered apart equal 8.4. An unknown amount counts by direction."""
+    totals: dict[Where, Decimal] = {}
+    for change in changes:
+        direction = change.direction if change.amount is None else 0
+        where = key(change), change.instrument.is_tax, direction
+        totals[where] = totals.get(where, Decimal(0)) + (change.amount or 0)
+    return totals
+
+
+def same(one: Sequence[Change], other: Sequence[Change]) -> bool:
+    """The same amounts, in the same quarters, for the same motives."""
+    first, second = (_totals(side, lambda c: (c.quarter, c.motivation)) for side in (one, other))
+    return first == second
+
+
+def aspects(changes: Sequence[Change]) -> dict[str, Hashable]:
+    """Each aspect apart from the others, so that a slip in one does not count against all."""
+    by_quarter = _totals(changes, lambda change: change.quarter)
+    return {
+        "motivation": " and ".join(sorted({change.motivation for change in changes})),
+        "quarter": frozenset(change.quarter for change in changes),
+        "amount": frozenset(
+            Counter((where[1:], total) for where, total in by_quarter.items()).items()
+        ),
+    }
+
+
+def differences(one: Sequence[Change], other: Sequence[Change]) -> list[str]:
+    first, second = aspects(one), aspects(other)
+    return [aspect for aspect in ASPECTS if first[aspect] != second[aspect]]
+
+
+Key = int | str
+
+
+class _Table:
+    """Rows as the log has them, under the row that owns each."""
+
+    def __init__(self, owner: str) -> None:
+        self._owner = owner
+        self._rows: dict[Key, dict[str, Any]] = {}
+        self.of: dict[Key, dict[Key, dict[str, Any]]] = defaultdict(dict)
+
+    def apply(self, change: log.Change) -> Key | None:
+        """Returns the owner, if the row is still there."""
+        pk, row = change["pk"], self._rows.pop(change["pk"], {})
+        if row:
+            del self.of[row[self._owner]][pk]
+        if change["after"] is None or (change["before"] is not None and not row):
+            return None
+        row = self._rows[pk] = row | change["after"]
+        owner: Key = row[self._owner]
+        self.of[owner][pk] = row
+        return owner
+
+
+def blind_pairs(corpus: Corpus) -> Iterator[tuple[list[Change], list[Change]]]:
+    """Once both are finished each coder sees the other's, so no undo or recoding moves these."""
+    if not corpus.decisions.filter(kind="second_coding").exists():
+        return
+    codings, shocks = _Table("act_id"), _Table("coding_id")
+    revealed: set[Key] = set()
+    # An import never writes to an independent coding, and its record can be very large.
+    decisions = corpus.decisions.filter(kind__in=("code", "merge", "undo"))
+    decisions = decisions.exclude(undoes__kind="import").order_by("pk")
+    for changes in decisions.values_list("changes", flat=True):
+        acts = []
+        for change in changes:
+            if change["model"] == Shock._meta.label_lower:
+                shocks.apply(change)
+            elif change["model"] == Coding._meta.label_lower and (act := codings.apply(change)):
+                acts.append(act)
+        for act in acts:
+            done = {row["slot"]: pk for pk, row in codings.of[act].items() if row["finished"]}
+            if Coding.Slot.FIRST in done and Coding.Slot.SECOND in done:
+                first, second = done[Coding.Slot.FIRST], done[Coding.Slot.SECOND]
+                # By the coding as well as the act, since a merge hands a pair to another act.
+                if revealed.isdisjoint((act, first)):
+                    yield _changes(shocks, first), _changes(shocks, second)
+                revealed |= {act, first}
+
+
+def _changes(shocks: _Table, coding: Key) -> list[Change]:
+    return [change for row in shocks.of[coding].values() for change in Shock(**row).changes()]

@@ -1,0 +1,246 @@
+"""The decisions of coding. Their summaries give no figure or motive away to a second coder."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
+from extraction.access import User, role_of
+from extraction.errors import Refused
+from extraction.lexicon.countries import load_country
+from extraction.models import Corpus, Role
+from review.coding.status import Slot, Standing, standing_of
+from review.decisions.log import Draft, deciding
+from review.method.entries import EntryError
+from review.method.terms import NoShock
+from review.models import Act, Decision
+from review.models.shocks import Coding, Shock
+
+ACT_DATES = ("date_announced", "date_signed")
+
+
+def currencies(corpus: Corpus, *, without: Iterable[int] = ()) -> set[str]:
+    shocks = Shock.objects.filter(act__corpus=corpus, act__status=Act.Status.ACCEPTED)
+    shocks = shocks.exclude(currency="").exclude(pk__in=list(without))
+    return set(shocks.order_by().values_list("currency", flat=True).distinct())
+
+
+def usual_currency(corpus: Corpus) -> str:
+    return min(currencies(corpus), default=load_country(corpus.country).currency)
+
+
+def save_shock(
+    *,
+    act: Act,
+    shock: Shock,
+    by: User,
+    replacing: str = "",
+    finished: bool = True,
+    seen: int | None = None,
+) -> Decision:
+    """Add an unsaved `shock`, or put it in the place of the one whose key is `replacing`."""
+    verb = "Changed" if replacing else "Coded"
+    with _coding(act, by, f"{verb} a shock of “{act}”", seen) as draft:
+        coding = _open(draft, act, by)
+        old = _shock(coding, replacing) if replacing else None
+        others = [other for other in coding.shocks.all() if other != old]
+        _check(shock, act, others, old)
+        _share_dates(draft, coding, shock, old, others)
+        if old:
+            draft.update(old, **shock.content(), coded_by=by.get_username(), imported=False)
+        else:
+            draft.create(
+                Shock(act=act, coding=coding, coded_by=by.get_username(), **shock.content())
+            )
+        draft.update(coding, finished=finished, no_shock="", note="")
+    return draft.decision
+
+
+def _check(shock: Shock, act: Act, others: list[Shock], old: Shock | None) -> None:
+    try:
+        shock.changes()
+    except EntryError as error:
+        raise Refused(str(error)) from None
+    if any(other.content() == shock.content() for other in others):
+        raise Refused("The act already has exactly this shock. If there are two, say so in a note.")
+    used = currencies(act.corpus, without=[old.pk] if old else [])
+    if shock.currency and used and shock.currency not in used:
+        raise Refused(
+            f"The other shocks are in {min(used)}, and a series cannot mix currencies. "
+            f"Convert this one from {shock.currency}."
+        )
+
+
+def retimed(coding: Coding | None, shock: Shock, old: Shock | None) -> dict[str, str]:
+    """The act's dates that saving `shock` changes, for the other shocks that have them too."""
+    return {
+        name: getattr(shock, name)
+        for name in ACT_DATES
+        if coding
+        and getattr(shock, name) != getattr(coding, name)
+        and (old is None or getattr(old, name) == getattr(coding, name))
+    }
+
+
+def inherited(coding: Coding, other: Shock, dates: dict[str, str]) -> dict[str, str]:
+    return {
+        name: new for name, new in dates.items() if getattr(other, name) == getattr(coding, name)
+    }
+
+
+def _share_dates(
+    draft: Draft, coding: Coding, shock: Shock, old: Shock | None, others: list[Shock]
+) -> None:
+    dates = retimed(coding, shock, old)
+    for other in others:
+        if values := inherited(coding, other, dates):
+            draft.update(other, **values)
+            try:
+                other.changes()
+            except EntryError as error:
+                raise Refused(f"That date would upset another shock of this act. {error}") from None
+    draft.update(coding, **dates)
+
+
+def remove_shock(*, act: Act, key: str, by: User, seen: int | None = None) -> Decision:
+    with _coding(act, by, f"Removed a shock of “{act}”", seen) as draft:
+        coding = _open(draft, act, by)
+        draft.delete(_shock(coding, key))
+        _close_if_empty(draft, coding)
+    return draft.decision
+
+
+def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None) -> Decision:
+    """After a split, hand a shock to the act that it belongs to. The series stays as it was."""
+    if to == act:
+        raise Refused("Choose another act to move it to.")
+    summary = f"Moved a shock from “{act}” to “{to}”"
+    with deciding(
+        act.corpus, kind="code", by=by, summary=summary, acts=[act, to], seen=seen
+    ) as draft:
+        here, there = standing_of(act), standing_of(to)
+        if not here.counted or (there.codings and not there.counted):
+            raise Refused("A shock can move only between acts whose second coding is settled.")
+        source = _open(draft, act, by)
+        shock = _shock(source, key)
+        target = _open(draft, to, by, empty_slot=Slot.FINAL)
+        if not target.shocks.exists():
+            draft.update(target, **{name: getattr(shock, name) for name in ACT_DATES})
+        draft.update(shock, act=to, coding=target, key=free_key(target, shock.key))
+        draft.update(target, no_shock="", note="")
+        _close_if_empty(draft, source)
+    return draft.decision
+
+
+def code_no_shock(
+    *,
+    act: Act,
+    reason: NoShock,
+    by: User,
+    note: str = "",
+    date_announced: str = "",
+    date_signed: str = "",
+    seen: int | None = None,
+) -> Decision:
+    with _coding(act, by, f"Coded “{act}”", seen) as draft:
+        coding = _open(draft, act, by)
+        if coding.shocks.exists():
+            raise Refused("This act has shocks. Remove them first.")
+        dates = {"date_announced": date_announced, "date_signed": date_signed}
+        draft.update(coding, no_shock=reason.value, note=note, finished=True, **dates)
+    return draft.decision
+
+
+def finish_coding(*, act: Act, by: User, seen: int | None = None) -> Decision:
+    """Say that the act's shocks are all there, and that none is there twice."""
+    with _coding(act, by, f"Finished coding “{act}”", seen) as draft:
+        coding = _open(draft, act, by)
+        if not (coding.no_shock or coding.shocks.exists()):
+            raise Refused("Enter a shock first, or say why there is none.")
+        draft.update(coding, finished=True, overlaps=[])
+    return draft.decision
+
+
+def adjudicate_coding(
+    *, act: Act, slot: str, by: User, note: str = "", seen: int | None = None
+) -> Decision:
+    """Let one of two codings stand. The administrator may then edit it."""
+    summary = f"Adjudicated the coding of “{act}”"
+    with deciding(
+        act.corpus,
+        kind="adjudicate_coding",
+        by=by,
+        summary=summary,
+        note=note,
+        acts=[act],
+        seen=seen,
+    ) as draft:
+        standing = standing_of(act)
+        if not standing.pair or standing.counted or slot not in standing.codings:
+            raise Refused("There is no disagreement to settle.")
+        draft.update(copy_to_final(draft, standing.codings[slot]), by=by, adjudicated=True)
+    return draft.decision
+
+
+def copy_to_final(draft: Draft, coding: Coding) -> Coding:
+    """Independent codings stay as they were given, so that agreement can be measured."""
+    kept = (*ACT_DATES, "act_id", "by_id", "no_shock", "note", "overlaps", "imports")
+    final = draft.create(Coding(slot=Slot.FINAL, **{name: getattr(coding, name) for name in kept}))
+    for shock in coding.shocks.all():
+        copy_shock(draft, shock, final)
+    return final
+
+
+def copy_shock(draft: Draft, shock: Shock, to: Coding) -> Shock:
+    identity = {
+        "key": free_key(to, shock.key),
+        "coded_by": shock.coded_by,
+        "imported": shock.imported,
+    }
+    return draft.create(Shock(act_id=to.act_id, coding=to, **identity, **shock.content()))
+
+
+def free_key(coding: Coding, key: str) -> str:
+    return Shock().key if Shock.objects.filter(coding=coding, key=key).exists() else key
+
+
+def _coding(act: Act, by: User, summary: str, seen: int | None) -> AbstractContextManager[Draft]:
+    # Blind coders write to separate codings, so neither can be in the other's way.
+    standing = standing_of(act)
+    apart = standing.second_coding and not standing.counted
+    return deciding(
+        act.corpus, kind="code", by=by, summary=summary, acts=[act], seen=None if apart else seen
+    )
+
+
+def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
+    """The coding that this person's change goes into, made if need be."""
+    standing = standing_of(act)
+    administrator = role_of(by, act.corpus) == Role.ADMINISTRATOR
+    if reason := standing.closed_to(by, administrator=administrator):
+        raise Refused(reason)
+    coding = standing.shown_to(by)
+    if coding is None:
+        return draft.create(Coding(act=act, slot=empty_slot or _free_slot(standing), by=by))
+    if standing.pair and coding.slot != Slot.FINAL:
+        coding = copy_to_final(draft, coding)
+        draft.update(coding, by=by, adjudicated=True)
+    return Coding.objects.get(pk=coding.pk)
+
+
+def _free_slot(standing: Standing) -> str:
+    return Slot.SECOND if Slot.FIRST in standing.codings else Slot.FIRST
+
+
+def _shock(coding: Coding, key: str) -> Shock:
+    if shock := coding.shocks.filter(key=key).first():
+        return shock
+    raise Refused("That shock has been removed or moved since.")
+
+
+def _close_if_empty(draft: Draft, coding: Coding) -> None:
+    if coding.shocks.exists():
+        return
+    if coding.slot == Slot.FINAL and coding.act.codings.count() > 1:
+        # Without it, the codings beneath would count again and bring the shock back.
+        draft.update(coding, finished=False, overlaps=[], imports=[])
+    else:
+        draft.delete(coding)

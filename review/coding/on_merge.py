@@ -1,0 +1,92 @@
+"""Carries coding over when acts are merged, so that no shock is lost or doubled."""
+
+from collections.abc import Sequence
+
+from extraction.errors import Refused
+from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
+from review.coding.status import Slot, Standing, standing_of
+from review.decisions.log import Draft
+from review.method.entries import Change
+from review.method.terms import Instrument
+from review.models import Act
+from review.models.shocks import Coding, Shock
+
+
+def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
+    """Give the act that is kept the absorbed acts' shocks, each once."""
+    # A rejected act's shocks are out of the series, and a merge must not bring them back.
+    acts = [act for act in absorb if act.status != Act.Status.REJECTED]
+    for act in Act.objects.filter(
+        pk__in=[act.pk for act in acts], codings__isnull=False
+    ).distinct():
+        source, target = standing_of(act), standing_of(keep)
+        if target.codings:
+            _combine(draft, source, target)
+        else:
+            for coding in source.codings.values():
+                for shock in coding.shocks.all():
+                    draft.update(shock, act=keep)
+                draft.update(coding, act=keep)
+
+
+def _combine(draft: Draft, source: Standing, target: Standing) -> None:
+    """The absorbed act keeps its own rows, which nothing exports once it is gone."""
+    theirs, ours = _settled(source), _settled(target)
+    if target.pair and ours.slot != Slot.FINAL:
+        ours = copy_to_final(draft, ours)
+    own = list(Shock.objects.filter(coding=ours))
+    quarters = {_where(change) for shock in own for change in shock.changes()}
+    overlaps = {*ours.overlaps, *theirs.overlaps}
+    for shock in theirs.shocks.all():
+        if twin := next((other for other in own if _are_twins(shock, other)), None):
+            own.remove(twin)
+            _fold(draft, shock, twin)
+        else:
+            copy_shock(draft, shock, ours)
+            overlaps |= {str(one.quarter) for one in shock.changes() if _where(one) in quarters}
+    has_shocks = Shock.objects.filter(coding=ours).exists()
+    draft.update(
+        ours,
+        no_shock="" if has_shocks else ours.no_shock or theirs.no_shock,
+        finished=ours.finished and theirs.finished,
+        overlaps=sorted(overlaps),
+        imports=[*ours.imports, *theirs.imports],
+        **{name: getattr(ours, name) or getattr(theirs, name) for name in ACT_DATES},
+    )
+
+
+def _settled(standing: Standing) -> Coding:
+    if coding := standing.counted:
+        return coding
+    raise Refused(
+        f"Both acts have been coded, and the second coding of “{standing.act}” is not settled. "
+        "Settle it first, so that no shock is lost or doubled."
+    )
+
+
+def _where(change: Change) -> tuple[object, bool]:
+    return change.quarter, change.instrument.is_tax
+
+
+def _are_twins(one: Shock, other: Shock) -> bool:
+    """The same known amounts, quarters and motives: one change that was coded under both names."""
+    first, second = (
+        [(_where(c), c.amount, c.retroactive, c.motivation) for c in shock.changes()]
+        for shock in (one, other)
+    )
+    named = {one.instrument, other.instrument} - {Instrument.UNSPECIFIED_TAX}
+    return bool(one.figures) and first == second and len(named) <= 1
+
+
+def _fold(draft: Draft, shock: Shock, twin: Shock) -> None:
+    """Keep whatever only the absorbed copy says."""
+    unspecified = twin.instrument == Instrument.UNSPECIFIED_TAX
+    rates = ("rate_before", "rate_after", "rate_unit")
+    has_rates = any(getattr(twin, name) for name in rates)
+    draft.update(
+        twin,
+        sources=twin.sources + [source for source in shock.sources if source not in twin.sources],
+        note=" ".join(dict.fromkeys(filter(None, (twin.note, shock.note)))),
+        instrument=shock.instrument if unspecified else twin.instrument,
+        **{name: getattr(twin if has_rates else shock, name) for name in rates},
+    )

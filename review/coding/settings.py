@@ -1,0 +1,67 @@
+"""A corpus's settings for coding, and how far its coders agree."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from extraction.access import User
+from extraction.errors import Refused
+from extraction.models import Corpus
+from review.agreement.kappa import Agreement
+from review.coding import agreement as comparing
+from review.coding.agreement import blind_pairs
+from review.decisions.log import deciding
+from review.method.entries import Change
+from review.models import Decision, Protocol
+
+
+def set_coverage(*, corpus: Corpus, start: str, end: str, by: User) -> Decision:
+    if start and end and start > end:
+        raise Refused(f"The coverage cannot end in {end}, before it starts in {start}.")
+    summary = f"Set the coverage: {start or 'the first shock'} to {end or 'the last shock'}"
+    return _set(corpus, "coverage", summary, by, coverage_start=start, coverage_end=end)
+
+
+def set_second_coding(*, corpus: Corpus, required: bool, by: User) -> Decision:
+    summary = "Required a blind second coding" if required else "Stopped requiring a second coding"
+    return _set(corpus, "second_coding", summary, by, second_coding=required)
+
+
+def _set(corpus: Corpus, kind: str, summary: str, by: User, **values: object) -> Decision:
+    with deciding(corpus, kind=kind, by=by, summary=summary) as draft:
+        # Made outside the log, as undoing this must not take the other settings with it.
+        protocol, _ = Protocol.objects.get_or_create(corpus=corpus)
+        draft.update(protocol, **values)
+        if not draft.changes:
+            raise Refused("That is the setting already.")
+    return draft.decision
+
+
+@dataclass(frozen=True)
+class Concord:
+    aspect: str
+    agreement: Agreement
+
+    @property
+    def kappa(self) -> float | None:
+        """Only motives are categories that two coders could match by chance."""
+        return self.agreement.kappa if self.aspect == "motivation" else None
+
+    def __str__(self) -> str:
+        kappa = "" if self.kappa is None else f" (Cohen's kappa {self.kappa:.2f})"
+        return f"{self.aspect} in {self.agreement.agreed} of {self.agreement.count}{kappa}"
+
+
+def concord(
+    pairs: Iterable[tuple[Sequence[Change], Sequence[Change]]],
+    aspects: Sequence[str] = comparing.ASPECTS,
+) -> list[Concord]:
+    rated = [(comparing.aspects(one), comparing.aspects(other)) for one, other in pairs]
+    return [
+        Concord(aspect, Agreement.of((one[aspect], other[aspect]) for one, other in rated))
+        for aspect in (aspects if rated else ())
+    ]
+
+
+def coders_concord(corpus: Corpus) -> list[Concord]:
+    """Over every act coded twice, as it stood before either coder saw the other's."""
+    return concord(blind_pairs(corpus))

@@ -1,0 +1,146 @@
+"""Where the coding of an act stands, which coding counts, and who may see or change which."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Prefetch, QuerySet
+
+from extraction.access import User
+from extraction.models import Corpus
+from review.coding import agreement
+from review.method.terms import Term
+from review.models import Act, Protocol
+from review.models.shocks import Coding
+
+Slot = Coding.Slot
+
+_AT_A_TIME = 100
+
+
+class State(Term):
+    UNCODED = "uncoded", "Not coded"
+    STARTED = "started", "In progress"
+    AWAITING_SECOND = "awaiting_second", "Awaiting a second coding"
+    DISPUTED = "disputed", "Coders disagree"
+    OVERLAPPING = "overlapping", "Check after a merge"
+    CODED = "coded", "Coded"
+    AGREED = "agreed", "Coders agree"
+    ADJUDICATED = "adjudicated", "Adjudicated"
+    IMPORTED = "imported", "Imported"
+
+    @property
+    def done(self) -> bool:
+        return self in (State.CODED, State.AGREED, State.ADJUDICATED, State.IMPORTED)
+
+
+@dataclass
+class Standing:
+    act: Act
+    codings: dict[str, Coding]
+    second_coding: bool
+
+    @property
+    def pair(self) -> tuple[Coding, Coding] | None:
+        """The two independent codings, once both are finished. From then on neither changes."""
+        first, second = self.codings.get(Slot.FIRST), self.codings.get(Slot.SECOND)
+        return (first, second) if first and second and first.finished and second.finished else None
+
+    @property
+    def counted(self) -> Coding | None:
+        """The coding that is exported."""
+        if final := self.codings.get(Slot.FINAL):
+            return final
+        if pair := self.pair:
+            return pair[0] if agreement.same(pair[0].changes(), pair[1].changes()) else None
+        if self.second_coding:
+            return None
+        return self.codings.get(Slot.FIRST) or self.codings.get(Slot.SECOND)
+
+    @property
+    def state(self) -> State:
+        coding = self.counted
+        if coding is None:
+            if self.pair:
+                return State.DISPUTED
+            if any(one.finished for one in self.codings.values()):
+                return State.AWAITING_SECOND
+            return State.STARTED if self.codings else State.UNCODED
+        if not coding.finished:
+            return State.STARTED
+        if coding.overlaps:
+            return State.OVERLAPPING
+        if coding.adjudicated:
+            return State.ADJUDICATED
+        if {shock.imported for shock in coding.loaded} == {True}:
+            return State.IMPORTED
+        return State.AGREED if self.pair and coding.slot != Slot.FINAL else State.CODED
+
+    def shown_to(self, user: User) -> Coding | None:
+        """The coding that counts or, while coding is blind, the person's own."""
+        if counted := self.counted:
+            return counted
+        own = (coding for coding in self.codings.values() if coding.by_id == user.pk)
+        return None if self.pair else next(own, None)
+
+    def closed_to(self, user: User, *, administrator: bool) -> str:
+        """Why this reviewer cannot code it now, or nothing."""
+        if self.act.status != Act.Status.ACCEPTED:
+            return (
+                "Only an accepted act is coded. Any shocks that it has are kept, but not exported."
+            )
+        if self.state is State.DISPUTED:
+            return "The two codings disagree. An administrator settles which one stands."
+        if self.pair and self.second_coding and not administrator:
+            return "Two people have coded this act, so only an administrator can change it now."
+        if len(self.codings) == 2 and not self.shown_to(user):
+            return "Two other people are coding this act."
+        return ""
+
+    def needs(self, user: User, *, administrator: bool) -> bool:
+        """Whether it belongs on this person's list of things to do."""
+        if self.state is State.DISPUTED:
+            return administrator
+        if self.state.done or self.closed_to(user, administrator=administrator):
+            return False
+        own = self.shown_to(user)
+        return own is None or not own.finished or bool(own.overlaps)
+
+
+def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
+    """By year and name, in the same order on every database."""
+    codings: dict[str, dict[str, Coding]] = defaultdict(dict)
+    rows = Coding.objects.filter(act__in=acts).select_related("by")
+    shocks = Prefetch("shocks", to_attr="loaded")
+    for coding in rows.prefetch_related(shocks):  # type: ignore[no-redef]
+        codings[coding.act_id][coding.slot] = coding
+    blind = Protocol.of(corpus).second_coding
+    ordered = sorted(acts, key=lambda act: (act.year or 0, act.name, act.pk))
+    return [Standing(act, codings[act.pk], blind) for act in ordered]
+
+
+def accepted(corpus: Corpus) -> list[Standing]:
+    return standings(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
+
+
+def unfinished(corpus: Corpus, *, after: Act) -> Iterator[Standing]:
+    """The other accepted acts that may need a coder, from `after` round to it, a few at a time."""
+    done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
+    acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk)
+    acts = acts.exclude(pk__in=done.filter(slot=Slot.FINAL).values("act"))
+    if not Protocol.of(corpus).second_coding:
+        several = Coding.objects.filter(act__corpus=corpus).exclude(slot=Slot.FIRST)
+        acts = acts.exclude(pk__in=done.exclude(act__in=several.values("act")).values("act"))
+    order = sorted(
+        (year or 0, name, pk) for year, name, pk in acts.values_list("year", "name", "pk")
+    )
+    start = bisect(order, (after.year or 0, after.name, after.pk))
+    for part in (order[start:], order[:start]):
+        for at in range(0, len(part), _AT_A_TIME):
+            ids = [pk for *_, pk in part[at : at + _AT_A_TIME]]
+            yield from standings(corpus, corpus.acts.filter(pk__in=ids))
+
+
+def standing_of(act: Act) -> Standing:
+    return standings(act.corpus, act.corpus.acts.filter(pk=act.pk))[0]

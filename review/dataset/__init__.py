@@ -1,1 +1,0 @@
-"""Shocks, the quarterly series, exports and releases."""

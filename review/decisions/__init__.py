@@ -1,0 +1,1 @@
+"""The decision log, undo, blinding, and the columns derived from decisions."""

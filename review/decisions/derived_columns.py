@@ -1,0 +1,188 @@
+"""Works out the columns of an act that follow from its evidence and decisions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from django.db.models import Max
+
+from extraction.models import Corpus, ExtractedAct
+from extraction.passages import overlapping
+from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
+
+State = Act.ReviewState
+
+
+def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | None, str]:
+    """The status, or None while it is undecided, and the review state."""
+    ordered = sorted(verdicts, key=lambda verdict: verdict.at)
+    if not ordered:
+        return None, State.UNREVIEWED
+    latest = ordered[-1]
+    if latest.capacity == Verdict.Capacity.IMPORT:
+        return latest.value, State.IMPORTED
+    rulings = [verdict for verdict in ordered if verdict.capacity == Verdict.Capacity.ADJUDICATION]
+    if rulings and (needs_second or latest is rulings[-1]):
+        return rulings[-1].value, State.ADJUDICATED
+    firm = [
+        verdict.value
+        for verdict in ordered
+        if verdict.capacity == Verdict.Capacity.REVIEW and verdict.value != Verdict.Value.DEFERRED
+    ]
+    if not needs_second or not firm:
+        deferred = latest.value == Verdict.Value.DEFERRED
+        return latest.value, State.UNREVIEWED if deferred else State.REVIEWED
+    if len(firm) == 1:
+        return Act.Status.PROPOSED, State.AWAITING_SECOND
+    if len(set(firm)) == 1:
+        return firm[0], State.AGREED
+    return Act.Status.PROPOSED, State.DISPUTED
+
+
+BATCH = 500
+Summary = dict[str, Any]
+
+
+def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
+    """Bring these acts, and any that they are merged with, up to date."""
+    changed, columns = [], []
+    for act, summary in summaries(corpus, _follow_merges(set(act_ids))):
+        if _differs(act, summary):
+            for column, value in summary.items():
+                setattr(act, column, value)
+            changed.append(act)
+            columns = list(summary)
+    if changed:
+        # One upsert is many times quicker than `bulk_update`.
+        Act.objects.bulk_create(
+            changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=columns
+        )
+
+
+def outdated(corpus: Corpus, act_ids: Iterable[str]) -> list[str]:
+    """Those that `refresh` would change. It only reads, and so needs no lock."""
+    return [act.pk for act, summary in summaries(corpus, act_ids) if _differs(act, summary)]
+
+
+def _differs(act: Act, summary: Summary) -> bool:
+    return any(getattr(act, column) != value for column, value in summary.items())
+
+
+def batches(ids: Iterable[Any]) -> Iterator[list[Any]]:
+    ordered = sorted(ids)
+    return (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
+
+
+def _follow_merges(ids: set[str]) -> set[str]:
+    """Point links at the survivors of their homes. Returns the ids with all their relatives."""
+    parent: dict[str, str | None] = {}
+    frontier = ids
+    while frontier:
+        for batch in batches(frontier):
+            parent.update(Act.objects.filter(pk__in=batch).values_list("pk", "merged_into"))
+            parent.update(
+                Act.objects.filter(merged_into__in=batch).values_list("pk", "merged_into")
+            )
+        ids = ids | frontier
+        frontier = (parent.keys() | {pk for pk in parent.values() if pk}) - ids
+    strays: dict[str, list[int]] = defaultdict(list)
+    for batch in batches(ids):
+        for link, home, act in Evidence.objects.filter(home__in=batch).values_list(
+            "pk", "home", "act"
+        ):
+            while above := parent[home]:
+                home = above
+            if act != home:
+                strays[home].append(link)
+    for survivor, links in strays.items():
+        for batch in batches(links):
+            Evidence.objects.filter(pk__in=batch).update(act=survivor)
+    return ids
+
+
+def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Summary]]:
+    """Each act as stored, with the values that its derived columns should have."""
+    protocol = Protocol.of(corpus)
+    for batch in batches(act_ids):
+        links: dict[str, list[Evidence]] = defaultdict(list)
+        for link in Evidence.objects.shown().filter(act__in=batch).select_related("passage"):
+            links[link.act_id].append(link)
+        mentions: dict[int, list[ExtractedAct]] = defaultdict(list)
+        sources = EvidenceSource.objects.filter(evidence__act__in=batch)
+        pairs = list(sources.values_list("evidence", "mention"))
+        by_id = ExtractedAct.objects.defer("reasoning", "unlocated").in_bulk({m for _, m in pairs})
+        for link_id, mention_id in pairs:
+            mentions[link_id].append(by_id[mention_id])
+        verdicts: dict[str, list[Verdict]] = defaultdict(list)
+        for verdict in Verdict.objects.filter(act__in=batch):
+            verdicts[verdict.act_id].append(verdict)
+        absorbed: dict[str | None, list[str]] = defaultdict(list)
+        merged = Act.objects.filter(merged_into__in=batch, decisions__kind="merge")
+        for survivor, name in merged.values_list("merged_into", "name"):
+            absorbed[survivor].append(name)
+        decided = _last_decisions(batch)
+        for act in Act.objects.filter(pk__in=batch):
+            last, judged = decided.get(act.pk, (0, 0))
+            counted = [link for link in links[act.pk] if link.counts]
+            status, state = outcome(
+                verdicts[act.pk], needs_second=protocol.needs_second_review(act)
+            )
+            if act.merged_into_id or act.retired:
+                status, state = Act.Status.GONE, Act.ReviewState.UNREVIEWED
+            elif status is None:
+                status = (
+                    Act.Status.SET_ASIDE if links[act.pk] and not counted else Act.Status.PROPOSED
+                )
+            cited = {mention for link in counted or links[act.pk] for mention in mentions[link.pk]}
+            passages = [link.passage for link in counted if link.passage]
+            yield (
+                act,
+                {
+                    "status": status,
+                    "review_state": state,
+                    "last_decision": last,
+                    "last_judged": judged,
+                    "new_evidence": any(
+                        0 < judged <= (link.arrived_after or 0) for link in counted
+                    ),
+                    "passage_count": len(overlapping(passages)),
+                    "document_count": len({passage.document_id for passage in passages}),
+                    **_from_mentions(act, cited, absorbed[act.pk]),
+                },
+            )
+
+
+def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """The latest standing decision on each act, and the latest that is more than a comment."""
+    last: dict[str, tuple[int, int]] = {}
+    standing = Decision.objects.standing().filter(acts__in=act_ids)
+    for act, kind, latest in standing.values_list("acts", "kind").annotate(latest=Max("pk")):
+        any_kind, judged = last.get(act, (0, 0))
+        last[act] = max(any_kind, latest), judged if kind == "comment" else max(judged, latest)
+    return last
+
+
+def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]) -> Summary:
+    mentions = [mention for mention in cited if not mention.set_aside] or list(cited)
+    names = {mention.name for mention in cited if mention.named}
+    names |= {alias for mention in cited for alias in mention.aliases}
+    names |= set(absorbed_names)
+    spellings = {name.casefold(): name for name in sorted(names, reverse=True)}
+    spellings.pop(act.name.casefold(), None)
+    confidence = max((mention.confidence for mention in mentions), default=None)
+    share, samples, votes = max(
+        ((m.votes / m.samples, m.samples, m.votes) for m in mentions if m.samples and m.votes),
+        default=(1.0, None, None),
+    )
+    packages = Counter(sorted(mention.package for mention in mentions if mention.package))
+    return {
+        "aliases": sorted(spellings.values()),
+        "topics": sorted({topic for mention in mentions for topic in mention.topics}),
+        "package": packages.most_common(1)[0][0] if packages else "",
+        "announced": bool(mentions) and all(mention.announced for mention in mentions),
+        "confidence": confidence,
+        # Highest when the extractor is nearest to a coin toss, or its samples are most divided.
+        "doubt": 0 if confidence is None else 1 - abs(2 * min(confidence, share) - 1),
+        "votes": votes,
+        "samples": samples,
+    }

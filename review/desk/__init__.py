@@ -1,1 +1,0 @@
-"""What the Checkpoint 1 screen and the page reader show."""

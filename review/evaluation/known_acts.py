@@ -1,0 +1,70 @@
+"""A user's own list of acts, read from a table."""
+
+import re
+from dataclasses import dataclass
+
+from extraction.errors import Refused
+from extraction.grouping.names import name_key, parse
+from extraction.spreadsheets.reader import Row, TableError, read_sheet
+from review.models.acts import NAME_LENGTH
+
+MOST_ACTS = 5000
+MOST_ALIASES = 50
+
+_HEADERS = {
+    **dict.fromkeys(("name", "act", "title", "act_title", "name_of_act", "law"), "act_name"),
+    **dict.fromkeys(("date", "signed", "enacted", "date_enacted", "signing_date"), "date_signed"),
+    **dict.fromkeys(("year_enacted", "year_signed", "enactment_year"), "year"),
+    **dict.fromkeys(("alias", "other_names", "also_known_as"), "aliases"),
+}
+
+
+@dataclass(frozen=True)
+class Known:
+    name: str
+    year: int
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        """A row that names two acts, joined by "and", is found by either dated title."""
+        pieces = self.name.split(" and ")
+        halves = [
+            half
+            for at in range(1, len(pieces))
+            for half in (" and ".join(pieces[:at]), " and ".join(pieces[at:]))
+            if parse(half).formal
+        ]
+        return [self.name, *self.aliases, *halves]
+
+
+def read_known(data: bytes, file_name: str) -> list[Known]:
+    """In order of year. Rows with one name and year, as in a table of shocks, are one act."""
+    acts: dict[tuple[int, str], Known] = {}
+    try:
+        for row in read_sheet(data, file_name, required=["act_name"], aliases=_HEADERS).rows:
+            act = _known(row)
+            key = act.year, name_key(act.name)
+            first = acts.get(key, act)
+            aliases = tuple(dict.fromkeys(first.aliases + act.aliases))
+            if len(aliases) > MOST_ALIASES:
+                raise row.error("aliases", f"holds more than {MOST_ALIASES} names")
+            acts[key] = Known(first.name, act.year, aliases)
+            if len(acts) > MOST_ACTS:
+                raise Refused(f"{file_name} lists more than {MOST_ACTS:,} acts.")
+    except TableError as error:
+        raise Refused(str(error)) from error
+    if not acts:
+        raise Refused(f"{file_name} lists no acts under its header.")
+    return [acts[key] for key in sorted(acts)]
+
+
+def _known(row: Row) -> Known:
+    name = " ".join(row.text("act_name").split())
+    if not 0 < len(name) <= NAME_LENGTH:
+        raise row.error("act_name", f"is over {NAME_LENGTH} characters" if name else "is empty")
+    year = row.year("year") or row.year("date_signed") or parse(name).year
+    if not year:
+        raise row.error("act_name", "has no year: give it in a column named year or date_signed")
+    aliases = (" ".join(alias.split()) for alias in re.split(r"[;|\n]", row.text("aliases")))
+    return Known(name, year, tuple(filter(None, aliases)))

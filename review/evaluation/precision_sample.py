@@ -1,0 +1,32 @@
+"""A random sample of the offered acts, whose review measures precision without bias."""
+
+import random
+
+from django.db.models import QuerySet
+
+from extraction.access import User
+from extraction.errors import Refused
+from extraction.models import Corpus
+from review.evaluation.predictions import ALL, findings_of, scope_called, survivors
+from review.models import Act
+from review.models.evaluations import ReviewSample
+
+
+def draw_sample(*, corpus: Corpus, size: int, seed: int, by: User | None) -> ReviewSample:
+    """Decided acts are drawn too: leaving them out would leave the ones that reviewers avoid."""
+    candidates = findings_of(corpus, scope_called(corpus, ALL)).candidates
+    offered = [found.act.pk for found in candidates if found.offered and found.act]
+    if not offered:
+        raise Refused("No act has been offered yet, so there is nothing to draw from.")
+    drawn = random.Random(seed).sample(offered, min(size, len(offered)))
+    return corpus.review_samples.create(seed=seed, acts=drawn, population=len(offered), by=by)
+
+
+def current_sample(corpus: Corpus) -> ReviewSample | None:
+    return corpus.review_samples.order_by("pk").last()
+
+
+def sampled_acts(corpus: Corpus) -> QuerySet[Act]:
+    """The acts of the sample in force, as they now stand."""
+    sample = current_sample(corpus)
+    return corpus.acts.live().filter(pk__in=survivors(corpus, sample.acts if sample else ()))

@@ -1,0 +1,167 @@
+"""What some runs found, as they found it, beside what people have since made of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from extraction.errors import Refused
+from extraction.extractors.base import SetAside
+from extraction.grouping.possible_duplicates import Listed
+from extraction.grouping.resolve import Sighting, group
+from extraction.models import Corpus, Document, ExtractedAct, Run, RunDocument
+from review.models import Act, EvidenceSource
+
+ALL = "all"
+_MENTION = ("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One run, all the runs of one extractor, or every run."""
+
+    key: str
+    label: str
+    runs: tuple[Run, ...]
+
+
+def scopes(corpus: Corpus) -> list[Scope]:
+    runs = tuple(corpus.runs.order_by("-pk"))
+    extractors = sorted({run.extractor for run in runs})
+    return [
+        Scope(ALL, "All runs", runs),
+        *(
+            Scope(name, f"All {name} runs", tuple(run for run in runs if run.extractor == name))
+            for name in extractors
+        ),
+        *(
+            Scope(str(run.pk), f"Run {run.pk} ({run.extractor}, {run.started_at:%Y-%m-%d})", (run,))
+            for run in runs
+        ),
+    ]
+
+
+def scope_called(corpus: Corpus, key: str) -> Scope:
+    known = {scope.key: scope for scope in scopes(corpus)}
+    if key not in known:
+        raise Refused(f"There is no run {key!r} in this corpus. Choose from: {', '.join(known)}.")
+    return known[key]
+
+
+@dataclass(eq=False)
+class Candidate:
+    """An act as the runs in a scope have it. With no mentions, it is someone else's find."""
+
+    name: str
+    year: int | None
+    act: Act | None
+    """None for what a run found in a document that has since been extracted again."""
+    offered: bool = False
+    reasons: Counter[str] = field(default_factory=Counter)
+    names: set[tuple[str, int | None]] = field(default_factory=set)
+    topics: set[str] = field(default_factory=set)
+    document_years: set[int] = field(default_factory=set)
+    example: bool = False
+
+    @property
+    def reason(self) -> str:
+        """Why its mentions were set aside."""
+        ranked = sorted(self.reasons, key=lambda reason: (-self.reasons[reason], reason))
+        return ", ".join(SetAside(reason).label for reason in ranked)
+
+    def listed(self, id: str) -> Listed:
+        aliases = tuple(sorted({name for name, _ in self.names}))
+        return Listed(id, self.name, self.year, aliases, tuple(sorted(self.topics)))
+
+    def take(self, mention: Any) -> None:
+        self.offered |= not mention.set_aside
+        self.reasons.update(filter(None, [mention.set_aside]))
+        self.names.update((name, self.year) for name in (mention.name, *mention.aliases))
+        self.topics.update(mention.topics)
+        self.document_years.add(mention.document__year or 0)
+
+
+@dataclass(frozen=True)
+class Findings:
+    corpus: Corpus
+    scope: Scope
+    candidates: list[Candidate]
+    document_years: set[int]
+    documents: int
+    unfinished: int
+
+    @property
+    def scored(self) -> list[Candidate]:
+        return [found for found in self.candidates if found.offered and not found.example]
+
+
+def findings_of(corpus: Corpus, scope: Scope) -> Findings:
+    acts = {act.pk: act for act in corpus.acts.live()}
+    examples = survivors(corpus, (e["act_id"] for run in scope.runs for e in run.examples))
+    candidates = {
+        pk: Candidate(act.name, act.year, act, names={(act.name, act.year)}, example=pk in examples)
+        for pk, act in acts.items()
+    }
+    homes = defaultdict(set)
+    sources = EvidenceSource.objects.filter(mention__chunk__run_document__run__in=scope.runs)
+    for mention_id, act_id in sources.values_list("mention", "evidence__act"):
+        homes[mention_id].add(act_id)
+    mentions = ExtractedAct.objects.filter(chunk__run_document__run__in=scope.runs).exclude(
+        document__status=Document.Status.WITHDRAWN
+    )
+    unfiled = []
+    for mention in mentions.values_list(*_MENTION, "document", "document__year", named=True):
+        for act_id in homes[mention.pk] & candidates.keys():
+            candidates[act_id].take(mention)
+        if not homes[mention.pk]:
+            unfiled.append(mention)
+    found = list(candidates.values())
+    if scope.key.isdigit() and unfiled:
+        found += _regrouped(corpus, unfiled)
+    parts = RunDocument.objects.filter(run__in=scope.runs).exclude(
+        document__status=Document.Status.WITHDRAWN
+    )
+    done = dict(
+        parts.filter(state=RunDocument.State.DONE).values_list("document", "document__year")
+    )
+    return Findings(
+        corpus,
+        scope,
+        sorted(found, key=lambda candidate: (candidate.year or 0, candidate.name)),
+        document_years=set(filter(None, done.values())),
+        documents=len(done),
+        unfinished=len(set(parts.values_list("document", flat=True)) - done.keys()),
+    )
+
+
+def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
+    """The acts that these ids stand for, after any merges."""
+    merged = dict(corpus.acts.exclude(merged_into=None).values_list("pk", "merged_into"))
+    found = set()
+    for pk in ids:
+        while into := merged.get(pk):
+            pk = into
+        found.add(pk)
+    return found
+
+
+def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[Candidate]:
+    """A superseded run is filed under no act, yet is the one to compare with its successor."""
+    by_id = {mention.pk: mention for mention in mentions}
+    sightings = [
+        Sighting(
+            *(m.pk, m.name, m.year, m.named, tuple(m.aliases), tuple(m.topics), m.package),
+            offered=not m.set_aside,
+            confidence=0,
+            document=str(m.document),
+            document_year=m.document__year or 0,
+            places=(),
+        )
+        for m in mentions
+    ]
+    candidates = []
+    for found in group(sightings, corpus.country):
+        candidates.append(Candidate(found.name, found.year, None))
+        for member in found.members:
+            candidates[-1].take(by_id[member])
+    return candidates

@@ -1,0 +1,1 @@
+"""Exported tables and signed-off releases."""

@@ -1,0 +1,59 @@
+"""The tables that can be exported, for the command and the downloads."""
+
+from dataclasses import dataclass, field
+
+from extraction.errors import Refused
+from extraction.models import Corpus
+from extraction.spreadsheets.writer import Table
+from review.exports import evidence_tables, shock_tables
+from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
+from review.series.current import SCOPES, TAXES, Dataset
+
+DESCRIPTIONS = {
+    "acts": "One row for each act.",
+    "passages": "The evidence, with its document and page.",
+    "shocks": "Each coded change, with its quarter, amount, motivation and sources.",
+    "quarterly": "The series, by motivation and in percent of GDP.",
+    "documents": "What was read, with each file's hash.",
+    "pages": "The cleaned text of every page.",
+}
+_EVIDENCE = {
+    "acts": evidence_tables.acts_table,
+    "passages": evidence_tables.passages_table,
+    "documents": evidence_tables.documents_table,
+    "pages": evidence_tables.pages_table,
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    table: Table
+    warnings: list[str] = field(default_factory=list)
+
+
+def export(corpus: Corpus, name: str, *, everything: bool = False, instrument: str = "") -> Export:
+    if name in _EVIDENCE:
+        if instrument:
+            raise Refused("An instrument can be chosen only for shocks and quarterly.")
+        return Export(_EVIDENCE[name](corpus, everything))
+    scope, dataset = scope_named(instrument), Dataset(corpus)
+    warnings = dataset.warnings(scope)
+    if name == "quarterly":
+        if everything:
+            warnings.append("The series sums accepted acts only, whatever --all says.")
+        return Export(shock_tables.quarterly_table(dataset, scope), warnings)
+    lines = dataset.lines + dataset.left_out if everything else dataset.lines
+    chosen = [line for line in lines if not instrument or line.within(scope)]
+    return Export(shock_tables.shocks_table(dataset, chosen), warnings)
+
+
+def scope_named(instrument: str) -> str:
+    if instrument.lower() in ("", "tax", TAXES):
+        return TAXES
+    try:
+        return Instrument.named(instrument, INSTRUMENT_SYNONYMS).value
+    except ValueError:
+        raise Refused(
+            f"{instrument!r} is not an instrument. Choose one of {', '.join(SCOPES)}; "
+            "taxes and spending are never summed together."
+        ) from None

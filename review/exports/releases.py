@@ -1,0 +1,184 @@
+"""Signs a dataset off as a numbered zip that never changes."""
+
+import hashlib
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from extraction.access import User
+from extraction.errors import Refused
+from extraction.ingest.progress import partly_read_pages
+from extraction.models import Corpus, Document, Page, RunDocument
+from extraction.runs.failures import failures_of
+from extraction.runs.unsupported_languages import language_warnings
+from extraction.spreadsheets.writer import Column, Table, to_bytes, write_zip
+from review.coding.status import Slot, standings
+from review.decisions import blinding
+from review.exports import evidence_tables, shock_tables
+from review.exports.datapackage import codebook, datapackage
+from review.exports.methods_note import methods_note
+from review.method.terms import Instrument
+from review.models import Act
+from review.models.shocks import Release
+from review.series.current import TAXES, Dataset, count
+
+DECISIONS = (
+    Column("decision", "integer", "Number of the decision. decisions.jsonl has what it changed."),
+    Column("at", "datetime", "When it was made, in UTC."),
+    Column("by", "string", "Who made it."),
+    Column("kind", "string", "Kind of decision."),
+    Column("act_ids", "string", "The acts that it touched."),
+    Column("summary", "string", "What was decided."),
+    Column("note", "string", "The reason given."),
+    Column("undoes", "integer", "The decision that it reverses."),
+)
+
+
+def release_warnings(dataset: Dataset) -> list[str]:
+    corpus = dataset.corpus
+    documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN)
+    unread = (Page.State.UNREAD, Page.State.AWAITING_OCR)
+    ready = documents.filter(status=Document.Status.READY)
+    failures = failures_of(ready)
+    counts = {
+        ("act", "Undecided at Checkpoint 1, so left out"): corpus.acts.filter(
+            status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
+        ),
+        ("act", "New evidence has come since the decision on"): corpus.acts.live().filter(
+            new_evidence=True
+        ),
+        ("page", "Unread, so any act on them is missed"): Page.objects.filter(
+            document__in=documents, state__in=unread
+        ),
+        ("page", "Partly unread by OCR, so never searched in full"): partly_read_pages(documents),
+        ("document", "Failed, still being read or without a year"): documents.exclude(pk__in=ready),
+        ("document", "Not yet searched for acts"): ready.exclude(pk__in=failures).exclude(
+            pk__in=RunDocument.objects.filter(
+                state=RunDocument.State.DONE, revision=F("document__revision")
+            ).values("document")
+        ),
+    }
+    found = [
+        f"{problem}: {count(number, noun)}."
+        for (noun, problem), rows in counts.items()
+        if (number := rows.count())
+    ]
+    found += [
+        f"Extraction failed, so acts may be missing from {document.place}. {failures[document.pk]} "
+        f"It can be retried from run {failures[document.pk].run}, on the Extract page."
+        for document in ready.filter(pk__in=failures).order_by("year", "name", "sha256")
+    ]
+    found += language_warnings(ready)
+    series = [warning for scope in _scopes(dataset) for warning in dataset.warnings(scope)]
+    return found + list(dict.fromkeys(series))
+
+
+def digest_of(warnings: Sequence[str]) -> str:
+    return hashlib.sha256("\n".join(warnings).encode()).hexdigest()
+
+
+def _scopes(dataset: Dataset) -> list[str]:
+    spending = any(line.within(Instrument.SPENDING) for line in dataset.lines)
+    return [TAXES, Instrument.SPENDING] if spending else [TAXES]
+
+
+@transaction.atomic
+def sign_off(*, corpus: Corpus, by: User, note: str = "", acknowledged: str = "") -> Release:
+    """`acknowledged` is the digest of the warnings that the person has seen and accepts."""
+    corpus.lock()
+    dataset = Dataset(corpus)
+    if not dataset.standings:
+        raise Refused("There is nothing to release yet. Accept and code some acts first.")
+    warnings = release_warnings(dataset)
+    if warnings and acknowledged != digest_of(warnings):
+        raise Refused("Read the warnings as they stand now, and tick the box to accept them.")
+    release = Release(
+        corpus=corpus,
+        number=corpus.releases.count() + 1,
+        by=by,
+        at=timezone.now().replace(microsecond=0),
+        note=note,
+        warnings=warnings,
+        shock_count=len(dataset.lines),
+    )
+    write_zip(_files(dataset, release).items(), archive := io.BytesIO())
+    release.content = archive.getvalue()
+    release.sha256 = hashlib.sha256(archive.getvalue()).hexdigest()
+    release.save()
+    return release
+
+
+def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
+    corpus, log = dataset.corpus, list(_log(dataset.corpus))
+    described = {
+        "The coded shocks of accepted acts.": shock_tables.shocks_table(dataset, dataset.lines),
+        "The quarterly series of tax shocks.": shock_tables.quarterly_table(dataset, TAXES),
+    }
+    if Instrument.SPENDING in _scopes(dataset):
+        spending = shock_tables.quarterly_table(dataset, Instrument.SPENDING)
+        described["The quarterly series of spending shocks."] = replace(
+            spending, name="quarterly_spending"
+        )
+    described |= {
+        "How each accepted act was coded, or why it has no shock.": shock_tables.codings_table(
+            dataset
+        ),
+        "Every act that was considered, whatever its status.": evidence_tables.acts_table(
+            corpus, True
+        ),
+        "The evidence for accepted acts.": evidence_tables.passages_table(corpus),
+        "Every document, with its SHA-256.": evidence_tables.documents_table(corpus, True),
+        "The decision log.": Table(
+            "decisions", DECISIONS, [[entry[column.name] for column in DECISIONS] for entry in log]
+        ),
+    }
+    files = {f"{table.name}.csv": to_bytes(table, "csv") for table in described.values()}
+    lines = (
+        json.dumps(entry, ensure_ascii=False, sort_keys=True, default=datetime.isoformat)
+        for entry in log
+    )
+    files["decisions.jsonl"] = "".join(f"{line}\n" for line in lines).encode()
+    files["codebook.md"] = codebook(described, dataset.currency).encode()
+    files["methods.md"] = methods_note(dataset, release).encode()
+    return files | {"datapackage.json": datapackage(release, described, files)}
+
+
+def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
+    """Everyone may download a release, so it must not spoil a blind review or coding under way."""
+    acts_coded = corpus.acts.live().filter(codings__slot__in=(Slot.FIRST, Slot.SECOND))
+    coded = standings(corpus, acts_coded.distinct())
+    blind = {one.act.pk for one in coded if not (one.counted or one.pair)}
+    blind |= set(blinding.blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True))
+    merged = dict(corpus.acts.filter(merged_into__isnull=False).values_list("pk", "merged_into"))
+    while absorbed := {pk for pk, survivor in merged.items() if survivor in blind} - blind:
+        blind |= absorbed
+    touched: dict[int, list[str]] = defaultdict(list)
+    for decision_id, act_id in corpus.decisions.filter(acts__isnull=False).values_list(
+        "pk", "acts"
+    ):
+        touched[decision_id].append(act_id)
+    numbers = {
+        pk: n
+        for n, pk in enumerate(corpus.decisions.order_by("pk").values_list("pk", flat=True), 1)
+    }
+    for decision in blinding.visible(corpus.decisions.select_related("by").order_by("pk"), None):
+        acts = sorted(touched[decision.pk])
+        yield {
+            "decision": numbers[decision.pk],
+            "at": decision.at,
+            "by": decision.who,
+            "kind": decision.kind,
+            "act_ids": "; ".join(acts),
+            "summary": decision.summary,
+            "note": decision.note,
+            "undoes": numbers.get(decision.undoes_id or 0),
+            "changes": decision.changes if blind.isdisjoint(acts) else None,
+        }

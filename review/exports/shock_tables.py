@@ -1,0 +1,156 @@
+"""The exports of shocks and of the quarterly series, and the working behind the shocks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from extraction.spreadsheets.writer import Cell, Column, Table
+from review.coding.citations import Shelf
+from review.exports.evidence_tables import ACT_ID, ACT_NAME
+from review.method.terms import Basis, Instrument, Motivation, NoShock
+from review.series.current import Dataset, Line
+from review.series.quarterly import Point
+
+_RATE = "billions at an annual rate"
+_LOOSE = "An ISO date, or only a year."
+
+SHOCK_ID = Column("shock_id", "string", "Identifier of the shock.")
+ANNOUNCED = Column("date_announced", "string", f"When the act was announced. {_LOOSE}")
+SIGNED = Column("date_signed", "string", f"When the act was signed. {_LOOSE}")
+SHOCKS = (
+    SHOCK_ID,
+    ACT_ID,
+    ACT_NAME,
+    ANNOUNCED,
+    SIGNED,
+    Column("date_effective", "string", f"When the change took effect. {_LOOSE}"),
+    Column("quarter", "string", "Quarter to which the shock is dated, as 1964Q2."),
+    Column(
+        "amount",
+        "number",
+        f"Change from the quarter before, {_RATE}. Positive when it raises the budget balance. "
+        "Empty if unknown.",
+    ),
+    Column(
+        "amount_retroactive",
+        "number",
+        f"Retroactive part, {_RATE}. It is not in amount; it is added in this quarter and taken "
+        "away in the next. Empty if there is one of unknown size.",
+    ),
+    Column("direction", "integer", "1 if it raises the budget balance, -1 if it lowers it."),
+    Column("currency", "string", "ISO 4217 code of the amounts."),
+    Column("instrument", "string", f"What changed. One of {', '.join(Instrument)}."),
+    Column("rate_before", "number", "Rate before the change."),
+    Column("rate_after", "number", "Rate after the change."),
+    Column("rate_unit", "string", "Unit of the two rates, such as percent."),
+    Column("temporary", "boolean", "Whether it starts or ends a temporary or one-off measure."),
+    Column("motivation", "string", f"Why it was made. One of {', '.join(Motivation)}."),
+    Column("exogenous", "boolean", "1 if deficit-driven or long-run, empty if unclear."),
+    Column("sources", "string", "Pages and outside works that the coder cited."),
+    Column("note", "string", "The coder's note."),
+    Column("coded_by", "string", "Who coded it."),
+    Column("status", "string", "Status of the act. Only accepted acts enter the series."),
+)
+QUARTERLY = (
+    Column("quarter", "string", "Quarter, as 1964Q2. Outside the coverage only gdp is filled in."),
+    Column("exogenous", "number", f"Deficit-driven plus long-run, {_RATE}."),
+    Column("endogenous", "number", f"Spending-driven plus countercyclical, {_RATE}."),
+    Column("deficit_driven", "number", f"Deficit-driven shocks, {_RATE}."),
+    Column("long_run", "number", f"Long-run shocks, {_RATE}."),
+    Column("spending_driven", "number", f"Spending-driven shocks, {_RATE}."),
+    Column("countercyclical", "number", f"Countercyclical shocks, {_RATE}."),
+    Column("gdp", "number", f"Nominal GDP, {_RATE}."),
+    Column("exogenous_pct_gdp", "number", "Exogenous shocks in percent of GDP."),
+    Column("endogenous_pct_gdp", "number", "Endogenous shocks in percent of GDP."),
+    Column("exogenous_with_retroactive", "number", f"Exogenous with retroactive parts, {_RATE}."),
+    Column(
+        "exogenous_sign",
+        "integer",
+        "Sign of the exogenous shocks: 1, 0 or -1. It is that of the known sum or, if that is "
+        "zero, of most unknown amounts. Empty if those are evenly divided.",
+    ),
+    Column(
+        "unknown_amounts",
+        "integer",
+        "Number of shocks of unknown size, whatever their motivation. The sums leave them out.",
+    ),
+    Column("endogenous_with_retroactive", "number", f"Endogenous with retroactive parts, {_RATE}."),
+    Column("endogenous_sign", "integer", "Sign of the endogenous shocks, by the same rule."),
+    Column("unclear", "number", f"Shocks of unclear motivation, {_RATE}."),
+    Column("unclear_sign", "integer", "Sign of the unclear shocks, by the same rule."),
+)
+CODINGS = (
+    ACT_ID,
+    ACT_NAME,
+    Column("coding_state", "string", "How far the act's coding has come."),
+    ANNOUNCED,
+    SIGNED,
+    Column("no_shock", "string", f"Why the act has no shock. One of {', '.join(NoShock)}."),
+    SHOCK_ID,
+    Column("figures", "string", "The figures as entered, without their direction."),
+    Column("unit", "string", "Unit of the figures: millions or billions."),
+    Column("basis", "string", f"Basis of the figures. One of {', '.join(Basis)}."),
+    Column("months", "integer", "Months that a calendar-year or fiscal-year figure covers."),
+    Column("quarter_given", "boolean", "Whether the quarter was given, not derived from dates."),
+    Column("date_end", "string", "When a temporary measure ends."),
+    Column("imported", "boolean", "Whether the shock came from a file."),
+    Column("note", "string", "The coder's note."),
+)
+
+
+def shock_row(line: Line, shelf: Shelf) -> dict[str, Cell]:
+    shock, change = line.shock, line.change
+    rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
+    if change.reversal:
+        rates = [None, None] if shock.temporary_figures else rates[::-1]
+    values: Sequence[Cell] = (
+        *(line.id, line.act.pk, line.act.name, shock.date_announced, shock.date_signed),
+        shock.date_end if change.reversal else shock.date_effective,
+        *(str(change.quarter), change.amount, change.retroactive, change.direction),
+        *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
+        *(change.motivation.value, change.motivation.exogenous, shelf.text(shock.sources)),
+        *(shock.note, shock.coded_by, line.act.status),
+    )
+    return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
+
+
+def shocks_table(dataset: Dataset, lines: Iterable[Line]) -> Table:
+    shelf = Shelf(dataset.corpus)
+    return Table("shocks", SHOCKS, [list(shock_row(line, shelf).values()) for line in lines])
+
+
+def _quarter_row(point: Point) -> Sequence[Cell]:
+    exogenous, endogenous = point.total("exogenous"), point.total("endogenous")
+    return (
+        *(str(point.quarter), exogenous, endogenous),
+        *(point.total(motive) for motive in Motivation if motive.exogenous is not None),
+        *(point.gdp, point.percent(exogenous), point.percent(endogenous)),
+        *(point.with_retroactive("exogenous"), point.sign("exogenous"), point.unknown_amounts),
+        *(point.with_retroactive("endogenous"), point.sign("endogenous")),
+        *(point.total("unclear"), point.sign("unclear")),
+    )
+
+
+def quarterly_table(dataset: Dataset, scope: str, name: str = "quarterly") -> Table:
+    return Table(name, QUARTERLY, [_quarter_row(point) for point in dataset.points(scope)])
+
+
+def codings_table(dataset: Dataset) -> Table:
+    """Every accepted act, so that a reader can see why one has no shock."""
+
+    def rows() -> Iterator[Sequence[Cell]]:
+        for standing in dataset.standings:
+            act = standing.act.pk, standing.act.name, standing.state.value
+            coding = standing.counted
+            shocks = coding.loaded if coding else []
+            for s in shocks:
+                yield (
+                    *(*act, s.date_announced, s.date_signed, "", s.key, s.figures, s.unit),
+                    *(s.basis, s.months, bool(s.quarter), s.date_end, s.imported, s.note),
+                )
+            if coding and not shocks:
+                dates = coding.date_announced, coding.date_signed
+                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note)
+            elif not coding:
+                yield (*act, *[None] * 12)
+
+    return Table("codings", CODINGS, list(rows()))

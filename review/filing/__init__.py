@@ -1,0 +1,1 @@
+"""Stores groups of mentions as acts."""

@@ -1,0 +1,119 @@
+"""Loads the mentions that filing works on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from extraction.grouping.resolve import Sighting
+from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, RunDocument
+from extraction.parsing.cleaned_text import Place
+from extraction.passages import quotes
+from review.filing.plan import Link, Source
+from review.models import EvidenceSource
+
+MOSTLY = 0.6
+ALIKE = 85
+
+
+class Spot(NamedTuple):
+    document: int
+    reading: int
+    place: Place
+
+
+class Mentions:
+    """The mentions in force, and those others that decided acts rest on."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.sightings: dict[int, Sighting] = {}
+        self.in_force: dict[int, list[Source]] = {}
+        self.documents: dict[int, int] = {}
+        self._reasons: dict[int, str] = {}
+        self._spots: dict[int | None, Spot] = {}
+        # Mentions first: one that is stored meanwhile waits for the next filing, and is whole.
+        rows = list(
+            ExtractedAct.objects.filter(document__corpus=corpus).values_list(
+                *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside"),
+                *("confidence", "document_id", "chunk__run_document"),
+                named=True,
+            )
+        )
+        cited = self._load_passages(corpus)
+        documents = corpus.documents.in_bulk()
+        outdated = outdated_work(corpus)
+        relied_on = set(
+            EvidenceSource.objects.filter(
+                evidence__home__corpus=corpus, evidence__home__last_decision__gt=0
+            ).values_list("mention", flat=True)
+        )
+        for row in rows:
+            document = documents[row.document_id]
+            self.documents[row.pk], self._reasons[row.pk] = document.pk, row.set_aside
+            withdrawn = document.status == Document.Status.WITHDRAWN
+            if not withdrawn and row.chunk__run_document not in outdated:
+                self.in_force[row.pk] = [Source(row.pk, pk) for pk in cited[row.pk] or [None]]
+            elif row.pk not in relied_on:
+                continue
+            self.sightings[row.pk] = Sighting(
+                id=row.pk,
+                name=row.name,
+                year=row.year,
+                named=row.named,
+                aliases=tuple(row.aliases),
+                topics=tuple(row.topics),
+                package=row.package,
+                offered=not row.set_aside,
+                confidence=row.confidence,
+                document=document.sha256,
+                document_year=document.year or 0,
+                places=tuple(sorted(self._spots[pk].place for pk in cited[row.pk])),
+            )
+
+    def _load_passages(self, corpus: Corpus) -> dict[int, list[int | None]]:
+        cited: dict[int, list[int | None]] = defaultdict(list)
+        columns = [f"passage__{name}" for name in ("document", "reading", *Place._fields)]
+        rows = ExtractedPassage.objects.filter(mention__document__corpus=corpus)
+        for mention, pk, document, reading, *place in rows.values_list(
+            "mention", "passage", *columns
+        ):
+            cited[mention].append(pk)
+            self._spots[pk] = Spot(document, reading, Place(*place))
+        return cited
+
+    def set_aside(self, sources: Iterable[Source]) -> str:
+        """A link is set aside only when all its mentions are, and for their commonest reason."""
+        reasons = Counter(self._reasons[source.mention] for source in sources)
+        return "" if "" in reasons else max(sorted(reasons), key=reasons.__getitem__)
+
+    def repeats(self, passage: int, link: Link) -> bool:
+        """Whether it is mostly the link's words: read again by OCR, or cut a little differently."""
+        new, old = self._spots[passage], self._spots.get(link.passage)
+        if old is None or (new.document, new.place.page) != (old.document, old.place.page):
+            return False
+        if new.reading != old.reading:
+            ours, theirs = (
+                quotes(Passage.objects.filter(pk=pk or 0))[0].text for pk in (passage, link.passage)
+            )
+            return len(theirs) >= MOSTLY * len(ours) and fuzz.partial_ratio(ours, theirs) >= ALIKE
+        # Other overlapping spans simply show as one.
+        if not (link.moved or link.dropped):
+            return False
+        if new.place.last_page > new.place.page:
+            return old.place.last_page > old.place.page
+        end = old.place.end if old.place.last_page == old.place.page else new.place.end
+        shared = min(new.place.end, end) - max(new.place.start, old.place.start)
+        return shared >= MOSTLY * (new.place.end - new.place.start)
+
+
+def outdated_work(corpus: Corpus) -> set[int]:
+    """Work on a document that the same extractor has since done again, after a correction."""
+    parts = list(
+        RunDocument.objects.filter(run__corpus=corpus)
+        .order_by("revision")
+        .values_list("pk", "document", "run__extractor", "revision", "state")
+    )
+    done = RunDocument.State.DONE
+    latest = {(doc, by): revision for _, doc, by, revision, state in parts if state == done}
+    return {pk for pk, doc, by, revision, _ in parts if revision < latest.get((doc, by), 0)}

@@ -1,0 +1,161 @@
+"""Files a corpus's extracted acts under acts. Doing it again changes nothing."""
+
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import Max
+
+from extraction.grouping.resolve import group
+from extraction.jobs import queue
+from extraction.models import Corpus
+from review.decisions.derived_columns import BATCH, batches, outdated, refresh
+from review.filing.load import Mentions
+from review.filing.plan import Decided, Filed, Link, Plan, Source, plan
+from review.models import Act, Evidence, EvidenceSource, Ledger
+from review.models.acts import NAME_LENGTH, new_act_id
+
+
+def _record_failure(corpus_id: int, cause: str) -> None:
+    Ledger.objects.update_or_create(corpus_id=corpus_id, defaults={"filing_error": cause})
+
+
+@queue.task("file_acts", queue.Priority.FILE, give_up=_record_failure)
+def file_acts(corpus_id: int) -> None:
+    corpus = Corpus.objects.get(pk=corpus_id)
+    mentions = Mentions(corpus)
+    # Grouping is the slow part, and reviewers need not wait for it.
+    groups = group(list(mentions.sightings.values()), corpus.country)
+    with transaction.atomic():
+        corpus.lock()
+        filed = _filed(corpus, mentions)
+        planned = plan(groups, filed, new_act_id)
+        moment = Ledger.advance(corpus)
+        changed = _write_acts(corpus, filed, planned, moment)
+        changed |= _write_links(corpus, filed, planned, mentions)
+        before = _passage_counts(corpus)
+        refresh(corpus, changed)
+        grown = {pk for pk, count in _passage_counts(corpus).items() if count != before[pk]}
+        for batch in batches(grown):
+            Act.objects.filter(pk__in=batch).update(refiled=moment)
+        Ledger.objects.filter(corpus=corpus).update(filing_error="")
+    # Removing or restoring a document changes what a decided act shows, though no link moves.
+    for batch in batches(outdated(corpus, filed.decided.keys() - changed)):
+        with transaction.atomic():
+            corpus.lock()
+            Ledger.advance(corpus)
+            refresh(corpus, batch)
+
+
+def _passage_counts(corpus: Corpus) -> dict[str, int]:
+    return dict(corpus.acts.values_list("pk", "passage_count"))
+
+
+def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
+    sources: dict[int, set[Source]] = defaultdict(set)
+    rows = EvidenceSource.objects.filter(evidence__home__corpus=corpus)
+    for link, mention, passage in rows.values_list("evidence", "mention", "passage"):
+        sources[link].add(Source(mention, passage))
+    links = Evidence.objects.filter(home__corpus=corpus).values_list(
+        "pk", "home", "passage", "moved", "ruling"
+    )
+    return Filed(
+        country=corpus.country,
+        links=[
+            Link(
+                pk, home, passage, frozenset(sources[pk]), moved, ruling == Evidence.Ruling.DROPPED
+            )
+            for pk, home, passage, moved, ruling in links
+            if pk in sources
+        ],
+        decided=_decided(corpus),
+        sightings=mentions.sightings,
+        in_force=mentions.in_force,
+        repeats=mentions.repeats,
+    )
+
+
+def _decided(corpus: Corpus) -> dict[str, Decided]:
+    acts = corpus.acts.filter(last_decision__gt=0)
+    rows = {
+        row.pk: row
+        for row in acts.values_list("pk", "name", "year", "status", "merged_into", named=True)
+    }
+
+    def rejected(pk: str) -> bool:
+        above = rows[pk].merged_into
+        return rejected(above) if above in rows else rows[pk].status == Act.Status.REJECTED
+
+    return {pk: Decided(row.name, row.year, rejected(pk)) for pk, row in rows.items()}
+
+
+def _write_acts(corpus: Corpus, filed: Filed, planned: Plan, moment: int) -> set[str]:
+    columns = ("name", "year", "merged_into_id", "retired")
+    now = {pk: tuple(row) for pk, *row in corpus.acts.values_list("pk", *columns)}
+    wanted = {
+        pk: (title.name[:NAME_LENGTH], title.year, None, False)
+        for pk, title in planned.titles.items()
+    }
+    emptied = {link.home for link in filed.links} - filed.decided.keys() - wanted.keys()
+    changes = wanted | {
+        pk: (*now[pk][:2], planned.redirects.get(pk), pk not in planned.redirects) for pk in emptied
+    }
+    acts = [
+        Act(pk=pk, corpus=corpus, refiled=moment, **dict(zip(columns, values, strict=True)))
+        for pk, values in changes.items()
+        if now.get(pk) != values
+    ]
+    Act.objects.bulk_create(
+        acts,
+        BATCH,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*columns, "refiled"],
+    )
+    return {act.pk for act in acts}
+
+
+def _write_links(corpus: Corpus, filed: Filed, planned: Plan, mentions: Mentions) -> set[str]:
+    latest = corpus.decisions.aggregate(latest=Max("pk"))["latest"]
+    gone = [link for link in filed.links if link.id not in planned.kept]
+    for batch in batches(link.id for link in gone):
+        Evidence.objects.filter(pk__in=batch).delete()
+    changed, sources = {link.home for link in gone}, []
+    for link in filed.links:
+        cited = planned.kept.get(link.id)
+        if cited is None or cited == link.sources:
+            continue
+        changed.add(link.home)
+        if link.sources <= cited:
+            sources += [(link.id, source) for source in cited - link.sources]
+        else:
+            EvidenceSource.objects.filter(evidence=link.id).delete()
+            sources += [(link.id, source) for source in cited]
+        reason = mentions.set_aside(cited)
+        if reason != mentions.set_aside(link.sources):
+            news = latest if link.home in filed.decided and not reason else None
+            Evidence.objects.filter(pk=link.id).update(set_aside=reason, arrived_after=news)
+    made = Evidence.objects.bulk_create(
+        (
+            Evidence(
+                home_id=act,
+                act_id=act,
+                document_id=mentions.documents[min(source.mention for source in cited)],
+                passage_id=passage,
+                set_aside=mentions.set_aside(cited),
+                arrived_after=latest if act in filed.decided else None,
+            )
+            for (act, passage), cited in planned.made.items()
+        ),
+        BATCH,
+    )
+    for row, cited in zip(made, planned.made.values(), strict=True):
+        changed.add(row.home_id)
+        sources += [(row.pk, source) for source in cited]
+    EvidenceSource.objects.bulk_create(
+        (
+            EvidenceSource(evidence_id=link, mention_id=source.mention, passage_id=source.passage)
+            for link, source in sources
+        ),
+        BATCH,
+    )
+    return changed

@@ -1,0 +1,1 @@
+"""Imports tables of shocks and of GDP."""

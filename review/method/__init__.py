@@ -1,0 +1,1 @@
+"""The narrative method's terms and arithmetic, in plain Python."""

@@ -1,0 +1,148 @@
+"""A shock as a coder enters it, and the changes by quarter that follow from it."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from extraction.spreadsheets.periods import LooseDate, Quarter
+from review.method import sizes, timing
+from review.method.terms import Basis, Instrument, Motivation, Unit
+
+
+class EntryError(ValueError):
+    """An entry gives no result. `field` names the part at fault."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(frozen=True)
+class Entry:
+    direction: int
+    """1 if it raises the budget balance, -1 if it lowers it."""
+    motivation: Motivation
+    instrument: Instrument = Instrument.UNSPECIFIED_TAX
+    signed: LooseDate | None = None
+    effective: LooseDate | None = None
+    quarter: Quarter | None = None
+    """Overrides the dates."""
+    size: Decimal | None = None
+    """Never negative, in `unit` on `basis`. None if unknown."""
+    unit: Unit = Unit.BILLIONS
+    basis: Basis = Basis.ANNUAL_RATE
+    months: int = 12
+    retroactive: Decimal | None = None
+    """Overrides the retroactive part that the dates imply: signed billions at an annual rate."""
+    temporary: bool = False
+    end: date | None = None
+    temporary_size: Decimal | None = None
+    """The part of `size` that ends. None for all of it."""
+    second_motivation: Motivation | None = None
+    second_percent: int = 0
+
+
+@dataclass(frozen=True)
+class Change:
+    """What an entry does in one quarter, for one motive: a row of the shocks table."""
+
+    quarter: Quarter
+    amount: Decimal | None
+    direction: int
+    motivation: Motivation
+    instrument: Instrument
+    retroactive: Decimal | None = Decimal(0)
+    """Added in this quarter and taken away in the next. None if there is one of unknown size."""
+    temporary: bool = False
+    reversal: bool = False
+    second_motive: bool = False
+
+
+def changes(entry: Entry) -> list[Change]:
+    quarter = _quarter(entry)
+    amount = _amount(entry, entry.size)
+    start = Change(
+        quarter,
+        amount,
+        entry.direction,
+        entry.motivation,
+        entry.instrument,
+        _retroactive(entry, quarter, amount),
+        temporary=entry.temporary or entry.basis is Basis.ONE_OFF,
+    )
+    return [part for change in (start, *_ending(entry, start)) for part in _shares(entry, change)]
+
+
+def _quarter(entry: Entry) -> Quarter:
+    if entry.quarter:
+        return entry.quarter
+    if day := timing.deciding_day(entry.signed, entry.effective):
+        return timing.quarter_of(day)
+    raise EntryError("quarter", "The dates do not settle the quarter. Give one, such as 1964Q2.")
+
+
+def _amount(entry: Entry, size: Decimal | None) -> Decimal | None:
+    if size is None:
+        return None
+    return entry.direction * sizes.annual_rate(size, entry.unit, entry.basis, entry.months)
+
+
+def _retroactive(entry: Entry, quarter: Quarter, amount: Decimal | None) -> Decimal | None:
+    if entry.retroactive is not None:
+        return entry.retroactive
+    quarters = timing.retroactive_quarters(entry.signed, entry.effective, quarter)
+    if not quarters or entry.basis is Basis.ONE_OFF:
+        return Decimal(0)
+    # Each past quarter owes a quarter of the annual amount, and a one-off sum counts fourfold.
+    return None if amount is None else quarters * amount
+
+
+def _ending(entry: Entry, start: Change) -> list[Change]:
+    if entry.basis is Basis.ONE_OFF:
+        quarter, size = start.quarter + 1, entry.size
+    elif entry.end:
+        quarter = timing.quarter_of(entry.end)
+        size = entry.size if entry.temporary_size is None else entry.temporary_size
+        if quarter <= start.quarter:
+            raise EntryError(
+                "date_end",
+                f"It must end after {start.quarter}. Enter a shorter measure as a one-off sum.",
+            )
+        if size is not None and entry.size is not None and size > entry.size:
+            raise EntryError("temporary_figures", "The part that ends is more than the whole.")
+    else:
+        return []
+    amount = _amount(entry, size)
+    return [
+        replace(
+            start,
+            quarter=quarter,
+            amount=None if amount is None else -amount,
+            direction=-entry.direction,
+            retroactive=Decimal(0),
+            reversal=True,
+        )
+    ]
+
+
+def _shares(entry: Entry, change: Change) -> list[Change]:
+    if not entry.second_motivation:
+        return [change]
+    if change.amount is None or change.retroactive is None:
+        raise EntryError("second_percent", "Only a known amount can be apportioned.")
+    amount, retroactive = (
+        sizes.rounded(whole * entry.second_percent / 100)
+        for whole in (change.amount, change.retroactive)
+    )
+    return [
+        replace(
+            change, amount=change.amount - amount, retroactive=change.retroactive - retroactive
+        ),
+        replace(
+            change,
+            amount=amount,
+            retroactive=retroactive,
+            motivation=entry.second_motivation,
+            second_motive=True,
+        ),
+    ]

@@ -1,0 +1,1 @@
+"""What the views hand to the templates."""

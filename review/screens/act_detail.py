@@ -1,0 +1,136 @@
+"""All that the desk shows of one act, as one person may see it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import F
+
+from extraction.access import User
+from extraction.models import Document
+from extraction.models.mentions import ExtractedPassage
+from review.acts.evidence import Citation, citations
+from review.decisions import blinding
+from review.models import Act, Evidence, Verdict
+from review.screens.act_lookup import alike
+from review.screens.history import decisions_on, history
+
+PASSAGES = 20
+DECISIONS = 20
+LOOKALIKES = 3
+
+
+class Support(NamedTuple):
+    """What the extractor said for a link. The greater is the better evidence."""
+
+    counts: bool
+    named: bool
+    confidence: float
+    reasoning: str
+
+
+@dataclass
+class Entry:
+    citation: Citation
+    new: bool
+    current: bool
+    why: str
+    parts: list[str]
+    """The quote, cut so that every second part is one of the act's names."""
+
+
+class Dossier:
+    """`passage` is the link to open in the reader. Long lists are cut short unless `whole`."""
+
+    def __init__(
+        self, act: Act, user: User, passage: int | None = None, whole: bool = False
+    ) -> None:
+        self.act, self.user = act, user
+        cited = citations([act])[act.pk]
+        # A reviewer wants first what came after the verdict, and then the plainest evidence.
+        best = max(cited, key=lambda one: (one.counts, self._support_of(one)[:3]), default=None)
+        cited.sort(key=lambda one: (not one.counts, not self._is_new(one), one is not best))
+        self.reason = self._support_of(best).reasoning if best else ""
+        asked = (one for one in cited if any(link.pk == passage for link in one.links))
+        self.current = next(asked, cited[0] if cited else None)
+        counted = [one for one in cited if one.counts]
+        aside = cited[len(counted) :]
+        self.passage_total, self.context_total = len(counted), len(aside)
+        if not whole and self.current in counted[:PASSAGES] + aside[:PASSAGES]:
+            counted, aside = counted[:PASSAGES], aside[:PASSAGES]
+        self.passages, self.context = self._entries(counted), self._entries(aside)
+        self.cut_short = len(counted) + len(aside) < len(cited)
+
+    def _is_new(self, citation: Citation) -> bool:
+        return any(link.is_new_to(self.act) for link in citation.links)
+
+    def _entries(self, cited: list[Citation]) -> list[Entry]:
+        names = sorted([self.act.name, *self.act.aliases], key=len, reverse=True)
+        named = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b", re.IGNORECASE)
+        return [
+            Entry(
+                one,
+                self._is_new(one),
+                one is self.current,
+                self._support_of(one).reasoning,
+                named.split(one.quote.text),
+            )
+            for one in cited
+        ]
+
+    def _support_of(self, citation: Citation) -> Support:
+        found = (support for link in citation.links for support in self._support[link.pk])
+        return max(found, default=Support(True, False, 0, "Selected by a reviewer."))
+
+    @cached_property
+    def _support(self) -> dict[int, list[Support]]:
+        rows = ExtractedPassage.objects.filter(
+            mention__evidence__act=self.act, mention__evidence__passage=F("passage")
+        ).values_list(
+            "mention__evidence",
+            "mention__set_aside",
+            "mention__named",
+            "confidence",
+            "mention__reasoning",
+        )
+        support = defaultdict(list)
+        for link, set_aside, named, confidence, reasoning in rows:
+            support[link].append(Support(not set_aside, named, confidence, reasoning))
+        return support
+
+    @cached_property
+    def unlocated(self) -> list[Evidence]:
+        """Mentions whose quote is nowhere in the document."""
+        return list(self.act.evidence.shown().filter(passage=None).select_related("document"))
+
+    @cached_property
+    def removed(self) -> list[Document]:
+        """The removed documents that took evidence with them."""
+        links = self.act.evidence.filter(
+            Evidence.COUNTS, document__status=Document.Status.WITHDRAWN
+        )
+        return list(Document.objects.filter(pk__in=links.values("document")))
+
+    @cached_property
+    def blind(self) -> bool:
+        return blinding.is_blind(self.act, self.user)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        if not self.act.last_decision:
+            return []
+        verdicts = self.act.verdicts.select_related("by").order_by("at")
+        return list(verdicts.filter(by=self.user) if self.blind else verdicts)
+
+    @cached_property
+    def lookalikes(self) -> list[Act]:
+        return alike(self.act, LOOKALIKES)
+
+    @cached_property
+    def history(self) -> dict[str, Any]:
+        decisions = decisions_on(self.act)
+        # Most acts that are opened have none, and working out what is hidden takes a while.
+        latest = list(history(decisions, self.user)[: DECISIONS + 1]) if decisions.exists() else []
+        return {"decisions": latest[:DECISIONS], "longer": len(latest) > DECISIONS}

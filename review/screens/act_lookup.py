@@ -1,0 +1,82 @@
+"""Finds the act that a person means: by what they type, or by its likeness to another."""
+
+import re
+
+from django.db.models import Case, F, Q, When
+from django.db.models.functions import Abs
+
+from extraction.errors import Refused
+from extraction.grouping.possible_duplicates import REMEMBERED, Listed, learn, lookalikes
+from extraction.models import Corpus
+from review.models import Act
+from review.models.acts import ActQuerySet
+
+OFFERS = 8
+MOST_WORDS = 12
+
+
+def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
+    found = corpus.acts.in_bulk([pk for pk in ids if pk.isalnum()])
+    if found.keys() != set(ids):
+        raise Refused("Choose an act from the list.")
+    return [found[pk] for pk in dict.fromkeys(ids)]
+
+
+def act_in(corpus: Corpus, act_id: str) -> Act:
+    return acts_in(corpus, [act_id])[0]
+
+
+def named(acts: ActQuerySet, typed: str) -> ActQuerySet:
+    """The acts with every typed word in their name, aliases, package or year."""
+    for word in typed.split()[:MOST_WORDS]:
+        anywhere = Q(name__icontains=word) | Q(aliases__icontains=word) | Q(package__icontains=word)
+        if not word.isascii():
+            # SQLite ignores case only in ASCII.
+            anywhere |= Q(name__iregex=re.escape(word))
+        if re.fullmatch(r"[0-9]{4}", word):
+            anywhere |= Q(year=int(word))
+        acts = acts.filter(anywhere | Q(pk=word))
+    return acts
+
+
+def alike(act: Act, limit: int) -> list[Act]:
+    """The acts to offer as "Same act?"."""
+    if not (year := act.year or _first_reported(act)):
+        return []
+    near = act.corpus.acts.offered().filter(Q(year__range=(year - 1, year + 1)) | Q(year=None))
+    rows = near.values_list("pk", "name", "year", "aliases", "topics")
+    ids = lookalikes(
+        Listed(act.pk, act.name, act.year, tuple(act.aliases), tuple(act.topics)),
+        (
+            Listed(pk, name, year, tuple(also), tuple(topics))
+            for pk, name, year, also, topics in rows
+        ),
+        limit,
+    )
+    # With the act itself, so that the number of queries is the same when nothing is alike.
+    found = Act.objects.in_bulk([*ids, act.pk])
+    return [found[pk] for pk in ids]
+
+
+def learn_names() -> None:
+    """For a server's start, so that the first act opened in each year is as quick as the rest."""
+    for name, aliases in Act.objects.offered().values_list("name", "aliases")[:REMEMBERED]:
+        learn(name, tuple(aliases))
+
+
+def _first_reported(act: Act) -> int | None:
+    years = act.evidence.exclude(document__year=None).values_list("document__year", flat=True)
+    return years.order_by("document__year").first()
+
+
+def choices(
+    corpus: Corpus, typed: str, *, year: int | None, besides: Act | None = None
+) -> list[Act]:
+    """Acts to pick from, the likeliest first."""
+    first = alike(besides, OFFERS) if besides and not typed else []
+    acts = named(corpus.acts.live(), typed) if typed else corpus.acts.offered()
+    acts = acts.exclude(pk__in=[act.pk for act in (*first, besides) if act])
+    fit = Case(When(name__iexact=typed, then=0), When(status__in=Act.OFFERED, then=1), default=2)
+    distance = Abs(F("year") - (year or 0)).asc(nulls_last=True)
+    nearest = acts.order_by(fit, distance, "name", "pk")
+    return [*first, *nearest[: OFFERS - len(first)]]

@@ -1,0 +1,120 @@
+"""Draws the desk. The queue, the act and its page come in one reply, so they always agree."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Left
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+from django.utils.safestring import SafeString, mark_safe
+from django_htmx.http import push_url, replace_url
+
+from extraction.access import Request, User
+from extraction.models import Corpus, Document
+from extraction.models.documents import KEY_LENGTH
+from review.models import Act, Verdict
+from review.screens.act_detail import Dossier
+from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_standing
+from review.screens.reader import Reader, open_reader
+
+
+def queue_of(request: Request) -> Queue:
+    return Queue(request.corpus, request.user, Filters.read(request.GET))
+
+
+def draw_desk(
+    request: Request,
+    act_id: str | None,
+    *,
+    queue: Queue | None = None,
+    passage: int | None = None,
+    status: int = 200,
+    **extra: Any,
+) -> HttpResponse:
+    corpus, queue = request.corpus, queue or queue_of(request)
+    # Read before the act, so that a decision made in between counts as unseen.
+    seen = queue.moment
+    act = with_standing(corpus.acts.live(), request.user).filter(pk=act_id).first()
+    # A split may take any of the passages.
+    whole = "whole" in request.GET or extra.get("form") == "split"
+    dossier = Dossier(act, request.user, passage, whole) if act else None
+    home, query = queue.home, queue.suffix
+    context = {
+        "act": act,
+        "standing": STATUSES[act.standing] if act else "",
+        "dossier": dossier,
+        "queue": queue,
+        "page": queue.around(act),
+        "progress": queue.progress(),
+        "reader": _reader(corpus, dossier, queue.filters),
+        "reasons": Verdict.Reason.choices,
+        "home": home,
+        "here": f"{home}{act.pk}/" if act else home,
+        "query": query,
+        "seen": seen,
+        "signed": f"?{queue.filters.query}&seen={seen}",
+        **extra,
+    }
+    if request.htmx:
+        response = render(request, "checkpoint/panes.html", context, status=status)
+        _address(request, response, queue.filters, f"{context['here']}{query}")
+    else:
+        context |= _options(corpus, queue.filters)
+        response = render(request, "checkpoint/checkpoint.html", context, status=status)
+    add_never_cache_headers(response)
+    return response
+
+
+def _address(request: Request, response: HttpResponse, filters: Filters, url: str) -> None:
+    """Make each step one that Back retraces, but not each letter of a search."""
+    current = urlsplit(request.htmx.current_url or "")
+    before = Filters.read(QueryDict(current.query))
+    typing = before.q and filters.q != before.q and replace(before, q=filters.q) == filters
+    same = (current.path, before) == (urlsplit(url).path, filters)
+    (replace_url if typing or same else push_url)(response, url)
+
+
+def _reader(corpus: Corpus, dossier: Dossier | None, filters: Filters) -> Reader | None:
+    if dossier and dossier.current:
+        quote = dossier.current.quote
+        return open_reader(quote.document, quote.page, quote.anchor)
+    if dossier and dossier.unlocated:
+        return open_reader(dossier.unlocated[0].document, 1)
+    documents = corpus.documents.filter(status=Document.Status.READY, page_count__gt=0)
+    document = documents.filter(sha256__startswith=filters.document).order_by("year").first()
+    return open_reader(document, 1) if document else None
+
+
+def _options(corpus: Corpus, filters: Filters) -> dict[str, Any]:
+    # Members are listed whether or not they have judged, which under blind review would tell.
+    judged = Exists(Verdict.objects.filter(by=OuterRef("pk"), act__corpus=corpus))
+    people = User.objects.filter(Q(pk__in=corpus.memberships.values("user")) | judged)
+    return {
+        "statuses": STATUSES.items(),
+        "sorts": SORTS.items(),
+        "documents": _document_options(corpus, filters.document),
+        "reviewers": people.order_by("username").values_list("username", flat=True),
+    }
+
+
+def _document_options(corpus: Corpus, chosen: str) -> SafeString:
+    """Not in the template, which is slow over an archive's hundreds."""
+    documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("year", "name")
+    rows = documents.values_list(Left("sha256", KEY_LENGTH), "year", "title", "name")
+    return mark_safe(
+        "".join(
+            f'<option value="{key}"{" selected" * (key == chosen)}>'
+            f"{year or ''} {escape(title or name)}</option>"
+            for key, year, title, name in rows
+        )
+    )
+
+
+def survivor_id(act: Act) -> str | None:
+    """The act to show for this one, which may have been merged away or unmade."""
+    survivor = act.survivor()
+    return None if survivor.status == Act.Status.GONE else survivor.pk

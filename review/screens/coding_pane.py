@@ -1,0 +1,132 @@
+"""What the middle pane of the coding screen shows one person about one act."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q
+
+from extraction.access import User
+from review.coding import agreement
+from review.coding.citations import Cited, Shelf
+from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
+from review.coding.forms import initial_of
+from review.coding.status import Standing, standing_of, standings, unfinished
+from review.decisions.blinding import is_blind
+from review.method.entries import EntryError
+from review.models import Act, Decision
+from review.models.shocks import Coding, Shock, Suggestion
+from review.screens import shock_preview
+from review.series.current import Line, lines_of
+from review.suggestions import tasks
+
+
+@dataclass(frozen=True)
+class Card:
+    """A shock, in words and by quarter."""
+
+    shock: Shock
+    headline: str
+    results: list[shock_preview.Result]
+    sources: list[Cited]
+
+    @classmethod
+    def of(cls, shock: Shock, shelf: Shelf) -> "Card":
+        results = shock_preview.results(shock.changes())
+        return cls(shock, shock_preview.headline(shock), results, shelf.cite(shock.sources))
+
+
+class Coder:
+    def __init__(self, act: Act, user: User, *, administrator: bool) -> None:
+        self.act, self._user, self._administrator = act, user, administrator
+        self.standing = standing_of(act)
+        # That an act has been coded would tell its second reviewer that the first accepted it.
+        self._blind = is_blind(act, user)
+        if self._blind:
+            self.standing.codings = {}
+        self.coding = self.standing.shown_to(user)
+        self.closed = self.standing.closed_to(user, administrator=administrator)
+        self.shelf = Shelf(act.corpus)
+
+    def _cards(self, coding: Coding | None) -> list[Card]:
+        cards = [Card.of(shock, self.shelf) for shock in (coding.loaded if coding else ())]
+        return sorted(cards, key=lambda card: card.results[0].quarter)
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return self._cards(self.coding)
+
+    def shock(self, key: str) -> Shock | None:
+        return next((card.shock for card in self.cards if card.shock.key == key), None)
+
+    @property
+    def rivals(self) -> list[tuple[Coding, list[Card]]]:
+        """The two independent codings, once neither is hidden."""
+        return [(coding, self._cards(coding)) for coding in self.standing.pair or ()]
+
+    @property
+    def differences(self) -> str:
+        if not (pair := self.standing.pair):
+            return ""
+        found = agreement.differences(pair[0].changes(), pair[1].changes())
+        return " and ".join(found) or "how the amounts are shared out"
+
+    @cached_property
+    def suggestion(self) -> Suggestion | None:
+        return None if self._blind else self.act.suggestions.order_by("pk").last()
+
+    @cached_property
+    def suggested(self) -> tasks.Shown | None:
+        done = self.act.suggestions.filter(state=Suggestion.State.DONE).order_by("pk").last()
+        return tasks.Shown(done, self.shelf) if done and not self._blind else None
+
+    def initial(self, editing: Shock | None, suggested: dict[str, Any]) -> dict[str, Any]:
+        if editing:
+            return initial_of(editing, self.shelf)
+        dates = {name: getattr(self.coding, name, "") for name in ACT_DATES}
+        given = {name: value for name, value in suggested.items() if value}
+        known = {name: value for name, value in dates.items() if value}
+        return {"currency": usual_currency(self.act.corpus)} | given | known
+
+    def moved_by(self, shock: Shock, editing: Shock | None) -> list[Card]:
+        """The act's other shocks that saving this one's dates would change."""
+        dates, moved = retimed(self.coding, shock, editing), []
+        for card in self.cards:
+            if self.coding and card.shock != editing:
+                after = Shock(**card.shock.content() | inherited(self.coding, card.shock, dates))
+                with suppress(EntryError):  # saving refuses it, with the cause
+                    if after.changes() != card.shock.changes():
+                        moved.append(Card.of(after, self.shelf))
+        return moved
+
+    @cached_property
+    def _neighbours(self) -> list[Standing]:
+        """Accepted acts from about the same years."""
+        acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=self.act.pk)
+        if year := self.act.year:
+            acts = acts.filter(Q(year__range=(year - 2, year + 2)) | Q(year=None))
+        return standings(self.act.corpus, acts)
+
+    @property
+    def destinations(self) -> list[Act]:
+        return [standing.act for standing in self._neighbours]
+
+    def alongside(self, shock: Shock) -> list[Line]:
+        """Other acts' shocks in the same quarters, so that one is not entered twice."""
+        quarters = {change.quarter for change in shock.changes()}
+        return [line for line in lines_of(self._neighbours) if line.change.quarter in quarters]
+
+    @cached_property
+    def next_act(self) -> Act | None:
+        for standing in unfinished(self.act.corpus, after=self.act):
+            if standing.needs(self._user, administrator=self._administrator):
+                return standing.act
+        return None
+
+    @cached_property
+    def undoable(self) -> Decision | None:
+        own = self.act.decisions.filter(
+            kind__in=("code", "adjudicate_coding"), by=self._user, undone_by=None
+        )
+        return own.order_by("pk").last()

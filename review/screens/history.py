@@ -1,0 +1,57 @@
+"""The decisions that a person may read, and those that they may undo."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from extraction.access import Request, User
+from extraction.errors import Refused
+from extraction.models import Role
+from review.agreement import reviewers
+from review.decisions import blinding
+from review.decisions.undo import undo
+from review.models import Act, Decision
+
+DESK_KINDS = (
+    *("accept", "reject", "defer", "rename", "merge", "split", "add"),
+    *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
+)
+"""What the desk's undo key reaches. Work done on other screens is undone from the log."""
+ADMINISTRATORS_KINDS = (
+    "adjudicate",
+    "adjudicate_coding",
+    reviewers.KIND,
+    "second_coding",
+    "coverage",
+)
+"""What only an administrator can do, and so undo."""
+
+
+def decisions_on(act: Act) -> QuerySet[Decision]:
+    """With those on the acts merged into it, which are the homes of its evidence."""
+    links = Decision.acts.through.objects
+    own, absorbed = Q(act=act), Q(act__in=act.evidence.values("home"))
+    return Decision.objects.filter(pk__in=links.filter(own | absorbed).values("decision"))
+
+
+def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
+    """Newest first, each with `undone`, and `reserved` if only an administrator may undo it."""
+    undone = Exists(Decision.objects.filter(undoes=OuterRef("pk")))
+    shown = blinding.visible(decisions, user).select_related("by").defer("changes")
+    return shown.annotate(undone=undone, reserved=Q(kind__in=ADMINISTRATORS_KINDS)).order_by("-pk")
+
+
+def undo_for(request: Request, number: int | None) -> Decision:
+    """Undo the decision with this number, or else the person's own latest at the desk."""
+    decisions = blinding.visible(request.corpus.decisions.all(), request.user)
+    if number is None:
+        decision = decisions.standing().filter(by=request.user, kind__in=DESK_KINDS).last()
+    else:
+        decision = decisions.filter(pk=number).first()
+    if decision is None:
+        raise Refused(
+            "You have nothing left to undo." if number is None else "There is no such decision."
+        )
+    if decision.kind in ADMINISTRATORS_KINDS and request.role != Role.ADMINISTRATOR:
+        raise Refused("Only an administrator can undo an adjudication or a change of protocol.")
+    if decision.kind == reviewers.KIND:
+        return reviewers.undo_setting(corpus=request.corpus, by=request.user, decision=decision)
+    return undo(decision=decision, by=request.user)

@@ -1,0 +1,241 @@
+"""The list of acts that one person works through: its filters, its order and their progress."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
+from django.http import QueryDict
+from django.urls import reverse
+
+from extraction.access import User
+from extraction.models import Corpus
+from review.decisions.blinding import blind_acts
+from review.evaluation.precision_sample import sampled_acts
+from review.models import Act, Evidence, Ledger, Verdict
+from review.models.acts import ActQuerySet
+from review.screens.act_lookup import named
+from review.screens.forms import text_in
+
+Standings = Mapping[str, str]
+
+
+@dataclass
+class Listing:
+    """Threads share it, so its moment and standings are replaced together and never edited."""
+
+    _latest: tuple[int, Standings] | None = None
+
+    def at(self, moment: int) -> Standings | None:
+        latest = self._latest
+        return latest[1] if latest and latest[0] == moment else None
+
+    def keep(self, moment: int, standings: Standings) -> None:
+        """Read the moment first, so that the standings are at least as recent."""
+        self._latest = moment, standings
+
+
+def listing_of(corpus: Corpus, user: User) -> Listing:
+    return _listing(corpus.pk, corpus.created_at, user.pk)
+
+
+@lru_cache(maxsize=64)
+def _listing(corpus: int, created_at: datetime, user: int) -> Listing:
+    return Listing()
+
+
+PAGE = 40
+UNDECIDED = "undecided"
+STATUSES = {
+    "": "Any status",
+    UNDECIDED: "Undecided",
+    "accepted": "Accepted",
+    "rejected": "Rejected",
+    "deferred": "Deferred",
+    "new": "With new evidence",
+    "second": "For my second review",
+    "disputed": "Disputed",
+    "set_aside": "Set aside",
+}
+SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
+_FIRST = {"confidence": [F("confidence").desc(nulls_last=True)], "doubt": [F("doubt").desc()]}
+
+
+@dataclass(frozen=True)
+class Filters:
+    q: str = ""
+    status: str = ""
+    year: str = ""
+    document: str = ""
+    reviewer: str = ""
+    sort: str = ""
+    sample: str = ""
+
+    @classmethod
+    def read(cls, values: QueryDict) -> "Filters":
+        given = {name: text_in(values, name)[:200] for name in asdict(cls())}
+        if given["status"] == Act.Status.PROPOSED:
+            given["status"] = UNDECIDED
+        for name, known in (("status", STATUSES), ("sort", SORTS)):
+            if given[name] not in known:
+                given[name] = ""
+        return cls(**given)
+
+    @cached_property
+    def query(self) -> str:
+        return urlencode({name: value for name, value in asdict(self).items() if value})
+
+    @property
+    def narrow(self) -> bool:
+        return self != Filters(sort=self.sort)
+
+
+def with_standing(acts: ActQuerySet, user: User) -> QuerySet[Any]:
+    """Adds `standing`: where each act stands for this person, giving no hidden verdict away."""
+    return acts.annotate(standing=_standing(user.pk))
+
+
+@lru_cache(maxsize=64)
+def _standing(user: int) -> Case:
+    own = Verdict.objects.filter(act=OuterRef("pk"), by=user).order_by("-at").values("value")[:1]
+    return Case(
+        When(
+            review_state=Act.ReviewState.AWAITING_SECOND,
+            then=Coalesce(Subquery(own), Value(UNDECIDED)),
+        ),
+        When(review_state=Act.ReviewState.DISPUTED, then=Value("disputed")),
+        When(status=Act.Status.PROPOSED, then=Value(UNDECIDED)),
+        default=F("status"),
+    )
+
+
+class Queue:
+    def __init__(self, corpus: Corpus, user: User, filters: Filters) -> None:
+        self.corpus, self.user, self.filters = corpus, user, filters
+        # What a filter lets through can change with no decision, as when a document is removed.
+        self._listing = listing_of(corpus, user) if filters == Filters() else Listing()
+        self.home = reverse("review", args=[corpus.slug])
+        self.suffix = f"?{filters.query}".rstrip("?")
+
+    @cached_property
+    def moment(self) -> int:
+        """The ledger's, from before any act was read."""
+        return Ledger.now(self.corpus)
+
+    @cached_property
+    def standings(self) -> Standings:
+        """Of every act in the queue, in order."""
+        if (kept := self._listing.at(self.moment)) is not None:
+            return kept
+        first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
+        ordered = self._filtered.order_by(*first, by_year, "name", "pk")
+        standings = dict(ordered.values_list("pk", "standing"))
+        self._listing.keep(self.moment, standings)
+        return standings
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return list(self.standings)
+
+    def opening(self) -> str | None:
+        """The first undecided act; or the first of all, for someone who asked for those."""
+        first = next(iter(self.ids), None) if self.filters.narrow else None
+        return self._first_undecided(self.ids) or first
+
+    def after(self, act: Act, decided: set[str]) -> str | None:
+        """Where a verdict leads. Ask before it is given, while the act is still in its place."""
+        index = self.ids.index(act.pk) if act.pk in self.standings else -1
+        later = [pk for pk in self.ids[index + 1 :] if pk not in decided]
+        earlier = [pk for pk in self.ids[: index + 1] if pk not in decided]
+        if later and act.pk in decided and self.standings.get(act.pk) != UNDECIDED:
+            return later[0]
+        return self._first_undecided(later + earlier)
+
+    def reread(self, ids: set[str]) -> None:
+        """Catch up with a verdict on these acts, which is quicker than listing all of them anew."""
+        before, then = self.standings, self.moment
+        del self.moment, self.standings, self.ids
+        if self.moment != then + 1:
+            return
+        now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "standing"))
+        if now.keys() <= before.keys():
+            standings = {**before, **now}
+            for pk in ids - now.keys():
+                standings.pop(pk, None)
+            self._listing.keep(self.moment, standings)
+
+    def _first_undecided(self, ids: list[str]) -> str | None:
+        return next((pk for pk in ids if self.standings[pk] == UNDECIDED), None)
+
+    def around(self, act: Act | None) -> dict[str, Any]:
+        """The page of the queue that holds this act, and the ids that lead away from it."""
+        index = self.ids.index(act.pk) if act and act.pk in self.standings else -1
+        start = max(index, 0) // PAGE * PAGE
+        shown = self.ids[start : start + PAGE]
+        rows = Act.objects.filter(pk__in=shown).values("id", "name", "year", "new_evidence")
+        by_id = {row["id"]: row for row in rows}
+        places = {
+            "previous": index - 1 if act else len(self.ids) - 1,
+            "next": index + 1,
+            "earlier": start - PAGE,
+            "later": start + PAGE,
+        }
+        return {
+            "rows": [by_id[pk] | self._marks(pk, act) for pk in shown],
+            "first": start + 1,
+            "last": start + len(shown),
+            **{name: self.ids[at] for name, at in places.items() if 0 <= at < len(self.ids)},
+        }
+
+    def _marks(self, pk: str, open_act: Act | None) -> dict[str, Any]:
+        return {
+            "standing": self.standings[pk],
+            "label": STATUSES[self.standings[pk]],
+            "current": open_act is not None and pk == open_act.pk,
+            "url": f"{self.home}{pk}/{self.suffix}",
+        }
+
+    def progress(self) -> dict[str, int]:
+        """Over the whole corpus, whatever the filters."""
+        whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
+        counts = Counter(whole.standings.values())
+        done = counts.total() - counts[UNDECIDED] - counts["deferred"]
+        return {**counts, "total": counts.total(), "done": done}
+
+    @cached_property
+    def _filtered(self) -> QuerySet[Any]:
+        filters = self.filters
+        acts = named(self.corpus.acts.live(), filters.q)
+        if filters.year:
+            acts = acts.filter(_years(filters.year))
+        if filters.document:
+            links = Evidence.objects.filter(document__sha256__startswith=filters.document)
+            links = links.shown() if filters.status == "set_aside" else links.counted()
+            acts = acts.filter(pk__in=links.filter(document__corpus=self.corpus).values("act"))
+        if filters.reviewer:
+            verdicts = Verdict.objects.filter(by__username=filters.reviewer)
+            if filters.reviewer != self.user.get_username():
+                verdicts = verdicts.exclude(act__in=blind_acts(self.user))
+            acts = acts.filter(pk__in=verdicts.values("act"))
+        if filters.sample:
+            acts = acts.filter(pk__in=sampled_acts(self.corpus).values("pk"))
+        if filters.status == "second":
+            acts = acts.filter(pk__in=blind_acts(self.user))
+        # Someone who looks for an act by name must learn that it was set aside.
+        unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
+        wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
+        status = wanted.get(filters.status, Q(standing=filters.status))
+        return with_standing(acts, self.user).filter(status)
+
+
+def _years(typed: str) -> Q:
+    """A year, a range such as 1960-1969, or "none"."""
+    if match := re.fullmatch(r"([0-9]{4})(?:\s*[-–]\s*([0-9]{4}))?", typed):
+        return Q(year__range=(int(match[1]), int(match[2] or match[1])))
+    return Q(year=None) if typed.lower() == "none" else Q(pk__in=[])

@@ -1,0 +1,197 @@
+"""Pages as the reader draws them: every word selectable, a passage and search words marked."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from itertools import groupby
+
+from django.utils.safestring import SafeString, mark_safe
+
+from extraction.extractors.sentences import sentences_of
+from extraction.lexicon.countries import load_language
+from extraction.models import Document, Page, Reading
+from extraction.parsing.cleaned_text import ASIDE, Place, Span, View
+from extraction.parsing.layout.word_boxes import Box, Word, rectangles, unpack
+from extraction.parsing.markup.pagination import HEADING_GAP
+from extraction.parsing.markup.paragraphs import CELL_DIVIDER
+from extraction.passages import Anchor
+from extraction.search.query import Query
+
+Range = tuple[int, int]
+MARGIN = 0.025
+MOST_MAGNIFIED = 1.5
+_WORD = re.compile(r"\S+")
+
+
+@dataclass
+class Sheet:
+    page: Page
+    reading: Reading | None
+    passage: list[Range]
+    found: list[Range]
+    sentence_starts: set[int]
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return unpack(self.reading.words) if self.reading else []
+
+    @property
+    def text(self) -> str:
+        return self.reading.text if self.reading else ""
+
+    @property
+    def line_length(self) -> int:
+        """Of a full line, so that the type can be sized to keep the source's own line breaks."""
+        lengths = sorted(len(line) for line in self.text.splitlines() if line.strip())
+        return max(lengths[len(lengths) * 9 // 10] if lengths else 0, 40)
+
+    def frame(self) -> str:
+        """The page's shape, and the zoom at which its print fills the pane."""
+        left = min((word.box.left for word in self.words), default=0)
+        right = max((word.box.right for word in self.words), default=1)
+        fit = min(max(1 / (right - left + 2 * MARGIN), 1), MOST_MAGNIFIED)
+        shape = f"{self.page.width or 612:.1f}/{self.page.height or 792:.1f}"
+        return f"aspect-ratio:{shape};--fit:{fit:.3f};--middle:{(left + right) / 2:.3f}"
+
+    def layer(self) -> SafeString:
+        """Highlights, and unseen words to select, to lay over the page's image."""
+        packed = self.reading.words if self.reading else b""
+        marks = [
+            f'<mark class="{kind}" style="{_placed(box)}"></mark>'
+            for kind, ranges in (("passage", self.passage), ("hit", self.found))
+            for start, end in _joined(ranges, self.text)
+            for box in rectangles(self.text, packed, start, end)
+        ]
+        marks += [
+            f'<mark class="illegible" style="{_placed(Box(*edges))}"></mark>'
+            for edges in self.page.illegible
+        ]
+        words = [
+            self._word(start, end, f' style="{_placed(box)}"') for start, end, box in self.words
+        ]
+        return mark_safe("".join(marks) + " ".join(words))
+
+    def transcript(self) -> SafeString:
+        """The text of a page that has no image, line for line."""
+        return mark_safe(self._marked(0, len(self.text)))
+
+    def paragraphs(self) -> SafeString:
+        """The text of a page that Shockbook made from paragraphs, which flow to fit the pane."""
+        cuts = self.reading.cuts if self.reading else []
+        notes = {start for start, _, kind in cuts if kind == ASIDE}
+        parts = []
+        for match in re.finditer(r"[^\n]+(?:\n[^\n]+)*", self.text):
+            kinds = {
+                "heading": self.text.startswith(HEADING_GAP, match.end()),
+                "cells": CELL_DIVIDER in match[0],
+                "footnote": match.start() in notes,
+            }
+            classes = " ".join(kind for kind, is_so in kinds.items() if is_so)
+            parts.append(f'<p class="{classes}">{self._marked(*match.span())}</p>')
+        return mark_safe("".join(parts))
+
+    def _marked(self, position: int, stop: int) -> str:
+        parts = []
+        words = (match.span() for match in _WORD.finditer(self.text, position, stop))
+        for kind, run in groupby(words, lambda word: self._kind(*word)):
+            for index, (start, end) in enumerate(run):
+                parts.append(self.text[position:start])
+                if kind and not index:
+                    parts.append(f'<mark class="{kind}">')
+                parts.append(self._word(start, end))
+                position = end
+            parts.append("</mark>" if kind else "")
+        return "".join(parts)
+
+    def _kind(self, start: int, end: int) -> str:
+        for kind, ranges in (("passage", self.passage), ("hit", self.found)):
+            for first, last in ranges:
+                if first < end and start < last:
+                    return kind
+        return ""
+
+    def _word(self, start: int, end: int, attributes: str = "") -> str:
+        if not self.sentence_starts.isdisjoint(range(start, end)):
+            attributes += " data-opens"
+        if kind := self._kind(start, end):
+            attributes += f" data-in-{kind}"
+        text = escape(self.text[start:end])
+        return f'<span data-start="{start}" data-end="{end}"{attributes}>{text}</span>'
+
+
+def readings_for(
+    document: Document, numbers: Iterable[int], anchor: Anchor | None
+) -> list[Reading]:
+    """Of each page, the reading that the anchor names, or else the current one."""
+    named = {}
+    if anchor:
+        named = {anchor.place.last_page: anchor.last_reading, anchor.place.page: anchor.reading}
+    rows = Reading.objects.filter(page__document=document, page__number__in=numbers)
+    chosen = {}
+    for reading in rows.select_related("page").defer("layout_cuts").order_by("-current"):
+        number = reading.page.number
+        if number not in chosen or named.get(number) == reading.number:
+            chosen[number] = reading
+    return [reading for _, reading in sorted(chosen.items())]
+
+
+def holds(readings: Sequence[Reading], anchor: Anchor) -> bool:
+    """Whether these are the anchor's readings, as far as they are of its pages."""
+    page, start, last_page, end = anchor.place
+    ends = (page, anchor.reading, start), (last_page, anchor.last_reading, end)
+    return (page, start) < (last_page, end) and all(
+        reading.number == named and offset <= len(reading.text)
+        for number, named, offset in ends
+        for reading in readings
+        if reading.page.number == number
+    )
+
+
+def sheets(
+    pages: Sequence[Page],
+    readings: Sequence[Reading],
+    place: Place | None,
+    query: str,
+    language: str,
+) -> list[Sheet]:
+    view = View([reading.page_text() for reading in readings])
+    passage = list(view.spans(*view.locate(place))) if place else []
+    if place and not passage and place.page == place.last_page:
+        # A person may select a heading, which cleaning hides altogether.
+        passage = [Span(place.page, place.start, place.end)]
+    hits = Query.parse(query).spans(view.text) if query else []
+    found = [span for hit in hits for span in view.spans(*hit)]
+    sentences = sentences_of(view, load_language(language or "en"))
+    openings = [span for start, _ in sentences for span in view.spans(start, start + 1)]
+    by_page = {reading.page_id: reading for reading in readings}
+    return [
+        Sheet(
+            page,
+            by_page.get(page.pk),
+            _on(page, passage),
+            _on(page, found),
+            {start for start, _ in _on(page, openings)},
+        )
+        for page in pages
+    ]
+
+
+def _on(page: Page, spans: Iterable[Span]) -> list[Range]:
+    return [(span.start, span.end) for span in spans if span.page == page.number]
+
+
+def _joined(ranges: Iterable[Range], text: str) -> list[Range]:
+    """Ranges that only a hyphen or white space parts are one, so that no word is marked twice."""
+    joined: list[Range] = []
+    for start, end in sorted(ranges):
+        if joined and not text[joined[-1][1] : start].strip("-\u00ad \n"):
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _placed(box: Box) -> str:
+    return f"inset:{box.top:.2%} {1 - box.right:.2%} {1 - box.bottom:.2%} {box.left:.2%}"

@@ -1,0 +1,68 @@
+"""Shocks in words and by quarter, as a coder checks them before and after saving."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from review.method import timing
+from review.method.entries import Change
+from review.method.sizes import signed
+from review.method.terms import Basis, Instrument, Motivation, Move, Unit
+from review.models.shocks import Shock
+from review.series import quarterly
+
+
+@dataclass(frozen=True)
+class Result:
+    quarter: str
+    amount: str
+    with_retroactive: str
+    """Empty unless the shock has a retroactive part."""
+    motivation: Motivation
+
+
+def amount_of(change: Change) -> str:
+    if change.amount is None:
+        return f"{'+' if change.direction > 0 else '−'} unknown"
+    return signed(change.amount)
+
+
+def results(changes: Sequence[Change]) -> list[Result]:
+    """One shock's quarters, by the arithmetic of the exported series."""
+    retroactive = any(change.retroactive for change in changes)
+    found = []
+    for point in quarterly.series(changes, quarterly.coverage(changes), {}):
+        for motive in Motivation:
+            own = next((change for change in point.changes if change.motivation is motive), None)
+            total = point.with_retroactive(motive) or Decimal(0)
+            if own or total:
+                amount = amount_of(own) if own else "0"
+                found.append(
+                    Result(str(point.quarter), amount, signed(total) * retroactive, motive)
+                )
+    return found
+
+
+def headline(shock: Shock) -> str:
+    """`Tax cut of 6.7 + 1.7 billion at an annual rate`"""
+    instrument = Instrument(shock.instrument)
+    move = Move.of(instrument, shock.direction)
+    change = move.label if move else "Change"
+    if instrument not in (Instrument.UNSPECIFIED_TAX, Instrument.SPENDING):
+        change += f" ({instrument.label.lower()})"
+    if not shock.figures:
+        return f"{change} of unknown size"
+    return f"{change} of {shock.figures} {Unit(shock.unit).label} {Basis(shock.basis).label}"
+
+
+def reasoning(shock: Shock) -> str:
+    entry = shock.entry()
+    rule = timing.explain(entry.signed, entry.effective)
+    words = [rule]
+    if entry.quarter:
+        words = [f"Dated {entry.quarter} by you.", f"By the rule: {rule}" if rule else ""]
+    if entry.basis is Basis.ONE_OFF:
+        words.append("A one-off sum counts fourfold, and is reversed next quarter.")
+    elif entry.months != 12:
+        words.append(f"The figure is scaled from {entry.months} months to 12.")
+    return " ".join(filter(None, words))

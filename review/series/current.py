@@ -1,0 +1,188 @@
+"""A corpus's shocks as they stand now, their series, and what a user of them should be told."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import groupby
+
+from extraction.errors import Refused
+from extraction.models import Corpus, Document
+from extraction.spreadsheets.periods import Quarter
+from review.coding.status import Standing, State, accepted, standings
+from review.method.entries import Change
+from review.method.sizes import signed
+from review.method.terms import Instrument
+from review.models import Act, Protocol
+from review.models.shocks import Gdp, Shock
+from review.screens.shock_preview import amount_of
+from review.series import double_counting, quarterly
+
+TAXES = "taxes"
+SCOPES = {TAXES: "All taxes"} | {one.value: one.label for one in Instrument}
+"""What a series can cover."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A row of the shocks table."""
+
+    act: Act
+    shock: Shock
+    change: Change
+
+    @property
+    def id(self) -> str:
+        return self.shock.key + "-2" * self.change.second_motive + "-end" * self.change.reversal
+
+    @property
+    def amount(self) -> str:
+        return amount_of(self.change)
+
+    @property
+    def retroactive(self) -> str:
+        part = self.change.retroactive
+        return "unknown" if part is None else signed(part) if part else ""
+
+    def within(self, scope: str) -> bool:
+        return self.change.instrument.is_tax if scope == TAXES else self.change.instrument == scope
+
+
+def lines_of(coded: Iterable[Standing]) -> list[Line]:
+    found = [
+        Line(standing.act, shock, change)
+        for standing in coded
+        if (coding := standing.counted)
+        for shock in coding.loaded
+        for change in shock.changes()
+    ]
+    return sorted(found, key=_order)
+
+
+def _order(line: Line) -> tuple[object, ...]:
+    act, change = line.act, line.change
+    size = change.amount or 0, change.direction
+    return (
+        change.quarter,
+        act.year or 0,
+        act.name,
+        change.motivation,
+        size,
+        change.instrument,
+        line.id,
+    )
+
+
+class Dataset:
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.standings = accepted(corpus)
+        self.lines = lines_of(self.standings)
+        self.protocol = Protocol.of(corpus)
+
+    @cached_property
+    def gdp(self) -> dict[Quarter, Decimal]:
+        return Gdp.of(self.corpus)
+
+    @cached_property
+    def left_out(self) -> list[Line]:
+        """The shocks of acts that were coded, and have since been rejected or put back."""
+        acts = self.corpus.acts.live().exclude(status=Act.Status.ACCEPTED)
+        # Naming one that awaits its second review would show that the first accepted it.
+        acts = acts.exclude(review_state=Act.ReviewState.AWAITING_SECOND)
+        return lines_of(standings(self.corpus, acts.filter(codings__isnull=False).distinct()))
+
+    @property
+    def currency(self) -> str:
+        used = {line.shock.currency: line.act for line in self.lines if line.shock.currency}
+        if len(used) > 1:
+            listed = " and ".join(f"{code} (“{act}”)" for code, act in sorted(used.items()))
+            raise Refused(f"The shocks mix currencies: {listed}. Convert them to one.")
+        return min(used, default="")
+
+    def coverage(self, scope: str = TAXES) -> quarterly.Coverage | None:
+        """Undeclared, it is that of all taxes or of spending: one says nothing of the other."""
+        side = scope if scope == Instrument.SPENDING else TAXES
+        start, end = (
+            Quarter.from_label(label) if label else None
+            for label in (self.protocol.coverage_start, self.protocol.coverage_end)
+        )
+        return quarterly.coverage(
+            [one.change for one in self.lines if one.within(side)], start, end
+        )
+
+    def points(self, scope: str = TAXES) -> list[quarterly.Point]:
+        _ = self.currency
+        changes = [line.change for line in self.lines if line.within(scope)]
+        return quarterly.series(changes, self.coverage(scope), self.gdp)
+
+    def coding_warnings(self) -> list[str]:
+        every = [(standing.act, standing.state) for standing in self.standings]
+
+        def named(*states: State) -> list[Act]:
+            return [act for act, state in every if state in states]
+
+        problems = {
+            "Not yet coded, so missing from the series": named(State.UNCODED),
+            "Coding is not finished": named(State.STARTED),
+            "Left out until second coding is settled": named(State.AWAITING_SECOND, State.DISPUTED),
+            "Merged with shocks in the same quarter, which may be doubled": named(
+                State.OVERLAPPING
+            ),
+            "The same shock as another act, which may be doubled": double_counting.twins(
+                self.lines
+            ),
+            "Coded but no longer accepted, so left out": [*{one.act: 0 for one in self.left_out}],
+        }
+        found = [f"{problem}: {listed(acts)}." for problem, acts in problems.items() if acts]
+        unsettled = Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED
+        if waiting := self.corpus.acts.live().filter(review_state__in=unsettled).count():
+            found.append(f"Left out until second review is settled: {count(waiting, 'act')}.")
+        return found
+
+    def warnings(self, scope: str = TAXES) -> list[str]:
+        found = self.coding_warnings()
+        covered = self.coverage(scope)
+        changes = [line.change for line in self.lines if line.within(scope)]
+        if not changes:
+            found.append(f"No shock is coded for: {SCOPES[scope].lower()}.")
+        if outside := sum(not (covered and covered[0] <= c.quarter <= covered[1]) for c in changes):
+            found.append(f"Outside the declared coverage, so left out: {count(outside, 'shock')}.")
+        if unclear := sum(change.motivation.exogenous is None for change in changes):
+            found.append(f"Of unclear motivation, so in neither series: {count(unclear, 'shock')}.")
+        if covered:
+            found += self._gaps(covered[0].through(covered[1]))
+        return found
+
+    def _gaps(self, quarters: Sequence[Quarter]) -> list[str]:
+        found = []
+        documents = self.corpus.documents.filter(status=Document.Status.READY)
+        read = set(documents.values_list("year", flat=True))
+        if years := {quarter.year for quarter in quarters} - read:
+            found.append(
+                f"No document was published in {spans(years)}. Unless a later one covers that "
+                "time, a zero there may hide an act."
+            )
+        if not self.gdp:
+            found.append("No GDP has been imported, so percentages are empty.")
+        elif years := {quarter.year for quarter in quarters if quarter not in self.gdp}:
+            found.append(f"GDP is missing, so percentages are empty, in: {spans(years)}.")
+        return found
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(acts: Sequence[Act], most: int = 3) -> str:
+    names = ", ".join(f"“{act}”" for act in acts[:most])
+    return f"{count(len(acts), 'act')} ({names}{', …' if len(acts) > most else ''})"
+
+
+def spans(years: Iterable[int]) -> str:
+    """`1950-1953, 1960`"""
+    runs = (
+        [year for _, year in run]
+        for _, run in groupby(enumerate(sorted(years)), lambda pair: pair[1] - pair[0])
+    )
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -1,0 +1,1 @@
+"""Claude's suggestions for coding an act."""

@@ -1,0 +1,111 @@
+"""Asks a model for an act's motivation, timing and size, and lets its samples vote."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+from extraction.extractors.claude.requests import as_data
+from extraction.llm.errors import CutOff
+from extraction.llm.request import Model, Request
+from extraction.llm.validation import answer, answers
+from extraction.llm.voting import Majority, majority
+from review.suggestions.schemas import Motive, Timing
+from review.suggestions.validation import Advice, Checker, Extract, substance
+
+Reply = TypeVar("Reply", Motive, Timing)
+
+SAMPLES = 5
+MOST_CHARACTERS = 240_000
+"""Of sources in one request. Longer material is read in parts first."""
+MOST_TOKENS = 8000
+
+
+@dataclass(frozen=True)
+class Adviser:
+    model: Model
+    title: str
+    """The act's name and year."""
+    extracts: Sequence[Extract]
+
+    @property
+    def _checker(self) -> Checker:
+        return Checker(self.extracts)
+
+    def motivation(self, prompt: str) -> Advice:
+        passages = [n for n, extract in enumerate(self.extracts, 1) if not extract.is_table]
+        vote = self._vote(prompt, Motive, passages, lambda reply: reply.motivation)
+        quotes = [quote for reply in vote.agreeing for quote in reply.quotes]
+        located = self._checker.located(quotes)
+        return {
+            **_tally(vote),
+            "value": vote.agreeing[0].motivation.value,
+            "quotes": located,
+            "flags": [] if located else ["No quote for this motive was found in the passages."],
+        }
+
+    def timing(self, prompt: str) -> Advice:
+        vote = self._vote(prompt, Timing, range(1, len(self.extracts) + 1), substance)
+        # Among samples that agree, the one with the fewest unsupported figures speaks for them.
+        return _tally(vote) | min(
+            map(self._checker.checked, vote.agreeing),
+            key=lambda advice: sum(len(shock["flags"]) for shock in advice["shocks"]),
+        )
+
+    def _vote(
+        self,
+        prompt: str,
+        shape: type[Reply],
+        numbers: Sequence[int],
+        choice: Callable[[Reply], Hashable],
+    ) -> Majority[Reply]:
+        limit = MOST_CHARACTERS
+        while True:
+            try:
+                request = self._request(
+                    prompt, shape, self._narrowed(prompt, shape, numbers, limit)
+                )
+                return majority(partial(answers, self.model, request), choice, SAMPLES)
+            except CutOff:
+                limit = min(limit, sum(len(self.extracts[n - 1].text) for n in numbers)) // 2
+                if limit < max(len(self.extracts[n - 1].text) for n in numbers):
+                    raise
+
+    def _narrowed(
+        self, prompt: str, shape: type[Reply], numbers: Sequence[int], limit: int
+    ) -> Sequence[int]:
+        """Read what does not fit in parts, and keep the sources that each part's answer cites."""
+        while len(parts := self._parts(numbers, limit)) > 1:
+            replies = [answer(self.model, self._request(prompt, shape, part)) for part in parts]
+            quotes = (quote for reply in replies for quote in reply.cited())
+            cited = {found[0] for found in map(self._checker.find, quotes) if found}
+            kept = [number for number in numbers if number in cited]
+            if len(kept) == len(numbers):
+                raise CutOff("The passages that matter are too long for the model to read at once.")
+            numbers = kept or parts[0]
+        return numbers
+
+    def _parts(self, numbers: Sequence[int], limit: int) -> list[list[int]]:
+        parts: list[list[int]] = []
+        room = 0
+        for number in numbers:
+            size = len(self.extracts[number - 1].text)
+            if size > room:
+                parts.append([])
+                room = limit
+            parts[-1].append(number)
+            room -= size
+        return parts
+
+    def _request(self, prompt: str, shape: type[Reply], numbers: Sequence[int]) -> Request[Reply]:
+        shown = ((n, self.extracts[n - 1]) for n in numbers)
+        body = "\n".join(
+            f'<document source="{n}">\n{as_data(one.heading)}\n{as_data(one.text)}\n</document>'
+            for n, one in shown
+        )
+        return Request(prompt, body, f"Code this act: {as_data(self.title)}", shape, MOST_TOKENS)
+
+
+def _tally(vote: Majority[Reply]) -> Advice:
+    reasoning = vote.agreeing[0].reasoning
+    return {"votes": len(vote.agreeing), "samples": len(vote.samples), "reasoning": reasoning}

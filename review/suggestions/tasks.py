@@ -1,0 +1,187 @@
+"""A model's suggestions: queued, worked out by the worker, shown, and compared with people's."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+
+from extraction.errors import Refused
+from extraction.jobs import queue
+from extraction.lexicon.countries import load_country, load_language
+from extraction.llm.client import new_budget, open_model
+from extraction.llm.errors import ModelError, OverBudget, Stopped
+from extraction.llm.prompts import fill
+from extraction.llm.settings import why_unavailable
+from extraction.models import Corpus, Reading
+from extraction.parsing.tables.detect import page_tables
+from review.acts.evidence import citations
+from review.agreement.kappa import Agreement
+from review.coding.agreement import aspects
+from review.coding.citations import Cited, Shelf, page_token
+from review.coding.forms import ShockForm
+from review.coding.settings import Concord, concord
+from review.coding.status import Standing
+from review.method.terms import Motivation, NoShock
+from review.models import Act
+from review.models.shocks import Shock, Suggestion
+from review.screens.shock_preview import headline
+from review.suggestions.ask import Adviser
+from review.suggestions.validation import Advice, Extract
+
+State = Suggestion.State
+
+
+@transaction.atomic
+def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal | None) -> int:
+    """Queue those acts that have passages and are not waiting already, under one budget."""
+    if cause := why_unavailable():
+        raise Refused(cause)
+    corpus.lock()
+    able = corpus.acts.filter(evidence__passage__isnull=False).exclude(
+        suggestions__state=State.WAITING
+    )
+    ids = set(able.values_list("pk", flat=True))
+    chosen = [act for act in acts if act.pk in ids]
+    if not chosen:
+        raise Refused("There is nothing to ask about: an act needs passages for Claude to read.")
+    try:
+        budget = new_budget("suggestions", limit)
+    except ModelError as error:
+        raise Refused(str(error)) from error
+    rows = Suggestion.objects.bulk_create(Suggestion(act=act, budget=budget) for act in chosen)
+    suggest.enqueue(corpus, [row.pk for row in rows])
+    return len(rows)
+
+
+def _give_up(suggestion_id: int, cause: str) -> None:
+    waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
+    waiting.update(state=State.FAILED, error=cause)
+
+
+@queue.task("suggest", queue.Priority.READ, give_up=_give_up)
+def suggest(suggestion_id: int) -> None:
+    waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
+    if not (suggestion := waiting.first()):
+        return
+    act = suggestion.act
+    if not (extracts := list(_extracts(act))):
+        raise Refused("The act has no passages for Claude to read.")
+    country = load_country(act.corpus.country)
+    year = act.year or date.today().year
+    words = {
+        "country": country.name,
+        "fiscal_year": str(year),
+        "fiscal_year_began": country.fiscal_year_start(year).isoformat(),
+    }
+    try:
+        prompts = fill("motivation", **words), fill("timing", **words)
+        model = open_model("suggestions", budget=suggestion.budget)
+        adviser = Adviser(model, f"{act.name} ({act.year or 'year unknown'})", extracts)
+        advice = {
+            "motivation": adviser.motivation(prompts[0]),
+            "timing": adviser.timing(prompts[1]),
+        }
+    except (Stopped, OverBudget) as error:
+        # No other act under this budget could do better.
+        others = Suggestion.objects.filter(budget=suggestion.budget, state=State.WAITING)
+        others.update(state=State.FAILED, error=str(error))
+        return
+    except ModelError as error:
+        raise Refused(str(error)) from error
+    Suggestion.objects.filter(pk=suggestion_id).update(
+        state=State.DONE,
+        error="",
+        advice=advice,
+        model=model.setup.model,
+        prompt_hash=hashlib.sha256("\n".join(prompts).encode()).hexdigest(),
+    )
+
+
+def _extracts(act: Act) -> Iterator[Extract]:
+    readings: dict[int, None] = {}
+    for citation in citations([act])[act.pk]:
+        quote, document = citation.quote, citation.quote.document
+        role = "evidence" if citation.counts else f"context: {citation.reason}"
+        yield Extract(
+            f"{document} ({document.year}), page {quote.page}; {role}",
+            quote.text,
+            page_token(document, quote.page, quote.anchor),
+            months=load_language(document.language or "en").months,
+        )
+        readings |= {pk: None for p in quote.passages for pk in (p.reading_id, p.last_reading_id)}
+    stored = Reading.objects.select_related("page__document").in_bulk(readings)
+    for reading in map(stored.__getitem__, readings):
+        page, document = reading.page, reading.page.document
+        for table in page_tables(reading.text, bytes(reading.words), page.width, page.height):
+            rows = (" | ".join(row) for row in (table.header, *table.rows))
+            yield Extract(
+                f"{document} ({document.year}), page {page.number}; table",
+                "\n".join([table.title, table.units, *rows]),
+                page_token(document, page.number),
+                is_table=True,
+            )
+
+
+@dataclass(frozen=True)
+class SuggestedShock:
+    initial: dict[str, Any]
+    """For the coding form."""
+    shock: Shock | None
+    """None if it is too incomplete to give a quarter."""
+    quotes: list[tuple[str, Cited]]
+    flags: list[str]
+
+    @property
+    def headline(self) -> str:
+        return headline(self.shock) if self.shock else "An incomplete shock"
+
+
+class Shown:
+    """A finished suggestion, as the coding screen and the comparison use it."""
+
+    def __init__(self, suggestion: Suggestion, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self.model = suggestion.model
+        self.motive, self.timing = suggestion.advice["motivation"], suggestion.advice["timing"]
+        self.motivation = Motivation(self.motive["value"])
+        self.motive_quotes = self._quotes(self.motive)
+        self.no_shock = NoShock(self.timing["no_shock"]) if self.timing["no_shock"] else None
+        self.shocks = [self._shock(advice) for advice in self.timing["shocks"]]
+
+    def _quotes(self, advice: Advice) -> list[tuple[str, Cited]]:
+        sources = ((one["text"], self._shelf.from_token(one["token"])) for one in advice["quotes"])
+        return [(text, self._shelf.cite([source])[0]) for text, source in sources if source]
+
+    def _shock(self, advice: Advice) -> SuggestedShock:
+        quotes = self._quotes(advice)
+        tokens = [cited.token for _, cited in (*quotes, *self.motive_quotes)]
+        initial = advice["fields"] | {"motivation": self.motivation.value, "source": tokens}
+        form = ShockForm(initial, shelf=self._shelf)
+        return SuggestedShock(
+            initial, form.shock if form.is_valid() else None, quotes, advice["flags"]
+        )
+
+
+def reviewers_concord(corpus: Corpus, coded: Sequence[Standing]) -> list[Concord]:
+    """How often the finished coding of an act says what the latest suggestion said."""
+    done = Suggestion.objects.filter(act__corpus=corpus, state=State.DONE).order_by("pk")
+    latest = {suggestion.act_id: suggestion for suggestion in done}
+    if not latest:
+        return []
+    shelf = Shelf(corpus)
+    motives, results = [], []
+    for standing in coded:
+        by_a_coder = standing.state.done and standing.state != "imported"
+        if by_a_coder and standing.counted and standing.act.pk in latest:
+            shown, theirs = Shown(latest[standing.act.pk], shelf), standing.counted.changes()
+            results.append(
+                ([c for one in shown.shocks if one.shock for c in one.shock.changes()], theirs)
+            )
+            if theirs:
+                motives.append((shown.motivation.value, aspects(theirs)["motivation"]))
+    motivation = [Concord("motivation", Agreement.of(motives))] if motives else []
+    return motivation + concord(results, ("quarter", "amount"))

@@ -1,0 +1,173 @@
+"""Checks a model's quotes, figures and dates against what it was shown."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from extraction.grounding.align import Grounder
+from extraction.parsing.cleaned_text import PageText, flatten
+from extraction.spreadsheets import values
+from review.coding.figures import figures
+from review.method import sizes
+from review.method.terms import Unit
+from review.suggestions.schemas import Amount, Quote, Step, Timing
+
+Advice = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Extract:
+    """A passage or a table that the model is shown."""
+
+    heading: str
+    text: str
+    token: str
+    """Its page, as the coding form cites it."""
+    is_table: bool = False
+    months: tuple[str, ...] = ()
+
+    @cached_property
+    def _grounder(self) -> Grounder:
+        return Grounder([PageText(1, self.text)])
+
+    def locate(self, quote: str) -> str:
+        """Its own words for a quote, or nothing."""
+        places = self._grounder.locate(quote)
+        if not places:
+            return ""
+        start, end = places[0].start, places[-1].end
+        if self.is_table:
+            start = self.text.rfind("\n", 0, start) + 1
+            end += len(self.text[end:].partition("\n")[0])
+        return flatten(self.text[start:end])
+
+
+@dataclass(frozen=True)
+class Checker:
+    extracts: Sequence[Extract]
+    """A reply cites them by number, from 1."""
+
+    def find(self, quote: Quote) -> tuple[int, str] | None:
+        """The place where it stands decides its source, whatever the model said."""
+        numbers = sorted(range(1, len(self.extracts) + 1), key=lambda n: n != quote.source)
+        found = ((number, self.extracts[number - 1].locate(quote.text)) for number in numbers)
+        return next((one for one in found if one[1]), None)
+
+    def located(self, quotes: Sequence[Quote]) -> list[dict[str, str]]:
+        found = dict.fromkeys(filter(None, map(self.find, quotes)))
+        return [
+            {"text": text, "token": self.extracts[number - 1].token}
+            for number, text in found
+            if not any(text != other and text in other for _, other in found)
+        ]
+
+    def checked(self, reply: Timing) -> Advice:
+        dates = {
+            "date_announced": _date(reply.date_announced),
+            "date_signed": _date(reply.date_signed),
+        }
+        return {
+            "reasoning": reply.reasoning,
+            "no_shock": "" if reply.shocks else str(reply.no_shock or ""),
+            "shocks": [self._shock(step, dates) for step in reply.shocks],
+        }
+
+    def _shock(self, step: Step, act_dates: dict[str, str]) -> Advice:
+        dates = act_dates | {
+            "date_effective": _date(step.date_effective),
+            "date_end": _date(step.date_end),
+        }
+        flags = [
+            f"{figure.value} {figure.unit.label} is in no place that the model cited."
+            for figure in step.figures
+            if not self._is_printed(figure)
+        ]
+        flags += [
+            f"{day} is in none of the passages."
+            for day in dates.values()
+            if not self._is_dated(day)
+        ]
+        terms, unit = _terms(step)
+        fields = dates | {
+            "change": step.change.value,
+            "instrument": step.instrument.value if step.instrument.is_tax else "",
+            "figures": sizes.spell(terms),
+            "unit": unit.value,
+            "basis": step.basis.value,
+            "duration": "ends" if dates["date_end"] else "",
+        }
+        return {
+            "fields": fields,
+            "quotes": self.located([*step.figures, *step.quotes]),
+            "flags": flags,
+        }
+
+    def _is_printed(self, figure: Amount) -> bool:
+        found, value = self.find(figure), _number(figure.value)
+        if not found or value is None:
+            return False
+        extract, text = self.extracts[found[0] - 1], found[1]
+        if extract.is_table:
+            other = Unit.BILLIONS if figure.unit is Unit.MILLIONS else Unit.MILLIONS
+            units = extract.text.lower()
+            misread = other.label in units and figure.unit.label not in units
+            return not misread and value in map(_number, text.split(" | ")[1:])
+        # Read in the whole passage, since a quote may start in the middle of a damaged figure.
+        start = flatten(extract.text).find(text)
+        return any(
+            Decimal(one.value) == value * figure.unit.in_billions
+            for one in figures(flatten(extract.text))
+            if one.kind == "amount"
+            and one.value
+            and one.start < start + len(text)
+            and one.end > start
+        )
+
+    def _is_dated(self, day: str) -> bool:
+        return len(day) <= 4 or any(
+            one.value in (day, f"-{day[4:]}")
+            for extract in self.extracts
+            for one in figures(flatten(extract.text), extract.months)
+        )
+
+
+def _number(text: str) -> Decimal | None:
+    try:
+        return abs(sizes.rounded(values.parse_number(re.sub(r"[$£€]", "", text), ".")))
+    except ValueError:
+        return None
+
+
+def _date(text: str | None) -> str:
+    try:
+        return str(values.parse_loose_date(text)) if text else ""
+    except ValueError:
+        return ""
+
+
+def _terms(step: Step) -> tuple[list[Decimal], Unit]:
+    """Nothing, if any figure is not a number: part of a sum would pass for the whole."""
+    units = {figure.unit for figure in step.figures}
+    unit = units.pop() if len(units) == 1 else Unit.BILLIONS
+    terms = []
+    for figure in step.figures:
+        if (value := _number(figure.value)) is None:
+            return [], unit
+        value *= figure.unit.in_billions / unit.in_billions
+        terms.append(-value if figure.subtract else value)
+    return terms, unit
+
+
+def substance(reply: Timing) -> Hashable:
+    """What samples must share to agree: not their wording, quotes or order."""
+    steps = []
+    for step in reply.shocks:
+        terms, unit = _terms(step)
+        size = sum(terms, Decimal(0)) * unit.in_billions
+        steps.append(
+            (_date(step.date_effective), _date(step.date_end), step.change, size, step.basis)
+        )
+    return _date(reply.date_signed), tuple(sorted(steps)), None if steps else reply.no_shock

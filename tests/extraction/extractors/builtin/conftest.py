@@ -1,0 +1,26 @@
+import pytest
+
+from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.parsing.cleaned_text import PageText, words_at
+
+
+class Read:
+    """What the extractor makes of some pages."""
+
+    def __init__(self, *texts, year, month=2, title="Annual Report", first_page=1, **source):
+        self.pages = tuple(PageText(n, text) for n, text in enumerate(texts, first_page))
+        self.excerpt = Excerpt(Source(title, year, month, **source), self.pages)
+        self.mentions = BuiltinExtractor().extract(self.excerpt).mentions
+        self.offered = [mention for mention in self.mentions if not mention.set_aside]
+        self.names = [mention.name for mention in self.offered]
+        self.set_aside = {m.name: m.set_aside for m in self.mentions if m.set_aside}
+
+    def quotes(self, name):
+        passages = [p for mention in self.offered if mention.name == name for p in mention.passages]
+        return [words_at(self.pages, passage.place) for passage in passages]
+
+
+@pytest.fixture
+def read():
+    return Read

@@ -1,0 +1,83 @@
+"""The accuracy targets on the real documents. The keys are model-labelled."""
+
+from dataclasses import replace
+
+from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.extractors.chunking import chunks
+from extraction.grouping.resolve import Sighting, group
+from extraction.parsing.cleaned_text import PageText, words_at
+from extraction.parsing.cleaning.document import clean
+from extraction.parsing.files import read_file
+from extraction.parsing.metadata.infer import FIRST_PAGES, infer_details
+from tests.scoring import Keys
+
+
+def extract(path, country="US", language="en"):
+    """Each mention in a file, with the file's name, source and pages."""
+    raw = [PageText(p.number, p.text, tuple(p.cuts)) for p in read_file(path, path.name).pages]
+    pages = [replace(page, cuts=c.cuts) for page, c in zip(raw, clean(lambda: raw), strict=True)]
+    details = infer_details(path.name, [page.text for page in pages[:FIRST_PAGES]])
+    source = Source(*details, language=language, country=country, last_page=len(pages))
+    for numbers in chunks(range(len(pages)), size=25, overlap=5):
+        excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
+        for mention in BuiltinExtractor().extract(excerpt).mentions:
+            yield path.name, source, pages, mention
+
+
+def offered_passages(found):
+    sightings = [
+        Sighting(
+            *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
+            *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
+        )
+        for at, (name, source, _, m) in enumerate(found)
+    ]
+    return [
+        {
+            "act_id": str(act.members[0]),
+            "act_name": act.name,
+            "year": act.year,
+            "status": "proposed",
+            "document": name,
+            "document_year": source.year,
+            "page": place.page,
+            "last_page": place.last_page,
+            "text": words_at(pages[place.page - 1 : place.last_page], place),
+        }
+        for act in group(sightings, "US")
+        for name, source, pages, mention in map(found.__getitem__, act.members)
+        if not mention.set_aside
+        for place in (passage.place for passage in mention.passages)
+    ]
+
+
+def test_the_economic_reports_meet_the_targets(shared):
+    keys = Keys.read(shared)
+    found = [item for path in sorted(shared.glob("corpus/erp/*")) for item in extract(path)]
+    answers = {
+        item["id"]: BuiltinExtractor().classify(item["text"], Source("", item["year"])).contains_act
+        for item in keys.passages
+    }
+    figures = keys.score(offered_passages(found), answers)
+    assert figures["named_found"] == "19/19"
+    assert figures["act_recall"] >= 0.92
+    assert figures["passage_precision"] >= 0.85
+    assert figures["passage_recall"] >= 0.75
+    assert figures["offered_acts"] <= 200
+    assert figures["classify_f1"] >= 0.85
+    # The aim is 1.5, but a keyed sentence that speaks of two acts counts against both.
+    assert figures["offered_acts_per_found_act"] <= 1.75
+
+
+def test_a_treasury_bulletin_offers_its_new_act_and_not_an_old_one(shared):
+    mentions = [item[3] for item in extract(shared / "corpus/pdf/treasury_bulletin_2008_09.pdf")]
+    assert {m.name for m in mentions if not m.set_aside} == {"Economic Stimulus Act of 2008"}
+    assert any("Gold Reserve Act" in mention.name for mention in mentions)
+
+
+def test_a_budget_speech_gives_its_tax_changes_and_few_allocations(shared):
+    path = shared / "corpus/world/MY_budget_speech_2026_en.pdf"
+    names = {m.name for _, _, _, m in extract(path, "MY") if m.package == "Budget 2026"}
+    assert "Increase in excise duty on alcoholic beverage products" in names
+    assert 25 <= len(names) <= 60

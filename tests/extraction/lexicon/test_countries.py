@@ -1,0 +1,132 @@
+from datetime import date
+
+import pytest
+
+from extraction.extractors.base import Source
+from extraction.extractors.builtin.extractor import BuiltinExtractor
+from extraction.lexicon.countries import (
+    DataFileError,
+    available_countries,
+    load_country,
+    load_language,
+)
+from extraction.lexicon.patterns import compile_phrases
+
+NZ = 'name = "Aotearoa"\ncurrency = "nzd"\nfiscal_year_starts = 7\nfiscal_year_named_for = "end"\n'
+SPANISH = """name = "Español"
+months = ["enero", "febrero", "marzo", "abril", "mayo", "junio", "julio", "agosto", "septiembre",
+          "octubre", "noviembre", "diciembre"]
+[cues]
+tax = ["impuesto*"]
+title_begins = ["Ley"]
+title_links = ["de", "del"]
+title_year = ["de"]
+fiscal_title = ["tributari*"]
+"""
+
+
+@pytest.fixture
+def write(settings):
+    def write(name, text, encoding="utf-8"):
+        path = settings.HOME / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding)
+
+    return write
+
+
+def test_the_shipped_countries_are_listed_with_the_generic_one_last():
+    assert [country.code for country in available_countries()] == ["MY", "US", "XX"]
+
+
+def test_a_fiscal_year_follows_the_rule_of_its_time():
+    us = load_country("us")
+    assert us.fiscal_year_start(1976) == date(1975, 7, 1)
+    assert us.fiscal_year_start(1977) == date(1976, 10, 1)
+    assert load_country("MY").fiscal_year_start(2026) == date(2026, 1, 1)
+
+
+def test_a_code_with_no_file_gets_parliamentary_rules_and_no_currency():
+    india = load_country("IN")
+    assert (india.name, india.currency, india.has_file) == ("India", "", False)
+    assert india.announcements_count
+
+
+def test_a_country_is_not_foreign_to_itself():
+    text = "India's Harbour Tax Act 2030 raised excise duties."
+    answers = [BuiltinExtractor().classify(text, Source("", 2031, country=c)) for c in ("IN", "SG")]
+    assert [answer.contains_act for answer in answers] == [True, False]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_user_adds_a_country(write, encoding):
+    write("countries/nz.toml", NZ, encoding)
+    country = load_country("NZ")
+    assert (country.name, country.currency) == ("Aotearoa", "NZD")
+    assert country.fiscal_year_start(2031) == date(2030, 7, 1)
+    assert country in available_countries()
+
+
+def test_a_users_file_changes_only_what_it_says_and_needs_no_restart(write):
+    assert not load_country("US").announcements_count
+    write("countries/US.toml", "announcements_count = true")
+    assert (load_country("US").announcements_count, load_country("US").currency) == (True, "USD")
+
+
+def test_a_user_adds_and_removes_cue_words(write):
+    write("languages/en.toml", '[cues]\ntax = ["tithe*", "-excise*"]')
+    english = load_language("en")
+    assert [english.count(word, "tax") for word in ("Tithes", "excise", "tax")] == [1, 0, 1]
+
+
+def test_a_user_adds_a_language(write):
+    write("languages/es.toml", SPANISH, "cp1252")
+    text = "La Ley de Reforma Tributaria de 2030 redujo los impuestos."
+    answer = BuiltinExtractor().classify(text, Source("", 2031, language="es", country="CL"))
+    assert answer.act_name == "Ley de Reforma Tributaria de 2030"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("countries/NZ.toml", "name = Aotearoa", "not valid TOML.*line 1"),
+        ("countries/NZ.toml", 'curency = "NZD"', "curency is not one.*nearest is currency"),
+        ("countries/NZ.toml", 'currency = "dollars"', "three-letter code"),
+        ("countries/NZ.toml", "fiscal_year_starts = 13", "from 1 to 12"),
+        ("countries/NZ.toml", 'announcements_count = "yes"', "must be true or false"),
+        ("countries/NZ.toml", 'languages = ["mi"]', "no languages/mi.toml"),
+        ("countries/NZ.toml", "earlier_fiscal_years = [{ until = 1989 }]", "starts is missing"),
+        ("countries/zealand.toml", NZ, "name the file by the country's code"),
+        ("languages/en.toml", '[cues]\ntaxs = ["x"]', "cues.taxs is not one.*nearest is tax"),
+        ("languages/en.toml", '[cues]\ntax = ["(a|b"]', r'cannot use the phrase "\(a\|b"'),
+        ("languages/en.toml", '[cues]\ntax = "tithe"', "must be a list"),
+        ("languages/en.toml", 'months = ["May"]', "twelve names, not 1"),
+        ("languages/en.toml", '[wording]\ncut = "{tax} cut"', "only {topic} and {year}"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_name_and_the_cause(write, name, text, cause):
+    write(name, text)
+    with pytest.raises(DataFileError, match=f"{name.split('/')[1]}.*{cause}"):
+        available_countries()
+
+
+def test_a_code_is_two_letters():
+    with pytest.raises(DataFileError, match="not a country code"):
+        load_country("../US")
+
+
+@pytest.mark.parametrize(
+    ("phrase", "matches", "misses"),
+    [
+        ("tax*", "taxes", "syntax"),
+        ("pay-roll tax", "payroll tax", "payrolls tax"),
+        ("(raise|cut) (the)? rate", "cut rate", "cut a rate"),
+        ("RM# bilion", "rm2.5 bilion", "rm bilion"),
+        ("if ... enacted", "if it is soon enacted", "if so; enacted"),
+        ("c++ [duty]", "c++ [duty]", "cc d"),
+    ],
+)
+def test_phrases_match_whole_words(phrase, matches, misses):
+    pattern = compile_phrases([phrase])
+    assert pattern.search(matches)
+    assert not pattern.search(misses)

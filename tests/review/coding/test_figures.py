@@ -1,0 +1,67 @@
+"""Amounts, rates and dates are offered from passages, and damaged ones never read."""
+
+import pytest
+
+from extraction.lexicon.countries import load_language
+from review.coding.figures import figures
+
+
+def found(text, language="en"):
+    return [(f.kind, f.value, f.unit) for f in figures(text, load_language(language).months)]
+
+
+def test_each_figure_is_found_where_it_stands():
+    text = "Signed on March 3, 1971, it cut the rate from 20 to 14 percent, costing $1,250 million."
+    assert [text[f.start : f.end] for f in figures(text)] == [
+        "March 3, 1971",
+        "20",
+        "14 percent",
+        "$1,250 million",
+    ]
+    assert [f.value for f in figures(text)] == ["1971-03-03", "20", "14", "1.25"]
+
+
+@pytest.mark.parametrize(
+    ("text", "billions"),
+    [
+        ("about 4.5 billion dollars a year", "4.5"),
+        ("a $1½-billion cut", "1.5"),
+        ("raising Rs. 300 crores", "3"),
+        ("from $2 to $3.5 trillion", "3500"),
+    ],
+)
+def test_amounts_are_read_in_billions(text, billions):
+    assert found(text) == [("amount", billions, "")]
+
+
+def test_malay_figures_are_read():
+    assert found("RM2.5 bilion dan 2 sen mulai 1 Ogos 2025", "ms") == [
+        ("amount", "2.5", ""),
+        ("rate", "2", "sen"),
+        ("date", "2025-08-01", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        "$11/2 billion",
+        "$4/ 2 billion",
+        "$ 5 / 2 billion",
+        "$8^2 billion",
+        "$5% billion",
+        "$2 1 2 billion",
+        "$l.5 billion",
+        "$30-40 billion",
+        "3 / 2 billion dollars",
+        "5 / 2 percent",
+        "8% percent",
+        "5V2 percent",
+    ],
+)
+def test_a_damaged_figure_is_pointed_out_and_never_parsed(damaged):
+    assert [value for _, value, _ in found(f"It came to {damaged} in all.")] == [""]
+
+
+def test_a_date_without_a_year_is_not_given_one():
+    assert found("It began on July 1 and covers 3 million workers.") == [("date", "--07-01", "")]

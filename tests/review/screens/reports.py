@@ -1,0 +1,55 @@
+"""Small invented reports for the tests of the desk and the reader."""
+
+import pymupdf
+from django.core.management import call_command
+
+from tests.factories import make_document, make_run, mention
+
+MARKUP = '<img src=x onerror="alert(1)"><b>&amp;'
+HARBOUR, SALT, WOOL = "Harbour Duty Act of 1961", "Salt Tax Act of 1962", "Wool Levy Act of 1963"
+LAMP = "The lamp oil duty was halved in May."
+PAGES = [
+    f"The {HARBOUR} cut dues by 4 percent. Shipping recovered.\n\n{LAMP} Nobody objected.",
+    f"The {HARBOUR} also ended the pilot fee. Ministers had first proposed a deeper cut.",
+    f"The {SALT} raised the rate to 9 percent. The {WOOL} added 2 million to receipts.",
+]
+
+
+def three_acts(corpus):
+    """Harbour, with two passages and some context, then Salt and Wool."""
+    document = make_document(corpus, *PAGES, year=1963)
+    harbour = f"The {HARBOUR} cut dues by 4 percent.", f"The {HARBOUR} also ended the pilot fee."
+    make_run(
+        document,
+        mention(HARBOUR, 1961, *harbour, reasoning="It gives a rate.", votes=3, samples=3),
+        mention(HARBOUR, 1961, "Ministers had first proposed a deeper cut.", set_aside="proposal"),
+        mention(SALT, 1962, f"The {SALT} raised the rate to 9 percent.", confidence=0.55),
+        mention(WOOL, 1963, f"The {WOOL} added 2 million to receipts.", confidence=0.99),
+    )
+    return list(corpus.acts.order_by("year"))
+
+
+def many_acts(corpus, count, first_year=1900, passages=1):
+    """One act a year, in that order."""
+    found = []
+    for year in range(first_year, first_year + count):
+        name = f"Finance Act of {year}"
+        quotes = [f"The {name} cut duty {n} by half." for n in range(passages)]
+        found.append(mention(name, year, *quotes))
+    document = make_document(corpus, *(q for one in found for q in one.passages), year=first_year)
+    make_run(document, *found)
+    return list(corpus.acts.filter(year__gte=first_year).order_by("year")[:count])
+
+
+def write_pdf(path, *pages):
+    """Each page is its lines of print."""
+    with pymupdf.open() as pdf:
+        for lines in pages:
+            pdf.new_page().insert_text((72, 400), "\n".join(lines), fontsize=11)
+        pdf.save(path)
+    return path
+
+
+def import_pdf(corpus, folder, *pages):
+    call_command("import_documents", write_pdf(folder / "report_1963.pdf", *pages))
+    return corpus.documents.get(name="report_1963.pdf")
