@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test quick lint bench
 
 run: .venv/run.stamp
 	$(BIN)/shockbook serve $(ARGS)
 
 test: .venv/dev.stamp
 	$(BIN)/pytest --numprocesses logical --dist worksteal $(ARGS)
+
+quick: lint
+	$(MAKE) test ARGS='-m "not slow" $(ARGS)'
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -8,6 +8,8 @@ from pathlib import Path
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from extraction.decoding import decoded
+
 # Not django-environ's reader, which drops the backslashes of a quoted Windows path and prints
 # any line that it cannot read, key and all.
 SETTING = re.compile(
@@ -56,16 +58,11 @@ def _read_env(folder: Path) -> None:
     if not os.path.isfile(path):  # noqa: PTH113
         return
     try:
-        content = path.read_bytes()
+        text = decoded(path.read_bytes())
     except OSError as error:
         raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}.") from error
-    # As Notepad and PowerShell save it, too.
-    try:
-        text = content.decode(
-            "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        )
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
+    except UnicodeError as error:
+        raise ImproperlyConfigured(f"{path} {error}.") from error
     for number, line in enumerate(text.splitlines(), 1):
         if match := SETTING.fullmatch(line.strip()):
             os.environ.setdefault(match["name"], match["quoted"] or match["bare"] or "")

@@ -15,7 +15,7 @@ class Screen(NamedTuple):
     role: Role = Role.VIEWER
 
 
-class Link(NamedTuple):
+class NavLink(NamedTuple):
     label: str
     url: str
     current: bool
@@ -60,18 +60,18 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         return {}
     here = request.get_full_path()
 
-    def link(screen: Screen) -> Link:
+    def link(screen: Screen) -> NavLink:
         url = _url(screen.route, corpus.slug)
-        return Link(screen.label, url, here.startswith(url))
+        return NavLink(screen.label, url, here.startswith(url))
 
-    def menu() -> dict[str, list[Link]]:
+    def menu() -> dict[str, list[NavLink]]:
         sections, screens = [], []
         for label, section in MENU.items():
             links = [link(screen) for screen in section if role.includes(screen.role)]
             if current := any(link.current for link in links):
                 screens = links if len(links) > 1 else []
             if links:
-                sections.append(Link(label, links[0].url, current))
+                sections.append(NavLink(label, links[0].url, current))
         return {"sections": sections, "screens": screens}
 
     return {

@@ -39,11 +39,10 @@ WORKERS = _count("SHOCKBOOK_WORKERS", min(max(os.cpu_count() or 1, 4), 16), leas
 PREPARE_DATABASE = "config.backups.upgrade.prepare"
 """What every command calls first."""
 TASK_MODULES = [
-    "extraction.ingest.page_images",
+    "extraction.page_images",
     "extraction.ingest.sample",
     "extraction.ingest.tasks",
     "extraction.profiles.improve.tasks",
-    "extraction.profiles.versions",
     "extraction.runs.revisions",
     "extraction.runs.tasks",
     "review.audit.draw",

@@ -3,10 +3,10 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from extraction.access import Request, corpora_of
+from extraction.access import CorpusRequest, corpora_of
 
 
-def review(request: Request) -> HttpResponse:
+def review(request: CorpusRequest) -> HttpResponse:
     """Checkpoint 1 of the corpus last used, or of the only one."""
     corpora = list(corpora_of(request.user))
     if len(corpora) > 1:

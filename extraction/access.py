@@ -16,14 +16,17 @@ from extraction.models import Corpus, Document, Role
 from extraction.models.documents import KEY_LENGTH
 
 if TYPE_CHECKING:
-    from config.models import User as User
+    # The type checker makes this the model that AUTH_USER_MODEL names.
+    from django.contrib.auth.models import _User
+
+    User = _User
 else:
     User = get_user_model()
 
-View = Callable[..., HttpResponseBase]
+ViewFunction = Callable[..., HttpResponseBase]
 
 
-class Request(HttpRequest):
+class CorpusRequest(HttpRequest):
     """A signed-in request as a `corpus_view` receives it."""
 
     user: User
@@ -46,21 +49,23 @@ def role_of(user: User, corpus: Corpus) -> Role | None:
     return Role(role) if role else None
 
 
-def require(request: Request, role: Role) -> None:
+def require(request: CorpusRequest, role: Role) -> None:
     if not request.role.includes(role):
         raise PermissionDenied(f"This needs the {role} role in this corpus.")
 
 
-def corpus_view(role: Role = Role.VIEWER, *, post: Role = Role.REVIEWER) -> Callable[[View], View]:
+def corpus_view(
+    role: Role = Role.VIEWER, *, post: Role = Role.REVIEWER
+) -> Callable[[ViewFunction], ViewFunction]:
     """Admit those with `role`, and also `post` if they change things.
 
     The view is handed its corpus. To a stranger, the corpus does not exist.
     """
 
-    def decorate(view: View) -> View:
+    def decorate(view: ViewFunction) -> ViewFunction:
         @wraps(view)
         def checked(http: HttpRequest, corpus: str, **arguments: Any) -> HttpResponseBase:
-            request = cast(Request, http)
+            request = cast(CorpusRequest, http)
             found = get_object_or_404(Corpus, slug=corpus)
             held = role_of(request.user, found)
             if held is None:

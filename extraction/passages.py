@@ -8,10 +8,17 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from extraction.errors import Refused
-from extraction.extractors.vetting import why_no_passage
 from extraction.models import Document, Passage, Reading
 from extraction.models.documents import ReadingQuerySet
-from extraction.parsing.cleaned_text import ASIDE, PageText, Place, flatten, stored_at, words_at
+from extraction.parsing.cleaned_text import (
+    ASIDE,
+    PageText,
+    Place,
+    flatten,
+    stored_at,
+    why_no_passage,
+    words_at,
+)
 
 
 class Anchor(NamedTuple):

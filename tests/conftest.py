@@ -10,12 +10,16 @@ from django.test import Client
 
 from extraction.corpora import create_corpus
 from extraction.models import Role
+from extraction.parsing.ocr.tessdata import find_language_data
+from extraction.parsing.pages import ReadError
 from tests.factories import make_user
 from tests.installation import Installation
 
 pytest_plugins = ["tests.fake_anthropic.fixtures"]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# A browser, OCR, the real documents, and real commands in processes of their own.
+SLOW_FIXTURES = {"chromium", "tesseract", "shared", "installation", "worked", "postgresql"}
 # Playwright clicks the instant that a button is drawn, sooner than a person or a page's scripts.
 NO_CLICKS_UNTIL_LOADED = """{
   const sheet = new CSSStyleSheet();
@@ -26,6 +30,12 @@ NO_CLICKS_UNTIL_LOADED = """{
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not SLOW_FIXTURES.isdisjoint(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -152,3 +162,12 @@ def new_page(chromium):
 def page_of(live_server, new_page):
     """Opens a signed-in page on a server that shares the test's database. It has no worker."""
     return lambda user: new_page(live_server.url, user)
+
+
+@pytest.fixture
+def tesseract():
+    try:
+        find_language_data("en")
+        find_language_data("ms")
+    except ReadError as error:
+        pytest.skip(str(error))

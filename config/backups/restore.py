@@ -25,7 +25,7 @@ from extraction.search.index import rebuild_index
 OUR_TABLES = tuple(f"{app}_" for app in (*schema.OUR_APPS, "auth", "django"))
 
 
-class Manifest(BaseModel):
+class BackupManifest(BaseModel):
     format: int
     migrations: list[schema.Migration]
     last_ids: dict[str, int]
@@ -66,8 +66,8 @@ def restore(path: Path, *, replace: bool, say: Callable[[str], None]) -> None:
         say(f"Warning: the files of {missing} documents are not in {settings.FILES}. Copy them in.")
 
 
-def _checked(archive: zipfile.ZipFile) -> Manifest:
-    manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+def _checked(archive: zipfile.ZipFile) -> BackupManifest:
+    manifest = BackupManifest.model_validate_json(archive.read(MANIFEST))
     if manifest.format > FORMAT:
         raise Refused("This backup was written by a newer Shockbook. Upgrade to open it.")
     schema.refuse_newer(manifest.migrations, "This backup")
@@ -148,7 +148,7 @@ def _drop_tables() -> None:
                 cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(name)}{cascade}")
 
 
-def _load(archive: zipfile.ZipFile, manifest: Manifest) -> None:
+def _load(archive: zipfile.ZipFile, manifest: BackupManifest) -> None:
     """Into the tables of the version that wrote it, which today's migrations then upgrade."""
     executor = MigrationExecutor(connection)
     graph, wanted = executor.loader.graph, set(manifest.migrations)

@@ -12,13 +12,13 @@ from django.db import connection, models
 
 from config.backups.schema import OUR_APPS
 
-Table = type[models.Model]
+ModelClass = type[models.Model]
 BATCH = 200
 KEPT_APPS = (*OUR_APPS, "admin", "auth", "contenttypes")
 PASSING = ("config.failedsignin", "config.worker")
 
 
-def tables(apps: Apps) -> dict[str, Table]:
+def tables(apps: Apps) -> dict[str, ModelClass]:
     """Those worth keeping. Sessions, deliveries and the search index are made anew."""
     return {
         model._meta.label_lower: model
@@ -30,7 +30,7 @@ def tables(apps: Apps) -> dict[str, Table]:
     }
 
 
-def dump(table: Table) -> Generator[bytes]:
+def dump(table: ModelClass) -> Generator[bytes]:
     """A line of column names, then a line for each row."""
     columns = [field.attname for field in table._meta.concrete_fields]
     yield _line(columns)
@@ -48,7 +48,7 @@ def _text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def load(table: Table, lines: Iterable[bytes]) -> None:
+def load(table: ModelClass, lines: Iterable[bytes]) -> None:
     """By plain SQL, since `bulk_create` would stamp rows with the present time."""
     rows = map(json.loads, lines)
     by_name = {field.attname: field for field in table._meta.concrete_fields}
@@ -68,7 +68,7 @@ def _value(field: "models.Field[Any, Any]", stored: Any) -> Any:
     return None if stored is None else field.get_db_prep_save(field.to_python(stored), connection)
 
 
-def last_id(table: Table) -> int:
+def last_id(table: ModelClass) -> int:
     """The highest id ever given. An undo brings a deleted row back under its old one."""
     if not isinstance(table._meta.pk, models.AutoField):
         return 0
@@ -80,7 +80,7 @@ def last_id(table: Table) -> int:
         return int(cursor.fetchone()[0] or 0)
 
 
-def set_last_id(table: Table, last: int) -> None:
+def set_last_id(table: ModelClass, last: int) -> None:
     name = table._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

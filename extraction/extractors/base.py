@@ -1,17 +1,17 @@
 """What every extractor is given, and what it returns."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Any, Protocol
 
 from extraction.parsing.cleaned_text import PageText, Place
+from extraction.set_aside import SetAside
 
 YEARS = range(1000, 3000)
 """The years that a mention may give."""
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class DocumentInfo:
     """The document that some pages come from."""
 
     title: str
@@ -32,41 +32,8 @@ class Source:
 class Excerpt:
     """A chunk's pages, in order. Screened-out pages leave gaps in the numbers."""
 
-    source: Source
+    source: DocumentInfo
     pages: tuple[PageText, ...]
-
-
-class SetAside(StrEnum):
-    """Why a mention is not evidence."""
-
-    RETROSPECTIVE = "retrospective"
-    PROPOSAL = "proposal"
-    NOT_FISCAL = "not_fiscal"
-    OTHER_GOVERNMENT = "other_government"
-    NO_CHANGE = "no_change"
-    CONTENTS = "contents"
-    OUTVOTED = "outvoted"
-    NOT_FOUND = "not_found"
-    FAULTY_PASSAGE = "faulty_passage"
-    FAULTY_VALUE = "faulty_value"
-
-    @property
-    def label(self) -> str:
-        return _LABELS[self]
-
-
-_LABELS = {
-    SetAside.RETROSPECTIVE: "retrospective",
-    SetAside.PROPOSAL: "proposal",
-    SetAside.NOT_FISCAL: "not fiscal",
-    SetAside.OTHER_GOVERNMENT: "other government",
-    SetAside.NO_CHANGE: "no change described",
-    SetAside.CONTENTS: "contents page",
-    SetAside.OUTVOTED: "outvoted",
-    SetAside.NOT_FOUND: "not found on the page",
-    SetAside.FAULTY_PASSAGE: "faulty passage",
-    SetAside.FAULTY_VALUE: "faulty name or number",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,4 +87,4 @@ class Classification:
 class Extractor(Protocol):
     def extract(self, excerpt: Excerpt) -> Result: ...
 
-    def classify(self, text: str, source: Source) -> Classification: ...
+    def classify(self, text: str, source: DocumentInfo) -> Classification: ...

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from extraction.lexicon.countries import Language, available_languages
 from extraction.lexicon.patterns import fold
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 
 FIGURES = 0.3
 """The share of a page's words that makes it a table."""
@@ -36,7 +36,7 @@ def blank_pages(pages: Sequence[PageText]) -> dict[int, Screened]:
 def screen(pages: Sequence[PageText], language_code: str) -> dict[int, Screened]:
     """The pages to leave out, by number. In a language that has no file, all prose stays."""
     language = next((each for each in available_languages() if each.code == language_code), None)
-    views = {page.number: View([page]) for page in pages}
+    views = {page.number: CleanedText([page]) for page in pages}
     screened = {n: why for n, view in views.items() if (why := _reason(view.text, language))}
     if language:
         for number in [n for n, why in screened.items() if why is Screened.NOT_FISCAL]:
@@ -79,7 +79,7 @@ def _near(flat: str, language: Language, cues: Sequence[str], others: Sequence[s
     )
 
 
-def _shares_a_sentence(views: dict[int, View], first: int, language: Language) -> bool:
+def _shares_a_sentence(views: dict[int, CleanedText], first: int, language: Language) -> bool:
     """Whether a fiscal sentence runs from page `first` on to the next."""
     if first not in views or first + 1 not in views:
         return False

@@ -4,10 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from extraction.extractors.base import YEARS, Located, Mention, SetAside
-from extraction.extractors.sentences import sentences_of
-from extraction.parsing.cleaned_text import ASIDE, Cut, PageText, Place, View, stored_at
+from extraction.extractors.base import YEARS, Located, Mention
+from extraction.parsing.cleaned_text import (
+    ASIDE,
+    CleanedText,
+    Cut,
+    PageText,
+    Place,
+    why_no_passage,
+)
 from extraction.parsing.normalise import storable
+from extraction.sentences import sentences_of
+from extraction.set_aside import SetAside
 
 SAMPLE_COUNTS = range(2**15)
 """What every database's small integer holds."""
@@ -16,19 +24,6 @@ SAMPLE_COUNTS = range(2**15)
 def vetted(mentions: Iterable[Mention], pages: Sequence[PageText]) -> list[Mention]:
     """Mentions that can all be stored. Each faulty passage is a set-aside mention of its own."""
     return [part for one in mentions for part in _by_passage(_with_sound_values(one), pages)]
-
-
-def why_no_passage(place: Place, pages: Sequence[PageText]) -> str:
-    """Why a place cannot be stored, in words that follow "The passage". Empty if it can."""
-    lengths = {page.number: len(page.text) for page in pages}
-    if place.last_page < place.page:
-        return "ends on an earlier page than it begins"
-    if place.last_page > place.page + 1:
-        return "runs over more than two pages"
-    ends = (place.page, place.start), (place.last_page, place.end)
-    if not all(0 <= offset <= lengths.get(number, -1) for number, offset in ends):
-        return "is not on the page"
-    return "" if stored_at(pages, place).strip() else "holds no text"
 
 
 def _with_sound_values(mention: Mention) -> Mention:
@@ -114,7 +109,7 @@ def _end_sentences(place: Place, pages: Sequence[PageText]) -> list[Place]:
 
 
 def _nearest_sentence(page: PageText, offset: int) -> Place | None:
-    view = View([page])
+    view = CleanedText([page])
     sentences = (view.place(*sentence) for sentence in sentences_of(view))
     # A sentence of the body may run around an aside, so the shorter of two is the one meant.
     return min(

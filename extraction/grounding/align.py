@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise, product
 
-from extraction.extractors.sentences import stretches
 from extraction.grounding.token_match import (
     ARTICLES,
     AUXILIARIES,
@@ -17,7 +16,8 @@ from extraction.grounding.token_match import (
     fold,
     is_slip,
 )
-from extraction.parsing.cleaned_text import PageText, Place, View
+from extraction.parsing.cleaned_text import CleanedText, PageText, Place
+from extraction.sentences import stretches
 
 SHORTEST = 10
 """Letters. A shorter quote could be anywhere."""
@@ -36,14 +36,14 @@ _OPENING = re.compile(r"[$£€“\"(]*\Z")
 _CLOSING = re.compile(r"[.!?。”\"’)]*")
 _JOINS = sorted(product(range(1, 5), repeat=2), key=sum)
 
-Range = tuple[int, int]
+WordRange = tuple[int, int]
 
 
 class Grounder:
     """Build one for some pages, then `locate` any number of quotes in them."""
 
     def __init__(self, pages: Sequence[PageText]) -> None:
-        self.view = View(pages)
+        self.view = CleanedText(pages)
         self._stretch_starts = [start for start, _ in stretches(self.view)]
         tokens = list(TOKEN.finditer(self.view.text))
         self._spans = [token.span() for token in tokens]
@@ -77,7 +77,7 @@ class Grounder:
             for at in self._occurrences(letters)
         )
 
-    def _readings(self, quote: str) -> list[list[Range]]:
+    def _readings(self, quote: str) -> list[list[WordRange]]:
         words = _words(quote)
         if sum(map(len, words)) < SHORTEST:
             return []
@@ -95,7 +95,7 @@ class Grounder:
             ]
         return sorted(readings, key=lambda reading: reading[-1][1] - reading[0][0])
 
-    def _after_ellipsis(self, end: int, matches: list[Range]) -> Range | None:
+    def _after_ellipsis(self, end: int, matches: list[WordRange]) -> WordRange | None:
         for match in matches:
             if 0 <= match[0] - end <= LONGEST_ELLIPSIS:
                 # "was ... enacted" must not stand for "was not yet enacted".
@@ -103,7 +103,7 @@ class Grounder:
                 return match if NEGATIONS.isdisjoint(omitted[:2] + omitted[-3:]) else None
         return None
 
-    def _matches(self, words: list[str]) -> list[Range]:
+    def _matches(self, words: list[str]) -> list[WordRange]:
         """The ranges of our words that say the same, with the fewest slips."""
         letters = "".join(words)
         exact = {bisect_right(self._starts, at) - 1 for at in self._occurrences(letters)}
@@ -228,7 +228,7 @@ class Grounder:
     def _runs_on(self, j: int) -> bool:
         return self._gap(j).strip() in ("", "-")
 
-    def _text(self, words: Range) -> str:
+    def _text(self, words: WordRange) -> str:
         """With the currency sign that may stand before the first word."""
         left, right = self._spans[words[0]][0], self._spans[words[1] - 1][1]
         return self.view.text[max(left - 1, 0) : right]
@@ -258,7 +258,7 @@ class Grounder:
         ours, theirs = (bisect_right(self._stretch_starts, at) for at in ends)
         return ours == theirs and self.view.page_at(ends[1]) - self.view.page_at(ends[0]) <= 1
 
-    def _places(self, ranges: list[Range]) -> tuple[Place, ...]:
+    def _places(self, ranges: list[WordRange]) -> tuple[Place, ...]:
         joined = [ranges[0]]
         for start, end in ranges[1:]:
             is_short = start - joined[-1][1] <= JOINED_ELLIPSIS

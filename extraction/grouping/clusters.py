@@ -16,7 +16,7 @@ RECENT = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class MentionRecord:
     """One stored mention."""
 
     id: int
@@ -35,7 +35,9 @@ class Sighting:
     places: tuple[Place, ...]
 
 
-def tally(sightings: Iterable[Sighting], keys: Callable[[Sighting], Iterable[K]]) -> Counter[K]:
+def tally(
+    sightings: Iterable[MentionRecord], keys: Callable[[MentionRecord], Iterable[K]]
+) -> Counter[K]:
     """Passages for each key. One counts once, however many chunks and runs found it."""
     passages: defaultdict[K, set[tuple[str, Place | None]]] = defaultdict(set)
     for sighting in sightings:
@@ -45,7 +47,7 @@ def tally(sightings: Iterable[Sighting], keys: Callable[[Sighting], Iterable[K]]
 
 
 @dataclass(eq=False)
-class Pile:
+class Cluster:
     """Sightings that are written alike. The first pile of an act is its head.
 
     Others are compared with the head alone, never with what has joined it, so that no act is
@@ -53,10 +55,10 @@ class Pile:
     """
 
     name: Name
-    sightings: list[Sighting]
-    spellings: list["Pile"] = field(default_factory=list)
+    sightings: list[MentionRecord]
+    spellings: list["Cluster"] = field(default_factory=list)
     """Piles that joined under the same name, which have a say in how it is written."""
-    others: list["Pile"] = field(default_factory=list)
+    others: list["Cluster"] = field(default_factory=list)
 
     @cached_property
     def offered(self) -> bool:
@@ -78,12 +80,12 @@ class Pile:
     def year(self) -> int | None:
         return year_of(self.sightings, self.name)
 
-    def members(self) -> list[Sighting]:
+    def members(self) -> list[MentionRecord]:
         joined = [s for pile in self.spellings + self.others for s in pile.members()]
         return self.sightings + joined
 
 
-def year_of(sightings: list[Sighting], name: Name) -> int | None:
+def year_of(sightings: list[MentionRecord], name: Name) -> int | None:
     """The year of enactment that most passages give, the offered ones if any gives one."""
     dated = [sighting for sighting in sightings if sighting.year]
     titled = name.year

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from extraction.grouping.clusters import Pile, tally, year_of
-from extraction.grouping.names import Form, vocabulary
+from extraction.grouping.clusters import Cluster, tally, year_of
+from extraction.grouping.names import NameForm, vocabulary
 from extraction.grouping.topics import Subject, Subjects, kindred
 
 # Suspending, restoring or repealing a tax tends to be an act of its own.
@@ -20,7 +20,7 @@ _LEAD = 2
 class _Named:
     """A named act, with what its title and its offered passages are about."""
 
-    head: Pile
+    head: Cluster
     title: Subject
     topics: Counter[str]
     weight: int
@@ -30,14 +30,14 @@ class _Named:
 
 
 class NamedActs:
-    def __init__(self, heads: list[Pile], subjects: Subjects) -> None:
+    def __init__(self, heads: list[Cluster], subjects: Subjects) -> None:
         self._subjects = subjects
         # By year and by each topic and title word. A year's tax acts are under the empty one.
         self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
         for head in heads:
             self.add(head)
 
-    def add(self, head: Pile) -> None:
+    def add(self, head: Cluster) -> None:
         act, year = self._read(head), head.year or year_of(head.members(), head.name)
         for term in {*act.title.covers, *act.title.details, *act.topics}:
             self._about[year, term].append(act)
@@ -45,7 +45,7 @@ class NamedActs:
         if act.weight and taxes and not act.title.is_social_insurance:
             self._about[year, ""].append(act)
 
-    def take(self, pile: Pile, subject: Subject, year: int) -> bool:
+    def take(self, pile: Cluster, subject: Subject, year: int) -> bool:
         """Put the pile under the act of that year that it surely means, if there is one."""
         act = None
         if terms := [*subject.topics, *subject.details]:
@@ -64,7 +64,7 @@ class NamedActs:
             act.head.others.append(pile)
         return act is not None
 
-    def _particular(self, pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+    def _particular(self, pile: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
         acts = [act for act in acts if subject.agrees_with(act.title)]
         titled = [act for act in acts if _titled_so(subject, act)]
         found = (
@@ -76,7 +76,7 @@ class NamedActs:
             found, lambda act: _nearby(pile, act)
         )
 
-    def _known_for(self, pile: Pile, subject: Subject, act: _Named) -> bool:
+    def _known_for(self, pile: Cluster, subject: Subject, act: _Named) -> bool:
         """Whether the act's own passages speak of that tax, and not just in passing."""
         if subject.details or not act.topics or self._subjects.taxes(act.title.topics):
             return False
@@ -84,7 +84,7 @@ class NamedActs:
             min(act.topics[topic] for topic in subject.topics),
             max(act.topics.values()),
         )
-        if act.head.name.form == Form.CITATION and len(act.topics) == 1:
+        if act.head.name.form == NameForm.CITATION and len(act.topics) == 1:
             return passages == most and bool(_nearby(pile, act))
         if not passages or subject.change not in _PLAIN_CHANGES:
             return False
@@ -93,7 +93,7 @@ class NamedActs:
         alike = not act.known_as or subject.agrees_with(act.known_as)
         return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
 
-    def _read(self, head: Pile) -> _Named:
+    def _read(self, head: Cluster) -> _Named:
         offered = [sighting for sighting in head.members() if sighting.offered]
         return _Named(
             head,
@@ -113,7 +113,7 @@ def _titled_so(subject: Subject, act: _Named) -> bool:
     return subject.topics <= topics and subject.details <= title.details
 
 
-def _general(pile: Pile, subject: Subject, acts: list[_Named]) -> _Named | None:
+def _general(pile: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
     """A bare "tax cut" is the year's one tax act, or by far its most cited."""
     if not (subject.taxes or subject.topics) or subject.change not in _BROAD_CHANGES:
         return None
@@ -144,7 +144,7 @@ def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | No
     return first if support(first) >= _LEAD * max(support(second), 1) else None
 
 
-def _nearby(pile: Pile, act: _Named) -> int:
+def _nearby(pile: Cluster, act: _Named) -> int:
     """How many of the pile's pages are beside one that names the act."""
     steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
     pages = {(s.document, place.page) for s in pile.sightings for place in s.places}

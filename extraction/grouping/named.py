@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from extraction.grouping.clusters import RECENT, Pile, Sighting
-from extraction.grouping.names import Form, Name, is_law_number, parse, vocabulary
+from extraction.grouping.clusters import RECENT, Cluster, MentionRecord
+from extraction.grouping.names import Name, NameForm, is_law_number, parse, vocabulary
 from extraction.grouping.ocr_variants import same_but_for_a_slip
 
 Bag = tuple[str, ...]
 
 
-def group_titles(sightings: Iterable[Sighting]) -> list[Pile]:
+def group_titles(sightings: Iterable[MentionRecord]) -> list[Cluster]:
     """The heads of the named acts. Fuller names are placed first, for shorter ones to find."""
-    piles: dict[tuple[Form, Bag, int, int, bool, str], Pile] = {}
+    piles: dict[tuple[NameForm, Bag, int, int, bool, str], Cluster] = {}
     for sighting in sightings:
         name = parse(sighting.name)
         if name.year:
@@ -22,38 +22,38 @@ def group_titles(sightings: Iterable[Sighting]) -> list[Pile]:
             where = "" if sighting.year else sighting.document
             year = sighting.year or 0
             key = name.form, name.bag, 0, year, not sighting.offered, where
-        pile = piles.setdefault(key, Pile(name, []))
+        pile = piles.setdefault(key, Cluster(name, []))
         pile.sightings.append(sighting)
         if (name.formal, name.words) > (pile.name.formal, pile.name.words):
             pile.name = name
-    index = _Index()
+    index = _TitleIndex()
     for _, pile in sorted(piles.items(), key=lambda item: (_fullness(item[1]), item[0])):
         index.place(pile)
     return index.heads
 
 
-def _fullness(pile: Pile) -> tuple[int, ...]:
+def _fullness(pile: Cluster) -> tuple[int, ...]:
     name = pile.name
     undated = name.year is None, pile.year is None, not pile.offered
     return name.form, -len(name.words), *undated, -pile.weight if pile.year else pile.first_seen
 
 
-class _Index:
+class _TitleIndex:
     """The heads so far, by everything that another name may have in common with one."""
 
     def __init__(self) -> None:
-        self.heads: list[Pile] = []
-        self._named: defaultdict[Bag, list[Pile]] = defaultdict(list)
-        self._defined: defaultdict[Bag, list[Pile]] = defaultdict(list)
-        self._initials: defaultdict[str, list[Pile]] = defaultdict(list)
-        self._nearly: defaultdict[tuple[int | None, Bag], list[Pile]] = defaultdict(list)
-        self._holding: defaultdict[tuple[int | None, str], list[Pile]] = defaultdict(list)
-        self._documents: defaultdict[Pile, set[str]] = defaultdict(set)
-        self._laws: defaultdict[Pile, set[Bag]] = defaultdict(set)
-        self._called: defaultdict[Pile, set[Bag]] = defaultdict(set)
-        self._short: defaultdict[Pile, list[set[str]]] = defaultdict(list)
+        self.heads: list[Cluster] = []
+        self._named: defaultdict[Bag, list[Cluster]] = defaultdict(list)
+        self._defined: defaultdict[Bag, list[Cluster]] = defaultdict(list)
+        self._initials: defaultdict[str, list[Cluster]] = defaultdict(list)
+        self._nearly: defaultdict[tuple[int | None, Bag], list[Cluster]] = defaultdict(list)
+        self._holding: defaultdict[tuple[int | None, str], list[Cluster]] = defaultdict(list)
+        self._documents: defaultdict[Cluster, set[str]] = defaultdict(set)
+        self._laws: defaultdict[Cluster, set[Bag]] = defaultdict(set)
+        self._called: defaultdict[Cluster, set[Bag]] = defaultdict(set)
+        self._short: defaultdict[Cluster, list[set[str]]] = defaultdict(list)
 
-    def place(self, pile: Pile) -> None:
+    def place(self, pile: Cluster) -> None:
         aliases = _aliases(pile)
         laws = {name.bag for name in (pile.name, *aliases) if is_law_number(name)}
         head = self._find(pile, aliases, laws) or self._add(pile)
@@ -65,7 +65,7 @@ class _Index:
                 known = self._defined[alias.bag]
                 known += [head] * (head not in known)
 
-    def _find(self, pile: Pile, aliases: list[Name], laws: set[Bag]) -> Pile | None:
+    def _find(self, pile: Cluster, aliases: list[Name], laws: set[Bag]) -> Cluster | None:
         """The first rule that has candidates decides, and if it has several the pile stays out."""
         for rule in (self._same, self._by_definition, self._misread, self._shortened):
             heads = [
@@ -87,12 +87,12 @@ class _Index:
             return head
         return None
 
-    def _add(self, pile: Pile) -> Pile:
+    def _add(self, pile: Cluster) -> Cluster:
         self.heads.append(pile)
         self._named[pile.name.bag].append(pile)
         for letters in pile.name.initials:
             self._initials[letters].append(pile)
-        if pile.name.form == Form.TITLE:
+        if pile.name.form == NameForm.TITLE:
             for year in {pile.year, pile.name.year or pile.year}:
                 for key in _near_keys(pile.name):
                     self._nearly[year, key].append(pile)
@@ -100,23 +100,23 @@ class _Index:
                     self._holding[year, word].append(pile)
         return pile
 
-    def _same(self, pile: Pile, aliases: list[Name]) -> Iterable[Pile]:
+    def _same(self, pile: Cluster, aliases: list[Name]) -> Iterable[Cluster]:
         return self._named.get(pile.name.bag, ())
 
-    def _by_definition(self, pile: Pile, aliases: list[Name]) -> Iterator[Pile]:
+    def _by_definition(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
         heads = list(self._defined.get(pile.name.bag, ()))
         for alias in aliases:
             named = self._named.get(alias.bag, ())
             heads += [head for head in named if alias.year is None or _bears(head, alias)]
-            if alias.form == Form.CITATION:
+            if alias.form == NameForm.CITATION:
                 heads += self._defined.get(alias.bag, ())
         # One law can hold several acts, each with a title of its own.
         for head in heads:
             if not (pile.name.formal and head.name.formal) or _within(pile.name, head.name):
                 yield head
 
-    def _misread(self, pile: Pile, aliases: list[Name]) -> Iterator[Pile]:
-        if pile.name.form != Form.TITLE:
+    def _misread(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        if pile.name.form != NameForm.TITLE:
             return
         for year in _years(pile):
             for key in _near_keys(pile.name):
@@ -124,22 +124,22 @@ class _Index:
                     if same_but_for_a_slip(pile.name.words, head.name.words):
                         yield head
 
-    def _shortened(self, pile: Pile, aliases: list[Name]) -> Iterator[Pile]:
+    def _shortened(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
         name = pile.name
-        if name.form == Form.ACRONYM:
+        if name.form == NameForm.ACRONYM:
             sure = len(name.words[0]) > 3 or name.year is not None
             heads = self._initials.get(name.words[0], ())
             yield from (head for head in heads if sure or self._beside(pile, head))
-        elif name.form == Form.TITLE:
+        elif name.form == NameForm.TITLE:
             for year in _years(pile):
                 for head in min((self._holding.get((year, w), []) for w in name.words), key=len):
                     if _is_short_for(name, head.name, self._beside(pile, head)):
                         yield head
 
-    def _beside(self, pile: Pile, head: Pile) -> bool:
+    def _beside(self, pile: Cluster, head: Cluster) -> bool:
         return not pile.documents.isdisjoint(self._documents[head])
 
-    def _choose(self, pile: Pile, heads: list[Pile]) -> Pile | None:
+    def _choose(self, pile: Cluster, heads: list[Cluster]) -> Cluster | None:
         if pile.year:
             heads = [head for head in heads if head.year == pile.year] or heads
         elif len(heads) > 1:
@@ -150,9 +150,9 @@ class _Index:
                 heads = [head for head in heads if pile.name.bag in self._called[head]]
         return heads[0] if len(heads) == 1 else None
 
-    def _admits(self, head: Pile, pile: Pile, *, defined: bool) -> bool:
+    def _admits(self, head: Cluster, pile: Cluster, *, defined: bool) -> bool:
         """Two short titles that are not short for each other may be two acts."""
-        if not pile.offered or pile.name.form != Form.TITLE or (defined and head.offered):
+        if not pile.offered or pile.name.form != NameForm.TITLE or (defined and head.offered):
             return True
         words = set(pile.name.words)
         if not all(words <= earlier for earlier in self._short[head]):
@@ -161,7 +161,7 @@ class _Index:
         return True
 
 
-def _aliases(pile: Pile) -> list[Name]:
+def _aliases(pile: Cluster) -> list[Name]:
     names = {parse(alias) for sighting in pile.sightings for alias in sighting.aliases}
     names |= {aside for s in pile.sightings for aside in parse(s.name).asides}
     names |= {aside for name in names for aside in name.asides}
@@ -174,13 +174,13 @@ def _near_keys(name: Name) -> list[Bag]:
     return [("", "".join(name.words)), *(bag[:at] + bag[at + 1 :] for at in range(len(bag)))]
 
 
-def _years(pile: Pile) -> list[int | None]:
+def _years(pile: Cluster) -> list[int | None]:
     if pile.year:
         return [*sorted({pile.year, pile.name.year or pile.year}), None]
     return [*range(pile.first_seen - RECENT, pile.first_seen + 2), None]
 
 
-def _bears(head: Pile, name: Name) -> bool:
+def _bears(head: Cluster, name: Name) -> bool:
     """Whether the year written in a name is the head's."""
     years: list[int | None] = (
         [head.name.year] if head.name.year else [head.year, head.year and head.year - 1]
@@ -190,11 +190,11 @@ def _bears(head: Pile, name: Name) -> bool:
     return name.year in years
 
 
-def _recent(head: Pile, pile: Pile) -> bool:
+def _recent(head: Cluster, pile: Cluster) -> bool:
     return 0 <= pile.first_seen - (head.year or head.first_seen) <= RECENT
 
 
-def _in_time(pile: Pile, head: Pile, beside: bool, *, exact: bool) -> bool:
+def _in_time(pile: Cluster, head: Cluster, beside: bool, *, exact: bool) -> bool:
     name = pile.name
     if is_law_number(name):
         return True
@@ -210,9 +210,9 @@ def _in_time(pile: Pile, head: Pile, beside: bool, *, exact: bool) -> bool:
     age = pile.first_seen - head.year
     if age < (0 if pile.offered else -1):
         return False
-    if name.form == Form.CITATION:
+    if name.form == NameForm.CITATION:
         return beside or age <= 1
-    distinctive = name.form == Form.ACRONYM or len(name.words) > 2
+    distinctive = name.form == NameForm.ACRONYM or len(name.words) > 2
     if age > RECENT:
         return (beside and (distinctive or not pile.offered)) or (distinctive and not pile.offered)
     return beside or distinctive or age <= 1

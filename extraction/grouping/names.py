@@ -89,7 +89,7 @@ _CITED_LAST = re.compile(r"(?P<title>.+?)(?: \((?P<aside>[^()]+)\)|, (?P<tail>[^
 _LONGEST = 400
 
 
-class Form(IntEnum):
+class NameForm(IntEnum):
     """How a name is written, the most telling first."""
 
     TITLE = 0
@@ -99,7 +99,7 @@ class Form(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    form: Form
+    form: NameForm
     words: tuple[str, ...]
     """Those that tell acts apart, in their order. A citation has its series and its number."""
     year: int | None = None
@@ -115,12 +115,14 @@ class Name:
 
     @property
     def bag(self) -> tuple[str, ...]:
-        return tuple(sorted(set(self.words))) if self.form == Form.TITLE else self.words
+        return tuple(sorted(set(self.words))) if self.form == NameForm.TITLE else self.words
 
     @property
     def initials(self) -> set[str]:
         letters = "".join(word[0] for word in self.words)
-        return {letters, letters + "a"} if self.form == Form.TITLE and len(letters) > 1 else set()
+        return (
+            {letters, letters + "a"} if self.form == NameForm.TITLE and len(letters) > 1 else set()
+        )
 
 
 @lru_cache(maxsize=65536)
@@ -165,7 +167,7 @@ def same_act(name: str, year: int | None, other_name: str, other_year: int | Non
 
 def is_law_number(name: Name) -> bool:
     """A number that includes its legislature or year is used once; a bill's is used again."""
-    return name.form == Form.CITATION and not name.words[-1].isdigit()
+    return name.form == NameForm.CITATION and not name.words[-1].isdigit()
 
 
 def _same_time(one: Name, year: int | None, other: Name, other_year: int | None) -> bool:
@@ -187,9 +189,13 @@ def _same_time(one: Name, year: int | None, other: Name, other_year: int | None)
 def _same_words(one: Name, other: Name) -> bool:
     if one.bag == other.bag:
         return True
-    if other.form == Form.TITLE:
+    if other.form == NameForm.TITLE:
         return same_but_for_a_slip(one.words, other.words)
-    if other.form == Form.ACRONYM and len(other.words[0]) > 3 and other.words[0] in one.initials:
+    if (
+        other.form == NameForm.ACRONYM
+        and len(other.words[0]) > 3
+        and other.words[0] in one.initials
+    ):
         return True
     return any(a.bag == b.bag for x, b in ((one, other), (other, one)) for a in x.asides)
 
@@ -202,13 +208,13 @@ def _abbreviation(text: str) -> Name | None:
         letters = found["letters"].replace(".", "").lower()
         known = words.english.get(letters, letters)
         if (not kind or kind in words.kinds) and known not in words.families | words.vague:
-            return Name(Form.ACRONYM, (letters,), _full_year(year), kind=kind)
+            return Name(NameForm.ACRONYM, (letters,), _full_year(year), kind=kind)
     # Initials keep their capitals, so that "PL 89-44" and "PUBLIC LAW 89-44" have one series.
     found = re.fullmatch(_CITATION, re.sub("[A-Za-z]{3,}", lambda word: word[0].title(), text))
     if not found or _YEAR.fullmatch(found["number"]) or found["series"].strip(". ") == "No":
         return None
     series = "".join(filter(str.isupper, found["series"])).lower()
-    return Name(Form.CITATION, (series, found["number"].replace(" ", "")))
+    return Name(NameForm.CITATION, (series, found["number"].replace(" ", "")))
 
 
 def _full_year(digits: str | None) -> int | None:
@@ -234,4 +240,4 @@ def _title(text: str) -> Name:
     kinds = [at for at, token in enumerate(tokens) if token in words.kinds]
     telling = tuple(token for token in tokens if token not in words.kinds)
     compound = bool(kinds) and kinds[-1] - kinds[0] >= len(kinds)
-    return Name(Form.TITLE, telling, year, formal, tokens[kinds[0]] if kinds else "", compound)
+    return Name(NameForm.TITLE, telling, year, formal, tokens[kinds[0]] if kinds else "", compound)

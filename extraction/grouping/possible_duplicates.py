@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 from rapidfuzz.distance import JaroWinkler
 
-from extraction.grouping.names import Form, Name, name_key, parse, vocabulary
+from extraction.grouping.names import Name, NameForm, name_key, parse, vocabulary
 from extraction.grouping.topics import kindred
 
 THRESHOLD = 0.85
@@ -72,7 +72,7 @@ def _likeness(act: Listed, own: _Traits, other: Listed, theirs: _Traits, gap: in
 
 
 def _short_for(short: _Traits, full: _Traits) -> bool:
-    if short.name.form == Form.ACRONYM:
+    if short.name.form == NameForm.ACRONYM:
         return short.name.words[0] in full.initials
     return short.words < full.words and not vocabulary().vague.issuperset(short.words)
 

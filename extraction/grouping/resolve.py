@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from extraction.grouping.clusters import Pile, Sighting, tally, year_of
+from extraction.grouping.clusters import Cluster, MentionRecord, tally, year_of
 from extraction.grouping.named import group_titles
 from extraction.grouping.names import is_law_number, parse, vocabulary
 from extraction.grouping.topics import Subjects
 from extraction.grouping.unnamed import group_descriptions
 
-__all__ = ["Group", "Sighting", "group"]
+__all__ = ["Group", "MentionRecord", "group"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class Group:
     members: tuple[int, ...]
 
 
-def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
+def group(sightings: Sequence[MentionRecord], country: str) -> list[Group]:
     """Every sighting in exactly one group, whatever their order, their ids and their repeats."""
     subjects = Subjects(country)
     named = group_titles(filter(_has_title, sightings))
@@ -27,7 +27,7 @@ def group(sightings: Sequence[Sighting], country: str) -> list[Group]:
     return [_finish(head) for head in named + group_descriptions(described, named, subjects)]
 
 
-def _has_title(sighting: Sighting) -> bool:
+def _has_title(sighting: MentionRecord) -> bool:
     """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
     words = parse(sighting.name).words
     if words and not sighting.package and any(is_law_number(parse(a)) for a in sighting.aliases):
@@ -35,7 +35,7 @@ def _has_title(sighting: Sighting) -> bool:
     return sighting.named and not vocabulary().vague.issuperset(words)
 
 
-def _finish(head: Pile) -> Group:
+def _finish(head: Cluster) -> Group:
     members = head.members()
     spelt = head.sightings + [s for pile in head.spellings for s in pile.sightings]
     titled = any(sighting.named for sighting in spelt)

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from extraction.grouping.clusters import Pile, Sighting, tally
+from extraction.grouping.clusters import Cluster, MentionRecord, tally
 from extraction.grouping.link_unnamed import NamedActs
 from extraction.grouping.names import name_key, parse
 from extraction.grouping.topics import Subject, Subjects
 
 
 def group_descriptions(
-    sightings: Iterable[Sighting], named: list[Pile], subjects: Subjects
-) -> list[Pile]:
+    sightings: Iterable[MentionRecord], named: list[Cluster], subjects: Subjects
+) -> list[Cluster]:
     """Adds descriptions to the named heads, and returns the heads of the acts that stay unnamed."""
     acts = NamedActs(named, subjects)
     unnamed = _UnnamedActs()
@@ -31,16 +31,18 @@ def group_descriptions(
     return unnamed.heads
 
 
-def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile, Subject, str]]:
+def _piles(
+    sightings: Iterable[MentionRecord], subjects: Subjects
+) -> list[tuple[Cluster, Subject, str]]:
     """The fullest first, and offered before set aside, so that context never shapes an act."""
-    piles: dict[tuple[tuple[bool, bool, bool], int, str, str], Pile] = {}
+    piles: dict[tuple[tuple[bool, bool, bool], int, str, str], Cluster] = {}
     for sighting in sightings:
         name = parse(sighting.name)
         words = " ".join(name.bag) or name_key(sighting.name)
         when = sighting.year or name.year or sighting.document_year
         standing = not sighting.offered, not sighting.named, not sighting.year
         key = standing, when, words, name_key(sighting.package)
-        piles.setdefault(key, Pile(name, [])).sightings.append(sighting)
+        piles.setdefault(key, Cluster(name, [])).sightings.append(sighting)
     placed = {}
     for key, pile in piles.items():
         wording = min(sighting.name for sighting in pile.sightings)
@@ -53,7 +55,7 @@ def _piles(sightings: Iterable[Sighting], subjects: Subjects) -> list[tuple[Pile
     return [placed[order] for order in sorted(placed)]
 
 
-def _years(pile: Pile, subject: Subject) -> list[int]:
+def _years(pile: Cluster, subject: Subject) -> list[int]:
     """When the act that a pile speaks of may have been enacted, the likeliest first."""
     year = pile.year or pile.first_seen
     if not pile.offered and pile.first_seen <= year:
@@ -66,25 +68,25 @@ def _years(pile: Pile, subject: Subject) -> list[int]:
     return [year - earlier for earlier in range(ahead + 1)]
 
 
-def _is_dated(pile: Pile) -> bool:
+def _is_dated(pile: Cluster) -> bool:
     return pile.sightings[0].year is not None
 
 
-def _may_join(pile: Pile, head: Pile) -> bool:
+def _may_join(pile: Cluster, head: Cluster) -> bool:
     """A guess may lean on another year only if that one is stated."""
     return _is_dated(head) or not pile.offered or pile.year == head.year
 
 
 class _UnnamedActs:
     def __init__(self) -> None:
-        self.heads: list[Pile] = []
-        self._worded: dict[tuple[int, str, tuple[str, ...]], Pile] = {}
-        self._about: defaultdict[object, list[Pile]] = defaultdict(list)
-        self._subjects: dict[Pile, Subject] = {}
+        self.heads: list[Cluster] = []
+        self._worded: dict[tuple[int, str, tuple[str, ...]], Cluster] = {}
+        self._about: defaultdict[object, list[Cluster]] = defaultdict(list)
+        self._subjects: dict[Cluster, Subject] = {}
         # What a head has in common with all that joined it, which any other must share too.
-        self._shared: dict[Pile, frozenset[str]] = {}
+        self._shared: dict[Cluster, frozenset[str]] = {}
 
-    def add(self, pile: Pile, subject: Subject, package: str) -> None:
+    def add(self, pile: Cluster, subject: Subject, package: str) -> None:
         self.heads.append(pile)
         year = pile.year or pile.first_seen
         self._worded.setdefault((year, package, pile.name.bag), pile)
@@ -94,14 +96,14 @@ class _UnnamedActs:
                 for detail in ("", *subject.details):
                     self._about[year, subject.topics, change, detail].append(pile)
 
-    def take_equal(self, pile: Pile, package: str, year: int) -> bool:
+    def take_equal(self, pile: Cluster, package: str, year: int) -> bool:
         head = self._worded.get((year, package, pile.name.bag)) if pile.name.words else None
         if not head or not _may_join(pile, head):
             return False
         (head.spellings if _on_a_par(pile, head) else head.others).append(pile)
         return True
 
-    def take(self, pile: Pile, subject: Subject, year: int) -> bool:
+    def take(self, pile: Cluster, subject: Subject, year: int) -> bool:
         """Join the one description of the same change that says all that this one says."""
         keys = [(year, subject.topics, subject.change, word) for word in subject.details or [""]]
         heads = [
@@ -119,7 +121,7 @@ class _UnnamedActs:
         return True
 
 
-def _on_a_par(pile: Pile, head: Pile) -> bool:
+def _on_a_par(pile: Cluster, head: Cluster) -> bool:
     """Whether its wording may name the act."""
     alike = pile.sightings[0].named == head.sightings[0].named
     return alike and (pile.offered, pile.year) == (head.offered, head.year)

@@ -15,6 +15,7 @@ from typing import IO, Any, cast
 
 from django.core.files.uploadedfile import UploadedFile
 
+from extraction.decoding import NARROW, decoded
 from extraction.errors import Refused
 from extraction.ingest import limits
 from extraction.parsing.pages import LIMITS, ReadError
@@ -30,7 +31,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Va
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """A file on offer. One in a zip can be opened only until the next is asked for."""
 
     path: str
@@ -59,17 +60,16 @@ class Source:
 
 def tidy(path: str) -> str:
     """One spelling for a path, whichever system wrote it, that any database can hold."""
-    raw = path.encode("utf-8", "surrogateescape")
     try:
-        text = raw.decode()
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
+        text = decoded(path.encode("utf-8", "surrogateescape"), NARROW)
+    except UnicodeError:
+        text = path.encode(errors="replace").decode()
     text = "".join(c for c in text.replace("\\", "/") if unicodedata.category(c) != "Cc")
     parts = unicodedata.normalize("NFC", text).split("/")
     return "/".join(part for part in parts if part not in ("", ".", ".."))
 
 
-def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
+def on_disk(paths: Iterable[Path]) -> Iterator[InputFile]:
     for path in sorted(paths, key=lambda path: path.name.endswith(_PAGE_PARTS)):
         if path.is_dir():
             yield from _in_folder(path, tidy(path.resolve().name), set())
@@ -77,11 +77,11 @@ def on_disk(paths: Iterable[Path]) -> Iterator[Source]:
             yield _file(path, tidy(path.name), chosen=True)
 
 
-def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterator[Source]:
+def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterator[InputFile]:
     """A browser sends bare names, so the paths of a dropped folder's files come beside them."""
     for index, file in enumerate(files):
         path = tidy(paths[index] if index < len(paths) else "") or tidy(file.name or "")
-        yield Source(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
+        yield InputFile(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
 
 
 def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
@@ -89,7 +89,7 @@ def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(cast(IO[bytes], file.file))
 
 
-def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
+def unpacked(sources: Iterable[InputFile]) -> Iterator[InputFile]:
     """Yields the files, with the contents of zips and portfolios in place of those."""
     saved_pages: set[str] = set()
     for given in sources:
@@ -103,7 +103,7 @@ def unpacked(sources: Iterable[Source]) -> Iterator[Source]:
                 yield _remark(source.path, "was skipped, as a part of a saved web page.")
 
 
-def _within(source: Source, allowance: "_Allowance", depth: int) -> Iterator[Source]:
+def _within(source: InputFile, allowance: "_Allowance", depth: int) -> Iterator[InputFile]:
     if _is_litter(source.path):
         return
     if source.ending == "zip" and not source.problem:
@@ -114,8 +114,8 @@ def _within(source: Source, allowance: "_Allowance", depth: int) -> Iterator[Sou
         yield source
 
 
-def _remark(path: str, remark: str) -> Source:
-    return Source(path, 0, io.BytesIO, remark=remark)
+def _remark(path: str, remark: str) -> InputFile:
+    return InputFile(path, 0, io.BytesIO, remark=remark)
 
 
 def _is_litter(path: str) -> bool:
@@ -123,21 +123,21 @@ def _is_litter(path: str) -> bool:
     return parts[-1].startswith((".", "~$")) or not _LITTER.isdisjoint(parts)
 
 
-def _unavailable(path: str, problem: str) -> Source:
+def _unavailable(path: str, problem: str) -> InputFile:
     def refuse() -> IO[bytes]:
         raise Refused(problem)
 
-    return Source(path, 0, refuse, problem=problem)
+    return InputFile(path, 0, refuse, problem=problem)
 
 
-def _file(path: Path, shown: str, *, chosen: bool = False) -> Source:
+def _file(path: Path, shown: str, *, chosen: bool = False) -> InputFile:
     if not path.is_file():
         problem = "This is not an ordinary file." if path.exists() else "There is no such file."
         return _unavailable(shown, problem)
-    return Source(shown, path.stat().st_size, lambda: path.open("rb"), chosen)
+    return InputFile(shown, path.stat().st_size, lambda: path.open("rb"), chosen)
 
 
-def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[Source]:
+def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[InputFile]:
     seen.add(folder.resolve())
     try:
         names = sorted(path.name for path in folder.iterdir())
@@ -189,7 +189,7 @@ class _Rationed:
         return self._file.read(size)
 
 
-def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+def _in_zip(source: InputFile, allowance: _Allowance, depth: int) -> Iterator[InputFile]:
     try:
         if depth > limits.ZIP_DEPTH:
             raise Refused(f"Zips lie more than {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
@@ -201,7 +201,7 @@ def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
                 path = tidy(f"{source.path}/{_name_of(member)}")
                 if member.filename.endswith(("/", "\\")):
                     continue
-                inner = Source(path, member.file_size, partial(_open_member, archive, member))
+                inner = InputFile(path, member.file_size, partial(_open_member, archive, member))
                 yield from _within(inner, allowance, depth + 1)
     except Refused as refusal:
         yield _unavailable(source.path, str(refusal))
@@ -211,7 +211,7 @@ def _in_zip(source: Source, allowance: _Allowance, depth: int) -> Iterator[Sourc
         yield _unavailable(source.path, f"The zip cannot be read: {error.strerror or error}.")
 
 
-def _in_pdf(source: Source, allowance: _Allowance, depth: int) -> Iterator[Source]:
+def _in_pdf(source: InputFile, allowance: _Allowance, depth: int) -> Iterator[InputFile]:
     """Yields a portfolio's files, and any other PDF as it is."""
     with ExitStack() as stack:
         try:
@@ -257,7 +257,7 @@ def _in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
     return stream(name, *arguments, seconds=LIMITS.seconds, memory_mb=LIMITS.memory_mb)
 
 
-def _as_path(source: Source, folder: Path) -> Path:
+def _as_path(source: InputFile, folder: Path) -> Path:
     """A child process needs a path, which an upload or a zip's member has only once copied."""
     with source.open() as file:
         if isinstance(file, io.BufferedReader):
@@ -268,7 +268,7 @@ def _as_path(source: Source, folder: Path) -> Path:
 
 
 @contextmanager
-def _seekable(source: Source, depth: int) -> Iterator[IO[bytes]]:
+def _seekable(source: InputFile, depth: int) -> Iterator[IO[bytes]]:
     """Seeking in a compressed member unpacks it anew each time, so an inner zip is copied out."""
     with source.open() as file:
         if depth == 1:

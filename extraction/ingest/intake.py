@@ -10,7 +10,7 @@ from django.db import transaction
 from extraction.corpora import SAMPLE_IS_CLOSED
 from extraction.errors import Refused
 from extraction.ingest import limits, manifests
-from extraction.ingest.discovery import Source, unpacked
+from extraction.ingest.discovery import InputFile, unpacked
 from extraction.ingest.document_actions import retry_reading
 from extraction.ingest.manifests import File, Manifest, apply_manifest, read_manifest
 from extraction.ingest.receipts import Receipt
@@ -55,7 +55,7 @@ class Intake:
 def take_in(
     *,
     corpus: Corpus,
-    sources: Iterable[Source],
+    sources: Iterable[InputFile],
     manifest: Manifest | None = None,
     tick: Callable[[], None] = lambda: None,
     invented: bool = False,
@@ -102,17 +102,17 @@ def take_in(
     return intake
 
 
-def _is_manifest(source: Source) -> bool:
+def _is_manifest(source: InputFile) -> bool:
     named = source.chosen or "manifest" in source.name.lower()
     return named and source.ending in manifests.ENDINGS
 
 
-def _manifest_in(source: Source) -> Manifest:
+def _manifest_in(source: InputFile) -> Manifest:
     with source.open() as file:
         return read_manifest(file.read(MOST_BYTES + 1), source.path)
 
 
-def _add(corpus: Corpus, source: Source, intake: Intake) -> None:
+def _add(corpus: Corpus, source: InputFile, intake: Intake) -> None:
     limits.check_file_size(source.size)
     with source.open() as file:
         stored = store(file)

@@ -45,7 +45,7 @@ _LANGUAGES = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class ManifestRow:
     row: int
     file: str
     details: dict[str, object] = field(compare=False)
@@ -54,7 +54,7 @@ class Entry:
 @dataclass(frozen=True)
 class Manifest:
     name: str
-    entries: list[Entry]
+    entries: list[ManifestRow]
     unused_columns: list[str]
 
 
@@ -84,7 +84,7 @@ def _nothing_applied(good_rows: int) -> str:
     return f"Nothing in this manifest was applied{loss}. Correct it and give it again."
 
 
-def _entry(row: Row) -> Entry:
+def _entry(row: Row) -> ManifestRow:
     details: dict[str, object] = {}
     for column, longest in _LONGEST.items():
         if len(text := " ".join(row.text(column).split())) > longest:
@@ -102,7 +102,7 @@ def _entry(row: Row) -> Entry:
         details["year"] = dates[0][0]
     if months := [month for _, month in dates if month]:
         details["month"] = months[0]
-    return Entry(row.number, tidy(row.text("file")), details)
+    return ManifestRow(row.number, tidy(row.text("file")), details)
 
 
 def _address(text: str) -> str:
@@ -158,7 +158,7 @@ class Applied(NamedTuple):
     warnings: list[str]
 
 
-class _Index:
+class _FileIndex:
     """Files by name, with its ending and without, whatever the case."""
 
     def __init__(self, files: Sequence[File]) -> None:
@@ -188,8 +188,8 @@ def _parts(path: str) -> list[str]:
 
 def apply_manifest(manifest: Manifest, files: Sequence[File], earlier: Sequence[File]) -> Applied:
     """`files` came with the manifest. A row that names none of them may name an `earlier` one."""
-    indexes, warnings = (_Index(files), _Index(earlier)), []
-    claims: dict[Document, list[tuple[int, Entry]]] = defaultdict(list)
+    indexes, warnings = (_FileIndex(files), _FileIndex(earlier)), []
+    claims: dict[Document, list[tuple[int, ManifestRow]]] = defaultdict(list)
     for entry in manifest.entries:
         depth, found = indexes[0].closest(entry.file)
         if not found:
@@ -230,7 +230,7 @@ def _unlisted(manifest: Manifest, files: Sequence[File], listed: set[Document]) 
 
 
 @transaction.atomic
-def _give(document: Document, entry: Entry) -> None:
+def _give(document: Document, entry: ManifestRow) -> None:
     listed = locked(document.pk).listed
     if news := {name: value for name, value in entry.details.items() if listed.get(name) != value}:
         set_details(document=document, details=news)

@@ -13,7 +13,7 @@ from extraction.runs.unsupported_languages import language_label, language_warni
 
 
 @dataclass(frozen=True)
-class State:
+class DocumentState:
     document: Document
     pages: Counter[str]
     """By `Page.State`."""
@@ -95,7 +95,7 @@ PAGE_LABELS = {
 }
 
 
-def states_of(documents: QuerySet[Document]) -> list[State]:
+def states_of(documents: QuerySet[Document]) -> list[DocumentState]:
     """In eight queries, however many there are."""
     among = documents.order_by().values("pk")
     pages: dict[int, Counter[str]] = defaultdict(Counter)
@@ -109,7 +109,7 @@ def states_of(documents: QuerySet[Document]) -> list[State]:
     partly_read = dict(partly_read_pages(documents).values_list("document").annotate(Count("pk")))
     lacking = set(without_rules(documents).values_list("pk", flat=True))
     return [
-        State(
+        DocumentState(
             document=document,
             pages=pages[document.pk],
             extracted=done.get(document.pk, 0),

@@ -8,7 +8,7 @@ from extraction.models import Corpus, Document
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportOutcome:
     summary: str
     failures: list[str]
     reading: bool
@@ -29,7 +29,7 @@ class Receipt:
         count = len(self.new)
         return self._sentence(f"{count:,} file{pluralize(count)} received", len(self.known))
 
-    def outcome(self, corpus: Corpus) -> Outcome:
+    def outcome(self, corpus: Corpus) -> ImportOutcome:
         """Returns how the files stand now."""
         ours = {*self.new, *self.known}
         unready = corpus.documents.filter(
@@ -45,7 +45,7 @@ class Receipt:
             summary = self._sentence(f"{added:,} document{pluralize(added)} added", known)
         if lost := len(self.new) + len(self.known) - added - known:
             summary += f" {lost:,} could not be read."
-        return Outcome(summary, [f"{d.place}: {d.error}" for d in failed.values()], reading)
+        return ImportOutcome(summary, [f"{d.place}: {d.error}" for d in failed.values()], reading)
 
     def _sentence(self, opening: str, known: int) -> str:
         parts = [opening]

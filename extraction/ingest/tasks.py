@@ -181,3 +181,10 @@ def queue_ocr(document: Document, pages: QuerySet[Page]) -> int:
 
 def reading_jobs(corpus: Corpus) -> QuerySet[Job]:
     return corpus.jobs.filter(task__in=[read_document.name, read_by_ocr.name])
+
+
+@queue.task("clean_again", queue.Priority.READ)
+def clean_again(document_id: int) -> None:
+    document = Document.objects.filter(pk=document_id).first()
+    if document and has_every_page(document):
+        settle(document)

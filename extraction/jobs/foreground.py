@@ -1,14 +1,14 @@
 """Works through queued jobs in this process, for commands that return when the work is done."""
 
-import queue
 import threading
 import time
 from collections.abc import Callable
+from queue import Empty, Queue
 
 from django.db import connection
 from django.db.models import QuerySet
 
-from extraction.jobs import queue as jobs
+from extraction.jobs import queue
 from extraction.models import Job
 
 PAUSE = 0.1
@@ -21,7 +21,7 @@ def drain(
 
     Threads help only tasks that wait, for a model or a child process. `tick` shows progress.
     """
-    jobs.sweep()
+    queue.sweep()
     if threads == 1:
         while step(among):
             tick()
@@ -32,18 +32,18 @@ def drain(
 
 def step(among: QuerySet[Job]) -> bool:
     """Run one job, or wait a moment for those that others hold. False once none is left."""
-    if jobs.work_next(among):
+    if queue.work_next(among):
         return True
     if not among.all().exists():
         return False
     time.sleep(PAUSE)
-    jobs.sweep()
+    queue.sweep()
     return True
 
 
 def _drain_in_threads(among: QuerySet[Job], count: int, tick: Callable[[], None]) -> None:
     stop = threading.Event()
-    outcomes: queue.Queue[BaseException | None] = queue.Queue()
+    outcomes: Queue[BaseException | None] = Queue()
 
     def work() -> None:
         outcome = None
@@ -61,7 +61,7 @@ def _drain_in_threads(among: QuerySet[Job], count: int, tick: Callable[[], None]
         while count:
             try:
                 outcome = outcomes.get(timeout=0.5)
-            except queue.Empty:
+            except Empty:
                 tick()
                 continue
             if outcome:

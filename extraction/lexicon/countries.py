@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from extraction.lexicon.languages import Language, available_languages, load_language
-from extraction.lexicon.toml_files import DataFileError, Stamp, Table, code_of, paths, stamp
+from extraction.lexicon.toml_files import DataFileError, Stamp, TomlTable, code_of, paths, stamp
 
 __all__ = [
     "Country",
@@ -84,11 +84,11 @@ def available_countries() -> list[Country]:
 @lru_cache(maxsize=64)
 def _read(country: Country, files: Stamp) -> Country:
     for path, _, _ in files:
-        country = _lay_over(country, Table.read(path))
+        country = _lay_over(country, TomlTable.read(path))
     return country
 
 
-def _lay_over(earlier: Country, file: Table) -> Country:
+def _lay_over(earlier: Country, file: TomlTable) -> Country:
     file.allow_only(_KEYS)
     currency = file.get("currency", str, earlier.currency).upper()
     if not re.fullmatch("([A-Z]{3})?", currency):
@@ -117,7 +117,7 @@ def _lay_over(earlier: Country, file: Table) -> Country:
     )
 
 
-def _month(file: Table, key: str, default: int | None) -> int:
+def _month(file: TomlTable, key: str, default: int | None) -> int:
     month = file.get(key, int, default)
     if not 1 <= month <= 12:
         file.refuse(key, "must be a month's number, from 1 to 12")
@@ -125,7 +125,7 @@ def _month(file: Table, key: str, default: int | None) -> int:
 
 
 def _earlier_rules(
-    file: Table, default: tuple[tuple[int, int], ...]
+    file: TomlTable, default: tuple[tuple[int, int], ...]
 ) -> tuple[tuple[int, int], ...]:
     key = "earlier_fiscal_years"
     if key not in file.values:
@@ -134,7 +134,7 @@ def _earlier_rules(
     for row in file.get(key, list, None):
         if not isinstance(row, dict):
             file.refuse(key, "must look like [{ until = 1976, starts = 7 }]")
-        rule = Table(file.path, row, f"{key}.")
+        rule = TomlTable(file.path, row, f"{key}.")
         rule.allow_only(("until", "starts"))
         rules.append((rule.get("until", int, None), _month(rule, "starts", None)))
     return tuple(sorted(rules))

@@ -11,7 +11,7 @@ from extraction.lexicon.toml_files import (
     SHIPPED,
     DataFileError,
     Stamp,
-    Table,
+    TomlTable,
     code_of,
     paths,
     stamp,
@@ -99,14 +99,14 @@ def available_languages() -> list[Language]:
 def _read(code: str, files: Stamp) -> Language:
     language = None
     for path, _, _ in files:
-        language = _lay_over(language, code, Table.read(path))
+        language = _lay_over(language, code, TomlTable.read(path))
     assert language is not None
     if not language.fiscal_words:
         raise DataFileError(f"{files[-1][0]}: cues.tax is missing: list the words for taxes.")
     return language
 
 
-def _lay_over(earlier: Language | None, code: str, file: Table) -> Language:
+def _lay_over(earlier: Language | None, code: str, file: TomlTable) -> Language:
     file.allow_only(("name", "months", "abbreviations", "wording", *_PHRASE_TABLES))
     name = file.get("name", str, earlier.name if earlier else None)
     months = file.words("months", earlier.months if earlier else None)
@@ -138,7 +138,7 @@ def _shipped_english() -> Language:
     return _read("en", shipped)
 
 
-def _wording(table: Table) -> dict[str, str]:
+def _wording(table: TomlTable) -> dict[str, str]:
     wording = {key: table.get(key, str, None) for key in table.values}
     for key, template in wording.items():
         if re.search("[{}]", re.sub("{(topic|year)}", "", template)):

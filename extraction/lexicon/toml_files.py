@@ -1,6 +1,7 @@
 """Finds and checks the TOML files for countries and languages, shipped and the user's own."""
 
 import os
+import re
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any, NoReturn, TypeVar
 
 from platformdirs import user_data_path
 
+from extraction.decoding import decoded
 from extraction.errors import Refused
 from extraction.lexicon.patterns import expression
 
@@ -49,7 +51,7 @@ def stamp(kind: str, code: str) -> Stamp:
 
 
 @dataclass(frozen=True)
-class Table:
+class TomlTable:
     """One table of a file, whose values are checked as they are asked for."""
 
     path: Path
@@ -57,14 +59,17 @@ class Table:
     prefix: str = ""
 
     @classmethod
-    def read(cls, path: Path) -> "Table":
+    def read(cls, path: Path) -> "TomlTable":
         try:
             if path.stat().st_size > LARGEST_FILE:
                 raise DataFileError(f"{path}: the file is larger than 1 MB.")
-            return cls(path, tomllib.loads(_decode(path.read_bytes())))
+            text = re.sub("\r\n?", "\n", decoded(path.read_bytes())).replace("\xa0", " ")
+            return cls(path, tomllib.loads(text))
         except tomllib.TOMLDecodeError as error:
             raise DataFileError(f"{path}: this is not valid TOML: {error}.") from error
-        except (OSError, UnicodeError) as error:
+        except UnicodeError as error:
+            raise DataFileError(f"{path} {error}.") from error
+        except OSError as error:
             raise DataFileError(f"{path}: the file cannot be read: {error}.") from error
 
     def refuse(self, key: str, problem: str) -> NoReturn:
@@ -86,8 +91,8 @@ class Table:
             self.refuse(key, f"must be {_KINDS.get(kind, 'a table')}")
         return value
 
-    def table(self, key: str) -> "Table":
-        return Table(self.path, self.get(key, dict, {}), f"{self.prefix}{key}.")
+    def table(self, key: str) -> "TomlTable":
+        return TomlTable(self.path, self.get(key, dict, {}), f"{self.prefix}{key}.")
 
     def words(self, key: str, default: tuple[str, ...] | None = ()) -> tuple[str, ...]:
         words = self.get(key, list, None if default is None else list(default))
@@ -108,15 +113,3 @@ class Table:
             for phrase in dict.fromkeys(earlier + own)
             if not phrase.startswith("-") and f"-{phrase}" not in own
         )
-
-
-def _decode(data: bytes) -> str:
-    """Windows editors save with a byte order mark, as UTF-16 or in their own code page."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = data.decode("utf-16")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252")
-    return text.replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from extraction.llm.errors import CutOff, Declined, ModelError, Rejected, Stopped, Transient
 from extraction.llm.request import CHARACTERS_PER_TOKEN, Received, Request, Usage, schema_of
-from extraction.llm.settings import Setup
+from extraction.llm.settings import ModelSettings
 from extraction.llm.validation import storable
 
 CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -32,7 +32,7 @@ _NO_MONEY = re.compile(r"credit balance|usage limit|spend(ing)?[ _]limit|billing
 _TOO_LONG = re.compile(r"too long|context (size|length|window|limit)", re.I)
 
 
-def client_for(setup: Setup) -> anthropic.Anthropic:
+def client_for(setup: ModelSettings) -> anthropic.Anthropic:
     return _client(os.getpid(), setup.url, setup.key, setup.timeout)
 
 
@@ -48,7 +48,7 @@ def _client(pid: int, url: str, key: str, timeout: float) -> anthropic.Anthropic
     )
 
 
-def body_of(request: Request[BaseModel], setup: Setup) -> dict[str, Any]:
+def body_of(request: Request[BaseModel], setup: ModelSettings) -> dict[str, Any]:
     schema = anthropic.transform_schema(schema_of(request.shape))
     config: dict[str, Any] = {"format": {"type": "json_schema", "schema": schema}}
     if setup.effort != "default":
@@ -70,7 +70,7 @@ def body_of(request: Request[BaseModel], setup: Setup) -> dict[str, Any]:
 class Stream:
     """One streamed call. If it breaks, `usage` holds what is known to have been billed."""
 
-    setup: Setup
+    setup: ModelSettings
     body: dict[str, Any]
     usage: Usage = field(default_factory=Usage)
     abandoned: bool = False
@@ -110,13 +110,13 @@ def usage_in(reported: object, so_far: Usage) -> Usage:
     )
 
 
-def without_key(text: str, setup: Setup) -> str:
+def without_key(text: str, setup: ModelSettings) -> str:
     """A placeholder key for a local server, such as "x", is no secret and may be a real word."""
     return storable(text.replace(setup.key, "[key]") if len(setup.key) >= 12 else text)
 
 
 @contextmanager
-def translated(setup: Setup) -> Iterator[None]:
+def translated(setup: ModelSettings) -> Iterator[None]:
     """Raise our errors in place of the SDK's, which carry the request and so the key."""
     try:
         yield
@@ -135,7 +135,9 @@ def translated(setup: Setup) -> Iterator[None]:
         raise Transient("its reply could not be read") from None
 
 
-def meaning(setup: Setup, status: int, said: str, code: str, wait: str | None) -> ModelError:
+def meaning(
+    setup: ModelSettings, status: int, said: str, code: str, wait: str | None
+) -> ModelError:
     said = " ".join(without_key(said, setup).split())[:300]
     capped = status == 429 and wait is None and not code.startswith(("ramp", "schema"))
     if status == 402 or capped or (status < 500 and not wait and _NO_MONEY.search(said + code)):

@@ -14,7 +14,7 @@ from extraction.llm import anthropic_api
 from extraction.llm import budget as ledger
 from extraction.llm.errors import CutOff, Declined, Stopped, Transient, Unusable
 from extraction.llm.request import Received, Usage
-from extraction.llm.settings import Setup
+from extraction.llm.settings import ModelSettings
 from extraction.models.replies import Batch, Budget, Call
 
 LARGEST = 500
@@ -28,7 +28,7 @@ def unsent(budget: Budget) -> QuerySet[Call]:
     return budget.calls.filter(state=Call.State.BATCHED, batch=None)
 
 
-def advance(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
+def advance(budget: Budget, setup: ModelSettings, *, cancel: bool = False) -> bool:
     """Send what waits and collect what has ended. True once nothing is outstanding."""
     try:
         _send(budget, setup)
@@ -42,7 +42,7 @@ def advance(budget: Budget, setup: Setup, *, cancel: bool = False) -> bool:
     return not (unsent(budget).exists() or budget.batches.filter(ended_at=None).exists())
 
 
-def _send(budget: Budget, setup: Setup) -> None:
+def _send(budget: Budget, setup: ModelSettings) -> None:
     while batch := _gather(budget):
         calls = list(batch.calls.order_by("pk"))
         with anthropic_api.translated(setup):
@@ -91,7 +91,7 @@ def _acknowledge(batch: Batch, remote_id: str) -> None:
     batch.save()
 
 
-def _collect(budget: Budget, setup: Setup, cancel: bool) -> None:
+def _collect(budget: Budget, setup: ModelSettings, cancel: bool) -> None:
     api = anthropic_api.client_for(setup).messages.batches
     for batch in budget.batches.filter(ended_at=None):
         with anthropic_api.translated(setup):
@@ -109,7 +109,7 @@ def _collect(budget: Budget, setup: Setup, cancel: bool) -> None:
                 raise Stopped(f"{message} Resuming asks for them again.") from None
 
 
-def _adopt(batch: Batch, setup: Setup) -> bool:
+def _adopt(batch: Batch, setup: ModelSettings) -> bool:
     """Find a batch whose acknowledgement was lost, since sending it again would pay twice."""
     known, size = set(Batch.objects.values_list("remote_id", flat=True)), batch.calls.count()
     ours = {call.custom_id for call in batch.calls.defer("body")}
@@ -130,7 +130,7 @@ def _adopt(batch: Batch, setup: Setup) -> bool:
     return False
 
 
-def _read_results(batch: Batch, setup: Setup) -> None:
+def _read_results(batch: Batch, setup: ModelSettings) -> None:
     waiting = batch.calls.filter(state=Call.State.BATCHED).defer("body")
     calls = {call.custom_id: call for call in waiting}
     fatal = None
@@ -147,7 +147,7 @@ def _read_results(batch: Batch, setup: Setup) -> None:
         raise fatal
 
 
-def _received(result: MessageBatchResult, setup: Setup) -> Received:
+def _received(result: MessageBatchResult, setup: ModelSettings) -> Received:
     """A failure that belongs to one request is stored as its reply, so that tries are counted."""
     if result.type == "succeeded":
         message = result.message

@@ -20,11 +20,11 @@ from extraction.llm.prices import Price, dollars
 from extraction.llm.request import Received, Usage
 from extraction.models.replies import Budget, Call, Gate
 
-State = Call.State
+CallState = Call.State
 
 
 def in_flight() -> QuerySet[Call]:
-    return Call.objects.filter(state=State.SENDING)
+    return Call.objects.filter(state=CallState.SENDING)
 
 
 def admit(call: Call, *, most: int) -> bool:
@@ -44,9 +44,9 @@ def admit(call: Call, *, most: int) -> bool:
 
 def _may_go(call: Call, most: int) -> bool:
     twins = Call.objects.filter(key=call.key, sample=call.sample, attempt=call.attempt)
-    if twins.exclude(state=State.LOST).exists() or not _affordable(call):
+    if twins.exclude(state=CallState.LOST).exists() or not _affordable(call):
         return False
-    return call.state == State.BATCHED or not (is_slowed() or in_flight().count() >= most)
+    return call.state == CallState.BATCHED or not (is_slowed() or in_flight().count() >= most)
 
 
 def _affordable(call: Call) -> bool:
@@ -62,7 +62,10 @@ def _affordable(call: Call) -> bool:
     if sums["spent"] + sums["holds"] + call.held <= limit:
         return True
     # A run collects its batches only once no chunk is at work, so waiting here would never end.
-    if call.state == State.SENDING and call.budget.calls.filter(state=State.BATCHED).exists():
+    if (
+        call.state == CallState.SENDING
+        and call.budget.calls.filter(state=CallState.BATCHED).exists()
+    ):
         raise Pending("The rest of the budget is held for a batch.")
     return False
 
@@ -96,13 +99,13 @@ def begin(call: Call, usage: Usage, price: Price | None) -> None:
 @transaction.atomic
 def store(call: Call, received: Received, price: Price | None) -> None:
     _lock_gate()
-    bill = _bill(received.usage, price, batch=call.state == State.BATCHED)
+    bill = _bill(received.usage, price, batch=call.state == CallState.BATCHED)
     for name, value in bill.items():
         setattr(call, name, value)
     # If we were taken for dead meanwhile, another process may have asked again in our place.
     twins = Call.objects.filter(key=call.key, sample=call.sample, attempt=call.attempt)
-    replaced = twins.exclude(state=State.LOST).exclude(pk=call.pk).exists()
-    call.state = State.LOST if replaced else State.STORED
+    replaced = twins.exclude(state=CallState.LOST).exclude(pk=call.pk).exists()
+    call.state = CallState.LOST if replaced else CallState.STORED
     call.text, call.stop_reason = received.text, received.stop_reason
     call.held, call.claim, call.body = Decimal(0), "", None
     call.save()
@@ -113,7 +116,7 @@ def lose(call: Call, usage: Usage, price: Price | None) -> None:
     if usage == Usage():
         row.delete()
     else:
-        row.update(state=State.LOST, held=0, claim="", **_bill(usage, price))
+        row.update(state=CallState.LOST, held=0, claim="", **_bill(usage, price))
 
 
 def free_abandoned() -> None:
@@ -124,7 +127,7 @@ def free_abandoned() -> None:
         Q(claim__in=dead) | Q(touched_at__lt=timezone.now() - queue.STALE)
     )
     if abandoned.exists():
-        abandoned.update(state=State.LOST, held=0, claim="")
+        abandoned.update(state=CallState.LOST, held=0, claim="")
 
 
 def _bill(usage: Usage, price: Price | None, *, batch: bool = False) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from extraction.llm import budget as ledger
 from extraction.llm.errors import Pending, Stopped
 from extraction.llm.request import Reply, Request, Slot
-from extraction.llm.settings import Setup, current_setup
+from extraction.llm.settings import ModelSettings, current_setup
 from extraction.models import Document
 from extraction.models.replies import Budget, Call
 
@@ -39,14 +39,14 @@ def new_budget(purpose: str, limit: Decimal | None = None) -> Budget:
     return Budget.objects.create(purpose=purpose, limit=limit)
 
 
-def check_limit(limit: Decimal | None, setup: Setup) -> None:
+def check_limit(limit: Decimal | None, setup: ModelSettings) -> None:
     if limit is not None and setup.price is None:
         raise Stopped(f"A budget needs a price. {setup.unpriced}")
 
 
 @dataclass
 class Client:
-    setup: Setup
+    setup: ModelSettings
     budget: Budget
     document: Document | None = None
     batch: bool = False
@@ -89,7 +89,10 @@ class Client:
             )
 
         if not self.batch:
-            retries.Flight(self, key, body, draft).fly(slots)
+            calls = retries.ParallelCalls(
+                self.setup, key, body, draft, check=self.check, deadline=self.deadline
+            )
+            calls.fly(slots)
             return
         self.check()
         for slot in slots:

@@ -1,11 +1,11 @@
 """Prompts: ours in `prompts/`, unless the user has a file of the same name in their home folder."""
 
-import codecs
 from pathlib import Path
 from string import Template
 
 from django.conf import settings
 
+from extraction.decoding import decoded
 from extraction.llm.errors import Stopped
 
 LARGEST = 200_000
@@ -33,12 +33,10 @@ def fill(name: str, /, **values: object) -> str:
 def _read(path: Path) -> Template:
     if not path.is_file() or path.stat().st_size > LARGEST:
         raise Stopped(f"{path}: a prompt must be a text file of at most {LARGEST:,} bytes.")
-    data = path.read_bytes()
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+        text = decoded(path.read_bytes())
+    except UnicodeError as error:
+        raise Stopped(f"{path} {error}.") from error
     if not text.strip() or "\0" in text:
         raise Stopped(f"{path} is empty or is not text. Remove it to use the standard prompt.")
     return Template("\n".join(line.rstrip() for line in text.splitlines()).strip())

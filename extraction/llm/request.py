@@ -1,27 +1,29 @@
 """What is asked of a model, and what comes back."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema
 
-Shape = TypeVar("Shape", bound=BaseModel, covariant=True)
+SchemaT = TypeVar("SchemaT", bound=BaseModel, covariant=True)
 
 CHARACTERS_PER_TOKEN = 3.1
 """Typical of English prose with the current tokenizer."""
 
 
 @dataclass(frozen=True)
-class Request(Generic[Shape]):
+class Request(Generic[SchemaT]):
     system: str
     """Instructions. Keep what varies by document out of them, so that they stay cached."""
     document: str
     """The text to read. It is cached for further samples and follow-up questions."""
     question: str
-    shape: type[Shape]
+    shape: type[SchemaT]
     """End each object in a list with a short field, or the list may stop after one item."""
     max_tokens: int = 16_000
     """Thinking counts toward it, and the budget holds this much back for each call in flight."""
@@ -78,10 +80,17 @@ class Model(Protocol):
         """One reply for each slot: the stored one if there is one."""
 
 
+class _WireNames(GenerateJsonSchema):
+    """A schema is part of the key to stored replies, so its names must outlast those of classes."""
+
+    def normalize_name(self, name: str) -> str:
+        return re.sub("^(Reply|Suggested)", "", super().normalize_name(name))
+
+
 @cache
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
     """The shape's schema with every field required. Defaults only make reading a reply lenient."""
-    return _tighten(shape.model_json_schema())
+    return _tighten(shape.model_json_schema(schema_generator=_WireNames))
 
 
 def _tighten(schema: dict[str, Any]) -> dict[str, Any]:

@@ -3,27 +3,26 @@
 Other threads only talk to the server; the caller's thread does all the bookkeeping.
 """
 
-import queue
 import random
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from queue import Empty, Queue
+from typing import Any
 
 from django.db import DatabaseError
 from django.utils import timezone
 
-from extraction.jobs import queue as jobs
+from extraction.jobs.queue import BEAT
 from extraction.llm import budget
 from extraction.llm.anthropic_api import Stream
 from extraction.llm.errors import ModelError, Pending, Transient, Unavailable
 from extraction.llm.request import Received, Slot
+from extraction.llm.settings import ModelSettings
 from extraction.models.replies import Call
-
-if TYPE_CHECKING:
-    from extraction.llm.client import Client
 
 TRIES = 8
 FIRST_WAIT = 1.0
@@ -32,16 +31,23 @@ LONGEST_WAIT = 300.0
 POLL = 0.2
 
 
-class Flight:
+class ParallelCalls:
     def __init__(
-        self, client: "Client", key: str, body: dict[str, Any], draft: Callable[[Slot], Call]
+        self,
+        setup: ModelSettings,
+        key: str,
+        body: dict[str, Any],
+        draft: Callable[[Slot], Call],
+        *,
+        check: Callable[[], None],
+        deadline: datetime | None,
     ) -> None:
-        self._client, self._key, self._body, self._draft = client, key, body, draft
-        self._setup = client.setup
+        self._setup, self._key, self._body, self._draft = setup, key, body, draft
+        self._check, self._deadline = check, deadline
         self._due: dict[Slot, float] = {}
         self._flying: dict[Call, Stream] = {}
         self._failures: Counter[Slot] = Counter()
-        self._events: queue.Queue[tuple[Call, Received | Exception | None]] = queue.Queue()
+        self._events: Queue[tuple[Call, Received | Exception | None]] = Queue()
         self._failed_at = timezone.now()
         self._cached = False
         self._error: Exception | None = None
@@ -52,16 +58,16 @@ class Flight:
         beat = time.monotonic()
         try:
             while self._flying or (self._due and not self._error):
-                if self._client.deadline and timezone.now() > self._client.deadline:
+                if self._deadline and timezone.now() > self._deadline:
                     raise Unavailable("The model did not answer within the time limit.")
                 try:
                     self._launch()
                 except ModelError as error:
                     self._error = error
-                with suppress(queue.Empty):
+                with suppress(Empty):
                     busy = self._flying or (self._due and not self._error)
                     self._land(*self._events.get(timeout=POLL if busy else 0))
-                if time.monotonic() - beat > jobs.BEAT.total_seconds():
+                if time.monotonic() - beat > BEAT.total_seconds():
                     budget.keep_alive(self._flying)
                     beat = time.monotonic()
         finally:
@@ -75,7 +81,7 @@ class Flight:
     def _launch(self) -> None:
         if self._error or not self._due:
             return
-        self._client.check()
+        self._check()
         states = Call.objects.filter(key=self._key).values_list("sample", "attempt", "state")
         for sample, attempt, state in states:
             if (sample, attempt) in self._due and state == Call.State.BATCHED:
@@ -110,7 +116,7 @@ class Flight:
             budget.lose(call, usage, price)
         del self._flying[call]
         if isinstance(outcome, Transient):
-            self._back_off(call.slot, outcome)
+            self._back_off(Slot(*call.slot), outcome)
         elif isinstance(outcome, Exception):
             self._error = self._error or outcome
 

@@ -20,7 +20,7 @@ NUMBER_LIMIT = 1_000_000
 
 
 @dataclass(frozen=True)
-class Setup:
+class ModelSettings:
     model: str
     effort: str
     price: Price | None
@@ -58,7 +58,7 @@ class Setup:
         )
 
 
-def current_setup() -> Setup:
+def current_setup() -> ModelSettings:
     model = _text("SHOCKBOOK_MODEL") or DEFAULT_MODEL
     if len(model) > 100:
         raise Stopped("SHOCKBOOK_MODEL is longer than 100 characters.")
@@ -70,7 +70,7 @@ def current_setup() -> Setup:
     key = _text("ANTHROPIC_API_KEY")
     if not (key.isascii() and key.isprintable()):
         raise Stopped("ANTHROPIC_API_KEY holds a character that no key has. Copy it again.")
-    return Setup(
+    return ModelSettings(
         model=model,
         effort=effort,
         price=_price(model),

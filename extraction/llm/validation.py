@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from extraction.llm.errors import CutOff, Declined, Malformed
-from extraction.llm.request import Model, Reply, Request, Shape, Slot
+from extraction.llm.request import Model, Reply, Request, SchemaT, Slot
 
 TRIES = 3
 TOO_LONG = ("max_tokens", "model_context_window_exceeded")
@@ -17,15 +17,17 @@ _FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL | re.IGNORECASE
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 
 
-def answer(model: Model, request: Request[Shape], sample: int = 0, *, tries: int = TRIES) -> Shape:
+def answer(
+    model: Model, request: Request[SchemaT], sample: int = 0, *, tries: int = TRIES
+) -> SchemaT:
     return answers(model, request, [sample], tries=tries)[0]
 
 
 def answers(
-    model: Model, request: Request[Shape], samples: Sequence[int], *, tries: int = TRIES
-) -> list[Shape]:
+    model: Model, request: Request[SchemaT], samples: Sequence[int], *, tries: int = TRIES
+) -> list[SchemaT]:
     """One answer for each sample number, asked for together."""
-    found: dict[int, Shape] = {}
+    found: dict[int, SchemaT] = {}
     failures: Counter[int] = Counter()
     slots = [Slot(sample) for sample in samples]
     while slots:
@@ -42,7 +44,7 @@ def answers(
     return [found[sample] for sample in samples]
 
 
-def read(reply: Reply, shape: type[Shape]) -> Shape:
+def read(reply: Reply, shape: type[SchemaT]) -> SchemaT:
     if reply.stop_reason == "refusal":
         raise Declined("The model declined to read this text.")
     if reply.stop_reason in TOO_LONG:

@@ -2,9 +2,9 @@
 
 from django.db import models
 
-from extraction.extractors.base import SetAside
 from extraction.models.documents import Document, Passage
 from extraction.models.runs import Chunk
+from extraction.set_aside import SetAside
 
 SET_ASIDE_CHOICES = [(reason.value, reason.label) for reason in SetAside]
 

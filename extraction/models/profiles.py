@@ -8,8 +8,6 @@ from django.urls import reverse
 
 from extraction.models.corpora import Corpus
 from extraction.models.replies import Budget
-from extraction.profiles.improve.loop import Cycle
-from extraction.profiles.rules import Profile
 
 
 class Improvement(models.Model):
@@ -39,16 +37,9 @@ class Improvement(models.Model):
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     @property
-    def profile(self) -> Profile:
-        return Profile.model_validate(self.start)
-
-    @property
     def folder(self) -> Path:
         name = f"{self.at:%Y%m%d-%H%M%S}-{self.pk}"
         return Path(self.output) if self.output else Path(settings.HOME) / "improvements" / name
-
-    def cycles_so_far(self) -> list[Cycle]:
-        return [proposal.cycle for proposal in self.proposals.all()]
 
 
 class Proposal(models.Model):
@@ -66,10 +57,6 @@ class Proposal(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.improvement.corpus.slug, self.pk])
-
-    @property
-    def cycle(self) -> Cycle:
-        return Cycle(**self.record)
 
 
 class ProfileVersion(models.Model):
@@ -91,7 +78,3 @@ class ProfileVersion(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["corpus", "name", "number"], name="one_profile_version")
         ]
-
-    @property
-    def profile(self) -> Profile:
-        return Profile.model_validate(self.content)

@@ -6,8 +6,6 @@ from django.db import models
 from django.db.models import Sum
 from django.utils import timezone
 
-from extraction.llm.request import Slot
-
 
 class Budget(models.Model):
     """The account of one piece of work, such as a run, with a cap in US dollars or none."""
@@ -84,8 +82,8 @@ class Call(models.Model):
         indexes = [models.Index(fields=["key"], name="replies_to_a_request")]
 
     @property
-    def slot(self) -> Slot:
-        return Slot(self.sample, self.attempt)
+    def slot(self) -> tuple[int, int]:
+        return self.sample, self.attempt
 
     @property
     def custom_id(self) -> str:

@@ -51,7 +51,7 @@ class Span(NamedTuple):
     end: int
 
 
-class View:
+class CleanedText:
     """The body of some pages as one string, followed by their asides, a paragraph each.
 
     White space is kept as stored, so lines can still be told apart; `flatten` folds it.
@@ -181,7 +181,7 @@ def flatten(text: str) -> str:
 
 def words_at(pages: Sequence[PageText], place: Place) -> str:
     """The source's own words at a place, cleaned, on one line."""
-    view = View(pages)
+    view = CleanedText(pages)
     start, end = view.locate(place)
     return flatten(view.text[start:end])
 
@@ -197,3 +197,16 @@ def stored_at(pages: Sequence[PageText], place: Place) -> str:
         for page in pages
         if place.page <= page.number <= place.last_page
     )
+
+
+def why_no_passage(place: Place, pages: Sequence[PageText]) -> str:
+    """Why a place cannot be stored, in words that follow "The passage". Empty if it can."""
+    lengths = {page.number: len(page.text) for page in pages}
+    if place.last_page < place.page:
+        return "ends on an earlier page than it begins"
+    if place.last_page > place.page + 1:
+        return "runs over more than two pages"
+    ends = (place.page, place.start), (place.last_page, place.end)
+    if not all(0 <= offset <= lengths.get(number, -1) for number, offset in ends):
+        return "is not on the page"
+    return "" if stored_at(pages, place).strip() else "holds no text"

@@ -26,7 +26,7 @@ def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
 
     def in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
         return stream(
-            f"extraction.reading.{function}",
+            f"extraction.parsing.{function}",
             path.resolve(),
             *arguments,
             seconds=limits.seconds,
@@ -34,8 +34,12 @@ def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
             subject=NAMES[kind],
         )
 
-    attached = list(dict.fromkeys(in_child("portfolios:attached"))) if kind == "pdf" else []
-    items = in_child("pdf:read", limits) if kind == "pdf" else in_child("markup:read", kind, limits)
+    attached = list(dict.fromkeys(in_child("pdf.portfolios:attached"))) if kind == "pdf" else []
+    items = (
+        in_child("pdf.text_layer:read", limits)
+        if kind == "pdf"
+        else in_child("markup.reader:read", kind, limits)
+    )
     contents: Contents = next(items)
     return replace(contents, pages=items, note=f"{contents.note} {_naming(attached)}".strip())
 

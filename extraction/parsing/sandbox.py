@@ -26,7 +26,10 @@ logger = logging.getLogger(__name__)
 
 _IDLE_SECONDS = 60
 _WATCH_SECONDS = 0.05
-_START = "import sys; sys.path[:] = sys.argv[1:]; from extraction.parsing.sandbox_child import serve; serve()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; "
+    "from extraction.parsing.sandbox_child import serve; serve()"
+)
 
 
 def stream(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import charset_normalizer
-
+from extraction.decoding import decoded
 from extraction.parsing.cleaning.footnotes_and_figures import page_cuts
 from extraction.parsing.normalise import storable
 from extraction.parsing.pages import Cause, Contents, Limits, ReadError, ReadPage
@@ -13,17 +12,13 @@ from extraction.parsing.pages import Cause, Contents, Limits, ReadError, ReadPag
 PAGE_CHARACTERS = 3000
 """About a printed page: the length to aim for when a file marks no pages."""
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-"""Unless ASCII is among them, the library can prefer Windows-1252 for sound UTF-8."""
-_MOST_MESS = 1.0
-"""At the library's own threshold, a page of dotted tables does not count as text."""
 _OTHER_LINE_ENDS = re.compile("\r+\n|[\r\x0b\x85\u2028\u2029]")
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"[.!?:] *\n", r"\n", r"\. ", r"\s")]
 
 
 def read_text(path: Path, limits: Limits) -> Contents:
     limits.check_text(path.stat().st_size)
-    *lines, rest = storable(decoded(path)).split("\n")
+    *lines, rest = storable(text_of(path)).split("\n")
     whole = "\n".join([*(line.rstrip(" \t") for line in lines), rest])
     if not whole.strip():
         raise ReadError(Cause.EMPTY, "The file is empty: it holds no text.")
@@ -42,18 +37,12 @@ def read_text(path: Path, limits: Limits) -> Contents:
     return Contents(len(texts), pages, note="" if marked or len(texts) == 1 else note)
 
 
-def decoded(path: Path) -> str:
+def text_of(path: Path) -> str:
     """Returns a file's text with plain line ends, or raises `ReadError`."""
-    best = charset_normalizer.from_bytes(
-        path.read_bytes(), cp_isolation=_ENCODINGS, threshold=_MOST_MESS, preemptive_behaviour=False
-    ).best()
-    if best is None:
-        raise ReadError(
-            Cause.MISLABELLED,
-            "This is not a text file in UTF-8, UTF-16 or Windows-1252, or it is damaged. "
-            "Save it as UTF-8 and import that.",
-        )
-    return _OTHER_LINE_ENDS.sub("\n", str(best))
+    try:
+        return _OTHER_LINE_ENDS.sub("\n", decoded(path.read_bytes()))
+    except UnicodeError as error:
+        raise ReadError(Cause.MISLABELLED, f"This {error} and import that.") from error
 
 
 def chosen_pages(text: str) -> Iterator[str]:

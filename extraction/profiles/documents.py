@@ -11,9 +11,8 @@ from extraction.models import Corpus, Document, Reading
 from extraction.parsing.cleaned_text import PageText, Place
 from extraction.parsing.cleaning.document import Cleaned
 from extraction.profiles import engine
-from extraction.profiles.engine import FRONT, FRONT_PAGES, RULE
+from extraction.profiles.engine import FRONT, FRONT_PAGES, RULE, choose, overlaps
 from extraction.profiles.fields import FIELDS, confidence
-from extraction.profiles.improve.regression_check import overlaps
 from extraction.profiles.rules import Profile, Rule, Runaway, shipped_profiles
 
 _WORDS = re.compile(r"[^\W\d_]{2}")
@@ -22,7 +21,9 @@ _WORDS = re.compile(r"[^\W\d_]{2}")
 def profiles_of(corpus: Corpus) -> dict[str, Profile]:
     """The versions in force, by name."""
     adopted = corpus.profile_versions.filter(rolled_back_at=None).order_by("number")
-    return shipped_profiles() | {version.name: version.profile for version in adopted}
+    return shipped_profiles() | {
+        version.name: Profile.model_validate(version.content) for version in adopted
+    }
 
 
 def openings(corpus: Corpus, documents: Iterable[int]) -> dict[int, list[str]]:
@@ -108,3 +109,15 @@ class Profiling:
             date = datetime.date.fromisoformat(str(values["introduced_date"]))
             details |= {"year": date.year, "month": date.month}
         return details
+
+
+def documents_by_profile(corpus: Corpus) -> dict[str, list[int]]:
+    """The readable documents that each profile is chosen for."""
+    profiles = profiles_of(corpus)
+    readable = corpus.documents.filter(
+        status__in=[Document.Status.READY, Document.Status.NEEDS_YEAR]
+    ).order_by("sha256")
+    chosen: dict[str, list[int]] = {name: [] for name in profiles}
+    for pk, opening in openings(corpus, readable.values_list("pk", flat=True)).items():
+        chosen[choose(profiles.values(), opening).name].append(pk)
+    return chosen

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from extraction.parsing.cleaned_text import Cut, PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, Cut, PageText, Place, flatten
 from extraction.profiles.fields import FIELDS, Values, iso_date
 from extraction.profiles.line_numbers import counted
 from extraction.profiles.rules import GENERAL, PLACEHOLDER, SECONDS, Profile, Rule, Runaway
@@ -37,7 +37,7 @@ def tidy(text: str) -> str:
 
 
 def front_of(pages: Sequence[PageText]) -> str:
-    return tidy(View(pages[:FRONT_PAGES]).text)[:FRONT]
+    return tidy(CleanedText(pages[:FRONT_PAGES]).text)[:FRONT]
 
 
 def applies(profile: Profile, opening: Sequence[str]) -> bool:
@@ -72,7 +72,7 @@ def with_cuts(page: PageText, spans: Iterable[tuple[int, int]]) -> PageText:
 def captures_of(rule: Rule, pages: Sequence[PageText]) -> list[Capture]:
     """What a capturing rule finds in cleaned pages: every value of a list, or else the first."""
     whole = rule.field == "amended_code_refs"
-    texts = (tidy(View([page]).text) for page in pages) if whole else [front_of(pages)]
+    texts = (tidy(CleanedText([page]).text) for page in pages) if whole else [front_of(pages)]
     found = [capture for text in texts for capture in captures_in(rule, text)]
     return found if FIELDS[rule.field].many else found[:1]
 
@@ -136,7 +136,7 @@ class Extraction:
 
     @property
     def body(self) -> str:
-        return tidy(View(self.pages).text)
+        return tidy(CleanedText(self.pages).text)
 
 
 def extract(profile: Profile, pages: Sequence[PageText]) -> Extraction:
@@ -148,3 +148,7 @@ def extract(profile: Profile, pages: Sequence[PageText]) -> Extraction:
     ]
     rules = profile.of_kind("capture")
     return Extraction(cleaned, [found for rule in rules for found in captures_of(rule, cleaned)])
+
+
+def overlaps(place: Place, page: PageText, start: int, end: int) -> bool:
+    return (place.page, place.start) < (page.number, end) and (page.number, start) < place[2:]

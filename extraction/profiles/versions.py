@@ -6,21 +6,20 @@ from django.utils import timezone
 
 from extraction.access import User
 from extraction.errors import Refused
-from extraction.ingest.postprocess import has_every_page, settle
 from extraction.jobs import queue
-from extraction.models import Corpus, Document
+from extraction.models import Corpus
 from extraction.models.profiles import ProfileVersion, Proposal
-from extraction.profiles.documents import openings, profiles_of
-from extraction.profiles.engine import choose
+from extraction.profiles.documents import profiles_of
 from extraction.profiles.improve.loop import best_profile
+from extraction.profiles.improve.records import cycle_of, cycles_of, start_of
 
 
 def obstacle(proposal: Proposal) -> str:
     """Why it cannot be adopted, if it cannot."""
-    improvement, start = proposal.improvement, proposal.improvement.profile
-    if not proposal.cycle.accepted:
+    improvement, start = proposal.improvement, start_of(proposal.improvement)
+    if not cycle_of(proposal).accepted:
         return "Only a proposal that passed its test can be adopted."
-    cycles = improvement.cycles_so_far()
+    cycles = cycles_of(improvement)
     steps = [best_profile(start, cycles[:count]).rules for count in range(len(cycles) + 1)]
     current = profiles_of(improvement.corpus)[start.name].rules
     if current in steps[proposal.number :]:
@@ -37,7 +36,7 @@ def adopt(*, proposal: Proposal, by: User | None) -> ProfileVersion:
     corpus = _locked(improvement.corpus)
     if reason := obstacle(proposal):
         raise Refused(reason)
-    profile = best_profile(improvement.profile, improvement.cycles_so_far()[: proposal.number])
+    profile = best_profile(start_of(improvement), cycles_of(improvement)[: proposal.number])
     last = corpus.profile_versions.filter(name=profile.name).aggregate(last=Max("number"))["last"]
     number = max(last or 0, profile.version) + 1
     content = profile.model_copy(update={"version": number}).model_dump(mode="json")
@@ -63,23 +62,4 @@ def _locked(corpus: Corpus) -> Corpus:
 
 def _queue_cleaning(corpus: Corpus) -> None:
     # Removed documents too, since they may be restored.
-    clean_again.enqueue(corpus, corpus.documents.values_list("pk", flat=True))
-
-
-@queue.task("clean_again", queue.Priority.READ)
-def clean_again(document_id: int) -> None:
-    document = Document.objects.filter(pk=document_id).first()
-    if document and has_every_page(document):
-        settle(document)
-
-
-def documents_by_profile(corpus: Corpus) -> dict[str, list[int]]:
-    """The readable documents that each profile is chosen for."""
-    profiles = profiles_of(corpus)
-    readable = corpus.documents.filter(
-        status__in=[Document.Status.READY, Document.Status.NEEDS_YEAR]
-    ).order_by("sha256")
-    chosen: dict[str, list[int]] = {name: [] for name in profiles}
-    for pk, opening in openings(corpus, readable.values_list("pk", flat=True)).items():
-        chosen[choose(profiles.values(), opening).name].append(pk)
-    return chosen
+    queue.task_named("clean_again").enqueue(corpus, corpus.documents.values_list("pk", flat=True))

@@ -13,15 +13,15 @@ from extraction.extractors.base import Excerpt
 from extraction.extractors.claude import cost_estimate as f
 from extraction.extractors.claude.requests import Prompts
 from extraction.llm.prices import dollars
-from extraction.llm.settings import Setup, current_setup
+from extraction.llm.settings import ModelSettings, current_setup
 from extraction.llm.voting import fewest_samples
 from extraction.models import Corpus, Document, Reading, Run
 from extraction.models.replies import Call
-from extraction.runs.options import Order, documents_for, run_for
+from extraction.runs.options import RunOptions, documents_for, run_for
 from extraction.runs.planning import plan, source_of
 
 
-class Row(NamedTuple):
+class EstimateRow(NamedTuple):
     label: str
     ours: str
     plain: str
@@ -29,7 +29,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimate:
-    setup: Setup
+    setup: ModelSettings
     batch: bool
     documents: int
     pages: int
@@ -54,16 +54,16 @@ class Estimate:
         )
 
     @property
-    def rows(self) -> list[Row]:
-        def row(label: str, show: Callable[[f.Forecast], str]) -> Row:
+    def rows(self) -> list[EstimateRow]:
+        def row(label: str, show: Callable[[f.Forecast], str]) -> EstimateRow:
             ours = dict.fromkeys([show(self.low), show(self.high)])
             plain = dict.fromkeys([show(self.plain_low), show(self.plain_high)])
-            return Row(label, " to ".join(ours), " to ".join(plain))
+            return EstimateRow(label, " to ".join(ours), " to ".join(plain))
 
         time = row("Time", lambda each: _duration(each.seconds))
         return [
             row("Cost", lambda each: _money(each.cost)),
-            Row("Likely cost", _money(self.likely.cost), _money(self.plain_low.cost)),
+            EstimateRow("Likely cost", _money(self.likely.cost), _money(self.plain_low.cost)),
             time._replace(ours="a few batches, up to a day each") if self.batch else time,
             row("Calls", lambda each: f"{each.calls:,}"),
             row("Tokens read", lambda each: f"{each.input_tokens:,}"),
@@ -71,7 +71,7 @@ class Estimate:
         ]
 
 
-def estimate(corpus: Corpus, order: Order) -> Estimate:
+def estimate(corpus: Corpus, order: RunOptions) -> Estimate:
     run, setup = run_for(corpus, order), current_setup()
     documents = list(documents_for(run, order).select_related("corpus"))
     measured = [_measure(run, document, setup) for document in documents]
@@ -103,7 +103,9 @@ def estimate(corpus: Corpus, order: Order) -> Estimate:
     )
 
 
-def _measure(run: Run, document: Document, setup: Setup) -> tuple[int, list[tuple[str, f.Size]]]:
+def _measure(
+    run: Run, document: Document, setup: ModelSettings
+) -> tuple[int, list[tuple[str, f.Size]]]:
     """How many pages are screened out, and each chunk's key and size."""
     source, options = source_of(document), run.options
     facts = [options[name] for name in ("screen", "chunk_pages", "chunk_overlap", "effort")]

@@ -14,7 +14,7 @@ from extraction.llm.client import check_limit, new_budget
 from extraction.llm.settings import current_setup
 from extraction.models import Chunk, Corpus, Document, Job, Run, RunDocument
 from extraction.runs import tasks
-from extraction.runs.options import Order, documents_for, run_for, setup_of, unfinished_run
+from extraction.runs.options import RunOptions, documents_for, run_for, setup_of, unfinished_run
 
 
 @transaction.atomic
@@ -27,9 +27,9 @@ def start_run(
 ) -> Run | None:
     """Queue what the extractor has still to do, of these documents or of all. None if nothing.
 
-    `asked` are the fields of an `Order`. An unfinished run goes on, and takes the new documents.
+    `asked` are the fields of `RunOptions`. An unfinished run goes on, with the new documents.
     """
-    order = Order(**asked)
+    order = RunOptions(**asked)
     corpus.lock()
     run, earlier = run_for(corpus, order), unfinished_run(corpus, order.extractor)
     due = documents_for(run, order)

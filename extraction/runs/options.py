@@ -12,7 +12,7 @@ from extraction.errors import Refused
 from extraction.extractors.claude.extractor import SAMPLES
 from extraction.extractors.claude.requests import Prompts
 from extraction.llm.errors import Stopped
-from extraction.llm.settings import ANTHROPIC, Setup, current_setup
+from extraction.llm.settings import ANTHROPIC, ModelSettings, current_setup
 from extraction.models import Corpus, Document, Run, RunDocument
 
 MOST_SAMPLES = 25
@@ -21,7 +21,7 @@ SEED = 1
 
 
 @dataclass(frozen=True)
-class Order:
+class RunOptions:
     """What is left as None is taken from an unfinished run, or else from the defaults."""
 
     extractor: str = Run.Extractor.BUILTIN
@@ -53,7 +53,7 @@ def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
     return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
 
 
-def run_for(corpus: Corpus, order: Order) -> Run:
+def run_for(corpus: Corpus, order: RunOptions) -> Run:
     """The unfinished run if it can go on as ordered, and otherwise a new one, not yet saved."""
     earlier = unfinished_run(corpus, order.extractor)
     if earlier is None:
@@ -95,7 +95,7 @@ def _is_outmoded(run: Run) -> bool:
     return then != (setup.model, setup.server, setup.effort, prompts.hash)
 
 
-def _new_run(corpus: Corpus, order: Order, inherited: dict[str, Any]) -> Run:
+def _new_run(corpus: Corpus, order: RunOptions, inherited: dict[str, Any]) -> Run:
     run = Run(corpus=corpus, extractor=str(order.extractor))
     run.options = {
         "again": order.again,
@@ -116,7 +116,7 @@ def _new_run(corpus: Corpus, order: Order, inherited: dict[str, Any]) -> Run:
     return run
 
 
-def setup_of(run: Run) -> Setup:
+def setup_of(run: Run) -> ModelSettings:
     """This process's settings, with the model that the run began with."""
     setup = current_setup()
     if setup.server != run.options["server"]:
@@ -150,7 +150,7 @@ def ready(corpus: Corpus) -> QuerySet[Document]:
     return corpus.documents.filter(status=Document.Status.READY).order_by("year", "name", "pk")
 
 
-def documents_for(run: Run, order: Order) -> QuerySet[Document]:
+def documents_for(run: Run, order: RunOptions) -> QuerySet[Document]:
     """Those that the run has still to do, whether or not it has begun them."""
     documents = ready(run.corpus) if order.again else undone(run.corpus, run.extractor)
     if run.pk is None:

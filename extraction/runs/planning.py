@@ -3,28 +3,28 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from extraction.extractors.base import Source
+from extraction.extractors.base import DocumentInfo
 from extraction.extractors.chunking import chunks
 from extraction.extractors.screening import Screened, blank_pages, screen
 from extraction.models import Document, Run
 from extraction.parsing.cleaned_text import PageText
 
 
-class Plan(NamedTuple):
+class ChunkPlan(NamedTuple):
     screened: dict[int, Screened]
     chunks: list[Sequence[int]]
 
 
-def plan(run: Run, document: Document, pages: Sequence[PageText]) -> Plan:
+def plan(run: Run, document: Document, pages: Sequence[PageText]) -> ChunkPlan:
     """`builtin` costs nothing, so its runs have no screen and it reads every page with text."""
     screened = screen(pages, document.language) if run.options.get("screen") else blank_pages(pages)
     kept = [page.number for page in pages if page.number not in screened]
     size, overlap = run.options["chunk_pages"], run.options["chunk_overlap"]
-    return Plan(screened, chunks(kept, size=size, overlap=overlap))
+    return ChunkPlan(screened, chunks(kept, size=size, overlap=overlap))
 
 
-def source_of(document: Document) -> Source:
-    return Source(
+def source_of(document: Document) -> DocumentInfo:
+    return DocumentInfo(
         title=document.title,
         year=document.year or 0,
         month=document.month,

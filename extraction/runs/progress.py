@@ -12,7 +12,7 @@ from extraction.llm.prices import dollars
 from extraction.models import Chunk, ExtractedAct, Run, RunDocument
 from extraction.models.replies import Batch, Call
 
-State = Chunk.State
+ChunkState = Chunk.State
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,14 @@ class DocumentProgress:
 
     @property
     def total(self) -> int:
-        return self.chunks.total() - self.chunks[State.SPLIT]
+        return self.chunks.total() - self.chunks[ChunkState.SPLIT]
 
     @property
     def finished(self) -> int:
-        return sum(self.chunks[state] for state in (State.DONE, State.DECLINED, State.CHECKED))
+        return sum(
+            self.chunks[state]
+            for state in (ChunkState.DONE, ChunkState.DECLINED, ChunkState.CHECKED)
+        )
 
     @property
     def pages_read(self) -> int:
@@ -55,7 +58,7 @@ class DocumentProgress:
     @property
     def status(self) -> tuple[str, str]:
         """A tone, as the style sheet names it, and the words."""
-        if self.part.state == RunDocument.State.DONE and self.chunks[State.DECLINED]:
+        if self.part.state == RunDocument.State.DONE and self.chunks[ChunkState.DECLINED]:
             return "warning", "Needs a person"
         if self.part.state == RunDocument.State.CANCELLED and self.part.is_outdated:
             return "warning", "Changed or removed meanwhile"
@@ -63,7 +66,7 @@ class DocumentProgress:
             return self.part.state, self.part.get_state_display()
         if not self.is_under_way:
             return "paused", "Unfinished"
-        if self.chunks[State.BATCHED]:
+        if self.chunks[ChunkState.BATCHED]:
             return "running", "In a batch"
         return ("running", "Running") if self.finished or self.spend.calls else ("", "Waiting")
 

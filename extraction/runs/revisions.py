@@ -13,14 +13,14 @@ from django.db.models import QuerySet
 from extraction.jobs import queue
 from extraction.mentions import queue_filing
 from extraction.models import Document, RunDocument
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 from extraction.passages import with_pages
 
 
 def as_given(page: PageText) -> list[str]:
     """Returns the lines that an extractor reads on a page, whichever cuts leave them."""
     # A page after it shows where the body ends, and whether its last word runs on.
-    view = View([page, PageText(page.number + 1, "\0")])
+    view = CleanedText([page, PageText(page.number + 1, "\0")])
     return [flatten(line) for line in view.text.split("\n")]
 
 

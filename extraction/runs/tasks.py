@@ -18,19 +18,19 @@ from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.chunking import halves
 from extraction.extractors.claude.extractor import ClaudeExtractor
 from extraction.extractors.claude.requests import Prompts
-from extraction.ingest.page_images import render_ahead
 from extraction.jobs import queue
 from extraction.llm import errors
 from extraction.llm.client import Client
 from extraction.mentions import queue_filing, store_mentions
 from extraction.models import Chunk, Document, Reading, Run, RunDocument
 from extraction.models.replies import Budget, Call
+from extraction.page_images import render_ahead
 from extraction.passages import with_pages
 from extraction.runs.options import setup_of
 from extraction.runs.planning import plan, source_of
 from extraction.runs.revisions import record_digest
 
-State = Chunk.State
+ChunkState = Chunk.State
 OUTDATED = "The document was changed or removed while it was being extracted."
 SHORTEST_POLL, LONGEST_POLL = 1, 60
 
@@ -54,23 +54,26 @@ def settle(run: Run, part: RunDocument | None = None) -> None:
     if part and part.planned:
         states = set(part.chunks.values_list("state", flat=True))
         if states.isdisjoint(Chunk.OPEN):
-            ending = next((s for s in (State.CANCELLED, State.FAILED) if s in states), State.DONE)
+            ending = next(
+                (s for s in (ChunkState.CANCELLED, ChunkState.FAILED) if s in states),
+                ChunkState.DONE,
+            )
             run.documents.filter(pk=part.pk).update(state=ending.value)
             queue_filing(run.corpus)
             if part.document.format == Document.Format.PDF:
                 render_ahead.enqueue(run.corpus, [part.document_id])
     running = run.documents.filter(state=RunDocument.State.RUNNING)
     chunks = Chunk.objects.filter(run_document__in=running)
-    if not run.is_running or chunks.filter(state=State.WAITING).exists():
+    if not run.is_running or chunks.filter(state=ChunkState.WAITING).exists():
         return
     if running.filter(planned=False).exists():
         return
-    if chunks.filter(state=State.BATCHED).exists():
+    if chunks.filter(state=ChunkState.BATCHED).exists():
         tend_batches.enqueue(run.corpus, [run.pk])
-    elif held := chunks.filter(state=State.HELD).order_by("asked_at").last():
+    elif held := chunks.filter(state=ChunkState.HELD).order_by("asked_at").last():
         end(run, Run.State.PAUSED, held.error)
     elif failed := run.documents.newest().filter(state=RunDocument.State.FAILED).first():
-        cause = failed.error or failed.chunks.filter(state=State.FAILED)[0].error
+        cause = failed.error or failed.chunks.filter(state=ChunkState.FAILED)[0].error
         end(run, Run.State.FAILED, f"{failed.document.name}: {cause}")
     else:
         end(run, Run.State.DONE)
@@ -133,7 +136,7 @@ def _add_chunks(run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]]
 def _marking(chunk: Chunk, state: Chunk.State, error: str = "") -> Iterator[Run | None]:
     """Gives the run, or None if the chunk was ended meanwhile by a cancel or another attempt."""
     with locked(chunk.run_document.run_id) as run:
-        waiting = Chunk.objects.filter(pk=chunk.pk, state=State.WAITING)
+        waiting = Chunk.objects.filter(pk=chunk.pk, state=ChunkState.WAITING)
         yield run if waiting.update(state=state, error=error, notes=chunk.notes) else None
         settle(run, chunk.run_document)
 
@@ -144,16 +147,16 @@ def _mark(chunk: Chunk, state: Chunk.State, error: object = "") -> None:
 
 
 def _give_up_chunk(chunk_id: int, cause: str) -> None:
-    _mark(Chunk.objects.get(pk=chunk_id), State.FAILED, cause)
+    _mark(Chunk.objects.get(pk=chunk_id), ChunkState.FAILED, cause)
 
 
 def _wanted(chunk_id: int) -> Chunk | None:
     chunks = Chunk.objects.select_related("run_document__run", "run_document__document__corpus")
     chunk = chunks.defer("run_document__screened").get(pk=chunk_id)
-    if chunk.state != State.WAITING or not chunk.run_document.run.is_running:
+    if chunk.state != ChunkState.WAITING or not chunk.run_document.run.is_running:
         return None
     if chunk.run_document.is_outdated:
-        _mark(chunk, State.CANCELLED, OUTDATED)
+        _mark(chunk, ChunkState.CANCELLED, OUTDATED)
         return None
     return chunk
 
@@ -165,14 +168,14 @@ def _readings(chunk: Chunk) -> list[Reading]:
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
     readings, source = _readings(chunk), source_of(chunk.run_document.document)
     # A sentence that runs over either end can be left only to a chunk that has it whole.
-    others = chunk.run_document.chunks.exclude(state=State.SPLIT)
+    others = chunk.run_document.chunks.exclude(state=ChunkState.SPLIT)
     earlier = others.filter(first_page__lt=chunk.first_page, last_page__gte=chunk.first_page)
     source = replace(source, overlaps_earlier=earlier.exists())
     if others.filter(first_page__lte=chunk.last_page, last_page__gt=chunk.last_page).exists():
         source = replace(source, last_page=chunk.run_document.document.page_count)
     result = extractor.extract(Excerpt(source, tuple(each.page_text() for each in readings)))
     chunk.notes = result.notes
-    with _marking(chunk, State.DONE) as run:
+    with _marking(chunk, ChunkState.DONE) as run:
         if run:
             store_mentions(chunk, readings, result.mentions)
 
@@ -194,16 +197,16 @@ def ask_about_chunk(chunk_id: int) -> None:
     except errors.Interrupted:
         return
     except errors.Pending:
-        _mark(chunk, State.BATCHED)
+        _mark(chunk, ChunkState.BATCHED)
     except errors.OverBudget as error:
-        _mark(chunk, State.HELD, error)
+        _mark(chunk, ChunkState.HELD, error)
     except errors.Declined as error:
-        _mark(chunk, State.DECLINED, error)
+        _mark(chunk, ChunkState.DECLINED, error)
     except errors.CutOff as error:
         _split(chunk, error)
     except errors.ModelError as error:
         if _is_particular(error, run, began):
-            _mark(chunk, State.FAILED, error)
+            _mark(chunk, ChunkState.FAILED, error)
         else:
             _halt(run.pk, str(error))
 
@@ -237,9 +240,9 @@ def _is_particular(error: errors.ModelError, run: Run, began: datetime) -> bool:
 def _split(chunk: Chunk, error: errors.CutOff) -> None:
     readings = {reading.page.number: reading for reading in _readings(chunk)}
     if len(readings) == 1:
-        _mark(chunk, State.DECLINED, f"{error} One page cannot be split further.")
+        _mark(chunk, ChunkState.DECLINED, f"{error} One page cannot be split further.")
         return
-    with _marking(chunk, State.SPLIT, str(error)) as run:
+    with _marking(chunk, ChunkState.SPLIT, str(error)) as run:
         if run:
             parts = [[readings[number] for number in half] for half in halves(list(readings))]
             _add_chunks(run, chunk.run_document, parts)
@@ -249,7 +252,7 @@ def _split(chunk: Chunk, error: errors.CutOff) -> None:
 def tend_batches(run_id: int) -> None:
     """Send what waits, and wake the chunks when it is back."""
     run = Run.objects.get(pk=run_id)
-    batched = run.chunks.filter(state=State.BATCHED)
+    batched = run.chunks.filter(state=ChunkState.BATCHED)
     # Another run may have asked the same of the same file. Its replies will serve this one.
     others = Run.objects.exclude(pk=run_id).filter(
         model=run.model,
@@ -263,7 +266,7 @@ def tend_batches(run_id: int) -> None:
         raise queue.Later(min(max(age / 10, SHORTEST_POLL), LONGEST_POLL))
     with locked(run_id) as run:
         ids = list(batched.values_list("pk", flat=True))
-        batched.update(state=State.WAITING)
+        batched.update(state=ChunkState.WAITING)
         queue_chunks(run, ids)
 
 

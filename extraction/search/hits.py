@@ -9,10 +9,10 @@ from django.db import connection
 from django.db.models import Q
 
 from extraction.models import Corpus, Document, Page, Reading
-from extraction.parsing.cleaned_text import View, flatten
+from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.passages import with_pages
 from extraction.search.engines import engine
-from extraction.search.index import LAST_YEAR, Key
+from extraction.search.index import LAST_YEAR, IndexKey
 from extraction.search.query import Query
 
 SCREENFUL = 20
@@ -48,8 +48,8 @@ def search(
     if not query.terms:
         return Results([], None)
     # Documents with no year are filed under 0, and any filter by year leaves them out.
-    low = Key(corpus.pk, first_year or (1 if last_year else 0))
-    high = Key(corpus.pk, last_year + 1 if last_year else LAST_YEAR)
+    low = IndexKey(corpus.pk, first_year or (1 if last_year else 0))
+    high = IndexKey(corpus.pk, last_year + 1 if last_year else LAST_YEAR)
     sql = engine()
     with connection.cursor() as cursor:
         cursor.execute(
@@ -72,7 +72,7 @@ def search(
 
 
 def _readings(keys: list[int]) -> list[Reading]:
-    places = [(key.document, key.page) for key in map(Key.unpack, keys)]
+    places = [(key.document, key.page) for key in map(IndexKey.unpack, keys)]
     if not places:
         return []
     pages = Page.objects.filter(reduce(or_, (Q(document=d, number=n) for d, n in places)))
@@ -81,7 +81,7 @@ def _readings(keys: list[int]) -> list[Reading]:
 
 
 def _hit(reading: Reading, query: Query) -> Hit:
-    text = flatten(View([reading.page_text()]).text)
+    text = flatten(CleanedText([reading.page_text()]).text)
     spans = query.spans(text)
     return Hit(reading.page, list(_snippet(text, _best(text, spans[:200]))))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import connection, transaction
 
 from extraction.models import Document, Reading
-from extraction.parsing.cleaned_text import View
+from extraction.parsing.cleaned_text import CleanedText
 from extraction.search.engines import engine
 from extraction.search.query import words
 
@@ -15,7 +15,7 @@ PAGE_BITS, DOCUMENT_BITS, YEAR_BITS, CORPUS_BITS = 17, 22, 12, 12
 LAST_YEAR = (1 << YEAR_BITS) - 1
 
 
-class Key(NamedTuple):
+class IndexKey(NamedTuple):
     """A page's place in the index, which is kept in this order.
 
     So a search reads hits by year and stops at a screenful, however many more there are.
@@ -32,7 +32,7 @@ class Key(NamedTuple):
         return (number << DOCUMENT_BITS | self.document) << PAGE_BITS | self.page
 
     @classmethod
-    def unpack(cls, number: int) -> "Key":
+    def unpack(cls, number: int) -> "IndexKey":
         number, page = divmod(number, 2**PAGE_BITS)
         number, document = divmod(number, 2**DOCUMENT_BITS)
         corpus, year = divmod(number, 2**YEAR_BITS)
@@ -48,7 +48,7 @@ def index_document(document: Document, pages: Iterable[int] | None = None) -> No
     sql = engine()
     stored = Document.objects.select_for_update(no_key=True).filter(pk=document.pk)
     corpus, year = stored.values_list("corpus", "year").get()
-    first = int(Key(corpus, year or 0, document.pk))
+    first = int(IndexKey(corpus, year or 0, document.pk))
     with connection.cursor() as cursor:
         if pages is None:
             forget_document(document)
@@ -61,7 +61,11 @@ def index_document(document: Document, pages: Iterable[int] | None = None) -> No
             readings = Reading.objects.current_of(document)
             some = readings.filter(page__number__in=numbers[start : start + BATCH]).texts()
             rows = [
-                (first + page.number, document.pk, _indexed(View([page]).text, sql.page_bytes))
+                (
+                    first + page.number,
+                    document.pk,
+                    _indexed(CleanedText([page]).text, sql.page_bytes),
+                )
                 for page in some
             ]
             cursor.executemany(sql.insert, rows)

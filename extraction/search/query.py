@@ -45,7 +45,7 @@ def words(text: str) -> list[str]:
     return text.translate(_FOLDING).split()
 
 
-class Term(NamedTuple):
+class SearchTerm(NamedTuple):
     """Words that must stand together. If it is `open`, the last may have any ending."""
 
     words: tuple[str, ...]
@@ -56,13 +56,13 @@ class Term(NamedTuple):
 class Query:
     """A page matches when it holds every term."""
 
-    terms: tuple[Term, ...]
+    terms: tuple[SearchTerm, ...]
 
     @classmethod
     def parse(cls, typed: str) -> "Query":
         """Quotation marks make a phrase and a closing * frees the ending. All else is text."""
         parts = (match[1] or match[2] or "" for match in _TERM.finditer(typed[:LENGTH]))
-        terms = (Term(tuple(words(part)), part.rstrip().endswith("*")) for part in parts)
+        terms = (SearchTerm(tuple(words(part)), part.rstrip().endswith("*")) for part in parts)
         return cls(tuple(dict.fromkeys(term for term in terms if term.words)))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -89,7 +89,7 @@ class Query:
         return spans
 
 
-def _pattern(term: Term) -> re.Pattern[str]:
+def _pattern(term: SearchTerm) -> re.Pattern[str]:
     first, *rest = map(re.escape, term.words)
     # Looking behind only after the first word lets the engine skip straight to it.
     phrase = " +".join([rf"{first}(?<!\S{first})", *rest])

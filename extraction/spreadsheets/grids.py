@@ -1,6 +1,5 @@
 """Turn the bytes of a CSV file or a workbook into grids of cells, before any header is known."""
 
-import codecs
 import csv
 import io
 import re
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 
+from extraction.decoding import decoded
 from extraction.spreadsheets.writer import unguard
 
 MOST_BYTES = 20_000_000
@@ -53,35 +53,18 @@ def grids(data: bytes, name: str) -> Iterator[Grid]:
     if data.startswith(b"PK\x03\x04"):
         yield from _worksheets(data, name)
     else:
-        yield from _delimited(decode(data), name)
+        yield from _delimited(data, name)
 
 
 def _clean(text: str) -> str:
     return unguard(" ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()))
 
 
-def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if data.count(0) > len(data) / 4:
-        little = data[1::2].count(0) > data[::2].count(0)
-        return data.decode("utf-16-le" if little else "utf-16-be", "replace")
+def _delimited(data: bytes, name: str) -> Iterator[Grid]:
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    # Detection is unreliable on a few accents, so it is kept for runs of non-Latin letters.
-    if re.search(rb"[\x80-\xff]{4}", data):
-        import charset_normalizer
-
-        if best := charset_normalizer.from_bytes(data).best():
-            return str(best)
-    return data.decode("cp1252", "replace")
-
-
-def _delimited(text: str, name: str) -> Iterator[Grid]:
+        text = decoded(data)
+    except UnicodeError as error:
+        raise TableError(f"{name} {error}.") from error
     text = re.sub(r"(?m)^```\w*$", "", re.sub(r"\r\n?", "\n", text))
     for delimiter in sorted(_DELIMITERS, key=text[:20_000].count, reverse=True):
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)

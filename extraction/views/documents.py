@@ -12,13 +12,13 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from extraction.access import Request, corpus_view, document_in
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.errors import Refused
 from extraction.ingest import document_actions, limits
 from extraction.ingest.forms import DetailsForm, OcrForm, YearForm
 from extraction.ingest.progress import (
     LABELS,
-    State,
+    DocumentState,
     page_states,
     page_troubles,
     partly_read_pages,
@@ -26,7 +26,6 @@ from extraction.ingest.progress import (
 )
 from extraction.models import Corpus, Document, Role
 from extraction.parsing.language import LANGUAGES
-from extraction.runs.unsupported_languages import language_warnings
 
 A_PAGE = 100
 REFUSED_YEARS = "refused_years"
@@ -34,7 +33,7 @@ BUSY = ("reading", "extracting")
 
 
 @corpus_view()
-def documents(request: Request, corpus: Corpus) -> HttpResponse:
+def documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     order = F("year").asc(nulls_first=True), F("month").asc(nulls_first=True), "name", "pk"
     states = states_of(corpus.documents.order_by(*order))
     counts = Counter(state.key for state in states)
@@ -60,7 +59,9 @@ def documents(request: Request, corpus: Corpus) -> HttpResponse:
         "page_total": sum(state.document.page_count for state in kept),
         "unread": sum(state.unread for state in unread),
         "to_extract": counts["unextracted"] + counts["outdated"],
-        "language_warnings": language_warnings(corpus.documents.all()),
+        "language_warnings": sorted(
+            {s.language_warning for s in kept if s.lacks_rules and s.document.language}
+        ),
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),
         "largest_mb": limits.FILE_BYTES // limits.MB,
@@ -73,14 +74,14 @@ def _sample_waits(corpus: Corpus) -> bool:
     return corpus.invented and corpus.jobs.exists()
 
 
-def _findable(state: State) -> str:
+def _findable(state: DocumentState) -> str:
     document = state.document
     return f"{document.title} {document.place} {document.year} {document.kind}".casefold()
 
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def give_year(request: Request, corpus: Corpus, key: str) -> HttpResponse:
+def give_year(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
     """Saves this document's `year`, and each `year-KEY` that was typed in another row."""
     dated, refused = [], {}
     for document, text in _typed_years(request, corpus, key).items():
@@ -99,7 +100,7 @@ def give_year(request: Request, corpus: Corpus, key: str) -> HttpResponse:
     return redirect(reverse("documents", args=[corpus.slug], query=request.GET))
 
 
-def _typed_years(request: Request, corpus: Corpus, key: str) -> dict[Document, str]:
+def _typed_years(request: CorpusRequest, corpus: Corpus, key: str) -> dict[Document, str]:
     """With no year typed anywhere, the row that was saved is given back empty, to be refused."""
     saved = document_in(corpus, key)
     typed = {
@@ -112,7 +113,7 @@ def _typed_years(request: Request, corpus: Corpus, key: str) -> dict[Document, s
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def retry_all(request: Request, corpus: Corpus) -> HttpResponse:
+def retry_all(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     for state in states_of(corpus.documents.all()):
         if state.unread or state.key == Document.Status.FAILED:
             document_actions.retry_reading(document=state.document)
@@ -120,7 +121,7 @@ def retry_all(request: Request, corpus: Corpus) -> HttpResponse:
 
 
 @corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
-def one_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
+def one_document(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
     document, action = document_in(corpus, key), request.POST.get("action", "save")
     posted = request.POST if request.method == "POST" else None
     # The form writes to its instance even when it is not valid.
@@ -152,7 +153,7 @@ def one_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
 
 
 def _act(
-    request: Request, document: Document, action: str, form: DetailsForm, ocr: OcrForm
+    request: CorpusRequest, document: Document, action: str, form: DetailsForm, ocr: OcrForm
 ) -> None:
     match action:
         case "save":

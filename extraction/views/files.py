@@ -4,8 +4,8 @@ from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view, document_in
-from extraction.ingest import page_images
+from extraction import page_images
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.models import Corpus, Document
 from extraction.parsing.pages import ReadError
 
@@ -16,7 +16,7 @@ KEEP = "private, max-age=86400, immutable"
 
 @require_safe
 @corpus_view()
-def document_file(request: Request, corpus: Corpus, key: str) -> HttpResponseBase:
+def document_file(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponseBase:
     document = document_in(corpus, key)
     if not document.path.is_file():
         return _trouble(MISSING, 404)
@@ -33,7 +33,7 @@ def document_file(request: Request, corpus: Corpus, key: str) -> HttpResponseBas
 
 @require_safe
 @corpus_view()
-def page_image(request: Request, corpus: Corpus, key: str, number: int) -> HttpResponse:
+def page_image(request: CorpusRequest, corpus: Corpus, key: str, number: int) -> HttpResponse:
     document, size = document_in(corpus, key), request.GET.get("size", "normal")
     if document.format != Document.Format.PDF or not 1 <= number <= document.page_count:
         raise Http404

@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from extraction import corpora
-from extraction.access import Request, corpora_of, corpus_view
+from extraction.access import CorpusRequest, corpora_of, corpus_view
 from extraction.errors import Refused
 from extraction.ingest import limits
 from extraction.ingest.forms import CorpusForm
@@ -20,7 +20,7 @@ from extraction.models import Corpus, Document
 from extraction.views.uploads import by_script, receive, tell
 
 
-def home(request: Request) -> HttpResponse:
+def home(request: CorpusRequest) -> HttpResponse:
     unused = not Corpus.objects.filter(slug=corpora.DEFAULT).exists()
     form = CorpusForm(request.POST or None, initial={"name": corpora.DEFAULT.title() * unused})
     if request.method == "POST":
@@ -51,12 +51,12 @@ def home(request: Request) -> HttpResponse:
     return render(request, "documents/home.html", context, status=422 if form.errors else 200)
 
 
-def _require_superuser(request: Request) -> None:
+def _require_superuser(request: CorpusRequest) -> None:
     if not request.user.is_superuser:
         raise PermissionDenied("Only a superuser can create or delete a corpus.")
 
 
-def _create(request: Request, form: CorpusForm) -> Corpus | None:
+def _create(request: CorpusRequest, form: CorpusForm) -> Corpus | None:
     try:
         if form.is_valid():
             draft = form.instance
@@ -70,12 +70,12 @@ def _create(request: Request, form: CorpusForm) -> Corpus | None:
 
 
 @require_POST
-def sample(request: Request) -> HttpResponse:
+def sample(request: CorpusRequest) -> HttpResponse:
     _require_superuser(request)
     return redirect("documents", open_sample(by=request.user).slug)
 
 
-def sample_deletion(request: Request) -> HttpResponse:
+def sample_deletion(request: CorpusRequest) -> HttpResponse:
     _require_superuser(request)
     corpus = Corpus.objects.filter(invented=True).first()
     if corpus is None:
@@ -93,7 +93,7 @@ def sample_deletion(request: Request) -> HttpResponse:
 
 
 @corpus_view()
-def corpus_home(request: Request, corpus: Corpus) -> HttpResponse:
+def corpus_home(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     return redirect("documents", corpus.slug)
 
 

@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from extraction import memberships
-from extraction.access import Request, User, corpus_view, role_of
+from extraction.access import CorpusRequest, User, corpus_view, role_of
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 
@@ -35,7 +35,7 @@ class AccountForm(UserCreationForm[User]):
 
 @never_cache
 @corpus_view(Role.ADMINISTRATOR)
-def people_page(request: Request, corpus: Corpus) -> HttpResponse:
+def people_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = InvitationForm(request.POST if request.method == "POST" else None)
     context: dict[str, Any] = {}
     if form.is_valid():
@@ -64,7 +64,7 @@ def people_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def change_role(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def change_role(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     membership = get_object_or_404(corpus.memberships, pk=pk)
     chosen, removing = request.POST.get("role", ""), "remove" in request.POST
     try:
@@ -83,7 +83,7 @@ def change_role(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def withdraw_invitation(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def withdraw_invitation(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     if corpus.invitations.filter(pk=pk, used_at=None).delete()[0]:
         messages.success(request, "That link no longer works.")
     else:
@@ -93,7 +93,7 @@ def withdraw_invitation(request: Request, corpus: Corpus, pk: int) -> HttpRespon
 
 @login_not_required
 @never_cache
-def invitation_page(request: Request, token: str) -> HttpResponse:
+def invitation_page(request: CorpusRequest, token: str) -> HttpResponse:
     invitation = memberships.invitation_for(token)
     if invitation is None:
         return render(request, "accounts/spent_link.html", status=404)

@@ -12,16 +12,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
+from extraction.ingest.tasks import clean_again
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.profiles import Improvement, Proposal
 from extraction.profiles import versions
-from extraction.profiles.documents import profiles_of
+from extraction.profiles.documents import documents_by_profile, profiles_of
 from extraction.profiles.fields import FIELDS
 from extraction.profiles.improve import report
 from extraction.profiles.improve import tasks as cycles
+from extraction.profiles.improve.records import cycle_of, cycles_of, start_of
 from extraction.profiles.rules import Rule
 from extraction.runs.options import parse_budget
 
@@ -61,14 +63,14 @@ def _described(rules: list[Rule] | tuple[Rule, ...]) -> list[tuple[Rule, str]]:
 
 
 @for_administrators
-def profiles(request: Request, corpus: Corpus) -> HttpResponse:
+def profiles(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     context = _progress(request, corpus)
     if request.htmx:
         response = render(request, "profiles/loops.html", context)
         if not context["busy"]:
             response["HX-Refresh"] = "true"
         return response
-    chosen, in_force = versions.documents_by_profile(corpus), profiles_of(corpus)
+    chosen, in_force = documents_by_profile(corpus), profiles_of(corpus)
     names = sorted(chosen, key=lambda name: -len(chosen[name]))
     form = ImproveForm(request.POST if request.method == "POST" else None, names=names)
     if form.is_valid():
@@ -92,19 +94,24 @@ def profiles(request: Request, corpus: Corpus) -> HttpResponse:
 
 
 @transaction.atomic
-def _start(request: Request, corpus: Corpus, choices: dict[str, Any]) -> None:
+def _start(request: CorpusRequest, corpus: Corpus, choices: dict[str, Any]) -> None:
     if cycles.next_cycle.jobs().filter(corpus=corpus).exists():
         raise Refused("Shockbook is looking for improvements already.")
     improvement = cycles.start_improvement(corpus=corpus, by=request.user, **choices)
     cycles.next_cycle.enqueue(corpus, [improvement.pk])
 
 
-def _progress(request: Request, corpus: Corpus) -> dict[str, Any]:
+def _progress(request: CorpusRequest, corpus: Corpus) -> dict[str, Any]:
     loops = corpus.improvements.select_related("by", "budget").prefetch_related("proposals")
     queued = set(cycles.next_cycle.jobs().filter(corpus=corpus).values_list("subject", flat=True))
-    cleaning = versions.clean_again.jobs().filter(corpus=corpus).count()
+    cleaning = clean_again.jobs().filter(corpus=corpus).count()
+    page = Paginator(loops.order_by("-pk"), LOOPS_A_PAGE).get_page(request.GET.get("page"))
     return {
-        "loops": Paginator(loops.order_by("-pk"), LOOPS_A_PAGE).get_page(request.GET.get("page")),
+        "loops": page,
+        "rows": [
+            (loop, start_of(loop), [(each, cycle_of(each)) for each in loop.proposals.all()])
+            for loop in page
+        ],
         "queued": queued,
         "cleaning": cleaning,
         "busy": bool(queued or cleaning),
@@ -112,19 +119,20 @@ def _progress(request: Request, corpus: Corpus) -> dict[str, Any]:
 
 
 @for_administrators
-def proposal(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def proposal(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     found = get_object_or_404(Proposal, improvement__corpus=corpus, pk=pk)
     if request.method == "POST":
         try:
             version = versions.adopt(proposal=found, by=request.user)
-            messages.success(request, f"Adopted as {version.profile}.")
+            messages.success(request, f"Adopted as {profiles_of(corpus)[version.name]}.")
         except Refused as refusal:
             messages.error(request, str(refusal))
         return redirect("profiles", corpus.slug)
-    cycle, improvement = found.cycle, found.improvement
+    cycle, improvement = cycle_of(found), found.improvement
     values = [cycle.evidence.get(key, {}) for key in ("values_before", "values_after")]
     context = {
         "improvement": improvement,
+        "start": start_of(improvement),
         "cycle": cycle,
         "evidence": cycle.evidence,
         "others": report.on_others(cycle) if cycle.accepted else "",
@@ -136,9 +144,9 @@ def proposal(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
         ],
         "obstacle": versions.obstacle(found),
         "earlier": [
-            p for p in improvement.proposals.filter(number__lt=found.number) if p.cycle.accepted
+            p for p in improvement.proposals.filter(number__lt=found.number) if cycle_of(p).accepted
         ],
-        "documents": len(versions.documents_by_profile(corpus)[improvement.profile.name]),
+        "documents": len(documents_by_profile(corpus)[start_of(improvement).name]),
     }
     return render(request, "profiles/proposal.html", context)
 
@@ -149,7 +157,7 @@ def _in_words(value: str | list[str]) -> str:
 
 @require_POST
 @for_administrators
-def roll_back(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def roll_back(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     version = get_object_or_404(corpus.profile_versions, pk=pk)
     try:
         versions.roll_back(version=version, by=request.user)
@@ -160,10 +168,10 @@ def roll_back(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
 
 
 @for_administrators
-def summary(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def summary(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     improvement = get_object_or_404(corpus.improvements, pk=pk)
     return HttpResponse(
-        report.summary(improvement.profile, improvement.cycles_so_far()),
+        report.summary(start_of(improvement), cycles_of(improvement)),
         content_type="text/markdown; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{report.SUMMARY}"'},
     )

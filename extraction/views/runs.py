@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view, require
+from extraction.access import CorpusRequest, corpus_view, require
 from extraction.errors import Refused
 from extraction.extractors.claude.extractor import SAMPLES
 from extraction.llm.prices import dollars
@@ -67,7 +67,7 @@ def _initial(run: Run | None) -> dict[str, Any]:
 
 
 @corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
-def extract(request: Request, corpus: Corpus) -> HttpResponse:
+def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     unfinished = options.unfinished_run(corpus, Run.Extractor.CLAUDE)
     claude = request.POST.get("extractor") == Run.Extractor.CLAUDE
     form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished))
@@ -104,12 +104,12 @@ def extract(request: Request, corpus: Corpus) -> HttpResponse:
 
 
 @corpus_view(Role.ADMINISTRATOR)
-def estimated(request: Request, corpus: Corpus) -> HttpResponse:
+def estimated(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = ClaudeForm(request.GET if "samples" in request.GET else _initial(None))
     context: dict[str, Any] = {"problem": "Correct the settings to see an estimate."}
     if form.is_valid():
         try:
-            order = options.Order(Run.Extractor.CLAUDE, **form.cleaned_data)
+            order = options.RunOptions(Run.Extractor.CLAUDE, **form.cleaned_data)
             context = {"estimate": estimate(corpus, order)}
         except Refused as refusal:
             context = {"problem": str(refusal)}
@@ -117,7 +117,7 @@ def estimated(request: Request, corpus: Corpus) -> HttpResponse:
 
 
 @corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
-def one_run(request: Request, corpus: Corpus, number: int) -> HttpResponse:
+def one_run(request: CorpusRequest, corpus: Corpus, number: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs.select_related("budget", "started_by"), pk=number)
     form = BudgetForm(request.POST or None, initial=_initial(run))
     if request.POST.get("action") == "cancel":
@@ -149,7 +149,7 @@ def _progress_of(run: Run) -> dict[str, Any]:
 
 
 @corpus_view(Role.ADMINISTRATOR)
-def confirm_cancel(request: Request, corpus: Corpus, number: int) -> HttpResponse:
+def confirm_cancel(request: CorpusRequest, corpus: Corpus, number: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs, pk=number)
     if not run.is_unfinished:
         return redirect(run)
@@ -159,7 +159,7 @@ def confirm_cancel(request: Request, corpus: Corpus, number: int) -> HttpRespons
 
 
 @corpus_view(Role.VIEWER)
-def run_document(request: Request, corpus: Corpus, number: int, part: int) -> HttpResponse:
+def run_document(request: CorpusRequest, corpus: Corpus, number: int, part: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs, pk=number)
     found = get_object_or_404(run.documents.select_related("document"), pk=part)
     context = {
@@ -173,7 +173,7 @@ def run_document(request: Request, corpus: Corpus, number: int, part: int) -> Ht
 
 @corpus_view(Role.REVIEWER)
 @require_POST
-def chunk_action(request: Request, corpus: Corpus, number: int, chunk: int) -> HttpResponse:
+def chunk_action(request: CorpusRequest, corpus: Corpus, number: int, chunk: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs, pk=number)
     found = get_object_or_404(run.chunks, pk=chunk)
     try:

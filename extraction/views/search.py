@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.models import Corpus, Document, Page
 from extraction.search.hits import search
 from extraction.search.query import LENGTH, Query
@@ -27,7 +27,7 @@ class SearchForm(forms.Form):
 
 
 @corpus_view()
-def search_pages(request: Request, corpus: Corpus) -> HttpResponse:
+def search_pages(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = SearchForm(request.GET, label_suffix="")
     context: dict[str, Any] = {"form": form, "empty": not corpus.documents.exists()}
     if form.is_valid() and (typed := form.cleaned_data["q"]):

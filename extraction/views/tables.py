@@ -13,10 +13,10 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view, document_in
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.models import Corpus, Reading
 from extraction.parsing.marks import MARKS
-from extraction.parsing.tables.detect import Table, page_tables
+from extraction.parsing.tables.detect import PrintedTable, page_tables
 from extraction.spreadsheets import writer
 
 LONGEST_TABLE = 30
@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"([-−–+]?) ?\$?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\
 
 @require_safe
 @corpus_view()
-def tables_on_page(request: Request, corpus: Corpus, key: str, number: int) -> HttpResponse:
+def tables_on_page(request: CorpusRequest, corpus: Corpus, key: str, number: int) -> HttpResponse:
     document = document_in(corpus, key)
     readings = Reading.objects.current_of(document).select_related("page")
     reading = get_object_or_404(readings, page__number=number)
@@ -46,11 +46,11 @@ def tables_on_page(request: Request, corpus: Corpus, key: str, number: int) -> H
     return render(request, template, context)
 
 
-def _tables(reading: Reading) -> list[Table]:
+def _tables(reading: Reading) -> list[PrintedTable]:
     return page_tables(reading.text, bytes(reading.words), reading.page.width, reading.page.height)
 
 
-def _continued(table: Table, earlier: Iterable[Reading]) -> Table:
+def _continued(table: PrintedTable, earlier: Iterable[Reading]) -> PrintedTable:
     """A long table repeats its header on every page, but gives its title and units only once."""
     if table.title or not any(table.header):
         return table
@@ -64,7 +64,7 @@ def _continued(table: Table, earlier: Iterable[Reading]) -> Table:
     return table
 
 
-def _csv(table: Table, name: str) -> HttpResponse:
+def _csv(table: PrintedTable, name: str) -> HttpResponse:
     """One header row, so the title and units are columns."""
     headers = [header or f"column {n}" for n, header in enumerate(table.header, 1)]
     seen: Counter[str] = Counter()

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.ingest.discovery import uploaded
 from extraction.ingest.intake import Intake, take_in
 from extraction.ingest.receipts import Receipt
@@ -39,7 +39,7 @@ def tell(request: HttpRequest, intake: Intake) -> None:
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def upload(request: Request, corpus: Corpus) -> HttpResponse:
+def upload(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     intake = receive(request, corpus)
     if by_script(request):
         parts = ("added", "known", "described", "refusals", "warnings")
@@ -52,7 +52,7 @@ def upload(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def upload_outcome(request: Request, corpus: Corpus) -> HttpResponse:
+def upload_outcome(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     """How the files of an upload stand now. It is a POST only because the lists can be long."""
     try:
         new, known = ([*map(int, request.POST.get(k, "").split())] for k in ("new", "known"))

@@ -8,15 +8,10 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus, Passage
 from review.coding.on_merge import carry_coding
-from review.decisions.log import Draft, deciding
+from review.decisions.log import VERDICT_KINDS, Draft, deciding
 from review.models import Act, Decision, Evidence, Protocol, Verdict
 from review.models.acts import NAME_LENGTH
 
-KINDS = {
-    Verdict.Value.ACCEPTED.value: "accept",
-    Verdict.Value.REJECTED.value: "reject",
-    Verdict.Value.DEFERRED.value: "defer",
-}
 UNSETTLED = (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED)
 YEARS = range(1600, 2201)
 
@@ -34,13 +29,13 @@ def judge_acts(
     """Accept, reject or defer. Only an administrator's view may pass `adjudicating`."""
     if not acts:
         raise Refused("Choose at least one act.")
-    if value not in KINDS:
+    if value not in VERDICT_KINDS:
         raise Refused("An act is accepted, rejected or deferred.")
     if value != Verdict.Value.REJECTED:
         reason = ""
     elif reason not in Verdict.Reason.values:
         raise Refused("Choose a reason for rejecting.")
-    corpus, kind = acts[0].corpus, "adjudicate" if adjudicating else KINDS[value]
+    corpus, kind = acts[0].corpus, "adjudicate" if adjudicating else VERDICT_KINDS[value]
     capacity = Verdict.Capacity.ADJUDICATION if adjudicating else Verdict.Capacity.REVIEW
     with deciding(corpus, kind=kind, by=by, note=note, acts=acts, seen=seen) as draft:
         protocol = Protocol.of(corpus)

@@ -36,7 +36,7 @@ def faults(corpus: Corpus) -> Iterator[str]:
 
 def _replayed(corpus: Corpus) -> dict[str, Expected]:
     rows: dict[str, Expected] = defaultdict(dict)
-    for pk, changes in corpus.decisions.standing().order_by("pk").values_list("pk", "changes"):
+    for pk, changes in corpus.decisions.in_effect().order_by("pk").values_list("pk", "changes"):
         for change in changes:
             earlier = rows[change["model"]].get(change["pk"], (0, None))[1] or {}
             after = change["after"]

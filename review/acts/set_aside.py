@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from extraction.access import User
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import Quote, Quoter
+from extraction.set_aside import SetAside
 from review.decisions.undo import undo
 from review.models import Decision, Evidence, EvidenceSource
 
@@ -20,7 +20,7 @@ REASONS = {reason.value: reason.label for reason in SetAside} | {DROPPED: "dropp
 
 
 @dataclass(frozen=True)
-class Entry:
+class SetAsideEntry:
     link: Evidence
     quote: Quote | None
     mention: ExtractedAct | None
@@ -71,12 +71,12 @@ def counts(links: QuerySet[Evidence]) -> Counter[str]:
     return found
 
 
-def entries(links: Sequence[Evidence]) -> list[Entry]:
+def entries(links: Sequence[Evidence]) -> list[SetAsideEntry]:
     quoter = Quoter(link.passage for link in links if link.passage)
     sources = EvidenceSource.objects.filter(evidence__in=links).select_related("mention__chunk")
     mentions = {source.evidence_id: source.mention for source in sources.order_by("-mention")}
     return [
-        Entry(
+        SetAsideEntry(
             link, quoter.quotes([link.passage])[0] if link.passage else None, mentions.get(link.pk)
         )
         for link in links
@@ -84,7 +84,7 @@ def entries(links: Sequence[Evidence]) -> list[Entry]:
 
 
 def undo_rescue(*, link: Evidence, by: User) -> Decision:
-    rescues = link.act.corpus.decisions.standing().filter(
+    rescues = link.act.corpus.decisions.in_effect().filter(
         kind="rescue", acts__in=[link.act_id, link.home_id]
     )
     for decision in rescues.order_by("-pk"):

@@ -9,9 +9,8 @@ from django.db import transaction
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
-from review.acts.decisions import KINDS
 from review.agreement.kappa import Agreement
-from review.decisions.log import Change, deciding
+from review.decisions.log import VERDICT_KINDS, RowChange, deciding
 from review.decisions.undo import undo
 from review.models import Act, Decision, Protocol, Verdict
 
@@ -39,7 +38,7 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
 def undo_setting(*, corpus: Corpus, by: User, decision: Decision | None = None) -> Decision:
     """Undo that change of the setting, or else the latest."""
     corpus.lock()
-    latest = decision or corpus.decisions.standing().filter(kind=KIND).order_by("pk").last()
+    latest = decision or corpus.decisions.in_effect().filter(kind=KIND).order_by("pk").last()
     if latest is None:
         raise Refused("There is no change of this setting to undo.")
     disputed = _disputed(corpus)
@@ -81,12 +80,12 @@ def _blind_pairs(corpus: Corpus) -> Iterator[tuple[str, str]]:
                 firm = verdicts.firm(act)
                 if len(firm) > 1 and act not in revealed:
                     revealed.add(act)
-                    if kind in KINDS.values() and protocol.needs_second_review(Act(pk=act)):
+                    if kind in VERDICT_KINDS.values() and protocol.needs_second_review(Act(pk=act)):
                         second = firm.pop(change["pk"])
                         yield firm.popitem()[1], second
 
 
-def _first_percent(corpus: Corpus, log: list[tuple[str, list[Change]]]) -> int:
+def _first_percent(corpus: Corpus, log: list[tuple[str, list[RowChange]]]) -> int:
     for _, changes in log:
         for change in changes:
             before = change["before"] or {PERCENT: 0}
@@ -102,7 +101,7 @@ class _Verdicts:
         self._rows: dict[int | str, dict[str, Any]] = {}
         self._by_act: dict[str, set[int | str]] = defaultdict(set)
 
-    def apply(self, change: Change) -> str:
+    def apply(self, change: RowChange) -> str:
         """Returns the id of the verdict's act."""
         pk = change["pk"]
         row = self._rows.pop(pk, {})

@@ -8,13 +8,13 @@ from django.db.models import Max
 
 from extraction.access import User
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.extractors.screening import NEAR, Screened, screen
 from extraction.jobs import queue
 from extraction.lexicon.countries import Language, load_language
 from extraction.lexicon.patterns import fold
 from extraction.models import Corpus, Document, Page, Reading, RunDocument
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
+from extraction.set_aside import SetAside
 from review.audit.stratified import RATES, allocate, lot
 from review.models import Act
 from review.models.audits import Audit, AuditPage, Stratum
@@ -117,7 +117,7 @@ def _strata(document: Document) -> Iterator[tuple[int, Stratum]]:
 
 def _reports(page: PageText, language: Language) -> bool:
     """Whether words of enactment stand near words of taxing or spending."""
-    text = fold(flatten(View([page]).text))
+    text = fold(flatten(CleanedText([page]).text))
     fiscal = language.pattern("tax", "spending")
     return any(
         fiscal.search(text, max(hit.start() - NEAR, 0), hit.end() + NEAR)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus, Page
-from review.audit.stratified import Estimate, Tally, estimate
+from review.audit.stratified import MissEstimate, Tally, estimate
 from review.decisions.log import deciding
 from review.decisions.undo import undo
 from review.models import Act, Decision, Evidence
@@ -17,7 +17,7 @@ Mark = AuditPage.Mark
 
 
 @dataclass(frozen=True)
-class Finding:
+class AuditedPage:
     """A drawn page, with the acts that have evidence on it now."""
 
     drawn: AuditPage
@@ -32,13 +32,13 @@ class Finding:
 @dataclass(frozen=True)
 class Report:
     audit: Audit
-    findings: list[Finding]
+    findings: list[AuditedPage]
     strata: dict[Stratum, Tally]
     new_acts: list[Act]
     """Those on the missed pages that the corpus did not offer when the sample was drawn."""
 
     @property
-    def estimate(self) -> Estimate | None:
+    def estimate(self) -> MissEstimate | None:
         return estimate(list(self.strata.values()))
 
     @property
@@ -71,7 +71,7 @@ def report(audit: Audit) -> Report:
     drawn = list(audit.pages.select_related("page__document", "by"))
     links = evidence_on([row.page for row in drawn])
     findings = [
-        Finding(row, list(dict.fromkeys(link.act for link in links[row.page]))) for row in drawn
+        AuditedPage(row, list(dict.fromkeys(link.act for link in links[row.page]))) for row in drawn
     ]
     strata = {}
     for stratum in Stratum:
@@ -145,7 +145,7 @@ def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None)
 def undo_last_mark(*, audit: Audit, by: User) -> AuditPage:
     """Undo this person's latest mark in the audit. Returns its page."""
     pages = audit.pages.in_bulk()
-    for decision in audit.corpus.decisions.standing().filter(kind=KIND, by=by).order_by("-pk"):
+    for decision in audit.corpus.decisions.in_effect().filter(kind=KIND, by=by).order_by("-pk"):
         if drawn := pages.get(decision.changes[0]["pk"]):
             undo(decision=decision, by=by)
             return drawn

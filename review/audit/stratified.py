@@ -19,7 +19,7 @@ Steeper rates would widen the interval, which the least sampled stratum dominate
 LEAST = 3
 """Pages from every stratum, however small its share would be."""
 
-Name = TypeVar("Name")
+StratumT = TypeVar("StratumT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class MissEstimate:
     """Pages with missed evidence, and a 95% interval."""
 
     pages: float
@@ -51,7 +51,9 @@ class Estimate:
     high: int
 
 
-def allocate(sizes: Mapping[Name, int], rates: Mapping[Name, int], total: int) -> dict[Name, int]:
+def allocate(
+    sizes: Mapping[StratumT, int], rates: Mapping[StratumT, int], total: int
+) -> dict[StratumT, int]:
     """Share out `total` draws so that a page's chance is in proportion to its stratum's rate."""
     taken = {name: min(size, LEAST) for name, size in sizes.items()}
     for _ in range(min(total, sum(sizes.values())) - sum(taken.values())):
@@ -65,7 +67,7 @@ def lot(seed: int, purpose: str, page: str) -> bytes:
     return hashlib.sha256(f"{seed}:{purpose}:{page}".encode()).digest()
 
 
-def estimate(strata: Sequence[Tally]) -> Estimate | None:
+def estimate(strata: Sequence[Tally]) -> MissEstimate | None:
     """None until some page of every stratum has been checked.
 
     Each stratum has exact hypergeometric limits, and their distances from its estimate are added
@@ -82,7 +84,7 @@ def estimate(strata: Sequence[Tally]) -> Estimate | None:
     # With a miss or two in each of several strata, that lower limit alone is too often too high.
     low = min(total - below, _gamma_low(total, sum(stratum.variance for stratum in strata)))
     found = sum(stratum.missed for stratum in strata)
-    return Estimate(total, max(floor(round(low, 6)), found), ceil(round(total + above, 6)))
+    return MissEstimate(total, max(floor(round(low, 6)), found), ceil(round(total + above, 6)))
 
 
 def _gamma_low(mean: float, variance: float) -> float:

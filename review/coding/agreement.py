@@ -48,7 +48,7 @@ def differences(one: Sequence[Change], other: Sequence[Change]) -> list[str]:
     return [aspect for aspect in ASPECTS if first[aspect] != second[aspect]]
 
 
-Key = int | str
+ActKey = int | str
 
 
 class _Table:
@@ -56,10 +56,10 @@ class _Table:
 
     def __init__(self, owner: str) -> None:
         self._owner = owner
-        self._rows: dict[Key, dict[str, Any]] = {}
-        self.of: dict[Key, dict[Key, dict[str, Any]]] = defaultdict(dict)
+        self._rows: dict[ActKey, dict[str, Any]] = {}
+        self.of: dict[ActKey, dict[ActKey, dict[str, Any]]] = defaultdict(dict)
 
-    def apply(self, change: log.Change) -> Key | None:
+    def apply(self, change: log.RowChange) -> ActKey | None:
         """Returns the owner, if the row is still there."""
         pk, row = change["pk"], self._rows.pop(change["pk"], {})
         if row:
@@ -67,7 +67,7 @@ class _Table:
         if change["after"] is None or (change["before"] is not None and not row):
             return None
         row = self._rows[pk] = row | change["after"]
-        owner: Key = row[self._owner]
+        owner: ActKey = row[self._owner]
         self.of[owner][pk] = row
         return owner
 
@@ -77,7 +77,7 @@ def blind_pairs(corpus: Corpus) -> Iterator[tuple[list[Change], list[Change]]]:
     if not corpus.decisions.filter(kind="second_coding").exists():
         return
     codings, shocks = _Table("act_id"), _Table("coding_id")
-    revealed: set[Key] = set()
+    revealed: set[ActKey] = set()
     # An import never writes to an independent coding, and its record can be very large.
     decisions = corpus.decisions.filter(kind__in=("code", "merge", "undo"))
     decisions = decisions.exclude(undoes__kind="import").order_by("pk")
@@ -98,5 +98,5 @@ def blind_pairs(corpus: Corpus) -> Iterator[tuple[list[Change], list[Change]]]:
                 revealed |= {act, first}
 
 
-def _changes(shocks: _Table, coding: Key) -> list[Change]:
+def _changes(shocks: _Table, coding: ActKey) -> list[Change]:
     return [change for row in shocks.of[coding].values() for change in Shock(**row).changes()]

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from extraction.models import Corpus, Document
 from extraction.passages import Anchor
 
-Source = dict[str, Any]
+CitedSource = dict[str, Any]
 """As stored: {document, page, at} or {citation}."""
 
 _PAGE_CITATION = re.compile(r"(.+) page ([0-9]{1,9})")
@@ -41,7 +41,7 @@ def page_label(document: Document, page: int, printed: str) -> str:
     return f"{document}{year}, {f'p. {printed}' if printed else f'page {page}'}"
 
 
-class Shelf:
+class CitationIndex:
     """A corpus's documents, loaded once, for reading and showing any number of sources."""
 
     def __init__(self, corpus: Corpus) -> None:
@@ -53,10 +53,10 @@ class Shelf:
         for document in documents:
             self._by_name.setdefault(document.name, []).append(document)
 
-    def cite(self, sources: Iterable[Source]) -> list[Cited]:
+    def cite(self, sources: Iterable[CitedSource]) -> list[Cited]:
         return [self._cite(source) for source in sources]
 
-    def _cite(self, source: Source) -> Cited:
+    def _cite(self, source: CitedSource) -> Cited:
         if "citation" in source:
             return Cited(source["citation"], source["citation"])
         document, page, at = self._by_key[source["document"]], source["page"], source["at"]
@@ -70,17 +70,17 @@ class Shelf:
             page_token(document, page, at),
         )
 
-    def text(self, sources: Iterable[Source]) -> str:
+    def text(self, sources: Iterable[CitedSource]) -> str:
         return "; ".join(dict.fromkeys(map(self._text, sources)))
 
-    def _text(self, source: Source) -> str:
+    def _text(self, source: CitedSource) -> str:
         if "citation" in source:
             return str(source["citation"])
         return page_citation(self._by_key[source["document"]], source["page"])
 
-    def from_text(self, text: str) -> list[Source]:
+    def from_text(self, text: str) -> list[CitedSource]:
         """An exported list. What names no single page of this corpus stays an outside citation."""
-        sources: list[Source] = []
+        sources: list[CitedSource] = []
         for part in filter(None, text.split("; ")):
             match = _PAGE_CITATION.fullmatch(part)
             named = self._by_name.get(match[1], []) if match else []
@@ -88,13 +88,15 @@ class Shelf:
             sources.append(page or {"citation": part})
         return sources
 
-    def from_token(self, token: str) -> Source | None:
+    def from_token(self, token: str) -> CitedSource | None:
         match = _TOKEN.fullmatch(token)
         if not match or match[1] not in self._by_key:
             return None
         return self._page(self._by_key[match[1]], int(match[2]), Anchor.parse(match[3]))
 
-    def _page(self, document: Document, page: int, anchor: Anchor | None = None) -> Source | None:
+    def _page(
+        self, document: Document, page: int, anchor: Anchor | None = None
+    ) -> CitedSource | None:
         if not 1 <= page <= document.page_count:
             return None
         return {"document": document.key, "page": page, "at": str(anchor or "")}

@@ -7,7 +7,7 @@ from extraction.access import User, role_of
 from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
-from review.coding.status import Slot, Standing, standing_of
+from review.coding.status import CodingSlot, CodingStatus, standing_of
 from review.decisions.log import Draft, deciding
 from review.method.entries import EntryError
 from review.method.terms import NoShock
@@ -121,7 +121,7 @@ def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None
             raise Refused("A shock can move only between acts whose second coding is settled.")
         source = _open(draft, act, by)
         shock = _shock(source, key)
-        target = _open(draft, to, by, empty_slot=Slot.FINAL)
+        target = _open(draft, to, by, empty_slot=CodingSlot.FINAL)
         if not target.shocks.exists():
             draft.update(target, **{name: getattr(shock, name) for name in ACT_DATES})
         draft.update(shock, act=to, coding=target, key=free_key(target, shock.key))
@@ -183,7 +183,9 @@ def adjudicate_coding(
 def copy_to_final(draft: Draft, coding: Coding) -> Coding:
     """Independent codings stay as they were given, so that agreement can be measured."""
     kept = (*ACT_DATES, "act_id", "by_id", "no_shock", "note", "overlaps", "imports")
-    final = draft.create(Coding(slot=Slot.FINAL, **{name: getattr(coding, name) for name in kept}))
+    final = draft.create(
+        Coding(slot=CodingSlot.FINAL, **{name: getattr(coding, name) for name in kept})
+    )
     for shock in coding.shocks.all():
         copy_shock(draft, shock, final)
     return final
@@ -220,14 +222,14 @@ def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
     coding = standing.shown_to(by)
     if coding is None:
         return draft.create(Coding(act=act, slot=empty_slot or _free_slot(standing), by=by))
-    if standing.pair and coding.slot != Slot.FINAL:
+    if standing.pair and coding.slot != CodingSlot.FINAL:
         coding = copy_to_final(draft, coding)
         draft.update(coding, by=by, adjudicated=True)
     return Coding.objects.get(pk=coding.pk)
 
 
-def _free_slot(standing: Standing) -> str:
-    return Slot.SECOND if Slot.FIRST in standing.codings else Slot.FIRST
+def _free_slot(standing: CodingStatus) -> str:
+    return CodingSlot.SECOND if CodingSlot.FIRST in standing.codings else CodingSlot.FIRST
 
 
 def _shock(coding: Coding, key: str) -> Shock:
@@ -239,7 +241,7 @@ def _shock(coding: Coding, key: str) -> Shock:
 def _close_if_empty(draft: Draft, coding: Coding) -> None:
     if coding.shocks.exists():
         return
-    if coding.slot == Slot.FINAL and coding.act.codings.count() > 1:
+    if coding.slot == CodingSlot.FINAL and coding.act.codings.count() > 1:
         # Without it, the codings beneath would count again and bring the shock back.
         draft.update(coding, finished=False, overlaps=[], imports=[])
     else:

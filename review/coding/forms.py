@@ -9,10 +9,10 @@ from django.http import QueryDict
 
 from extraction.spreadsheets import values
 from extraction.spreadsheets.writer import plain_number
-from review.coding.citations import Cited, Shelf, Source
-from review.imports.read_shocks import currency_code
+from review.coding.citations import CitationIndex, Cited, CitedSource
 from review.method import sizes
 from review.method.entries import EntryError
+from review.method.sizes import currency_code
 from review.method.terms import Basis, Instrument, Motivation, Move, NoShock, Unit
 from review.models.shocks import Shock
 
@@ -131,11 +131,13 @@ class ShockForm(forms.Form):
 
     shock: Shock
 
-    def __init__(self, data: Any = None, *, shelf: Shelf, initial: dict[str, Any] | None = None):
+    def __init__(
+        self, data: Any = None, *, shelf: CitationIndex, initial: dict[str, Any] | None = None
+    ):
         super().__init__(data, initial=initial, use_required_attribute=False)
         self._shelf = shelf
 
-    def _pages(self) -> list[Source]:
+    def _pages(self) -> list[CitedSource]:
         data = self.data if self.is_bound else self.initial
         tokens = data.getlist("source") if isinstance(data, QueryDict) else data.get("source", [])
         return list(filter(None, map(self._shelf.from_token, dict.fromkeys(tokens))))
@@ -190,7 +192,7 @@ def _size(field: str, data: dict[str, Any]) -> str:
     return sizes.spell(terms)
 
 
-def initial_of(shock: Shock, shelf: Shelf) -> dict[str, Any]:
+def initial_of(shock: Shock, shelf: CitationIndex) -> dict[str, Any]:
     cited = shelf.cite(shock.sources)
     return shock.content() | {
         "change": str(Move.of(Instrument(shock.instrument), shock.direction) or ""),
@@ -217,7 +219,7 @@ class CoverageForm(forms.Form):
     coverage_end = Parsed(values.parse_quarter, "Last quarter", "last shock")
 
 
-class BudgetForm(forms.Form):
+class SuggestionBudgetForm(forms.Form):
     limit = forms.DecimalField(
         label="Budget in US dollars", min_value=0, max_digits=8, decimal_places=2, required=False
     )

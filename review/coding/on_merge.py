@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from extraction.errors import Refused
 from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
-from review.coding.status import Slot, Standing, standing_of
+from review.coding.status import CodingSlot, CodingStatus, standing_of
 from review.decisions.log import Draft
 from review.method.entries import Change
 from review.method.terms import Instrument
@@ -29,10 +29,10 @@ def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
                 draft.update(coding, act=keep)
 
 
-def _combine(draft: Draft, source: Standing, target: Standing) -> None:
+def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
     """The absorbed act keeps its own rows, which nothing exports once it is gone."""
     theirs, ours = _settled(source), _settled(target)
-    if target.pair and ours.slot != Slot.FINAL:
+    if target.pair and ours.slot != CodingSlot.FINAL:
         ours = copy_to_final(draft, ours)
     own = list(Shock.objects.filter(coding=ours))
     quarters = {_where(change) for shock in own for change in shock.changes()}
@@ -55,7 +55,7 @@ def _combine(draft: Draft, source: Standing, target: Standing) -> None:
     )
 
 
-def _settled(standing: Standing) -> Coding:
+def _settled(standing: CodingStatus) -> Coding:
     if coding := standing.counted:
         return coding
     raise Refused(

@@ -37,7 +37,7 @@ def _set(corpus: Corpus, kind: str, summary: str, by: User, **values: object) ->
 
 
 @dataclass(frozen=True)
-class Concord:
+class CoderAgreement:
     aspect: str
     agreement: Agreement
 
@@ -54,14 +54,14 @@ class Concord:
 def concord(
     pairs: Iterable[tuple[Sequence[Change], Sequence[Change]]],
     aspects: Sequence[str] = comparing.ASPECTS,
-) -> list[Concord]:
+) -> list[CoderAgreement]:
     rated = [(comparing.aspects(one), comparing.aspects(other)) for one, other in pairs]
     return [
-        Concord(aspect, Agreement.of((one[aspect], other[aspect]) for one, other in rated))
+        CoderAgreement(aspect, Agreement.of((one[aspect], other[aspect]) for one, other in rated))
         for aspect in (aspects if rated else ())
     ]
 
 
-def coders_concord(corpus: Corpus) -> list[Concord]:
+def coders_concord(corpus: Corpus) -> list[CoderAgreement]:
     """Over every act coded twice, as it stood before either coder saw the other's."""
     return concord(blind_pairs(corpus))

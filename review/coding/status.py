@@ -14,12 +14,12 @@ from review.method.terms import Term
 from review.models import Act, Protocol
 from review.models.shocks import Coding
 
-Slot = Coding.Slot
+CodingSlot = Coding.Slot
 
 _AT_A_TIME = 100
 
 
-class State(Term):
+class CodingState(Term):
     UNCODED = "uncoded", "Not coded"
     STARTED = "started", "In progress"
     AWAITING_SECOND = "awaiting_second", "Awaiting a second coding"
@@ -32,11 +32,16 @@ class State(Term):
 
     @property
     def done(self) -> bool:
-        return self in (State.CODED, State.AGREED, State.ADJUDICATED, State.IMPORTED)
+        return self in (
+            CodingState.CODED,
+            CodingState.AGREED,
+            CodingState.ADJUDICATED,
+            CodingState.IMPORTED,
+        )
 
 
 @dataclass
-class Standing:
+class CodingStatus:
     act: Act
     codings: dict[str, Coding]
     second_coding: bool
@@ -44,38 +49,42 @@ class Standing:
     @property
     def pair(self) -> tuple[Coding, Coding] | None:
         """The two independent codings, once both are finished. From then on neither changes."""
-        first, second = self.codings.get(Slot.FIRST), self.codings.get(Slot.SECOND)
+        first, second = self.codings.get(CodingSlot.FIRST), self.codings.get(CodingSlot.SECOND)
         return (first, second) if first and second and first.finished and second.finished else None
 
     @property
     def counted(self) -> Coding | None:
         """The coding that is exported."""
-        if final := self.codings.get(Slot.FINAL):
+        if final := self.codings.get(CodingSlot.FINAL):
             return final
         if pair := self.pair:
             return pair[0] if agreement.same(pair[0].changes(), pair[1].changes()) else None
         if self.second_coding:
             return None
-        return self.codings.get(Slot.FIRST) or self.codings.get(Slot.SECOND)
+        return self.codings.get(CodingSlot.FIRST) or self.codings.get(CodingSlot.SECOND)
 
     @property
-    def state(self) -> State:
+    def state(self) -> CodingState:
         coding = self.counted
         if coding is None:
             if self.pair:
-                return State.DISPUTED
+                return CodingState.DISPUTED
             if any(one.finished for one in self.codings.values()):
-                return State.AWAITING_SECOND
-            return State.STARTED if self.codings else State.UNCODED
+                return CodingState.AWAITING_SECOND
+            return CodingState.STARTED if self.codings else CodingState.UNCODED
         if not coding.finished:
-            return State.STARTED
+            return CodingState.STARTED
         if coding.overlaps:
-            return State.OVERLAPPING
+            return CodingState.OVERLAPPING
         if coding.adjudicated:
-            return State.ADJUDICATED
+            return CodingState.ADJUDICATED
         if {shock.imported for shock in coding.loaded} == {True}:
-            return State.IMPORTED
-        return State.AGREED if self.pair and coding.slot != Slot.FINAL else State.CODED
+            return CodingState.IMPORTED
+        return (
+            CodingState.AGREED
+            if self.pair and coding.slot != CodingSlot.FINAL
+            else CodingState.CODED
+        )
 
     def shown_to(self, user: User) -> Coding | None:
         """The coding that counts or, while coding is blind, the person's own."""
@@ -90,7 +99,7 @@ class Standing:
             return (
                 "Only an accepted act is coded. Any shocks that it has are kept, but not exported."
             )
-        if self.state is State.DISPUTED:
+        if self.state is CodingState.DISPUTED:
             return "The two codings disagree. An administrator settles which one stands."
         if self.pair and self.second_coding and not administrator:
             return "Two people have coded this act, so only an administrator can change it now."
@@ -100,7 +109,7 @@ class Standing:
 
     def needs(self, user: User, *, administrator: bool) -> bool:
         """Whether it belongs on this person's list of things to do."""
-        if self.state is State.DISPUTED:
+        if self.state is CodingState.DISPUTED:
             return administrator
         if self.state.done or self.closed_to(user, administrator=administrator):
             return False
@@ -108,7 +117,7 @@ class Standing:
         return own is None or not own.finished or bool(own.overlaps)
 
 
-def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
+def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
     """By year and name, in the same order on every database."""
     codings: dict[str, dict[str, Coding]] = defaultdict(dict)
     rows = Coding.objects.filter(act__in=acts).select_related("by")
@@ -117,20 +126,20 @@ def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[Standing]:
         codings[coding.act_id][coding.slot] = coding
     blind = Protocol.of(corpus).second_coding
     ordered = sorted(acts, key=lambda act: (act.year or 0, act.name, act.pk))
-    return [Standing(act, codings[act.pk], blind) for act in ordered]
+    return [CodingStatus(act, codings[act.pk], blind) for act in ordered]
 
 
-def accepted(corpus: Corpus) -> list[Standing]:
+def accepted(corpus: Corpus) -> list[CodingStatus]:
     return standings(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
 
 
-def unfinished(corpus: Corpus, *, after: Act) -> Iterator[Standing]:
+def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
     """The other accepted acts that may need a coder, from `after` round to it, a few at a time."""
     done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
     acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk)
-    acts = acts.exclude(pk__in=done.filter(slot=Slot.FINAL).values("act"))
+    acts = acts.exclude(pk__in=done.filter(slot=CodingSlot.FINAL).values("act"))
     if not Protocol.of(corpus).second_coding:
-        several = Coding.objects.filter(act__corpus=corpus).exclude(slot=Slot.FIRST)
+        several = Coding.objects.filter(act__corpus=corpus).exclude(slot=CodingSlot.FIRST)
         acts = acts.exclude(pk__in=done.exclude(act__in=several.values("act")).values("act"))
     order = sorted(
         (year or 0, name, pk) for year, name, pk in acts.values_list("year", "name", "pk")
@@ -142,5 +151,5 @@ def unfinished(corpus: Corpus, *, after: Act) -> Iterator[Standing]:
             yield from standings(corpus, corpus.acts.filter(pk__in=ids))
 
 
-def standing_of(act: Act) -> Standing:
+def standing_of(act: Act) -> CodingStatus:
     return standings(act.corpus, act.corpus.acts.filter(pk=act.pk))[0]

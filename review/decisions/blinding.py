@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from extraction.access import User
 from review.models import Act, Decision, Evidence, Verdict
 
-Rows = TypeVar("Rows", bound=QuerySet[Decision])
+QuerySetT = TypeVar("QuerySetT", bound=QuerySet[Decision])
 
 TELLING = (
     "accept",
@@ -37,7 +37,7 @@ def is_blind(act: Act, user: User | None) -> bool:
     return waiting and blind_acts(user).filter(pk=act.pk).exists()
 
 
-def visible(decisions: Rows, user: User | None) -> Rows:
+def visible(decisions: QuerySetT, user: User | None) -> QuerySetT:
     """Every list of decisions that a person sees or downloads goes through this."""
     blind = blind_acts(user)
     # An act's history includes the acts merged into it, which are the homes of its evidence.

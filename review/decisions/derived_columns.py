@@ -10,20 +10,20 @@ from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
 
-State = Act.ReviewState
+ReviewState = Act.ReviewState
 
 
 def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | None, str]:
     """The status, or None while it is undecided, and the review state."""
     ordered = sorted(verdicts, key=lambda verdict: verdict.at)
     if not ordered:
-        return None, State.UNREVIEWED
+        return None, ReviewState.UNREVIEWED
     latest = ordered[-1]
     if latest.capacity == Verdict.Capacity.IMPORT:
-        return latest.value, State.IMPORTED
+        return latest.value, ReviewState.IMPORTED
     rulings = [verdict for verdict in ordered if verdict.capacity == Verdict.Capacity.ADJUDICATION]
     if rulings and (needs_second or latest is rulings[-1]):
-        return rulings[-1].value, State.ADJUDICATED
+        return rulings[-1].value, ReviewState.ADJUDICATED
     firm = [
         verdict.value
         for verdict in ordered
@@ -31,12 +31,12 @@ def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | N
     ]
     if not needs_second or not firm:
         deferred = latest.value == Verdict.Value.DEFERRED
-        return latest.value, State.UNREVIEWED if deferred else State.REVIEWED
+        return latest.value, ReviewState.UNREVIEWED if deferred else ReviewState.REVIEWED
     if len(firm) == 1:
-        return Act.Status.PROPOSED, State.AWAITING_SECOND
+        return Act.Status.PROPOSED, ReviewState.AWAITING_SECOND
     if len(set(firm)) == 1:
-        return firm[0], State.AGREED
-    return Act.Status.PROPOSED, State.DISPUTED
+        return firm[0], ReviewState.AGREED
+    return Act.Status.PROPOSED, ReviewState.DISPUTED
 
 
 BATCH = 500
@@ -155,7 +155,7 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
 def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, int]]:
     """The latest standing decision on each act, and the latest that is more than a comment."""
     last: dict[str, tuple[int, int]] = {}
-    standing = Decision.objects.standing().filter(acts__in=act_ids)
+    standing = Decision.objects.in_effect().filter(acts__in=act_ids)
     for act, kind, latest in standing.values_list("acts", "kind").annotate(latest=Max("pk")):
         any_kind, judged = last.get(act, (0, 0))
         last[act] = max(any_kind, latest), judged if kind == "comment" else max(judged, latest)

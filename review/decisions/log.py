@@ -13,15 +13,15 @@ from extraction.errors import Refused
 from extraction.models import Corpus
 from review.decisions import blinding
 from review.decisions.derived_columns import batches, refresh
-from review.models import Act, Decision, Evidence, Ledger, Protocol
+from review.models import Act, Decision, Evidence, Ledger, Protocol, Verdict
 
-Row = TypeVar("Row", bound=models.Model)
+ModelT = TypeVar("ModelT", bound=models.Model)
 ACT_FIELDS = ("act_id", "home_id", "merged_into_id")
 WEIGHING = ("accept", "reject", "defer", "adjudicate", "rename", "merge")
 """Decisions on an act as a whole, which must not land on one that the person has not seen."""
 
 
-class Change(TypedDict):
+class RowChange(TypedDict):
     model: str
     pk: int | str
     before: dict[str, Any] | None
@@ -45,13 +45,13 @@ class Draft:
 
     def __init__(self, summary: str) -> None:
         self.summary = summary
-        self.changes: list[Change] = []
+        self.changes: list[RowChange] = []
         self.act_ids: set[str] = set()
 
     def touch(self, *acts: Act) -> None:
         self.act_ids.update(act.pk for act in acts)
 
-    def create(self, row: Row) -> Row:
+    def create(self, row: ModelT) -> ModelT:
         if isinstance(row, Act):
             # An act's id must keep its meaning, so undoing this retires it and deletes nothing.
             row.retired = True
@@ -177,3 +177,10 @@ def _reread(corpus: Corpus, acts: list[Act]) -> None:
             raise Refused("That act belongs to another corpus.")
         for field in Act._meta.concrete_fields:
             setattr(act, field.attname, getattr(fresh[act.pk], field.attname))
+
+
+VERDICT_KINDS = {
+    Verdict.Value.ACCEPTED.value: "accept",
+    Verdict.Value.REJECTED.value: "reject",
+    Verdict.Value.DEFERRED.value: "defer",
+}

@@ -10,7 +10,7 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.mentions import queue_filing
 from review.decisions import blinding
-from review.decisions.log import Change, Draft, deciding, stored
+from review.decisions.log import Draft, RowChange, deciding, stored
 from review.models import Act, Decision, Evidence, Verdict
 
 RESHAPING = ("merge", "split", "add", "import")
@@ -56,7 +56,7 @@ def obstacle(decision: Decision) -> Decision | None:
         return None
     act_ids = list(decision.acts.values_list("pk", flat=True))
     related = Q(acts__in=act_ids) if act_ids else Q(kind=decision.kind)
-    later = decision.corpus.decisions.standing().filter(related, pk__gt=decision.pk)
+    later = decision.corpus.decisions.in_effect().filter(related, pk__gt=decision.pk)
     footprint = _footprint(decision, bool(act_ids))
     # A later acceptance rests on the passages that an earlier one rescued.
     rescued = decision.kind in ACCEPTING and any(
@@ -84,7 +84,7 @@ def _footprint(decision: Decision, on_acts: bool) -> set[object]:
     }
 
 
-def _reverse(draft: Draft, change: Change) -> None:
+def _reverse(draft: Draft, change: RowChange) -> None:
     model: type[models.Model] = apps.get_model(change["model"])
     before, after = change["before"], change["after"]
     if after is None:

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.db import connection
 
+from extraction.decoding import decoded
 from extraction.errors import Refused
-from extraction.extractors.base import Extractor, Source
+from extraction.extractors.base import DocumentInfo, Extractor
 from extraction.lexicon.countries import Country
 from extraction.parsing.language import detect_language
-from extraction.spreadsheets.grids import decode
 from extraction.spreadsheets.values import parse_year
 
 MOST_BYTES = 50_000_000
@@ -31,9 +31,13 @@ def read_items(data: bytes, file_name: str) -> list[Item]:
     """The whole file is checked first, so that nothing is spent on one with a fault."""
     if len(data) > MOST_BYTES:
         raise Refused(f"{file_name} is larger than {MOST_BYTES // 1_000_000} MB. Split it.")
+    try:
+        text = decoded(data)
+    except UnicodeError as error:
+        raise Refused(f"{file_name} {error}.") from error
     items = []
     # Not `splitlines`, which also breaks at characters that a JSON string may hold.
-    lines = decode(data).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         try:
             if line := line.strip().lstrip("\ufeff"):
@@ -74,7 +78,7 @@ def classify_items(
         language = detect_language([item.text])
         if language not in country.languages:
             language = country.languages[0]
-        source = Source("", item.year, language=language, country=country.code, window=window)
+        source = DocumentInfo("", item.year, language=language, country=country.code, window=window)
         try:
             return {"id": item.id, **asdict(extractor.classify(item.text, source))}
         except Refused as refusal:

@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.extractors.base import SetAside
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.jobs import queue
 from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
 from extraction.runs.planning import source_of
+from extraction.set_aside import SetAside
 from review.evaluation.predictions import Findings
 from review.models import Act, EvidenceSource
 from review.models.evaluations import CrossCheck

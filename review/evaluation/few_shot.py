@@ -4,7 +4,7 @@ import random
 from typing import Any
 
 from extraction.models import Corpus
-from extraction.parsing.cleaned_text import View, flatten
+from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.passages import Quote, with_pages
 from review.acts.evidence import citations
 from review.evaluation.precision import is_settled
@@ -55,7 +55,7 @@ def _quotes(act: Act) -> list[Quote]:
 
 def _example(act: Act, quote: Quote, reason: str) -> dict[str, Any]:
     ids = {pk for passage in quote.passages for pk in (passage.reading_id, passage.last_reading_id)}
-    view = View(with_pages().filter(pk__in=ids).texts())
+    view = CleanedText(with_pages().filter(pk__in=ids).texts())
     start, end = view.locate(quote.anchor.place)
     # Footnotes follow the body in a view, but are no part of its context, nor it of theirs.
     first, last = (0, view.body_length) if start < view.body_length else (start, end)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from review.evaluation.crosscheck import Comparison
-from review.evaluation.recall import Outcome
-from review.evaluation.report import Cell, Measure, Score, table
+from review.evaluation.recall import KnownActOutcome
+from review.evaluation.report import Metric, Score, ScoredShare, table
 
 
 def as_text(scores: Sequence[Score], comparisons: Sequence[Comparison]) -> str:
@@ -35,7 +35,7 @@ def _figures(scores: Sequence[Score]) -> Iterator[str]:
     yield "Ranges are 95% intervals."
 
 
-def _cell(cell: Cell, measure: Measure) -> str:
+def _cell(cell: ScoredShare, measure: Metric) -> str:
     if not (share := cell.share):
         return measure.lacking
     figures = f"{share.percent} ({share.count}/{share.total}; {share.interval})"
@@ -116,7 +116,7 @@ def _run(score: Score, comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _outcome(outcome: Outcome) -> dict[str, Any]:
+def _outcome(outcome: KnownActOutcome) -> dict[str, Any]:
     near = outcome.candidate
     return {
         "act_name": outcome.known.name,

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.grouping.possible_duplicates import Listed
-from extraction.grouping.resolve import Sighting, group
+from extraction.grouping.resolve import MentionRecord, group
 from extraction.models import Corpus, Document, ExtractedAct, Run, RunDocument
+from extraction.set_aside import SetAside
 from review.models import Act, EvidenceSource
 
 ALL = "all"
@@ -49,7 +49,7 @@ def scope_called(corpus: Corpus, key: str) -> Scope:
 
 
 @dataclass(eq=False)
-class Candidate:
+class PredictedAct:
     """An act as the runs in a scope have it. With no mentions, it is someone else's find."""
 
     name: str
@@ -85,13 +85,13 @@ class Candidate:
 class Findings:
     corpus: Corpus
     scope: Scope
-    candidates: list[Candidate]
+    candidates: list[PredictedAct]
     document_years: set[int]
     documents: int
     unfinished: int
 
     @property
-    def scored(self) -> list[Candidate]:
+    def scored(self) -> list[PredictedAct]:
         return [found for found in self.candidates if found.offered and not found.example]
 
 
@@ -99,7 +99,9 @@ def findings_of(corpus: Corpus, scope: Scope) -> Findings:
     acts = {act.pk: act for act in corpus.acts.live()}
     examples = survivors(corpus, (e["act_id"] for run in scope.runs for e in run.examples))
     candidates = {
-        pk: Candidate(act.name, act.year, act, names={(act.name, act.year)}, example=pk in examples)
+        pk: PredictedAct(
+            act.name, act.year, act, names={(act.name, act.year)}, example=pk in examples
+        )
         for pk, act in acts.items()
     }
     homes = defaultdict(set)
@@ -145,11 +147,11 @@ def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
     return found
 
 
-def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[Candidate]:
+def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[PredictedAct]:
     """A superseded run is filed under no act, yet is the one to compare with its successor."""
     by_id = {mention.pk: mention for mention in mentions}
     sightings = [
-        Sighting(
+        MentionRecord(
             *(m.pk, m.name, m.year, m.named, tuple(m.aliases), tuple(m.topics), m.package),
             offered=not m.set_aside,
             confidence=0,
@@ -161,7 +163,7 @@ def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[Candidate]:
     ]
     candidates = []
     for found in group(sightings, corpus.country):
-        candidates.append(Candidate(found.name, found.year, None))
+        candidates.append(PredictedAct(found.name, found.year, None))
         for member in found.members:
             candidates[-1].take(by_id[member])
     return candidates

@@ -10,24 +10,24 @@ from extraction.grouping.names import name_key, same_act
 from extraction.grouping.possible_duplicates import Listed, lookalikes
 from extraction.grouping.topics import Subjects, kindred
 from review.evaluation.known_acts import Known
-from review.evaluation.predictions import Candidate, Findings
+from review.evaluation.predictions import Findings, PredictedAct
 
 
 @dataclass(frozen=True)
-class Outcome:
+class KnownActOutcome:
     known: Known
     state: str
     """found, missed, or example: left out, because the run was shown the answer."""
-    candidate: Candidate | None = None
+    candidate: PredictedAct | None = None
     """The act that it was found as or, if it was missed, the one that `why` speaks of."""
     why: str = ""
     covered: bool = True
     """Whether a document of its time was read."""
 
 
-def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
+def outcomes(known: Sequence[Known], findings: Findings) -> list[KnownActOutcome]:
     window, subjects = findings.corpus.window, Subjects(findings.corpus.country)
-    by_year: defaultdict[int | None, list[Candidate]] = defaultdict(list)
+    by_year: defaultdict[int | None, list[PredictedAct]] = defaultdict(list)
     for candidate in findings.candidates:
         # An act with no year may be of any that its documents could report.
         years = {year - age for year in candidate.document_years for age in range(window + 1)}
@@ -41,18 +41,18 @@ def outcomes(known: Sequence[Known], findings: Findings) -> list[Outcome]:
     results = []
     for act in known:
         if act in examples:
-            results.append(Outcome(act, "example", examples[act]))
+            results.append(KnownActOutcome(act, "example", examples[act]))
         elif act in found:
-            results.append(Outcome(act, "found", found[act]))
+            results.append(KnownActOutcome(act, "found", found[act]))
         else:
             covered = not findings.document_years.isdisjoint(range(act.year, act.year + window + 1))
             gap = "" if covered else f"No document from {act.year} to {act.year + window} was read"
             why, near = _explain(act, matches[act], by_year[act.year], subjects, gap)
-            results.append(Outcome(act, "missed", near, why, covered))
+            results.append(KnownActOutcome(act, "missed", near, why, covered))
     return results
 
 
-def _matches(act: Known, candidates: list[Candidate]) -> list[Candidate]:
+def _matches(act: Known, candidates: list[PredictedAct]) -> list[PredictedAct]:
     """Those that bear one of its names, the ones listed under its own name first."""
     names = act.names
     matches = [
@@ -63,11 +63,11 @@ def _matches(act: Known, candidates: list[Candidate]) -> list[Candidate]:
     return sorted(matches, key=lambda match: name_key(match.name) != name_key(act.name))
 
 
-def _pair_up(options: dict[Known, list[Candidate]]) -> dict[Known, Candidate]:
+def _pair_up(options: dict[Known, list[PredictedAct]]) -> dict[Known, PredictedAct]:
     """A largest one-to-one matching: two known acts that were run together count as one."""
-    owners: dict[Candidate, Known] = {}
+    owners: dict[PredictedAct, Known] = {}
 
-    def claim(act: Known, tried: set[Candidate]) -> bool:
+    def claim(act: Known, tried: set[PredictedAct]) -> bool:
         for candidate in sorted(options[act], key=lambda option: option in owners):
             if candidate not in tried:
                 tried.add(candidate)
@@ -82,8 +82,8 @@ def _pair_up(options: dict[Known, list[Candidate]]) -> dict[Known, Candidate]:
 
 
 def _explain(
-    act: Known, matches: list[Candidate], near: list[Candidate], subjects: Subjects, gap: str
-) -> tuple[str, Candidate | None]:
+    act: Known, matches: list[PredictedAct], near: list[PredictedAct], subjects: Subjects, gap: str
+) -> tuple[str, PredictedAct | None]:
     if shared := next((match for match in matches if match.offered), None):
         return "Grouped with another known act, under", shared
     if aside := next((match for match in matches if match.reasons), None):
@@ -100,7 +100,7 @@ def _explain(
     return f"Nearest candidate, set aside ({nearest.reason})", nearest
 
 
-def _nearest(act: Known, near: list[Candidate], subjects: Subjects) -> Candidate | None:
+def _nearest(act: Known, near: list[PredictedAct], subjects: Subjects) -> PredictedAct | None:
     """On its topic, else alike in name, else a described act; in its own year if there is one."""
     subject, key = subjects.of(act.name), name_key(act.name)
     pool = [candidate for candidate in near if candidate.offered or candidate.reasons]
@@ -108,7 +108,7 @@ def _nearest(act: Known, near: list[Candidate], subjects: Subjects) -> Candidate
     alike = lookalikes(wanted, (c.listed(str(at)) for at, c in enumerate(pool)), len(pool))
     named_alike = {pool[int(at)] for at in alike}
 
-    def nearness(candidate: Candidate) -> tuple[float, ...]:
+    def nearness(candidate: PredictedAct) -> tuple[float, ...]:
         topics = kindred(candidate.topics)
         on_topic = bool(subject.covers & topics)
         taxing = subject.taxes and (subjects.taxes(topics) or candidate in named_alike)

@@ -10,13 +10,13 @@ from review.evaluation.known_acts import Known
 from review.evaluation.precision import Precision, kept_passages, precision
 from review.evaluation.precision_sample import sampled_acts
 from review.evaluation.predictions import Findings, Scope, findings_of
-from review.evaluation.recall import Outcome, outcomes
+from review.evaluation.recall import KnownActOutcome, outcomes
 
 RECALL_TARGET = 0.9
 PRECISION_TARGET = 0.8
 
 
-class Measure(NamedTuple):
+class Metric(NamedTuple):
     key: str
     label: str
     meaning: str
@@ -28,31 +28,31 @@ class Measure(NamedTuple):
 
 
 MEASURES = (
-    Measure("recall", "Act recall", "Known acts that were offered", RECALL_TARGET),
-    Measure(
+    Metric("recall", "Act recall", "Known acts that were offered", RECALL_TARGET),
+    Metric(
         "recall_where_covered",
         "Act recall where documents cover",
         "Leaves out known acts with no document of their time",
         RECALL_TARGET,
     ),
-    Measure("precision", "Precision", "Reviewed acts that were accepted", PRECISION_TARGET),
-    Measure("false_discovery_rate", "False discovery rate", "Reviewed acts that were rejected"),
-    Measure("passage_precision", "Passage precision", "Passages of reviewed acts that were kept"),
-    Measure(
+    Metric("precision", "Precision", "Reviewed acts that were accepted", PRECISION_TARGET),
+    Metric("false_discovery_rate", "False discovery rate", "Reviewed acts that were rejected"),
+    Metric("passage_precision", "Passage precision", "Passages of reviewed acts that were kept"),
+    Metric(
         "sample_precision",
         "Precision in the sample",
         "Holds for all offered acts, once the whole sample is reviewed",
         PRECISION_TARGET,
     ),
-    Measure("sample_false_discovery_rate", "False discovery rate in the sample", ""),
-    Measure("sample_passage_precision", "Passage precision in the sample", ""),
+    Metric("sample_false_discovery_rate", "False discovery rate in the sample", ""),
+    Metric("sample_passage_precision", "Passage precision in the sample", ""),
 )
 
 
 @dataclass(frozen=True)
 class Score:
     findings: Findings
-    outcomes: list[Outcome]
+    outcomes: list[KnownActOutcome]
     shares: dict[str, Share | None]
     """By measure. One that does not apply is absent, and one with no data yet is None."""
     undecided: int
@@ -67,7 +67,7 @@ class Score:
         return len(self.findings.scored)
 
     @property
-    def missed(self) -> list[Outcome]:
+    def missed(self) -> list[KnownActOutcome]:
         """Those that the documents could have shown come first."""
         missed = [outcome for outcome in self.outcomes if outcome.state == "missed"]
         return sorted(missed, key=lambda outcome: not outcome.covered)
@@ -77,7 +77,7 @@ class Score:
         return [found.name for found in self.findings.candidates if found.example]
 
 
-class Cell(NamedTuple):
+class ScoredShare(NamedTuple):
     share: Share | None
     target: float | None
 
@@ -109,7 +109,7 @@ def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
     return Score(findings, results, shares, overall.undecided, sample.undecided)
 
 
-def table(scores: Sequence[Score]) -> list[tuple[Measure, list[Cell]]]:
+def table(scores: Sequence[Score]) -> list[tuple[Metric, list[ScoredShare]]]:
     """A row for each measure that applies, with a cell for each score."""
     return [
         (measure, [_cell(each, measure) for each in scores])
@@ -118,11 +118,11 @@ def table(scores: Sequence[Score]) -> list[tuple[Measure, list[Cell]]]:
     ]
 
 
-def _cell(score: Score, measure: Measure) -> Cell:
+def _cell(score: Score, measure: Metric) -> ScoredShare:
     # Until all of a sample is reviewed it is no longer random, and meets or misses no target.
     early = measure.key.startswith("sample") and score.sample_undecided
     otherwise = score.shares["recall"] if measure.key.startswith("recall") else None
-    return Cell(score.shares.get(measure.key, otherwise), None if early else measure.target)
+    return ScoredShare(score.shares.get(measure.key, otherwise), None if early else measure.target)
 
 
 def _shares(found: Precision, prefix: str = "") -> dict[str, Share | None]:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from extraction.ingest.progress import states_of
 from extraction.models import Corpus, Document, Reading
-from extraction.parsing.cleaned_text import View, flatten
+from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.acts.evidence import Citation, citations
 from review.coding.citations import page_citation
@@ -133,7 +133,7 @@ def pages_table(corpus: Corpus, everything: bool = False) -> Table:
             texts = {page.number: page for page in readings.texts()}
             sources = dict(readings.values_list("page__number", "source"))
             for number, label in document.pages.order_by("number").values_list("number", "label"):
-                text = flatten(View([texts[number]]).text) if number in texts else ""
+                text = flatten(CleanedText([texts[number]]).text) if number in texts else ""
                 source = sources.get(number, Reading.Source.NONE.value)
                 yield document.name, number, label, source, text, document.sha256
 

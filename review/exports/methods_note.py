@@ -98,7 +98,7 @@ def _review(dataset: Dataset) -> Iterator[str]:
     acts = corpus.acts.live()
     statuses = dict(acts.order_by().values_list("status").annotate(Count("pk")))
     found = acts.filter(evidence__sources__isnull=False).exclude(status=Act.Status.SET_ASIDE)
-    kinds = corpus.decisions.standing()
+    kinds = corpus.decisions.in_effect()
     rejections = Verdict.objects.filter(
         act__in=acts.filter(status=Act.Status.REJECTED), value="rejected"
     )
@@ -183,7 +183,7 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         if any(line.within(scope) for line in lines) and (covered := dataset.coverage(scope)):
             how = "as declared" if declared else "by its shocks where no end was declared"
             yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
-    for gdp in corpus.decisions.standing().filter(kind="gdp").order_by("pk"):
+    for gdp in corpus.decisions.in_effect().filter(kind="gdp").order_by("pk"):
         yield f"{gdp.summary} ({gdp.at:%Y-%m-%d})."
     if twice := coders_concord(corpus):
         settled = count(sum(coding.adjudicated for coding in codings), "act")

@@ -7,7 +7,8 @@ from extraction.models import Corpus
 from extraction.spreadsheets.writer import Table
 from review.exports import evidence_tables, shock_tables
 from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
-from review.series.current import SCOPES, TAXES, Dataset
+from review.series.current import SCOPES, Dataset
+from review.series.rows import TAXES
 
 DESCRIPTIONS = {
     "acts": "One row for each act.",

@@ -20,7 +20,7 @@ from extraction.models import Corpus, Document, Page, RunDocument
 from extraction.runs.failures import failures_of
 from extraction.runs.unsupported_languages import language_warnings
 from extraction.spreadsheets.writer import Column, Table, to_bytes, write_zip
-from review.coding.status import Slot, standings
+from review.coding.status import CodingSlot, standings
 from review.decisions import blinding
 from review.exports import evidence_tables, shock_tables
 from review.exports.datapackage import codebook, datapackage
@@ -28,7 +28,8 @@ from review.exports.methods_note import methods_note
 from review.method.terms import Instrument
 from review.models import Act
 from review.models.shocks import Release
-from review.series.current import TAXES, Dataset, count
+from review.series.current import Dataset, count
+from review.series.rows import TAXES
 
 DECISIONS = (
     Column("decision", "integer", "Number of the decision. decisions.jsonl has what it changed."),
@@ -153,7 +154,7 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
 
 def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
     """Everyone may download a release, so it must not spoil a blind review or coding under way."""
-    acts_coded = corpus.acts.live().filter(codings__slot__in=(Slot.FIRST, Slot.SECOND))
+    acts_coded = corpus.acts.live().filter(codings__slot__in=(CodingSlot.FIRST, CodingSlot.SECOND))
     coded = standings(corpus, acts_coded.distinct())
     blind = {one.act.pk for one in coded if not (one.counted or one.pair)}
     blind |= set(blinding.blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True))

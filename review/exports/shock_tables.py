@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from extraction.spreadsheets.writer import Cell, Column, Table
-from review.coding.citations import Shelf
+from review.coding.citations import CitationIndex
 from review.exports.evidence_tables import ACT_ID, ACT_NAME
 from review.method.terms import Basis, Instrument, Motivation, NoShock
-from review.series.current import Dataset, Line
+from review.series.current import Dataset
 from review.series.quarterly import Point
+from review.series.rows import ShockRow
 
 _RATE = "billions at an annual rate"
 _LOOSE = "An ISO date, or only a year."
@@ -97,7 +98,7 @@ CODINGS = (
 )
 
 
-def shock_row(line: Line, shelf: Shelf) -> dict[str, Cell]:
+def shock_row(line: ShockRow, shelf: CitationIndex) -> dict[str, Cell]:
     shock, change = line.shock, line.change
     rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
     if change.reversal:
@@ -113,8 +114,8 @@ def shock_row(line: Line, shelf: Shelf) -> dict[str, Cell]:
     return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
 
 
-def shocks_table(dataset: Dataset, lines: Iterable[Line]) -> Table:
-    shelf = Shelf(dataset.corpus)
+def shocks_table(dataset: Dataset, lines: Iterable[ShockRow]) -> Table:
+    shelf = CitationIndex(dataset.corpus)
     return Table("shocks", SHOCKS, [list(shock_row(line, shelf).values()) for line in lines])
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from extraction.grouping.resolve import Sighting
+from extraction.grouping.resolve import MentionRecord
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, RunDocument
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import quotes
-from review.filing.plan import Link, Source
+from review.filing.plan import FiledLink, MentionPassage
 from review.models import EvidenceSource
 
 MOSTLY = 0.6
@@ -27,8 +27,8 @@ class Mentions:
     """The mentions in force, and those others that decided acts rest on."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.sightings: dict[int, Sighting] = {}
-        self.in_force: dict[int, list[Source]] = {}
+        self.sightings: dict[int, MentionRecord] = {}
+        self.in_force: dict[int, list[MentionPassage]] = {}
         self.documents: dict[int, int] = {}
         self._reasons: dict[int, str] = {}
         self._spots: dict[int | None, Spot] = {}
@@ -53,10 +53,12 @@ class Mentions:
             self.documents[row.pk], self._reasons[row.pk] = document.pk, row.set_aside
             withdrawn = document.status == Document.Status.WITHDRAWN
             if not withdrawn and row.chunk__run_document not in outdated:
-                self.in_force[row.pk] = [Source(row.pk, pk) for pk in cited[row.pk] or [None]]
+                self.in_force[row.pk] = [
+                    MentionPassage(row.pk, pk) for pk in cited[row.pk] or [None]
+                ]
             elif row.pk not in relied_on:
                 continue
-            self.sightings[row.pk] = Sighting(
+            self.sightings[row.pk] = MentionRecord(
                 id=row.pk,
                 name=row.name,
                 year=row.year,
@@ -82,12 +84,12 @@ class Mentions:
             self._spots[pk] = Spot(document, reading, Place(*place))
         return cited
 
-    def set_aside(self, sources: Iterable[Source]) -> str:
+    def set_aside(self, sources: Iterable[MentionPassage]) -> str:
         """A link is set aside only when all its mentions are, and for their commonest reason."""
         reasons = Counter(self._reasons[source.mention] for source in sources)
         return "" if "" in reasons else max(sorted(reasons), key=reasons.__getitem__)
 
-    def repeats(self, passage: int, link: Link) -> bool:
+    def repeats(self, passage: int, link: FiledLink) -> bool:
         """Whether it is mostly the link's words: read again by OCR, or cut a little differently."""
         new, old = self._spots[passage], self._spots.get(link.passage)
         if old is None or (new.document, new.place.page) != (old.document, old.place.page):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from extraction.grouping.names import name_key, same_act
-from extraction.grouping.resolve import Group, Sighting, group
+from extraction.grouping.resolve import Group, MentionRecord, group
 
 
-class Source(NamedTuple):
+class MentionPassage(NamedTuple):
     """A mention and one passage that it cites; no passage, if its quotes were not found."""
 
     mention: int
@@ -17,13 +17,13 @@ class Source(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class FiledLink:
     """A link that filing made earlier."""
 
     id: int
     home: str
     passage: int | None
-    sources: frozenset[Source]
+    sources: frozenset[MentionPassage]
     moved: bool
     dropped: bool
 
@@ -39,20 +39,20 @@ class Filed:
     """A corpus as it stands."""
 
     country: str
-    links: Sequence[Link]
+    links: Sequence[FiledLink]
     decided: Mapping[str, Decided]
-    sightings: Mapping[int, Sighting]
-    in_force: Mapping[int, Sequence[Source]]
+    sightings: Mapping[int, MentionRecord]
+    in_force: Mapping[int, Sequence[MentionPassage]]
     """By mention. The other sightings are outdated, and count only where decided acts hold them."""
-    repeats: Callable[[int, Link], bool]
+    repeats: Callable[[int, FiledLink], bool]
     """Whether a passage says no more than a link's own does."""
 
 
 @dataclass
-class Plan:
-    kept: dict[int, set[Source]] = field(default_factory=lambda: defaultdict(set))
+class FilingPlan:
+    kept: dict[int, set[MentionPassage]] = field(default_factory=lambda: defaultdict(set))
     """The sources of each link that stays. Any other link of an undecided act goes."""
-    made: dict[tuple[str, int | None], set[Source]] = field(
+    made: dict[tuple[str, int | None], set[MentionPassage]] = field(
         default_factory=lambda: defaultdict(set)
     )
     """The sources of each new link, by its act and passage."""
@@ -62,7 +62,7 @@ class Plan:
     """For undecided acts that are left with nothing: where most of it went."""
 
 
-def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> Plan:
+def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> FilingPlan:
     planner = _Planner(groups, filed)
     planner.file_undecided([rest for one in groups for rest in planner.join_decided(one)], new_id)
     return planner.plan
@@ -70,10 +70,10 @@ def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> Pl
 
 class _Planner:
     def __init__(self, groups: Sequence[Group], filed: Filed) -> None:
-        self.filed, self.plan = filed, Plan()
+        self.filed, self.plan = filed, FilingPlan()
         self._went: dict[str, list[str]] = defaultdict(list)
-        self._links: dict[int, list[Link]] = defaultdict(list)
-        self._on_passage: dict[int | None, list[Link]] = defaultdict(list)
+        self._links: dict[int, list[FiledLink]] = defaultdict(list)
+        self._on_passage: dict[int | None, list[FiledLink]] = defaultdict(list)
         for link in filed.links:
             for mention in {source.mention for source in link.sources}:
                 self._links[mention].append(link)
@@ -116,12 +116,12 @@ class _Planner:
         left = [self.filed.sightings[mention] for mention in rest if not targets[mention]]
         return group(left, self.filed.country) if left else []
 
-    def _held(self, one: Group) -> list[Link]:
+    def _held(self, one: Group) -> list[FiledLink]:
         return list(
             {link.id: link for mention in one.members for link in self._links[mention]}.values()
         )
 
-    def _forerunners(self, one: Group) -> list[Link]:
+    def _forerunners(self, one: Group) -> list[FiledLink]:
         """A corrected document is extracted afresh, perhaps under other names. Its places tell."""
         found = []
         for mention in one.members:
@@ -143,7 +143,7 @@ class _Planner:
         ]
         return min(alike, key=lambda act: (decided[act].rejected, act), default=None)
 
-    def _target(self, mention: int, pinned: Sequence[Link]) -> str | None:
+    def _target(self, mention: int, pinned: Sequence[FiledLink]) -> str | None:
         """By its own name if that tells; otherwise any of its group's acts but a rejected one."""
         sighting = self.filed.sightings[mention]
         standing = [link for link in pinned if not self.filed.decided[link.home].rejected]
@@ -155,17 +155,17 @@ class _Planner:
             or _home_of(standing)
         )
 
-    def _sightings(self, link: Link) -> list[Sighting]:
+    def _sightings(self, link: FiledLink) -> list[MentionRecord]:
         known = self.filed.sightings
         return [known[source.mention] for source in link.sources if source.mention in known]
 
-    def _offered(self, link: Link) -> list[Sighting]:
+    def _offered(self, link: FiledLink) -> list[MentionRecord]:
         return [sighting for sighting in self._sightings(link) if sighting.offered]
 
-    def _bears_name(self, link: Link, sighting: Sighting) -> bool:
+    def _bears_name(self, link: FiledLink, sighting: MentionRecord) -> bool:
         return name_key(sighting.name) in {name_key(other.name) for other in self._sightings(link)}
 
-    def _deserves_a_look(self, mentions: Iterable[int], rejected: Sequence[Link]) -> bool:
+    def _deserves_a_look(self, mentions: Iterable[int], rejected: Sequence[FiledLink]) -> bool:
         """A rejected act swallows no act that is on offer, nor a title that nobody has judged."""
         titled = any(sighting.named for link in rejected for sighting in self._offered(link))
         return any(
@@ -173,7 +173,9 @@ class _Planner:
             for sighting in map(self.filed.sightings.__getitem__, mentions)
         )
 
-    def _place(self, mention: int, sources: set[Source], act: str, pinned: Sequence[Link]) -> None:
+    def _place(
+        self, mention: int, sources: set[MentionPassage], act: str, pinned: Sequence[FiledLink]
+    ) -> None:
         """Words that a person has seen stay where, and as, that person left them."""
         sighting = self.filed.sightings[mention]
         for source in sources:
@@ -220,7 +222,7 @@ class _Planner:
                 self.plan.redirects[act] = _commonest(targets) or act
 
 
-def _heirs(held: Sequence[Sequence[Link]]) -> dict[int, str]:
+def _heirs(held: Sequence[Sequence[FiledLink]]) -> dict[int, str]:
     """Each undecided act's id goes to the group that has most of its links."""
     shares = [
         (-count, index, act)
@@ -236,7 +238,7 @@ def _heirs(held: Sequence[Sequence[Link]]) -> dict[int, str]:
     return heirs
 
 
-def _home_of(links: Sequence[Link]) -> str | None:
+def _home_of(links: Sequence[FiledLink]) -> str | None:
     """A passage that was moved says little about where its fellows belong."""
     return _commonest(link.home for link in [link for link in links if not link.moved] or links)
 

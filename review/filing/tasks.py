@@ -10,7 +10,7 @@ from extraction.jobs import queue
 from extraction.models import Corpus
 from review.decisions.derived_columns import BATCH, batches, outdated, refresh
 from review.filing.load import Mentions
-from review.filing.plan import Decided, Filed, Link, Plan, Source, plan
+from review.filing.plan import Decided, Filed, FiledLink, FilingPlan, MentionPassage, plan
 from review.models import Act, Evidence, EvidenceSource, Ledger
 from review.models.acts import NAME_LENGTH, new_act_id
 
@@ -51,17 +51,17 @@ def _passage_counts(corpus: Corpus) -> dict[str, int]:
 
 
 def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
-    sources: dict[int, set[Source]] = defaultdict(set)
+    sources: dict[int, set[MentionPassage]] = defaultdict(set)
     rows = EvidenceSource.objects.filter(evidence__home__corpus=corpus)
     for link, mention, passage in rows.values_list("evidence", "mention", "passage"):
-        sources[link].add(Source(mention, passage))
+        sources[link].add(MentionPassage(mention, passage))
     links = Evidence.objects.filter(home__corpus=corpus).values_list(
         "pk", "home", "passage", "moved", "ruling"
     )
     return Filed(
         country=corpus.country,
         links=[
-            Link(
+            FiledLink(
                 pk, home, passage, frozenset(sources[pk]), moved, ruling == Evidence.Ruling.DROPPED
             )
             for pk, home, passage, moved, ruling in links
@@ -88,7 +88,7 @@ def _decided(corpus: Corpus) -> dict[str, Decided]:
     return {pk: Decided(row.name, row.year, rejected(pk)) for pk, row in rows.items()}
 
 
-def _write_acts(corpus: Corpus, filed: Filed, planned: Plan, moment: int) -> set[str]:
+def _write_acts(corpus: Corpus, filed: Filed, planned: FilingPlan, moment: int) -> set[str]:
     columns = ("name", "year", "merged_into_id", "retired")
     now = {pk: tuple(row) for pk, *row in corpus.acts.values_list("pk", *columns)}
     wanted = {
@@ -114,7 +114,7 @@ def _write_acts(corpus: Corpus, filed: Filed, planned: Plan, moment: int) -> set
     return {act.pk for act in acts}
 
 
-def _write_links(corpus: Corpus, filed: Filed, planned: Plan, mentions: Mentions) -> set[str]:
+def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Mentions) -> set[str]:
     latest = corpus.decisions.aggregate(latest=Max("pk"))["latest"]
     gone = [link for link in filed.links if link.id not in planned.kept]
     for batch in batches(link.id for link in gone):

@@ -8,9 +8,9 @@ from extraction.access import User
 from extraction.models import Corpus
 from review.acts.decisions import give_verdict
 from review.coding import decisions
-from review.coding.status import Slot
+from review.coding.status import CodingSlot
 from review.decisions.log import Draft, deciding
-from review.imports.plan import Outcome, Plan, Step, plan_import, rows_digest
+from review.imports.plan import ImportPlan, ImportStep, StepOutcome, plan_import, rows_digest
 from review.models import Act, Verdict
 from review.models.shocks import Coding, Shock
 
@@ -18,7 +18,7 @@ from review.models.shocks import Coding, Shock
 @transaction.atomic
 def import_shocks(
     *, corpus: Corpus, data: bytes, name: str, by: User | None, replace: bool = False
-) -> Plan:
+) -> ImportPlan:
     corpus.lock()
     plan = plan_import(corpus, data, name, replace=replace)
     if plan.changing:
@@ -29,16 +29,16 @@ def import_shocks(
     return plan
 
 
-def _apply(draft: Draft, step: Step, by: User | None) -> None:
+def _apply(draft: Draft, step: ImportStep, by: User | None) -> None:
     act, held = step.act, step.standing.counted
-    if step.outcome is Outcome.NEW:
+    if step.outcome is StepOutcome.NEW:
         draft.create(act)
     if act.status != Act.Status.ACCEPTED:
         accepted, imported = Verdict.Value.ACCEPTED, Verdict.Capacity.IMPORT
         give_verdict(draft, act, by=by, value=accepted, capacity=imported)
     if held is None:
-        held = draft.create(Coding(act=act, slot=Slot.FINAL, by=by))
-    elif held.slot != Slot.FINAL:
+        held = draft.create(Coding(act=act, slot=CodingSlot.FINAL, by=by))
+    elif held.slot != CodingSlot.FINAL:
         held = decisions.copy_to_final(draft, held)
     rivals = step.rivals(held) if step.standing.counted else []
     for shock in rivals:
@@ -48,7 +48,7 @@ def _apply(draft: Draft, step: Step, by: User | None) -> None:
         seed = f"{act.pk} {rows_digest([one])} {number}"
         derived = "s" + hashlib.sha256(seed.encode()).hexdigest()[:12]
         taken = Shock.objects.filter(act__corpus=act.corpus_id, key=shock.key).exclude(
-            act=act, coding__slot__in=(Slot.FIRST, Slot.SECOND)
+            act=act, coding__slot__in=(CodingSlot.FIRST, CodingSlot.SECOND)
         )
         shock.key = shock.key if shock.key and not taken.exists() else derived
         shock.coded_by = shock.coded_by or "imported"

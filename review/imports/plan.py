@@ -11,8 +11,8 @@ from django.db.models import Max, Q
 from extraction.models import Corpus
 from extraction.spreadsheets.reader import TableError
 from review.coding import decisions
-from review.coding.citations import Shelf
-from review.coding.status import Standing, standings
+from review.coding.citations import CitationIndex
+from review.coding.status import CodingStatus, standings
 from review.exports.shock_tables import SHOCKS, shock_row
 from review.imports.match_acts import Matcher, by_act
 from review.imports.read_shocks import BadRows, Incoming, read_shocks
@@ -20,12 +20,13 @@ from review.method.terms import Instrument, Term
 from review.models import Act
 from review.models.shocks import Coding, Shock
 from review.series import double_counting
-from review.series.current import Line, count, lines_of
+from review.series.current import count, lines_of
+from review.series.rows import ShockRow
 
 _NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status")
 
 
-class Outcome(Term):
+class StepOutcome(Term):
     NEW = "new", "New act"
     MATCHED = "matched", "Added to an existing act"
     REPLACED = "replaced", "Replaces its shocks"
@@ -33,24 +34,24 @@ class Outcome(Term):
 
 
 @dataclass
-class Step:
+class ImportStep:
     """What the import does to one act."""
 
-    standing: Standing
+    standing: CodingStatus
     rows: list[Incoming] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)
-    outcome: Outcome = Outcome.NEW
+    outcome: StepOutcome = StepOutcome.NEW
 
     @property
     def act(self) -> Act:
         return self.standing.act
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ShockRow]:
         return _lines(self.act, (one.shock for one in self.rows))
 
     @property
-    def outgoing(self) -> list[Line]:
+    def outgoing(self) -> list[ShockRow]:
         """What the file's rows would take the place of."""
         return _lines(self.act, self.rivals(self.standing.counted))
 
@@ -62,25 +63,25 @@ class Step:
 
 
 @dataclass
-class Plan:
-    steps: list[Step]
+class ImportPlan:
+    steps: list[ImportStep]
     remarks: list[str]
 
     @property
-    def changing(self) -> list[Step]:
-        return [step for step in self.steps if step.outcome is not Outcome.UNCHANGED]
+    def changing(self) -> list[ImportStep]:
+        return [step for step in self.steps if step.outcome is not StepOutcome.UNCHANGED]
 
     @property
     def summary(self) -> str:
         shocks = sum(len(step.rows) for step in self.changing)
         acts = Counter(step.outcome for step in self.steps)
-        parts = ", ".join(f"{acts[outcome]} {outcome}" for outcome in Outcome if acts[outcome])
+        parts = ", ".join(f"{acts[outcome]} {outcome}" for outcome in StepOutcome if acts[outcome])
         return f"{count(shocks, 'shock')} (acts: {parts})"
 
 
-def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> Plan:
+def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> ImportPlan:
     """What importing would do. `replace` lets the file overrule coding that was done here."""
-    shelf = Shelf(corpus)
+    shelf = CitationIndex(corpus)
     sheet, rows = read_shocks(data, name, shelf)
     groups = [(rows_digest(group), group) for group in by_act(rows)]
     faults = _settle_currency(corpus, rows)
@@ -92,28 +93,30 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
         )
     }
     known = {d: s.act for s in held.values() for c in s.codings.values() for d in c.imports}
-    steps: dict[str, Step] = {}
+    steps: dict[str, ImportStep] = {}
     for digest, group in groups:
         try:
             act = known.get(digest) or matcher.find(group) or matcher.draft(group)
         except TableError as error:
             faults.append(str(error))
             continue
-        step = steps.setdefault(act.pk, Step(held.get(act.pk) or Standing(act, {}, False)))
+        step = steps.setdefault(
+            act.pk, ImportStep(held.get(act.pk) or CodingStatus(act, {}, False))
+        )
         step.rows += group
         step.digests.append(digest)
     columns = [c.name for c in SHOCKS if c.name in sheet.columns and c.name not in _NOT_COMPARED]
     for step in steps.values():
         if known.keys() >= set(step.digests) or _already_there(step, columns, shelf):
-            step.outcome = Outcome.UNCHANGED
+            step.outcome = StepOutcome.UNCHANGED
         elif cause := _obstacle(step, replace):
             faults.append(str(step.rows[0].row.error("act_name", cause)))
         elif not step.act._state.adding:
             replaces = step.rivals(step.standing.counted)
-            step.outcome = Outcome.REPLACED if replaces else Outcome.MATCHED
+            step.outcome = StepOutcome.REPLACED if replaces else StepOutcome.MATCHED
     if faults:
         raise BadRows(faults)
-    plan = Plan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns))
+    plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns))
     plan.remarks += _possible_doubles(plan, [s for pk, s in held.items() if pk not in steps])
     return plan
 
@@ -136,19 +139,19 @@ def _settle_currency(corpus: Corpus, rows: Sequence[Incoming]) -> list[str]:
     return [str(one.row.error("currency", cause)) for one in rows if one.shock.currency != currency]
 
 
-def _lines(act: Act, shocks: Iterable[Shock]) -> list[Line]:
-    return [Line(act, shock, change) for shock in shocks for change in shock.changes()]
+def _lines(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
+    return [ShockRow(act, shock, change) for shock in shocks for change in shock.changes()]
 
 
-def _already_there(step: Step, columns: Sequence[str], shelf: Shelf) -> bool:
-    def cells(lines: list[Line]) -> Counter[tuple[object, ...]]:
+def _already_there(step: ImportStep, columns: Sequence[str], shelf: CitationIndex) -> bool:
+    def cells(lines: list[ShockRow]) -> Counter[tuple[object, ...]]:
         rows = (shock_row(line, shelf) for line in lines)
         return Counter(tuple(row[column] for column in columns) for row in rows)
 
     return step.act.status == Act.Status.ACCEPTED and cells(step.outgoing) == cells(step.lines)
 
 
-def _obstacle(step: Step, replace: bool) -> str:
+def _obstacle(step: ImportStep, replace: bool) -> str:
     act, held = step.act, step.standing.counted
     if act.status == Act.Status.REJECTED:
         return f"is the rejected act “{act}”; accept that at Checkpoint 1, or remove the row"
@@ -171,10 +174,10 @@ def _obstacle(step: Step, replace: bool) -> str:
     return ""
 
 
-def _rearranged(step: Step, held: Coding) -> bool:
+def _rearranged(step: ImportStep, held: Coding) -> bool:
     """Whether the act holds more or less than these rows once gave it, by a person's decision."""
     on_act = Q(acts=step.act) | Q(acts__merged_into=step.act)
-    log = step.act.corpus.decisions.standing().filter(on_act)
+    log = step.act.corpus.decisions.in_effect().filter(on_act)
     imported = log.filter(kind="import").aggregate(last=Max("pk"))["last"]
     if imported is None and not any(one.imported for one in step.rivals(held)):
         return False
@@ -193,7 +196,7 @@ def _rearranged(step: Step, held: Coding) -> bool:
     return False
 
 
-def _possible_doubles(plan: Plan, others: Iterable[Standing]) -> list[str]:
+def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[str]:
     """A file may know an act by a name that matches nothing here, and so add it a second time."""
     held = lines_of(one for one in others if one.act.status == Act.Status.ACCEPTED)
     new = (line for step in plan.changing for line in step.lines)

@@ -1,6 +1,5 @@
 """Reads a table of shocks into unsaved rows, checking every one."""
 
-import re
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 from extraction.errors import Refused
 from extraction.spreadsheets.reader import Row, Sheet, TableError, read_sheet, table_bytes
 from extraction.spreadsheets.writer import plain_number
-from review.coding.citations import Shelf
+from review.coding.citations import CitationIndex
 from review.method import sizes
 from review.method.entries import EntryError
+from review.method.sizes import currency_code
 from review.method.terms import INSTRUMENT_SYNONYMS, Instrument, Motivation
 from review.models.acts import NAME_LENGTH
 from review.models.shocks import Shock
@@ -52,7 +52,7 @@ def file_bytes(path: Path) -> bytes:
         raise Refused(str(error)) from None
 
 
-def read_shocks(data: bytes, name: str, shelf: Shelf) -> tuple[Sheet, list[Incoming]]:
+def read_shocks(data: bytes, name: str, shelf: CitationIndex) -> tuple[Sheet, list[Incoming]]:
     """Rows that `export shocks --all` gave for acts that are not accepted are passed over."""
     try:
         sheet = read_sheet(data, name, required=REQUIRED, aliases=ALIASES)
@@ -76,7 +76,7 @@ def read_shocks(data: bytes, name: str, shelf: Shelf) -> tuple[Sheet, list[Incom
     return sheet, _without_written_reversals(found)
 
 
-def _shock(row: Row, shelf: Shelf) -> Shock:
+def _shock(row: Row, shelf: CitationIndex) -> Shock:
     if not row.text("act_name"):
         raise row.error("act_name", "is empty")
     for column, longest in _LONGEST.items():
@@ -112,12 +112,6 @@ def _shock(row: Row, shelf: Shelf) -> Shock:
     except EntryError:
         raise row.error("quarter", "is empty, and the dates do not settle it") from None
     return shock
-
-
-def currency_code(text: str) -> str:
-    if not re.fullmatch("[A-Za-z]{3}", text):
-        raise ValueError("is not a three-letter code, such as USD")
-    return text.upper()
 
 
 def _number(row: Row, column: str) -> Decimal | None:

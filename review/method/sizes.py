@@ -59,3 +59,9 @@ def signed(amount: Decimal) -> str:
     if not shown:
         return "0"
     return f"{'+' if amount > 0 else '−'}{plain_number(abs(shown))}"
+
+
+def currency_code(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", text):
+        raise ValueError("is not a three-letter code, such as USD")
+    return text.upper()

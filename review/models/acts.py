@@ -5,9 +5,9 @@ import secrets
 from django.db import models
 from django.urls import reverse
 
-from extraction.extractors.base import SetAside
 from extraction.models import Corpus, Document, ExtractedAct, Passage
 from extraction.models.mentions import SET_ASIDE_CHOICES
+from extraction.set_aside import SetAside
 
 NAME_LENGTH = 500
 

@@ -42,7 +42,7 @@ class Ledger(models.Model):
 
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
-    def standing(self) -> "DecisionQuerySet":
+    def in_effect(self) -> "DecisionQuerySet":
         """Neither undone nor an undo."""
         return self.filter(undoes=None, undone_by=None)
 

@@ -32,7 +32,7 @@ class Support(NamedTuple):
 
 
 @dataclass
-class Entry:
+class EvidenceEntry:
     citation: Citation
     new: bool
     current: bool
@@ -41,7 +41,7 @@ class Entry:
     """The quote, cut so that every second part is one of the act's names."""
 
 
-class Dossier:
+class ActDetail:
     """`passage` is the link to open in the reader. Long lists are cut short unless `whole`."""
 
     def __init__(
@@ -66,11 +66,11 @@ class Dossier:
     def _is_new(self, citation: Citation) -> bool:
         return any(link.is_new_to(self.act) for link in citation.links)
 
-    def _entries(self, cited: list[Citation]) -> list[Entry]:
+    def _entries(self, cited: list[Citation]) -> list[EvidenceEntry]:
         names = sorted([self.act.name, *self.act.aliases], key=len, reverse=True)
         named = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b", re.IGNORECASE)
         return [
-            Entry(
+            EvidenceEntry(
                 one,
                 self._is_new(one),
                 one is self.current,

@@ -13,21 +13,21 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.safestring import SafeString, mark_safe
 from django_htmx.http import push_url, replace_url
 
-from extraction.access import Request, User
+from extraction.access import CorpusRequest, User
 from extraction.models import Corpus, Document
 from extraction.models.documents import KEY_LENGTH
 from review.models import Act, Verdict
-from review.screens.act_detail import Dossier
+from review.screens.act_detail import ActDetail
 from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_standing
 from review.screens.reader import Reader, open_reader
 
 
-def queue_of(request: Request) -> Queue:
+def queue_of(request: CorpusRequest) -> Queue:
     return Queue(request.corpus, request.user, Filters.read(request.GET))
 
 
 def draw_desk(
-    request: Request,
+    request: CorpusRequest,
     act_id: str | None,
     *,
     queue: Queue | None = None,
@@ -41,7 +41,7 @@ def draw_desk(
     act = with_standing(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"
-    dossier = Dossier(act, request.user, passage, whole) if act else None
+    dossier = ActDetail(act, request.user, passage, whole) if act else None
     home, query = queue.home, queue.suffix
     context = {
         "act": act,
@@ -69,7 +69,7 @@ def draw_desk(
     return response
 
 
-def _address(request: Request, response: HttpResponse, filters: Filters, url: str) -> None:
+def _address(request: CorpusRequest, response: HttpResponse, filters: Filters, url: str) -> None:
     """Make each step one that Back retraces, but not each letter of a search."""
     current = urlsplit(request.htmx.current_url or "")
     before = Filters.read(QueryDict(current.query))
@@ -78,7 +78,7 @@ def _address(request: Request, response: HttpResponse, filters: Filters, url: st
     (replace_url if typing or same else push_url)(response, url)
 
 
-def _reader(corpus: Corpus, dossier: Dossier | None, filters: Filters) -> Reader | None:
+def _reader(corpus: Corpus, dossier: ActDetail | None, filters: Filters) -> Reader | None:
     if dossier and dossier.current:
         quote = dossier.current.quote
         return open_reader(quote.document, quote.page, quote.anchor)

@@ -42,7 +42,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Clue:
+class EvidenceWithFigures:
     citation: Citation
     pieces: list[Piece]
 
@@ -61,10 +61,10 @@ class Clue:
         return page_token(quote.document, quote.page, quote.anchor)
 
 
-def clues(act: Act) -> list[Clue]:
+def clues(act: Act) -> list[EvidenceWithFigures]:
     """Evidence first. The motive is often in a proposal and the size in a later report."""
     cited = sorted(citations([act])[act.pk], key=lambda citation: not citation.counts)
-    return [Clue(citation, _pieces(citation, act)) for citation in cited]
+    return [EvidenceWithFigures(citation, _pieces(citation, act)) for citation in cited]
 
 
 def _pieces(citation: Citation, act: Act) -> list[Piece]:

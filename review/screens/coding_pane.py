@@ -9,16 +9,18 @@ from django.db.models import Q
 
 from extraction.access import User
 from review.coding import agreement
-from review.coding.citations import Cited, Shelf
+from review.coding.citations import CitationIndex, Cited
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
 from review.coding.forms import initial_of
-from review.coding.status import Standing, standing_of, standings, unfinished
+from review.coding.status import CodingStatus, standing_of, standings, unfinished
+from review.coding.wording import headline
 from review.decisions.blinding import is_blind
 from review.method.entries import EntryError
 from review.models import Act, Decision
 from review.models.shocks import Coding, Shock, Suggestion
 from review.screens import shock_preview
-from review.series.current import Line, lines_of
+from review.series.current import lines_of
+from review.series.rows import ShockRow
 from review.suggestions import tasks
 
 
@@ -28,13 +30,13 @@ class Card:
 
     shock: Shock
     headline: str
-    results: list[shock_preview.Result]
+    results: list[shock_preview.QuarterAmount]
     sources: list[Cited]
 
     @classmethod
-    def of(cls, shock: Shock, shelf: Shelf) -> "Card":
+    def of(cls, shock: Shock, shelf: CitationIndex) -> "Card":
         results = shock_preview.results(shock.changes())
-        return cls(shock, shock_preview.headline(shock), results, shelf.cite(shock.sources))
+        return cls(shock, headline(shock), results, shelf.cite(shock.sources))
 
 
 class Coder:
@@ -47,7 +49,7 @@ class Coder:
             self.standing.codings = {}
         self.coding = self.standing.shown_to(user)
         self.closed = self.standing.closed_to(user, administrator=administrator)
-        self.shelf = Shelf(act.corpus)
+        self.shelf = CitationIndex(act.corpus)
 
     def _cards(self, coding: Coding | None) -> list[Card]:
         cards = [Card.of(shock, self.shelf) for shock in (coding.loaded if coding else ())]
@@ -101,7 +103,7 @@ class Coder:
         return moved
 
     @cached_property
-    def _neighbours(self) -> list[Standing]:
+    def _neighbours(self) -> list[CodingStatus]:
         """Accepted acts from about the same years."""
         acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=self.act.pk)
         if year := self.act.year:
@@ -112,7 +114,7 @@ class Coder:
     def destinations(self) -> list[Act]:
         return [standing.act for standing in self._neighbours]
 
-    def alongside(self, shock: Shock) -> list[Line]:
+    def alongside(self, shock: Shock) -> list[ShockRow]:
         """Other acts' shocks in the same quarters, so that one is not entered twice."""
         quarters = {change.quarter for change in shock.changes()}
         return [line for line in lines_of(self._neighbours) if line.change.quarter in quarters]

@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from extraction.access import Request, User
+from extraction.access import CorpusRequest, User
 from extraction.errors import Refused
 from extraction.models import Role
 from review.agreement import reviewers
@@ -39,11 +39,11 @@ def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
     return shown.annotate(undone=undone, reserved=Q(kind__in=ADMINISTRATORS_KINDS)).order_by("-pk")
 
 
-def undo_for(request: Request, number: int | None) -> Decision:
+def undo_for(request: CorpusRequest, number: int | None) -> Decision:
     """Undo the decision with this number, or else the person's own latest at the desk."""
     decisions = blinding.visible(request.corpus.decisions.all(), request.user)
     if number is None:
-        decision = decisions.standing().filter(by=request.user, kind__in=DESK_KINDS).last()
+        decision = decisions.in_effect().filter(by=request.user, kind__in=DESK_KINDS).last()
     else:
         decision = decisions.filter(pk=number).first()
     if decision is None:

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from extraction.models import Document, Page
 from extraction.passages import Anchor
-from review.screens.reader_pages import Sheet, holds, readings_for, sheets
+from review.screens.reader_pages import ReaderPage, holds, readings_for, sheets
 
 MOST_SHEETS = 4
 
@@ -16,7 +16,7 @@ MOST_SHEETS = 4
 @dataclass
 class Reader:
     document: Document
-    sheets: list[Sheet]
+    sheets: list[ReaderPage]
     anchor: Anchor | None
     query: str
     problem: str = ""

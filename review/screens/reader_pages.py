@@ -9,28 +9,28 @@ from itertools import groupby
 
 from django.utils.safestring import SafeString, mark_safe
 
-from extraction.extractors.sentences import sentences_of
 from extraction.lexicon.countries import load_language
 from extraction.models import Document, Page, Reading
-from extraction.parsing.cleaned_text import ASIDE, Place, Span, View
+from extraction.parsing.cleaned_text import ASIDE, CleanedText, Place, Span
 from extraction.parsing.layout.word_boxes import Box, Word, rectangles, unpack
 from extraction.parsing.markup.pagination import HEADING_GAP
 from extraction.parsing.markup.paragraphs import CELL_DIVIDER
 from extraction.passages import Anchor
 from extraction.search.query import Query
+from extraction.sentences import sentences_of
 
-Range = tuple[int, int]
+TextRange = tuple[int, int]
 MARGIN = 0.025
 MOST_MAGNIFIED = 1.5
 _WORD = re.compile(r"\S+")
 
 
 @dataclass
-class Sheet:
+class ReaderPage:
     page: Page
     reading: Reading | None
-    passage: list[Range]
-    found: list[Range]
+    passage: list[TextRange]
+    found: list[TextRange]
     sentence_starts: set[int]
 
     @cached_property
@@ -155,8 +155,8 @@ def sheets(
     place: Place | None,
     query: str,
     language: str,
-) -> list[Sheet]:
-    view = View([reading.page_text() for reading in readings])
+) -> list[ReaderPage]:
+    view = CleanedText([reading.page_text() for reading in readings])
     passage = list(view.spans(*view.locate(place))) if place else []
     if place and not passage and place.page == place.last_page:
         # A person may select a heading, which cleaning hides altogether.
@@ -167,7 +167,7 @@ def sheets(
     openings = [span for start, _ in sentences for span in view.spans(start, start + 1)]
     by_page = {reading.page_id: reading for reading in readings}
     return [
-        Sheet(
+        ReaderPage(
             page,
             by_page.get(page.pk),
             _on(page, passage),
@@ -178,13 +178,13 @@ def sheets(
     ]
 
 
-def _on(page: Page, spans: Iterable[Span]) -> list[Range]:
+def _on(page: Page, spans: Iterable[Span]) -> list[TextRange]:
     return [(span.start, span.end) for span in spans if span.page == page.number]
 
 
-def _joined(ranges: Iterable[Range], text: str) -> list[Range]:
+def _joined(ranges: Iterable[TextRange], text: str) -> list[TextRange]:
     """Ranges that only a hyphen or white space parts are one, so that no word is marked twice."""
-    joined: list[Range] = []
+    joined: list[TextRange] = []
     for start, end in sorted(ranges):
         if joined and not text[joined[-1][1] : start].strip("-\u00ad \n"):
             joined[-1] = joined[-1][0], max(end, joined[-1][1])

@@ -17,7 +17,7 @@ LOWEST_BAR = 1.5
 
 
 @dataclass(frozen=True)
-class Box:
+class BarSegment:
     x: float
     y: float
     width: float
@@ -29,9 +29,9 @@ class Box:
 class Bar:
     quarter: Quarter
     title: str
-    slot: Box
+    slot: BarSegment
     """The quarter's whole column, which is what a pointer has to hit."""
-    boxes: list[Box]
+    boxes: list[BarSegment]
     mark: tuple[float, float] | None
     """Where a ring stands for amounts that cannot be drawn: unknown, or netting to zero."""
 
@@ -64,7 +64,7 @@ def chart(points: Sequence[Point], *, percent: bool, retroactive: bool) -> Chart
     bars = []
     for index, (point, values) in enumerate(zip(points, amounts, strict=True)):
         if point.changes or values:
-            slot = Box(LEFT + index * pitch, TOP, pitch, BOTTOM - TOP)
+            slot = BarSegment(LEFT + index * pitch, TOP, pitch, BOTTOM - TOP)
             bars.append(
                 _bar(point, values, slot, zero, scale, "% of GDP" if percent else " billion")
             )
@@ -101,7 +101,7 @@ def _step(span: float, most: int) -> float:
 
 
 def _bar(
-    point: Point, values: dict[str, Decimal], slot: Box, zero: float, scale: float, unit: str
+    point: Point, values: dict[str, Decimal], slot: BarSegment, zero: float, scale: float, unit: str
 ) -> Bar:
     width = min(slot.width * 0.85, WIDEST_BAR)
     middle = slot.x + slot.width / 2
@@ -110,7 +110,9 @@ def _bar(
     for group, value in values.items():
         height = max(abs(float(value)) * scale, LOWEST_BAR)
         boxes.append(
-            Box(middle - width / 2, top - height if value > 0 else bottom, width, height, group)
+            BarSegment(
+                middle - width / 2, top - height if value > 0 else bottom, width, height, group
+            )
         )
         top, bottom = (top - height, bottom) if value > 0 else (top, bottom + height)
     words = [f"{group} {signed(value)}{unit}" for group, value in values.items()]

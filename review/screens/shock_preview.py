@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from review.coding.wording import amount_of
 from review.method import timing
 from review.method.entries import Change
 from review.method.sizes import signed
-from review.method.terms import Basis, Instrument, Motivation, Move, Unit
+from review.method.terms import Basis, Motivation
 from review.models.shocks import Shock
 from review.series import quarterly
 
 
 @dataclass(frozen=True)
-class Result:
+class QuarterAmount:
     quarter: str
     amount: str
     with_retroactive: str
@@ -21,13 +22,7 @@ class Result:
     motivation: Motivation
 
 
-def amount_of(change: Change) -> str:
-    if change.amount is None:
-        return f"{'+' if change.direction > 0 else '−'} unknown"
-    return signed(change.amount)
-
-
-def results(changes: Sequence[Change]) -> list[Result]:
+def results(changes: Sequence[Change]) -> list[QuarterAmount]:
     """One shock's quarters, by the arithmetic of the exported series."""
     retroactive = any(change.retroactive for change in changes)
     found = []
@@ -38,21 +33,9 @@ def results(changes: Sequence[Change]) -> list[Result]:
             if own or total:
                 amount = amount_of(own) if own else "0"
                 found.append(
-                    Result(str(point.quarter), amount, signed(total) * retroactive, motive)
+                    QuarterAmount(str(point.quarter), amount, signed(total) * retroactive, motive)
                 )
     return found
-
-
-def headline(shock: Shock) -> str:
-    """`Tax cut of 6.7 + 1.7 billion at an annual rate`"""
-    instrument = Instrument(shock.instrument)
-    move = Move.of(instrument, shock.direction)
-    change = move.label if move else "Change"
-    if instrument not in (Instrument.UNSPECIFIED_TAX, Instrument.SPENDING):
-        change += f" ({instrument.label.lower()})"
-    if not shock.figures:
-        return f"{change} of unknown size"
-    return f"{change} of {shock.figures} {Unit(shock.unit).label} {Basis(shock.basis).label}"
 
 
 def reasoning(shock: Shock) -> str:

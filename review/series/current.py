@@ -1,7 +1,6 @@
 """A corpus's shocks as they stand now, their series, and what a user of them should be told."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
@@ -9,48 +8,20 @@ from itertools import groupby
 from extraction.errors import Refused
 from extraction.models import Corpus, Document
 from extraction.spreadsheets.periods import Quarter
-from review.coding.status import Standing, State, accepted, standings
-from review.method.entries import Change
-from review.method.sizes import signed
+from review.coding.status import CodingState, CodingStatus, accepted, standings
 from review.method.terms import Instrument
 from review.models import Act, Protocol
-from review.models.shocks import Gdp, Shock
-from review.screens.shock_preview import amount_of
+from review.models.shocks import Gdp
 from review.series import double_counting, quarterly
+from review.series.rows import TAXES, ShockRow
 
-TAXES = "taxes"
 SCOPES = {TAXES: "All taxes"} | {one.value: one.label for one in Instrument}
 """What a series can cover."""
 
 
-@dataclass(frozen=True)
-class Line:
-    """A row of the shocks table."""
-
-    act: Act
-    shock: Shock
-    change: Change
-
-    @property
-    def id(self) -> str:
-        return self.shock.key + "-2" * self.change.second_motive + "-end" * self.change.reversal
-
-    @property
-    def amount(self) -> str:
-        return amount_of(self.change)
-
-    @property
-    def retroactive(self) -> str:
-        part = self.change.retroactive
-        return "unknown" if part is None else signed(part) if part else ""
-
-    def within(self, scope: str) -> bool:
-        return self.change.instrument.is_tax if scope == TAXES else self.change.instrument == scope
-
-
-def lines_of(coded: Iterable[Standing]) -> list[Line]:
+def lines_of(coded: Iterable[CodingStatus]) -> list[ShockRow]:
     found = [
-        Line(standing.act, shock, change)
+        ShockRow(standing.act, shock, change)
         for standing in coded
         if (coding := standing.counted)
         for shock in coding.loaded
@@ -59,7 +30,7 @@ def lines_of(coded: Iterable[Standing]) -> list[Line]:
     return sorted(found, key=_order)
 
 
-def _order(line: Line) -> tuple[object, ...]:
+def _order(line: ShockRow) -> tuple[object, ...]:
     act, change = line.act, line.change
     size = change.amount or 0, change.direction
     return (
@@ -85,7 +56,7 @@ class Dataset:
         return Gdp.of(self.corpus)
 
     @cached_property
-    def left_out(self) -> list[Line]:
+    def left_out(self) -> list[ShockRow]:
         """The shocks of acts that were coded, and have since been rejected or put back."""
         acts = self.corpus.acts.live().exclude(status=Act.Status.ACCEPTED)
         # Naming one that awaits its second review would show that the first accepted it.
@@ -119,15 +90,17 @@ class Dataset:
     def coding_warnings(self) -> list[str]:
         every = [(standing.act, standing.state) for standing in self.standings]
 
-        def named(*states: State) -> list[Act]:
+        def named(*states: CodingState) -> list[Act]:
             return [act for act, state in every if state in states]
 
         problems = {
-            "Not yet coded, so missing from the series": named(State.UNCODED),
-            "Coding is not finished": named(State.STARTED),
-            "Left out until second coding is settled": named(State.AWAITING_SECOND, State.DISPUTED),
+            "Not yet coded, so missing from the series": named(CodingState.UNCODED),
+            "Coding is not finished": named(CodingState.STARTED),
+            "Left out until second coding is settled": named(
+                CodingState.AWAITING_SECOND, CodingState.DISPUTED
+            ),
             "Merged with shocks in the same quarter, which may be doubled": named(
-                State.OVERLAPPING
+                CodingState.OVERLAPPING
             ),
             "The same shock as another act, which may be doubled": double_counting.twins(
                 self.lines

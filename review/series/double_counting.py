@@ -3,20 +3,17 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from review.method.entries import Change
 from review.models import Act
-
-if TYPE_CHECKING:
-    from review.series.current import Line
+from review.series.rows import ShockRow
 
 
 def _place(change: Change) -> Hashable:
     return change.quarter, change.instrument.is_tax, change.direction
 
 
-def twins(lines: Iterable["Line"]) -> list[Act]:
+def twins(lines: Iterable[ShockRow]) -> list[Act]:
     """The acts that have the same known amount as another, in one quarter and for one motive."""
     alike: dict[Hashable, dict[Act, None]] = defaultdict(dict)
     for line in lines:
@@ -25,9 +22,11 @@ def twins(lines: Iterable["Line"]) -> list[Act]:
     return list({act: None for acts in alike.values() if len(acts) > 1 for act in acts})
 
 
-def neighbours(new: Iterable["Line"], held: Iterable["Line"]) -> Iterator[tuple["Line", "Line"]]:
+def neighbours(
+    new: Iterable[ShockRow], held: Iterable[ShockRow]
+) -> Iterator[tuple[ShockRow, ShockRow]]:
     """Each new line that goes the same way as a held one in its quarter, with the nearest such."""
-    places: dict[Hashable, list[Line]] = defaultdict(list)
+    places: dict[Hashable, list[ShockRow]] = defaultdict(list)
     for line in held:
         places[_place(line.change)].append(line)
     for line in new:

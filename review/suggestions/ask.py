@@ -13,7 +13,7 @@ from extraction.llm.voting import Majority, majority
 from review.suggestions.schemas import Motive, Timing
 from review.suggestions.validation import Advice, Checker, Extract, substance
 
-Reply = TypeVar("Reply", Motive, Timing)
+ReplyT = TypeVar("ReplyT", Motive, Timing)
 
 SAMPLES = 5
 MOST_CHARACTERS = 240_000
@@ -55,10 +55,10 @@ class Adviser:
     def _vote(
         self,
         prompt: str,
-        shape: type[Reply],
+        shape: type[ReplyT],
         numbers: Sequence[int],
-        choice: Callable[[Reply], Hashable],
-    ) -> Majority[Reply]:
+        choice: Callable[[ReplyT], Hashable],
+    ) -> Majority[ReplyT]:
         limit = MOST_CHARACTERS
         while True:
             try:
@@ -72,7 +72,7 @@ class Adviser:
                     raise
 
     def _narrowed(
-        self, prompt: str, shape: type[Reply], numbers: Sequence[int], limit: int
+        self, prompt: str, shape: type[ReplyT], numbers: Sequence[int], limit: int
     ) -> Sequence[int]:
         """Read what does not fit in parts, and keep the sources that each part's answer cites."""
         while len(parts := self._parts(numbers, limit)) > 1:
@@ -97,7 +97,7 @@ class Adviser:
             room -= size
         return parts
 
-    def _request(self, prompt: str, shape: type[Reply], numbers: Sequence[int]) -> Request[Reply]:
+    def _request(self, prompt: str, shape: type[ReplyT], numbers: Sequence[int]) -> Request[ReplyT]:
         shown = ((n, self.extracts[n - 1]) for n in numbers)
         body = "\n".join(
             f'<document source="{n}">\n{as_data(one.heading)}\n{as_data(one.text)}\n</document>'
@@ -106,6 +106,6 @@ class Adviser:
         return Request(prompt, body, f"Code this act: {as_data(self.title)}", shape, MOST_TOKENS)
 
 
-def _tally(vote: Majority[Reply]) -> Advice:
+def _tally(vote: Majority[ReplyT]) -> Advice:
     reasoning = vote.agreeing[0].reasoning
     return {"votes": len(vote.agreeing), "samples": len(vote.samples), "reasoning": reasoning}

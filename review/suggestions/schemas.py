@@ -21,31 +21,31 @@ def _one_of(terms: Iterable[str]) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "enum": [str(term) for term in terms]})
 
 
-class Quote(Lenient):
+class SuggestedQuote(Lenient):
     text: str
     source: int = 0
 
 
 class Motive(Lenient):
     reasoning: str = ""
-    quotes: list[Quote] = []
+    quotes: list[SuggestedQuote] = []
     motivation: Annotated[
         Motivation, BeforeValidator(lambda said: Motivation.named(str(said))), _one_of(Motivation)
     ]
 
-    def cited(self) -> list[Quote]:
+    def cited(self) -> list[SuggestedQuote]:
         return self.quotes
 
 
-class Amount(Quote):
+class Amount(SuggestedQuote):
     value: Annotated[str, BeforeValidator(str)]
     unit: Annotated[Unit, BeforeValidator(lambda said: Unit.named(str(said))), _one_of(Unit)]
     subtract: bool = False
 
 
-class Step(Lenient):
+class SuggestedStep(Lenient):
     figures: list[Amount] = []
-    quotes: list[Quote] = []
+    quotes: list[SuggestedQuote] = []
     date_effective: str | None = None
     date_end: str | None = None
     change: Annotated[Move, BeforeValidator(lambda said: Move.named(str(said))), _one_of(Move)]
@@ -61,11 +61,11 @@ class Timing(Lenient):
     reasoning: str = ""
     date_announced: str | None = None
     date_signed: str | None = None
-    shocks: list[Step]
+    shocks: list[SuggestedStep]
     no_shock: (
         Annotated[NoShock, BeforeValidator(lambda said: NoShock.named(str(said))), _one_of(NoShock)]
         | None
     ) = None
 
-    def cited(self) -> list[Quote]:
+    def cited(self) -> list[SuggestedQuote]:
         return [quote for step in self.shocks for quote in (*step.figures, *step.quotes)]

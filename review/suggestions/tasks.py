@@ -21,18 +21,18 @@ from extraction.parsing.tables.detect import page_tables
 from review.acts.evidence import citations
 from review.agreement.kappa import Agreement
 from review.coding.agreement import aspects
-from review.coding.citations import Cited, Shelf, page_token
+from review.coding.citations import CitationIndex, Cited, page_token
 from review.coding.forms import ShockForm
-from review.coding.settings import Concord, concord
-from review.coding.status import Standing
+from review.coding.settings import CoderAgreement, concord
+from review.coding.status import CodingStatus
+from review.coding.wording import headline
 from review.method.terms import Motivation, NoShock
 from review.models import Act
 from review.models.shocks import Shock, Suggestion
-from review.screens.shock_preview import headline
 from review.suggestions.ask import Adviser
 from review.suggestions.validation import Advice, Extract
 
-State = Suggestion.State
+SuggestionState = Suggestion.State
 
 
 @transaction.atomic
@@ -42,7 +42,7 @@ def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal |
         raise Refused(cause)
     corpus.lock()
     able = corpus.acts.filter(evidence__passage__isnull=False).exclude(
-        suggestions__state=State.WAITING
+        suggestions__state=SuggestionState.WAITING
     )
     ids = set(able.values_list("pk", flat=True))
     chosen = [act for act in acts if act.pk in ids]
@@ -58,13 +58,13 @@ def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal |
 
 
 def _give_up(suggestion_id: int, cause: str) -> None:
-    waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
-    waiting.update(state=State.FAILED, error=cause)
+    waiting = Suggestion.objects.filter(pk=suggestion_id, state=SuggestionState.WAITING)
+    waiting.update(state=SuggestionState.FAILED, error=cause)
 
 
 @queue.task("suggest", queue.Priority.READ, give_up=_give_up)
 def suggest(suggestion_id: int) -> None:
-    waiting = Suggestion.objects.filter(pk=suggestion_id, state=State.WAITING)
+    waiting = Suggestion.objects.filter(pk=suggestion_id, state=SuggestionState.WAITING)
     if not (suggestion := waiting.first()):
         return
     act = suggestion.act
@@ -87,13 +87,13 @@ def suggest(suggestion_id: int) -> None:
         }
     except (Stopped, OverBudget) as error:
         # No other act under this budget could do better.
-        others = Suggestion.objects.filter(budget=suggestion.budget, state=State.WAITING)
-        others.update(state=State.FAILED, error=str(error))
+        others = Suggestion.objects.filter(budget=suggestion.budget, state=SuggestionState.WAITING)
+        others.update(state=SuggestionState.FAILED, error=str(error))
         return
     except ModelError as error:
         raise Refused(str(error)) from error
     Suggestion.objects.filter(pk=suggestion_id).update(
-        state=State.DONE,
+        state=SuggestionState.DONE,
         error="",
         advice=advice,
         model=model.setup.model,
@@ -143,7 +143,7 @@ class SuggestedShock:
 class Shown:
     """A finished suggestion, as the coding screen and the comparison use it."""
 
-    def __init__(self, suggestion: Suggestion, shelf: Shelf) -> None:
+    def __init__(self, suggestion: Suggestion, shelf: CitationIndex) -> None:
         self._shelf = shelf
         self.model = suggestion.model
         self.motive, self.timing = suggestion.advice["motivation"], suggestion.advice["timing"]
@@ -166,13 +166,13 @@ class Shown:
         )
 
 
-def reviewers_concord(corpus: Corpus, coded: Sequence[Standing]) -> list[Concord]:
+def reviewers_concord(corpus: Corpus, coded: Sequence[CodingStatus]) -> list[CoderAgreement]:
     """How often the finished coding of an act says what the latest suggestion said."""
-    done = Suggestion.objects.filter(act__corpus=corpus, state=State.DONE).order_by("pk")
+    done = Suggestion.objects.filter(act__corpus=corpus, state=SuggestionState.DONE).order_by("pk")
     latest = {suggestion.act_id: suggestion for suggestion in done}
     if not latest:
         return []
-    shelf = Shelf(corpus)
+    shelf = CitationIndex(corpus)
     motives, results = [], []
     for standing in coded:
         by_a_coder = standing.state.done and standing.state != "imported"
@@ -183,5 +183,5 @@ def reviewers_concord(corpus: Corpus, coded: Sequence[Standing]) -> list[Concord
             )
             if theirs:
                 motives.append((shown.motivation.value, aspects(theirs)["motivation"]))
-    motivation = [Concord("motivation", Agreement.of(motives))] if motives else []
+    motivation = [CoderAgreement("motivation", Agreement.of(motives))] if motives else []
     return motivation + concord(results, ("quarter", "amount"))

@@ -13,7 +13,7 @@ from extraction.spreadsheets import values
 from review.coding.figures import figures
 from review.method import sizes
 from review.method.terms import Unit
-from review.suggestions.schemas import Amount, Quote, Step, Timing
+from review.suggestions.schemas import Amount, SuggestedQuote, SuggestedStep, Timing
 
 Advice = dict[str, Any]
 
@@ -50,13 +50,13 @@ class Checker:
     extracts: Sequence[Extract]
     """A reply cites them by number, from 1."""
 
-    def find(self, quote: Quote) -> tuple[int, str] | None:
+    def find(self, quote: SuggestedQuote) -> tuple[int, str] | None:
         """The place where it stands decides its source, whatever the model said."""
         numbers = sorted(range(1, len(self.extracts) + 1), key=lambda n: n != quote.source)
         found = ((number, self.extracts[number - 1].locate(quote.text)) for number in numbers)
         return next((one for one in found if one[1]), None)
 
-    def located(self, quotes: Sequence[Quote]) -> list[dict[str, str]]:
+    def located(self, quotes: Sequence[SuggestedQuote]) -> list[dict[str, str]]:
         found = dict.fromkeys(filter(None, map(self.find, quotes)))
         return [
             {"text": text, "token": self.extracts[number - 1].token}
@@ -75,7 +75,7 @@ class Checker:
             "shocks": [self._shock(step, dates) for step in reply.shocks],
         }
 
-    def _shock(self, step: Step, act_dates: dict[str, str]) -> Advice:
+    def _shock(self, step: SuggestedStep, act_dates: dict[str, str]) -> Advice:
         dates = act_dates | {
             "date_effective": _date(step.date_effective),
             "date_end": _date(step.date_end),
@@ -148,7 +148,7 @@ def _date(text: str | None) -> str:
         return ""
 
 
-def _terms(step: Step) -> tuple[list[Decimal], Unit]:
+def _terms(step: SuggestedStep) -> tuple[list[Decimal], Unit]:
     """Nothing, if any figure is not a number: part of a sum would pass for the whole."""
     units = {figure.unit for figure in step.figures}
     unit = units.pop() if len(units) == 1 else Unit.BILLIONS

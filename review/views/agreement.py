@@ -12,7 +12,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.acts.decisions import judge_acts
@@ -25,7 +25,7 @@ from review.screens.forms import number_in, text_in
 
 SCREENFUL = 20
 FIRM = (Verdict.Value.ACCEPTED.value, Verdict.Value.REJECTED.value)
-State = Act.ReviewState
+ReviewState = Act.ReviewState
 
 
 class SettingForm(forms.Form):
@@ -33,7 +33,7 @@ class SettingForm(forms.Form):
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
-def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
+def agreement_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     percent = Protocol.of(corpus).second_review_percent
     undoing = "undo" in request.POST
     posted = request.POST if request.method == "POST" and not undoing else None
@@ -53,7 +53,7 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
     context = {
         "form": form,
         "percent": percent,
-        "setting": corpus.decisions.standing().filter(kind=KIND).order_by("pk").last(),
+        "setting": corpus.decisions.in_effect().filter(kind=KIND).order_by("pk").last(),
         "agreement": agreement,
         "table": [(first, [agreement.table[first, second] for second in FIRM]) for first in FIRM],
         "states": dict(states),
@@ -64,7 +64,9 @@ def agreement_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 def _disputes(acts: Sequence[Act]) -> list[tuple[Act, list[Verdict], list[Citation]]]:
     cited = citations(acts)
-    rows = Verdict.objects.filter(act__in=acts).exclude(act__review_state=State.AWAITING_SECOND)
+    rows = Verdict.objects.filter(act__in=acts).exclude(
+        act__review_state=ReviewState.AWAITING_SECOND
+    )
     verdicts = list(rows.select_related("by").order_by("at"))
     return [
         (
@@ -78,9 +80,11 @@ def _disputes(acts: Sequence[Act]) -> list[tuple[Act, list[Verdict], list[Citati
 
 @never_cache
 @corpus_view()
-def adjudication_page(request: Request, corpus: Corpus) -> HttpResponse:
+def adjudication_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     settled, seen = "settled" in request.GET, Ledger.now(corpus)
-    acts = corpus.acts.filter(review_state=State.ADJUDICATED if settled else State.DISPUTED)
+    acts = corpus.acts.filter(
+        review_state=ReviewState.ADJUDICATED if settled else ReviewState.DISPUTED
+    )
     page = Paginator(acts.order_by("year", "name", "pk"), SCREENFUL).get_page(
         request.GET.get("page")
     )
@@ -96,7 +100,7 @@ def adjudication_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
-def adjudicate(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def adjudicate(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     act, problem = get_object_or_404(corpus.acts, pk=act_id), ""
     try:
         _settle(request, act)
@@ -116,13 +120,13 @@ def adjudicate(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
     return render(request, "agreement/dispute.html", context, status=409 if problem else 200)
 
 
-def _settle(request: Request, act: Act) -> None:
-    if act.review_state not in (State.DISPUTED, State.ADJUDICATED):
+def _settle(request: CorpusRequest, act: Act) -> None:
+    if act.review_state not in (ReviewState.DISPUTED, ReviewState.ADJUDICATED):
         raise Refused(
             "The reviewers do not disagree about this act, so there is nothing to settle."
         )
     if "undo" in request.POST:
-        ruling = act.decisions.standing().filter(kind="adjudicate").order_by("pk").last()
+        ruling = act.decisions.in_effect().filter(kind="adjudicate").order_by("pk").last()
         if ruling is None:
             raise Refused("There is no ruling on this act to undo.")
         undo(decision=ruling, by=request.user)

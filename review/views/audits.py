@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.audit.draw import SEEDS, SIZES, start_audit
@@ -26,7 +26,7 @@ class DrawForm(forms.Form):
 
 
 @corpus_view(post=Role.REVIEWER)
-def audits_page(request: Request, corpus: Corpus) -> HttpResponse:
+def audits_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = DrawForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -43,7 +43,7 @@ def audits_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @never_cache
 @corpus_view()
-def audit_page(request: Request, corpus: Corpus, number: int) -> HttpResponse:
+def audit_page(request: CorpusRequest, corpus: Corpus, number: int) -> HttpResponse:
     audit = get_object_or_404(corpus.audits, number=number)
     found = report(audit)
     context = {"audit": audit, "report": found, "next": _next_open(found, after=0)}
@@ -52,7 +52,7 @@ def audit_page(request: Request, corpus: Corpus, number: int) -> HttpResponse:
 
 @never_cache
 @corpus_view(post=Role.REVIEWER)
-def drawn_page(request: Request, corpus: Corpus, number: int, position: int) -> HttpResponse:
+def drawn_page(request: CorpusRequest, corpus: Corpus, number: int, position: int) -> HttpResponse:
     audit = get_object_or_404(corpus.audits, number=number)
     drawn = get_object_or_404(audit.pages, position=position)
     if request.method == "POST":
@@ -72,7 +72,7 @@ def drawn_page(request: Request, corpus: Corpus, number: int, position: int) -> 
     return render(request, "audit/page.html", context)
 
 
-def _decide(request: Request, audit: Audit, drawn: AuditPage) -> HttpResponse:
+def _decide(request: CorpusRequest, audit: Audit, drawn: AuditPage) -> HttpResponse:
     if "undo" in request.POST:
         position: int | None = undo_last_mark(audit=audit, by=request.user).position
         messages.success(request, "Your mark on this page is undone.")

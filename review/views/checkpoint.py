@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.models import Corpus
 from review.screens.checkpoint import draw_desk, queue_of, survivor_id
 from review.screens.forms import number_in, text_in
@@ -13,14 +13,14 @@ from review.screens.forms import number_in, text_in
 
 @require_safe
 @corpus_view()
-def review(request: Request, corpus: Corpus) -> HttpResponse:
+def review(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     queue = queue_of(request)
     return draw_desk(request, queue.opening(), queue=queue)
 
 
 @require_safe
 @corpus_view()
-def act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     asked = get_object_or_404(corpus.acts, pk=act_id)
     shown = survivor_id(asked)
     if shown is None:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, User, corpus_view
+from extraction.access import CorpusRequest, User, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.acts import decisions, evidence
@@ -21,7 +21,7 @@ from review.screens.history import undo_for
 from review.screens.queue import Queue
 
 
-class Outcome(NamedTuple):
+class ActionOutcome(NamedTuple):
     decision: Decision
     show: str | None
     queue: Queue | None = None
@@ -33,14 +33,14 @@ class Signature(TypedDict):
     seen: int | None
 
 
-def _signature(request: Request) -> Signature:
+def _signature(request: CorpusRequest) -> Signature:
     # Acts that were selected earlier were seen earlier, and the form then says so itself.
     seen = number_in(request.POST if "seen" in request.POST else request.GET, "seen")
     return {"by": request.user, "note": text_in(request.POST, "note"), "seen": seen}
 
 
-def _judge(value: str) -> Callable[[Request, Act], Outcome]:
-    def judge(request: Request, act: Act) -> Outcome:
+def _judge(value: str) -> Callable[[CorpusRequest, Act], ActionOutcome]:
+    def judge(request: CorpusRequest, act: Act) -> ActionOutcome:
         acts = acts_in(request.corpus, request.POST.getlist("selected")) or [act]
         queue, ids = queue_of(request), {each.pk for each in acts}
         following = queue.after(act, ids)
@@ -48,25 +48,27 @@ def _judge(value: str) -> Callable[[Request, Act], Outcome]:
         made = decisions.judge_acts(acts=acts, value=value, reason=reason, **_signature(request))
         queue.reread(ids)
         undecided = act not in acts and act.status == Act.Status.PROPOSED
-        return Outcome(made, act.pk if undecided else following, queue)
+        return ActionOutcome(made, act.pk if undecided else following, queue)
 
     return judge
 
 
-def _rename(request: Request, act: Act) -> Outcome:
+def _rename(request: CorpusRequest, act: Act) -> ActionOutcome:
     name, year = text_in(request.POST, "name"), year_in(request.POST)
-    return Outcome(
+    return ActionOutcome(
         decisions.rename_act(act=act, name=name, year=year, **_signature(request)), act.pk
     )
 
 
-def _merge(request: Request, act: Act) -> Outcome:
+def _merge(request: CorpusRequest, act: Act) -> ActionOutcome:
     keep = act_in(request.corpus, text_in(request.POST, "keep"))
     absorb = acts_in(request.corpus, request.POST.getlist("merged"))
-    return Outcome(decisions.merge_acts(keep=keep, absorb=absorb, **_signature(request)), keep.pk)
+    return ActionOutcome(
+        decisions.merge_acts(keep=keep, absorb=absorb, **_signature(request)), keep.pk
+    )
 
 
-def _split(request: Request, act: Act) -> Outcome:
+def _split(request: CorpusRequest, act: Act) -> ActionOutcome:
     part = evidence.split_act(
         act=act,
         link_ids=numbers_in(request.POST, "link"),
@@ -74,34 +76,34 @@ def _split(request: Request, act: Act) -> Outcome:
         year=year_in(request.POST),
         **_signature(request),
     )
-    return Outcome(part.decisions.earliest("pk"), act.pk)
+    return ActionOutcome(part.decisions.earliest("pk"), act.pk)
 
 
-def _move(request: Request, act: Act) -> Outcome:
+def _move(request: CorpusRequest, act: Act) -> ActionOutcome:
     links, to = (
         numbers_in(request.POST, "link"),
         act_in(request.corpus, text_in(request.POST, "other")),
     )
-    return Outcome(
+    return ActionOutcome(
         evidence.move_passages(act=act, link_ids=links, to=to, **_signature(request)), act.pk
     )
 
 
-def _rule(service: Callable[..., Decision]) -> Callable[[Request, Act], Outcome]:
-    def rule(request: Request, act: Act) -> Outcome:
+def _rule(service: Callable[..., Decision]) -> Callable[[CorpusRequest, Act], ActionOutcome]:
+    def rule(request: CorpusRequest, act: Act) -> ActionOutcome:
         made = service(act=act, link_ids=numbers_in(request.POST, "link"), **_signature(request))
-        return Outcome(made, act.pk)
+        return ActionOutcome(made, act.pk)
 
     return rule
 
 
-def _comment(request: Request, act: Act) -> Outcome:
+def _comment(request: CorpusRequest, act: Act) -> ActionOutcome:
     text = text_in(request.POST, "note")
-    return Outcome(decisions.comment_on(act=act, text=text, by=request.user), act.pk)
+    return ActionOutcome(decisions.comment_on(act=act, text=text, by=request.user), act.pk)
 
 
-def _acknowledge(request: Request, act: Act) -> Outcome:
-    return Outcome(decisions.acknowledge_evidence(act=act, by=request.user), act.pk)
+def _acknowledge(request: CorpusRequest, act: Act) -> ActionOutcome:
+    return ActionOutcome(decisions.acknowledge_evidence(act=act, by=request.user), act.pk)
 
 
 ACTIONS = {
@@ -121,7 +123,7 @@ ACTIONS = {
 
 @require_POST
 @corpus_view(Role.REVIEWER)
-def decide(request: Request, corpus: Corpus, act_id: str, action: str) -> HttpResponse:
+def decide(request: CorpusRequest, corpus: Corpus, act_id: str, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
     act = get_object_or_404(corpus.acts, pk=act_id)
@@ -149,7 +151,7 @@ def decide(request: Request, corpus: Corpus, act_id: str, action: str) -> HttpRe
 
 @require_POST
 @corpus_view(Role.REVIEWER)
-def undo(request: Request, corpus: Corpus) -> HttpResponse:
+def undo(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     here = text_in(request.POST, "here") or None
     try:
         made = undo_for(request, number_in(request.POST, "decision"))

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.grouping.names import parse
 from extraction.models import Corpus, Role
 from review.acts.evidence import citations
@@ -19,7 +19,7 @@ QUOTES = 12
 
 @require_safe
 @corpus_view(Role.REVIEWER)
-def merging(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     """The selected acts side by side, or else this one beside another that is to be picked."""
     seen, act = Ledger.now(corpus), get_object_or_404(corpus.acts, pk=act_id)
     selected = [pk for pk in request.GET.getlist("selected") if pk.isalnum()]
@@ -60,7 +60,7 @@ def _claim_to_stay(act: Act) -> tuple[bool, bool, bool, int]:
 
 @require_safe
 @corpus_view(Role.REVIEWER)
-def moving(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def moving(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     act, link = get_object_or_404(corpus.acts, pk=act_id), number_in(request.GET, "link")
     cited = (one for one in citations([act])[act.pk] if one.id == link)
     context = {

@@ -9,13 +9,13 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view, require
+from extraction.access import CorpusRequest, corpus_view, require
 from extraction.errors import Refused
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from review.coding import decisions
-from review.coding.citations import Shelf
-from review.coding.forms import BudgetForm, NoShockForm, ShockForm
+from review.coding.citations import CitationIndex
+from review.coding.forms import NoShockForm, ShockForm, SuggestionBudgetForm
 from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
 from review.screens import shock_preview
@@ -26,13 +26,13 @@ from review.screens.history import undo_for
 from review.suggestions import tasks
 
 
-def _coder(request: Request, act: Act) -> Coder:
+def _coder(request: CorpusRequest, act: Act) -> Coder:
     return Coder(act, request.user, administrator=request.role == Role.ADMINISTRATOR)
 
 
 @never_cache
 @corpus_view(post=Role.REVIEWER)
-def code_act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def code_act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     act = get_object_or_404(corpus.acts, pk=act_id)
     if request.method != "POST":
         if act.status != Act.Status.GONE:
@@ -41,7 +41,7 @@ def code_act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
             raise Http404
         return redirect("code_act", corpus.slug, act.survivor().pk)
     action, typed = text_in(request.POST, "do"), {}
-    form = ShockForm(request.POST, shelf=Shelf(corpus))
+    form = ShockForm(request.POST, shelf=CitationIndex(corpus))
     no_shock_form = NoShockForm(request.POST)
     if action in ("save", "another"):
         typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
@@ -59,7 +59,7 @@ def code_act(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
 
 
 def _decide(
-    request: Request, act: Act, action: str, form: ShockForm, no_shock_form: NoShockForm
+    request: CorpusRequest, act: Act, action: str, form: ShockForm, no_shock_form: NoShockForm
 ) -> Decision:
     post, corpus = request.POST, request.corpus
     common: dict[str, Any] = {"act": act, "by": request.user, "seen": number_in(post, "seen")}
@@ -87,7 +87,9 @@ def _decide(
     raise Refused("That is not something that can be done here.")
 
 
-def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200) -> HttpResponse:
+def _screen(
+    request: CorpusRequest, act: Act, given: dict[str, Any], status: int = 200
+) -> HttpResponse:
     # Read first, so that a decision made while the rest is read counts as unseen.
     seen = Ledger.now(request.corpus)
     coder = _coder(request, act)
@@ -118,12 +120,15 @@ def _screen(request: Request, act: Act, given: dict[str, Any], status: int = 200
 
 
 def _suggestion_context() -> dict[str, Any]:
-    return {"no_model": why_unavailable(), "budget_form": BudgetForm(initial={"limit": 1})}
+    return {
+        "no_model": why_unavailable(),
+        "budget_form": SuggestionBudgetForm(initial={"limit": 1}),
+    }
 
 
 @require_POST
 @corpus_view(Role.REVIEWER)
-def preview(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def preview(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     """The quarters that saving the form would give. It saves nothing."""
     coder = _coder(request, get_object_or_404(corpus.acts, pk=act_id))
     form = ShockForm(request.POST, shelf=coder.shelf)
@@ -140,11 +145,11 @@ def preview(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
 
 @never_cache
 @corpus_view(post=Role.ADMINISTRATOR)
-def suggestion(request: Request, corpus: Corpus, act_id: str) -> HttpResponse:
+def suggestion(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     act = get_object_or_404(corpus.acts.live(), pk=act_id)
     context = _suggestion_context()
     if request.method == "POST":
-        form = context["budget_form"] = BudgetForm(request.POST)
+        form = context["budget_form"] = SuggestionBudgetForm(request.POST)
         try:
             if form.is_valid():
                 tasks.ask_for_suggestions(corpus=corpus, acts=[act], **form.cleaned_data)

@@ -9,14 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.replies import Call
-from review.coding.forms import BudgetForm
+from review.coding.forms import SuggestionBudgetForm
 from review.coding.settings import coders_concord, set_second_coding
-from review.coding.status import State, accepted
+from review.coding.status import CodingState, accepted
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
 from review.screens.forms import text_in
@@ -27,7 +27,7 @@ PAGE = 100
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
-def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
+def coding_list(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
         try:
             messages.success(request, _act_on(request, corpus))
@@ -42,9 +42,9 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
         ),
         "waiting": (
             "Awaiting a second coding",
-            [s for s in everything if s.state is State.AWAITING_SECOND],
+            [s for s in everything if s.state is CodingState.AWAITING_SECOND],
         ),
-        "disputed": ("Coders disagree", [s for s in everything if s.state is State.DISPUTED]),
+        "disputed": ("Coders disagree", [s for s in everything if s.state is CodingState.DISPUTED]),
         "all": ("All accepted acts", everything),
     }
     show = text_in(request.GET, "show") if text_in(request.GET, "show") in lists else "todo"
@@ -66,7 +66,7 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
         "coders": coders_concord(corpus),
         "with_model": tasks.reviewers_concord(corpus, everything),
         "no_model": why_unavailable(),
-        "budget_form": BudgetForm(initial={"limit": 10}),
+        "budget_form": SuggestionBudgetForm(initial={"limit": 10}),
         "suggested": dict(Counter(dict(asked.order_by("pk").values_list("act", "state")).values())),
         "spent": Call.objects.filter(budget__in=asked.values("budget")).aggregate(sum=Sum("cost"))[
             "sum"
@@ -75,11 +75,11 @@ def coding_list(request: Request, corpus: Corpus) -> HttpResponse:
     return render(request, "coding/list.html", context)
 
 
-def _act_on(request: Request, corpus: Corpus) -> str:
+def _act_on(request: CorpusRequest, corpus: Corpus) -> str:
     if "second_coding" in request.POST:
         required = request.POST["second_coding"] == "on"
         return f"{set_second_coding(corpus=corpus, required=required, by=request.user).summary}."
-    form = BudgetForm(request.POST)
+    form = SuggestionBudgetForm(request.POST)
     if not form.is_valid():
         raise Refused("Give the budget in US dollars, such as 10 or 2.50.")
     done = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)

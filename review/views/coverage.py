@@ -4,13 +4,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.models import Corpus
 from review.audit.coverage import coverage
 
 
 @corpus_view()
-def coverage_page(request: Request, corpus: Corpus) -> HttpResponse:
+def coverage_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     years = coverage(corpus)
     context = {
         "years": years,

@@ -8,21 +8,22 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.writer import available_formats
 from review.acts.evidence import citations
-from review.coding.citations import Cited, Shelf, page_label
+from review.coding.citations import CitationIndex, Cited, page_label
 from review.coding.forms import CoverageForm
 from review.coding.settings import set_coverage
 from review.screens.forms import text_in
 from review.screens.series_chart import chart
-from review.series.current import SCOPES, TAXES, Dataset, Line
+from review.series.current import SCOPES, Dataset
+from review.series.rows import TAXES, ShockRow
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
-def series_page(request: Request, corpus: Corpus) -> HttpResponse:
+def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = CoverageForm(request.POST or None)
     if form.is_valid():
         start, end = form.cleaned_data["coverage_start"], form.cleaned_data["coverage_end"]
@@ -74,17 +75,17 @@ def series_page(request: Request, corpus: Corpus) -> HttpResponse:
     return render(request, "series/series.html", context, status=422 if form.errors else 200)
 
 
-def _shows_in(line: Line, quarter: str) -> bool:
+def _shows_in(line: ShockRow, quarter: str) -> bool:
     """A retroactive part also draws a bar in the next quarter, when it is taken away."""
     change = line.change
     return quarter in (str(change.quarter), str(change.quarter + bool(change.retroactive)))
 
 
-def _with_pages(corpus: Corpus, lines: list[Line]) -> list[tuple[Line, list[Cited]]]:
+def _with_pages(corpus: Corpus, lines: list[ShockRow]) -> list[tuple[ShockRow, list[Cited]]]:
     """A shock that cites no page leads to its act's evidence."""
     if not lines:
         return []
-    shelf, evidence = Shelf(corpus), citations({line.act for line in lines})
+    shelf, evidence = CitationIndex(corpus), citations({line.act for line in lines})
     rows = []
     for line in lines:
         cited = shelf.cite(line.shock.sources)

@@ -9,7 +9,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
@@ -22,14 +22,14 @@ from review.method.terms import Unit
 MOST_SHOWN = 500
 
 
-def _upload(request: Request) -> tuple[bytes, str]:
+def _upload(request: CorpusRequest) -> tuple[bytes, str]:
     if not (file := request.FILES.get("file")):
         raise BadRows(["Choose a CSV file or an .xlsx workbook."])
     return file.read(MOST_BYTES + 1), file.name or "The file"
 
 
 @corpus_view(Role.ADMINISTRATOR)
-def import_shocks_page(request: Request, corpus: Corpus) -> HttpResponse:
+def import_shocks_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     """The browser keeps the file, and sends it again with the digest of what was previewed."""
     if request.method != "POST":
         return render(request, "imports/shocks.html")
@@ -53,7 +53,7 @@ def import_shocks_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @require_POST
 @corpus_view(Role.ADMINISTRATOR)
-def import_gdp_page(request: Request, corpus: Corpus) -> HttpResponse:
+def import_gdp_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     unit = Unit.MILLIONS if request.POST.get("unit") == Unit.MILLIONS else Unit.BILLIONS
     try:
         data, name = _upload(request)

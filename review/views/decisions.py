@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from extraction.access import Request, User, corpus_view
+from extraction.access import CorpusRequest, User, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.decisions import blinding
@@ -21,7 +21,7 @@ ACTS_LINKED = 4
 
 
 @corpus_view(post=Role.REVIEWER)
-def decisions(request: Request, corpus: Corpus) -> HttpResponse:
+def decisions(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     problem, obstacle = "", None
     if request.method == "POST":
         try:

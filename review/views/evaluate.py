@@ -12,7 +12,7 @@ from django.urls import path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
@@ -33,7 +33,7 @@ class SampleForm(forms.Form):
 
 
 @corpus_view()
-def evaluate(request: Request, corpus: Corpus) -> HttpResponse:
+def evaluate(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     choices = {scope.key: scope for scope in scopes(corpus)}
     chosen = [choices.get(request.GET.get("run", ""), choices[ALL])]
     if against := choices.get(request.GET.get("against", "")):
@@ -91,7 +91,7 @@ def _back(corpus: Corpus, section: str = "") -> HttpResponse:
 
 @corpus_view(Role.REVIEWER)
 @require_POST
-def upload_known(request: Request, corpus: Corpus) -> HttpResponseBase:
+def upload_known(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
     upload = request.FILES.get("known")
     try:
         if upload is None:
@@ -108,7 +108,7 @@ def upload_known(request: Request, corpus: Corpus) -> HttpResponseBase:
 
 @corpus_view(Role.REVIEWER)
 @require_POST
-def new_sample(request: Request, corpus: Corpus) -> HttpResponseBase:
+def new_sample(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
     form = SampleForm(request.POST)
     try:
         if not form.is_valid():
@@ -124,13 +124,13 @@ def new_sample(request: Request, corpus: Corpus) -> HttpResponseBase:
 
 @corpus_view(Role.REVIEWER)
 @require_POST
-def new_cross_check(request: Request, corpus: Corpus) -> HttpResponseBase:
+def new_cross_check(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
     start_cross_check(corpus=corpus)
     return _back(corpus, "#cross-check")
 
 
 @corpus_view()
-def cross_check_progress(request: Request, corpus: Corpus) -> HttpResponse:
+def cross_check_progress(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     """Polled while the worker checks, so that the scores are not worked out each time."""
     running = CrossCheck.objects.filter(corpus=corpus, running=True).exists()
     return HttpResponse(status=204, headers={} if running else {"HX-Refresh": "true"})

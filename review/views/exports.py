@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
 from extraction.models import Corpus
@@ -28,7 +28,7 @@ from review.series.current import Dataset
 
 @require_safe
 @corpus_view()
-def exports_page(request: Request, corpus: Corpus) -> HttpResponse:
+def exports_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     dataset = Dataset(corpus)
     context = {
         "tables": DESCRIPTIONS,
@@ -47,7 +47,7 @@ def exports_page(request: Request, corpus: Corpus) -> HttpResponse:
 @never_cache
 @require_safe
 @corpus_view()
-def download(request: Request, corpus: Corpus, table: str, format: str) -> HttpResponseBase:
+def download(request: CorpusRequest, corpus: Corpus, table: str, format: str) -> HttpResponseBase:
     if table not in DESCRIPTIONS or format not in CONTENT_TYPES:
         raise Http404
     everything, instrument = request.GET.get("all") == "1", text_in(request.GET, "instrument")

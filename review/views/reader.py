@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view, document_in
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.models import Corpus, Document
 from extraction.passages import Anchor
 from review.screens.forms import as_number, number_in, text_in
@@ -17,7 +17,7 @@ from review.screens.reader import open_reader
 @never_cache
 @require_safe
 @corpus_view()
-def page(request: Request, corpus: Corpus, key: str, number: int) -> HttpResponse:
+def page(request: CorpusRequest, corpus: Corpus, key: str, number: int) -> HttpResponse:
     document = document_in(corpus, key)
     at, wanted = text_in(request.GET, "at"), text_in(request.GET, "go")
     anchor, found = Anchor.parse(at), _page_called(document, wanted) if wanted else number
@@ -44,7 +44,7 @@ def _page_called(document: Document, wanted: str) -> int | None:
 
 @require_safe
 @corpus_view()
-def other_documents(request: Request, corpus: Corpus) -> HttpResponse:
+def other_documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     """The documents that the reader can turn to."""
     documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).filter(page_count__gt=0)
     for word in text_in(request.GET, "find").split()[:8]:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.coding.forms import ReleaseForm
@@ -17,7 +17,7 @@ from review.series.current import Dataset
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
-def releases_page(request: Request, corpus: Corpus) -> HttpResponse:
+def releases_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = ReleaseForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -40,7 +40,7 @@ def releases_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @require_safe
 @corpus_view()
-def download_release(request: Request, corpus: Corpus, number: int) -> FileResponse:
+def download_release(request: CorpusRequest, corpus: Corpus, number: int) -> FileResponse:
     release = get_object_or_404(corpus.releases, number=number)
     return FileResponse(io.BytesIO(release.content), as_attachment=True, filename=release.file_name)
 

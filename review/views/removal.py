@@ -6,14 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
-from extraction.access import Request, corpus_view, document_in
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.ingest.document_actions import withdraw
 from extraction.models import Corpus, Document, Role
 from review.models import Evidence
 
 
 @corpus_view(Role.ADMINISTRATOR)
-def remove_document(request: Request, corpus: Corpus, key: str) -> HttpResponse:
+def remove_document(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
     document = document_in(corpus, key)
     if request.method == "POST":
         withdraw(document=document, by=request.user)

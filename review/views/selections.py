@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.urls import path
 from django_htmx.http import trigger_client_event
 
-from extraction.access import Request, corpus_view, document_in
+from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.errors import Refused
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
@@ -26,7 +26,7 @@ EVENT = "shockbook:evidence"
 
 
 @corpus_view(Role.REVIEWER)
-def selection(request: Request, corpus: Corpus, key: str) -> HttpResponse:
+def selection(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
     document = document_in(corpus, key)
     values = request.POST if request.method == "POST" else request.GET
     context: dict[str, Any] = {"document": document, "typed": values.dict()}
@@ -69,7 +69,7 @@ def _suggestion(document: Document, words: str) -> dict[str, Any]:
 
 
 def _save(
-    request: Request, document: Document, anchor: Anchor, readings: list[Reading]
+    request: CorpusRequest, document: Document, anchor: Anchor, readings: list[Reading]
 ) -> HttpResponse:
     values, corpus, by = request.POST, request.corpus, request.user
     created, note = values.get("do") != "attach", text_in(values, "note")
@@ -98,7 +98,7 @@ def _save(
 
 
 @corpus_view(Role.REVIEWER)
-def act_choices(request: Request, corpus: Corpus) -> HttpResponse:
+def act_choices(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     """The list under a box in which a person types an act's name."""
     besides = corpus.acts.filter(pk=text_in(request.GET, "besides")).first()
     year = besides.year if besides else min(number_in(request.GET, "near") or 0, 9999)

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from extraction.access import Request, corpus_view
+from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.acts import set_aside
@@ -20,7 +20,7 @@ SCREENFUL = 30
 
 @never_cache
 @corpus_view()
-def set_aside_page(request: Request, corpus: Corpus) -> HttpResponse:
+def set_aside_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     reason, year = text_in(request.GET, "reason"), number_in(request.GET, "year")
     unoffered = bool(request.GET.get("unoffered"))
     links = set_aside.listed(corpus, unoffered=unoffered)
@@ -46,7 +46,7 @@ def set_aside_page(request: Request, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.REVIEWER)
 @require_POST
-def rescue(request: Request, corpus: Corpus, pk: int) -> HttpResponse:
+def rescue(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
     links = Evidence.objects.shown().filter(document__corpus=corpus, pk=pk)
     if not (link := links.first()):
         gone = "That entry has since been filed anew or removed. Reload the list."

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 from extraction.grouping.possible_duplicates import Listed, lookalikes
-from extraction.grouping.resolve import Sighting, group
+from extraction.grouping.resolve import MentionRecord, group
 from extraction.parsing.cleaned_text import Place
 
 
@@ -32,7 +32,7 @@ def invented(acts, years):
         ]
         for name, told, more in ways:
             at = len(sightings)
-            plain = Sighting(
+            plain = MentionRecord(
                 *(at, name, told, True, (), ("income_tax",), "", True, 0.8, str(year), year + 1),
                 places=(Place(at, 0, at, 90),),
             )

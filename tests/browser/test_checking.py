@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from extraction.extractors.base import SetAside
 from extraction.search.index import rebuild_index
+from extraction.set_aside import SetAside
 from review.audit.results import reports_of
 from tests.browser.accessibility import assert_accessible
 from tests.factories import make_document, make_run, mention, work

@@ -9,7 +9,7 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
-from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import words_at
 from tests.fake_anthropic.replies import act, found, pages_in
@@ -48,7 +48,7 @@ class Fallible:
 @lru_cache(maxsize=1024)
 def _truth(pages, year):
     acts = {}
-    for mention in BuiltinExtractor().extract(Excerpt(Source("", year), pages)).mentions:
+    for mention in BuiltinExtractor().extract(Excerpt(DocumentInfo("", year), pages)).mentions:
         if not mention.set_aside:
             quotes = [words_at(pages, located.place) for located in mention.passages[:6]]
             entry = act(mention.name, *quotes, year=mention.year, named=mention.named)

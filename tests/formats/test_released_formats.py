@@ -9,11 +9,13 @@ import pytest
 from tests.formats.freeze import exported
 from tests.installation import Installation
 
+pytestmark = pytest.mark.slow
+
 FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/home.zip"))
 UNDO_EVERYTHING = """
 from review.decisions.undo import undo
 from review.models import Decision
-for decision in Decision.objects.standing().order_by("-pk"):
+for decision in Decision.objects.in_effect().order_by("-pk"):
     undo(decision=decision, by=None)
 """
 

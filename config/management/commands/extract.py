@@ -18,7 +18,7 @@ from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Run, RunDocument
 from extraction.runs import lifecycle
 from extraction.runs.estimates import estimate
-from extraction.runs.options import Order, documents_for, parse_budget, run_for
+from extraction.runs.options import RunOptions, documents_for, parse_budget, run_for
 from extraction.runs.progress import by_document, by_run, waiting_for
 from extraction.runs.unsupported_languages import language_warnings_of
 from review.models import Act, Ledger
@@ -154,12 +154,12 @@ def _crew_size(run: Run) -> int:
     )
 
 
-def _order(options: dict[str, Any]) -> Order:
+def _order(options: dict[str, Any]) -> RunOptions:
     given = [name for name in ("budget", "samples") if options[name] is not None]
     given += ["batch"] * options["batch"]
     if given and options["extractor"] == Run.Extractor.BUILTIN:
         raise Refused(f"--{given[0]} needs --extractor claude: builtin makes no calls and is free.")
-    return Order(
+    return RunOptions(
         extractor=options["extractor"],
         again=options["again"],
         samples=options["samples"],
@@ -169,7 +169,7 @@ def _order(options: dict[str, Any]) -> Order:
     )
 
 
-def _estimate(corpus: Corpus, order: Order) -> str:
+def _estimate(corpus: Corpus, order: RunOptions) -> str:
     if order.extractor == Run.Extractor.BUILTIN:
         documents = documents_for(run_for(corpus, order), order)
         pages = sum(document.page_count for document in documents)

@@ -4,18 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
 
-from extraction.extractors.base import Located, Mention, SetAside
-from extraction.extractors.builtin.candidates import Act, Finding
-from extraction.extractors.builtin.sentence import LONGEST_PASSAGE, Sentence, Shape
+from extraction.extractors.base import Located, Mention
+from extraction.extractors.builtin.candidates import ActName, Candidate
+from extraction.extractors.builtin.sentence import LONGEST_PASSAGE, Sentence, SentenceShape
 from extraction.extractors.builtin.spans.measures import find_measures
-from extraction.parsing.cleaned_text import View
+from extraction.parsing.cleaned_text import CleanedText
+from extraction.set_aside import SetAside
 
 MOST_SENTENCES = 4
 _SHORTEST = 90
 
 
-def gather(findings: Iterable[Finding], sentences: list[Sentence], view: View) -> list[Mention]:
-    piles: defaultdict[tuple[Act, SetAside | None], dict[int, Finding]] = defaultdict(dict)
+def gather(
+    findings: Iterable[Candidate], sentences: list[Sentence], view: CleanedText
+) -> list[Mention]:
+    piles: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
     for finding in findings:
         piles[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
     evidence = {index for (_, set_aside), pile in piles.items() if not set_aside for index in pile}
@@ -23,7 +26,7 @@ def gather(findings: Iterable[Finding], sentences: list[Sentence], view: View) -
 
 
 def _mention(
-    findings: list[Finding], sentences: list[Sentence], view: View, evidence: set[int]
+    findings: list[Candidate], sentences: list[Sentence], view: CleanedText, evidence: set[int]
 ) -> Mention:
     best = max(findings, key=lambda finding: finding.confidence)
     act = best.act
@@ -54,7 +57,7 @@ def _mention(
     )
 
 
-def _changed(sentences: list[Sentence], finding: Finding) -> list[str]:
+def _changed(sentences: list[Sentence], finding: Candidate) -> list[str]:
     """What a sentence and the next two say is changed, until another law is named."""
     index = finding.sentence
     if len(sentences[index].titles) > 1:
@@ -71,7 +74,7 @@ def _changed(sentences: list[Sentence], finding: Finding) -> list[str]:
     ]
 
 
-def _runs(findings: list[Finding], sentences: list[Sentence], taken: set[int]) -> list[range]:
+def _runs(findings: list[Candidate], sentences: list[Sentence], taken: set[int]) -> list[range]:
     """The sentences of each passage. Those `taken` by other acts are never borrowed as context."""
     runs: list[range] = []
 
@@ -113,7 +116,7 @@ def _is_quotable(run: list[Sentence]) -> bool:
         and last.end - first.start <= LONGEST_PASSAGE
         and last.last_page - first.page <= 1
         and first.stretch == last.stretch
-        and all(sentence.shape is Shape.PROSE for sentence in run)
+        and all(sentence.shape is SentenceShape.PROSE for sentence in run)
         and (first.block == last.block or not last.is_aside)
         and all(below.start - above.end < 12 for above, below in pairwise(run))
     )

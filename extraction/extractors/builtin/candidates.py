@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 
 
 @dataclass(frozen=True, slots=True)
-class Act:
+class ActName:
     name: str
     year: int | None
     named: bool = True
@@ -20,8 +20,8 @@ class Act:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
-    act: Act
+class Candidate:
+    act: ActName
     sentence: int
     """Its index in the excerpt's sentences."""
     set_aside: SetAside | None

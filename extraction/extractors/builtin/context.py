@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from extraction.extractors.base import Source
-from extraction.extractors.builtin.sentence import Sentence, Shape
+from extraction.extractors.base import DocumentInfo
+from extraction.extractors.builtin.law_titles import grammar
+from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.dates import Dated, dates_in
-from extraction.extractors.builtin.spans.law_titles import grammar
 from extraction.lexicon.countries import Country, Language
 from extraction.lexicon.patterns import compile_phrases
 
@@ -25,11 +25,11 @@ def _governments(country: Country, language: Language) -> tuple[re.Pattern[str],
     return compile_phrases(others), compile_phrases(own)
 
 
-class Setting:
+class Context:
     """Looks back a few sentences only, so that two overlapping excerpts agree."""
 
     def __init__(
-        self, sentences: list[Sentence], source: Source, country: Country, language: Language
+        self, sentences: list[Sentence], source: DocumentInfo, country: Country, language: Language
     ) -> None:
         self.sentences, self.source, self.country = sentences, source, country
         self.language = language
@@ -44,7 +44,7 @@ class Setting:
         earlier = []
         for sentence in reversed(self.sentences[max(index - count, 0) : index]):
             earlier.append(sentence)
-            if sentence.shape is not Shape.PROSE:
+            if sentence.shape is not SentenceShape.PROSE:
                 break
         return earlier
 

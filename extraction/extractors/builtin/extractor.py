@@ -1,15 +1,16 @@
 """The extractor itself: picks the way to read a document, and answers for single passages."""
 
-from extraction.extractors.base import Classification, Excerpt, Mention, Result, SetAside, Source
+from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Mention, Result
 from extraction.extractors.builtin.assemble import gather
-from extraction.extractors.builtin.candidates import Finding
-from extraction.extractors.builtin.context import Setting
+from extraction.extractors.builtin.candidates import Candidate
+from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.bills import own_act, read_bill
 from extraction.extractors.builtin.genres.budget_speeches import BudgetReader
 from extraction.extractors.builtin.genres.reports import ReportReader
 from extraction.extractors.builtin.sentence import read_prose
 from extraction.lexicon.countries import load_country, load_language
-from extraction.parsing.cleaned_text import PageText, View
+from extraction.parsing.cleaned_text import CleanedText, PageText
+from extraction.set_aside import SetAside
 
 CLEAR = 0.8
 
@@ -18,7 +19,7 @@ class BuiltinExtractor:
     def extract(self, excerpt: Excerpt) -> Result:
         return Result(_mentions(excerpt, alone=False))
 
-    def classify(self, text: str, source: Source) -> Classification:
+    def classify(self, text: str, source: DocumentInfo) -> Classification:
         mentions = _mentions(Excerpt(source, (PageText(1, text),)), alone=True)
         if not mentions:
             return Classification(False, None, 0.85, "It speaks of no specific fiscal act.")
@@ -39,15 +40,15 @@ def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
 
 
 def _mentions(excerpt: Excerpt, *, alone: bool) -> tuple[Mention, ...]:
-    source, view = excerpt.source, View(excerpt.pages)
+    source, view = excerpt.source, CleanedText(excerpt.pages)
     country = load_country(source.country)
     language = load_language(source.language or country.languages[0])
     sentences = read_prose(excerpt, view, language)
-    findings = _findings(Setting(sentences, source, country, language), alone=alone)
+    findings = _findings(Context(sentences, source, country, language), alone=alone)
     return tuple(gather(findings, sentences, view))
 
 
-def _findings(setting: Setting, *, alone: bool) -> list[Finding]:
+def _findings(setting: Context, *, alone: bool) -> list[Candidate]:
     if bill := own_act(setting):
         return list(read_bill(setting, *bill))
     reported = list(ReportReader(setting, alone=alone).findings())
@@ -63,7 +64,7 @@ def _findings(setting: Setting, *, alone: bool) -> list[Finding]:
     ]
 
 
-def _is_idle(finding: Finding) -> bool:
+def _is_idle(finding: Candidate) -> bool:
     """In a speech, a proposal is an announcement, and an act with no year is the standing law."""
     act = finding.act
     if finding.set_aside:

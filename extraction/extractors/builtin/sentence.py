@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from extraction.extractors.base import Excerpt
-from extraction.extractors.builtin.spans.law_titles import Title, find_titles, grammar
-from extraction.extractors.sentences import blocks, sentences_in, stretches
+from extraction.extractors.builtin.law_titles import Title, find_titles, grammar
 from extraction.lexicon.countries import Language
 from extraction.lexicon.patterns import fold
-from extraction.parsing.cleaned_text import View, flatten
+from extraction.parsing.cleaned_text import CleanedText, flatten
+from extraction.sentences import blocks, sentences_in, stretches
 
 LONGEST_PASSAGE = 1400
 _WORDS = re.compile(r"[^\W\d_]{3}")
@@ -25,7 +25,7 @@ _ENTRY = re.compile(
 _PAGE_NUMBER_LINE = re.compile(r"(?m)(?:^|[ .])\d{1,3} *$")
 
 
-class Shape(Enum):
+class SentenceShape(Enum):
     PROSE = auto()
     HEADING = auto()
     TABLE = auto()
@@ -34,7 +34,7 @@ class Shape(Enum):
 
 class Sentence:
     def __init__(
-        self, view: View, start: int, end: int, stretch: int, block: int, language: Language
+        self, view: CleanedText, start: int, end: int, stretch: int, block: int, language: Language
     ) -> None:
         self.start, self.end, self.language = start, end, language
         self.stretch, self.block = stretch, block
@@ -62,16 +62,20 @@ class Sentence:
         return plain
 
     @cached_property
-    def shape(self) -> Shape:
+    def shape(self) -> SentenceShape:
         if self.on_contents_page:
-            return Shape.CONTENTS
+            return SentenceShape.CONTENTS
         if _LEADER.search(self.text) or len(_NUMBER.findall(self.text)) > 4:
-            return Shape.TABLE
+            return SentenceShape.TABLE
         words = [word for word in self.text.split() if len(word) > 3 and word[0].isalpha()]
         lower = sum(word.islower() for word in words)
         if lower < 2 or (len(words) < 7 and not _FINISHED.search(self.text)):
-            return Shape.HEADING if lower < 1 or not _FINISHED.search(self.text) else Shape.PROSE
-        return Shape.PROSE
+            return (
+                SentenceShape.HEADING
+                if lower < 1 or not _FINISHED.search(self.text)
+                else SentenceShape.PROSE
+            )
+        return SentenceShape.PROSE
 
     @cached_property
     def topics(self) -> list[tuple[str, re.Match[str]]]:
@@ -99,7 +103,7 @@ class Sentence:
         return self.text[hit.start() : hit.end()]
 
 
-def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentence]:
+def read_prose(excerpt: Excerpt, view: CleanedText, language: Language) -> list[Sentence]:
     contents = {page.number for page in excerpt.pages if _is_contents(page.text, language)}
     sentences = []
     ranges = (
@@ -122,7 +126,7 @@ def read_prose(excerpt: Excerpt, view: View, language: Language) -> list[Sentenc
     return _without_cut_ends(sentences, excerpt, view, language)
 
 
-def _quotable(view: View, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _quotable(view: CleanedText, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Breaks up what is too long to quote, or runs over more than two pages."""
     while end - start > LONGEST_PASSAGE or view.page_at(end - 1) - view.page_at(start) > 1:
         limit = min(start + LONGEST_PASSAGE, end - 1)
@@ -154,7 +158,7 @@ def _ascending(text: str) -> bool:
 
 
 def _without_cut_ends(
-    sentences: list[Sentence], excerpt: Excerpt, view: View, language: Language
+    sentences: list[Sentence], excerpt: Excerpt, view: CleanedText, language: Language
 ) -> list[Sentence]:
     """A sentence that begins before the excerpt, or ends after it, is whole in the next one."""
     body = [sentence for sentence in sentences if not sentence.is_aside]
@@ -163,7 +167,7 @@ def _without_cut_ends(
     first, last = body[0], body[-1]
     opener = first.text.partition(" ")[0].rstrip(",")
     opens = opener[:1].isupper() and opener.lower() in grammar(language).openers
-    is_heading = first.shape is Shape.HEADING and not _FINISHED.search(first.text)
+    is_heading = first.shape is SentenceShape.HEADING and not _FINISHED.search(first.text)
     cut = []
     held_earlier = excerpt.pages[0].number > 1 and excerpt.source.overlaps_earlier
     if held_earlier and first.start == 0 and not (opens or is_heading):

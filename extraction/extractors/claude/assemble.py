@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
-from extraction.extractors.base import YEARS, Located, Mention, SetAside, Source
-from extraction.extractors.claude.schemas import Act, Answer, Exclusion
-from extraction.extractors.claude.tally import Candidate, any_overlap, places_of, tally
+from extraction.extractors.base import YEARS, DocumentInfo, Located, Mention
+from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct
+from extraction.extractors.claude.tally import VotedAct, any_overlap, places_of, tally
 from extraction.grounding.align import Grounder
 from extraction.grouping.names import name_key, same_act
 from extraction.parsing.cleaned_text import flatten
+from extraction.set_aside import SetAside
 
 LONGEST_NAME = 300
 
 
 @dataclass(frozen=True)
 class Assembly:
-    source: Source
+    source: DocumentInfo
     grounder: Grounder
     samples: Sequence[Answer]
     quorum: int
@@ -33,7 +34,7 @@ class Assembly:
                 seen.add(key)
                 yield mention
 
-    def _of_candidate(self, candidate: Candidate, votes: int, best: Answer) -> Mention:
+    def _of_candidate(self, candidate: VotedAct, votes: int, best: Answer) -> Mention:
         pooled = candidate.pooled(self.grounder)
         kept = [act for act in best.acts if any(act is each for each in candidate.versions)]
         # The best answer has the last word on name and year. Located passages are all kept.
@@ -51,7 +52,7 @@ class Assembly:
             return replace(mention, reasoning=f"{act.reasoning} Added on correction.".strip())
         return mention
 
-    def _exclusion_of(self, act: Act, best: Answer) -> Exclusion | None:
+    def _exclusion_of(self, act: ReplyAct, best: Answer) -> Exclusion | None:
         places = places_of(act.passages, self.grounder)
         for each in best.excluded:
             if same_act(act.act_name, act.year, each.act_name or "", each.year) or any_overlap(
@@ -60,7 +61,7 @@ class Assembly:
                 return each
         return None
 
-    def _of_act(self, act: Act, votes: int) -> Mention:
+    def _of_act(self, act: ReplyAct, votes: int) -> Mention:
         located = tuple(
             Located(place, min(max(quote.confidence, 0), 1))
             for quote in act.passages

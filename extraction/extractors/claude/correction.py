@@ -28,7 +28,7 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Step(Generic[V]):
+class CorrectionStep(Generic[V]):
     validation: V | None
     """None when no usable result came back; `error` then says why."""
     became_best: bool
@@ -40,7 +40,7 @@ class Corrected(Generic[T, V]):
     best: T
     validation: V
     ending: Ending
-    trajectory: tuple[Step[V], ...]
+    trajectory: tuple[CorrectionStep[V], ...]
 
 
 def correct_from_best(
@@ -48,7 +48,7 @@ def correct_from_best(
 ) -> Corrected[T, V]:
     """`correct` is given the best result, its validation and the attempt's number, from 0."""
     best, judged = first, validate(first)
-    steps = [Step(judged, became_best=True)]
+    steps = [CorrectionStep(judged, became_best=True)]
     ending = Ending.OUT_OF_ATTEMPTS
     for attempt in range(attempts):
         if judged.passed:
@@ -56,14 +56,14 @@ def correct_from_best(
         try:
             candidate = correct(best, judged, attempt)
         except Unusable as error:
-            steps.append(Step(None, became_best=False, error=str(error)))
+            steps.append(CorrectionStep(None, became_best=False, error=str(error)))
             if not isinstance(error, Malformed):
                 ending = Ending.FAILED
                 break
         else:
             verdict = validate(candidate)
             unchanged = candidate == best
-            steps.append(Step(verdict, became_best=verdict.quality >= judged.quality))
+            steps.append(CorrectionStep(verdict, became_best=verdict.quality >= judged.quality))
             if steps[-1].became_best:
                 best, judged = candidate, verdict
             if unchanged:

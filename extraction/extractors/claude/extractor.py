@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
-from extraction.extractors.base import Classification, Excerpt, Result, Source
+from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Result
 from extraction.extractors.builtin.extractor import clear_mentions
 from extraction.extractors.claude.assemble import Assembly
 from extraction.extractors.claude.correction import Corrected, correct_from_best
@@ -58,7 +58,7 @@ class ClaudeExtractor:
         mentions = Assembly(source, grounder, samples, needed).mentions(outcome.best, voted)
         return Result(tuple(mentions), _notes(samples, self.samples, outcome, notes))
 
-    def classify(self, text: str, source: Source) -> Classification:
+    def classify(self, text: str, source: DocumentInfo) -> Classification:
         draw = partial(answers, self.model, classification(text, source))
         vote = majority(draw, lambda verdict: verdict.contains_act, self.samples)
         first = vote.agreeing[0]

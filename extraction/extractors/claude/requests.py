@@ -9,12 +9,12 @@ from dataclasses import asdict, dataclass
 from string import Template
 from typing import Any
 
-from extraction.extractors.base import Excerpt, Source
-from extraction.extractors.claude.schemas import Answer, Verdict
+from extraction.extractors.base import DocumentInfo, Excerpt
+from extraction.extractors.claude.schemas import Answer, ClassificationReply
 from extraction.lexicon.countries import load_country
 from extraction.llm.prompts import fill, load_prompt
 from extraction.llm.request import Request
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|page|answer|example)\b)", re.IGNORECASE)
 _LEADERS = re.compile(r"(?:\. ?){5,}")
@@ -49,10 +49,12 @@ class Prompts:
         )
 
 
-def classification(text: str, source: Source) -> Request[Verdict]:
+def classification(text: str, source: DocumentInfo) -> Request[ClassificationReply]:
     system = fill("classify", criteria=_criteria(source.country))
     question = "Is this passage evidence of a fiscal act?"
-    return Request(system, _document(source, as_data(text)), question, Verdict, max_tokens=4000)
+    return Request(
+        system, _document(source, as_data(text)), question, ClassificationReply, max_tokens=4000
+    )
 
 
 def as_data(text: str) -> str:
@@ -65,11 +67,11 @@ def marked_pages(pages: Sequence[PageText]) -> str:
 
 
 def _compact(page: PageText) -> str:
-    text = _SPACES.sub(" ", _LEADERS.sub(" ", View([page]).text))
+    text = _SPACES.sub(" ", _LEADERS.sub(" ", CleanedText([page]).text))
     return as_data(_BLANK_LINES.sub("\n\n", text))
 
 
-def _document(source: Source, body: str) -> str:
+def _document(source: DocumentInfo, body: str) -> str:
     month = f"{calendar.month_name[source.month]} " if source.month else ""
     title = as_data(flatten(f"{source.title} ({source.kind})" if source.kind else source.title))
     return (

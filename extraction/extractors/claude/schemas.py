@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, WithJsonSchema, model_validator
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 
 REASONS = (
     SetAside.RETROSPECTIVE,
@@ -38,18 +38,18 @@ class Lenient(BaseModel):
         return {key: value for key, value in data.items() if value is not None}
 
 
-class Quote(Lenient):
+class ReplyQuote(Lenient):
     text: str
     page_numbers: list[int] = []
     confidence: float = 0.5
 
 
-class Act(Lenient):
+class ReplyAct(Lenient):
     act_name: str
     year: int | None = None
     aliases: list[str] = []
     reasoning: str = ""
-    passages: list[Quote]
+    passages: list[ReplyQuote]
     package: str = ""
     announced: bool = False
     named: bool = True
@@ -63,7 +63,7 @@ class Exclusion(Lenient):
 
 
 class Answer(Lenient):
-    acts: list[Act]
+    acts: list[ReplyAct]
     excluded: list[Exclusion] = []
     extraction_notes: str = ""
     no_acts_found: bool = False
@@ -75,7 +75,7 @@ class Answer(Lenient):
         return self
 
 
-class Verdict(Lenient):
+class ClassificationReply(Lenient):
     reasoning: str = ""
     contains_act: bool
     act_name: str | None = None

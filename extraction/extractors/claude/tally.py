@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from extraction.extractors.claude.schemas import Act, Answer, Exclusion, Quote
+from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct, ReplyQuote
 from extraction.grounding.align import Grounder, overlaps
 from extraction.grouping.names import name_key, same_act
 from extraction.parsing.cleaned_text import Place
@@ -13,7 +13,7 @@ from extraction.parsing.cleaned_text import Place
 T = TypeVar("T", bound=Hashable)
 
 
-def places_of(quotes: Iterable[Quote], grounder: Grounder) -> list[Place]:
+def places_of(quotes: Iterable[ReplyQuote], grounder: Grounder) -> list[Place]:
     return [place for quote in quotes for place in grounder.locate(quote.text, quote.page_numbers)]
 
 
@@ -21,11 +21,11 @@ def any_overlap(ours: Iterable[Place], theirs: Sequence[Place]) -> bool:
     return any(overlaps(one, other) for one in ours for other in theirs)
 
 
-def same_name(one: Act, other: Act) -> bool:
+def same_name(one: ReplyAct, other: ReplyAct) -> bool:
     return same_act(one.act_name, one.year, other.act_name, other.year)
 
 
-def same_place(one: Act, other: Act, grounder: Grounder) -> bool:
+def same_place(one: ReplyAct, other: ReplyAct, grounder: Grounder) -> bool:
     """Samples word an act's name differently, above all when it has no title, yet quote alike."""
     if one.named and other.named and not _shortens(one, other) and not _shortens(other, one):
         return False
@@ -34,23 +34,23 @@ def same_place(one: Act, other: Act, grounder: Grounder) -> bool:
     return any_overlap(places_of(one.passages, grounder), places_of(other.passages, grounder))
 
 
-def _shortens(short: Act, full: Act) -> bool:
+def _shortens(short: ReplyAct, full: ReplyAct) -> bool:
     words = set(name_key(short.act_name).split())
     return any(words <= set(name_key(name).split()) for name in (full.act_name, *full.aliases))
 
 
 @dataclass
-class Candidate:
+class VotedAct:
     """One act, as each sample that has it gives it."""
 
-    versions: list[Act] = field(default_factory=list)
+    versions: list[ReplyAct] = field(default_factory=list)
     voters: set[int] = field(default_factory=set)
 
-    def pooled(self, grounder: Grounder) -> Act:
+    def pooled(self, grounder: Grounder) -> ReplyAct:
         titled = [act for act in self.versions if act.named] or self.versions
         name = _commonest(act.act_name.strip() for act in titled)
         model = next(act for act in titled if act.act_name.strip() == name)
-        quotes: dict[object, Quote] = {}
+        quotes: dict[object, ReplyQuote] = {}
         for quote in (quote for act in self.versions for quote in act.passages):
             quotes.setdefault(grounder.locate(quote.text, quote.page_numbers) or quote.text, quote)
         years = [act.year for act in self.versions if act.year]
@@ -64,9 +64,9 @@ class Candidate:
         )
 
 
-def tally(samples: Sequence[Answer], grounder: Grounder) -> list[Candidate]:
+def tally(samples: Sequence[Answer], grounder: Grounder) -> list[VotedAct]:
     """A later sample only adds votes and candidates, so an early stop cannot be regretted."""
-    candidates: list[Candidate] = []
+    candidates: list[VotedAct] = []
     for voter, sample in enumerate(samples):
         # Names first: one sentence may speak of two acts, and each must find its own.
         unmatched = []
@@ -80,22 +80,22 @@ def tally(samples: Sequence[Answer], grounder: Grounder) -> list[Candidate]:
             others = [each for each in candidates if voter not in each.voters]
             candidate = _by_name(act, candidates) or _by_place(act, others, grounder)
             if candidate is None:
-                candidates.append(candidate := Candidate())
+                candidates.append(candidate := VotedAct())
             candidate.versions.append(act)
             candidate.voters.add(voter)
     return candidates
 
 
-def _by_name(act: Act, candidates: Sequence[Candidate]) -> Candidate | None:
+def _by_name(act: ReplyAct, candidates: Sequence[VotedAct]) -> VotedAct | None:
     return next((c for c in candidates if any(same_name(act, v) for v in c.versions)), None)
 
 
-def _by_place(act: Act, candidates: Sequence[Candidate], grounder: Grounder) -> Candidate | None:
+def _by_place(act: ReplyAct, candidates: Sequence[VotedAct], grounder: Grounder) -> VotedAct | None:
     alike = (c for c in candidates if any(same_place(act, v, grounder) for v in c.versions))
     return next(alike, None)
 
 
-def pool(samples: Sequence[Answer], winners: Sequence[Candidate], grounder: Grounder) -> Answer:
+def pool(samples: Sequence[Answer], winners: Sequence[VotedAct], grounder: Grounder) -> Answer:
     """The voted result. An exclusion needs no votes, as it is only ever set aside."""
     excluded: dict[object, Exclusion] = {}
     for exclusion in (exclusion for sample in samples for exclusion in sample.excluded):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from extraction.extractors.base import Mention, Source
+from extraction.extractors.base import DocumentInfo, Mention
 from extraction.extractors.claude.schemas import Answer
 from extraction.extractors.claude.tally import any_overlap, places_of, same_name
 from extraction.grounding.align import Grounder
@@ -31,7 +31,7 @@ class Validation:
 
 
 def validate(
-    answer: Answer, *, source: Source, grounder: Grounder, clear: Sequence[Mention]
+    answer: Answer, *, source: DocumentInfo, grounder: Grounder, clear: Sequence[Mention]
 ) -> Validation:
     """`clear` holds the recent acts that the pages plainly name."""
     groups = (
@@ -60,7 +60,7 @@ def _completeness(answer: Answer, grounder: Grounder, clear: Sequence[Mention]) 
         )
 
 
-def _accuracy(answer: Answer, grounder: Grounder, source: Source) -> Iterator[Check]:
+def _accuracy(answer: Answer, grounder: Grounder, source: DocumentInfo) -> Iterator[Check]:
     for act in answer.acts:
         for quote in act.passages:
             yield (

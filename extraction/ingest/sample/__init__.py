@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from extraction.access import User
 from extraction.corpora import create_corpus, slug_of
-from extraction.ingest.discovery import Source
+from extraction.ingest.discovery import InputFile
 from extraction.ingest.intake import take_in
 from extraction.jobs import queue
 from extraction.lexicon.countries import GENERIC
@@ -59,7 +59,9 @@ def _pdf(pages: list[str], style: str) -> bytes:
 def open_sample(*, by: User | None = None) -> Corpus:
     """The sample's corpus. The worker reads its reports and then extracts them."""
     corpus = _corpus(by)
-    reports = [Source(name, len(pdf), partial(io.BytesIO, pdf)) for name, pdf in typeset().items()]
+    reports = [
+        InputFile(name, len(pdf), partial(io.BytesIO, pdf)) for name, pdf in typeset().items()
+    ]
     take_in(corpus=corpus, sources=reports, invented=True)
     extract_sample.enqueue(corpus, [corpus.pk])
     return corpus

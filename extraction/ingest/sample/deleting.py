@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Model, ProtectedError, QuerySet
 
 from extraction.errors import Refused
-from extraction.ingest.page_images import forget_images
 from extraction.models import Corpus, Document
 from extraction.models.replies import Call
+from extraction.page_images import forget_images
 from extraction.search.index import forget_document
 
 

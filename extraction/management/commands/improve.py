@@ -12,7 +12,8 @@ from extraction.management.base import ShockbookCommand
 from extraction.models.profiles import Improvement
 from extraction.profiles.improve import tasks
 from extraction.profiles.improve.downloads import Downloads
-from extraction.profiles.improve.loop import Outcome
+from extraction.profiles.improve.loop import CycleOutcome
+from extraction.profiles.improve.records import cycles_of, start_of
 from extraction.profiles.improve.report import SUMMARY, lines_of
 from extraction.runs.options import parse_budget
 
@@ -47,7 +48,7 @@ class Command(ShockbookCommand):
             budget=parse_budget(options["budget"]) if options["budget"] else None,
             downloading=downloads is not None,
         )
-        self.say(f"Improving {improvement.profile}, with seed {improvement.seed}.")
+        self.say(f"Improving {start_of(improvement)}, with seed {improvement.seed}.")
         source = downloads or tasks.corpus_source(improvement)
         try:
             for _ in range(improvement.cycles):
@@ -57,12 +58,12 @@ class Command(ShockbookCommand):
         self._conclude(improvement)
 
     def _conclude(self, improvement: Improvement) -> None:
-        done = improvement.cycles_so_far()
+        done = cycles_of(improvement)
         accepted = sum(cycle.accepted for cycle in done)
         self.stdout.write(f"{accepted} of {len(done)} accepted. See {improvement.folder / SUMMARY}")
         if improvement.budget:
             self.say(f"It cost {dollars(improvement.budget.spent)}.")
         if accepted:
             self.say("Nothing has changed yet. Adopt a proposal under Documents, Reading rules.")
-        if all(cycle.outcome == Outcome.FAILED for cycle in done):
+        if all(cycle.outcome == CycleOutcome.FAILED for cycle in done):
             raise Refused(f"Every cycle failed. {done[-1].reason}")

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from extraction.parsing.cleaned_text import ASIDE, JOIN, LINE_NUMBER, Cut, PageText, blanked
-from extraction.parsing.cleaning.hyphens import Vocabulary
+from extraction.parsing.cleaning.hyphens import Spelling
 from extraction.parsing.cleaning.page_labels import number_pages
 from extraction.parsing.cleaning.running_heads import RunningLines, edges_of
 from extraction.parsing.marks import MARK
@@ -25,7 +25,7 @@ def clean(
     `labels` are the PDF's own, by page number. Cuts and labels from an earlier call may be passed
     back in, so the stored ones will do: only a page's own asides, line numbers and marks stay.
     """
-    vocabulary = Vocabulary()
+    vocabulary = Spelling()
     edges = {}
     for page in pages():
         text = blanked(page.text, (cut for cut in page.cuts if cut.kind in (LINE_NUMBER, MARK)))
@@ -46,7 +46,7 @@ def clean(
         yield Cleaned(page.number, tuple(sorted(cuts)), numbering.labels.get(page.number, ""))
 
 
-def _aside_joins(page: PageText, vocabulary: Vocabulary) -> Iterator[Cut]:
+def _aside_joins(page: PageText, vocabulary: Spelling) -> Iterator[Cut]:
     for aside in page.cuts:
         if aside.kind == ASIDE:
             text = blanked(page.text, (cut for cut in page.cuts if cut.kind != ASIDE))

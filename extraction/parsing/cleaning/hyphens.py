@@ -25,7 +25,7 @@ _ENDING = re.compile(
 )
 
 
-class Vocabulary:
+class Spelling:
     def __init__(self) -> None:
         self._words: Counter[str] = Counter()
         self._compounds: Counter[tuple[str, str]] = Counter()

@@ -45,13 +45,13 @@ class _Series(NamedTuple):
         return self.prefix + (_ROMAN[value].upper() if self.style == "I" else _ROMAN[value])
 
 
-class Numbering(NamedTuple):
+class PageNumbering(NamedTuple):
     labels: dict[int, str]
     lines: dict[int, EdgeLine]
     """The line on which each page's number was seen."""
 
 
-def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> Numbering:
+def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> PageNumbering:
     """`given` are the PDF's own labels. Often just 1, 2, 3, they yield to what is printed."""
     seen = {number: _candidates(number, ends) for number, ends in edges.items()}
     pages: dict[_Series, list[int]] = defaultdict(list)
@@ -77,7 +77,9 @@ def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> Number
     agreed = [given[n].lower().endswith(labels[n].lower()) for n in chosen if given.get(n)]
     if 2 * sum(agreed) >= len(agreed):
         labels = {n: label for n, label in given.items() if label} | labels
-    return Numbering(labels, {number: seen[number][series] for number, series in chosen.items()})
+    return PageNumbering(
+        labels, {number: seen[number][series] for number, series in chosen.items()}
+    )
 
 
 def _support(pages: list[int], number: int) -> int:

@@ -16,7 +16,7 @@ from extraction.parsing.markup.html_tree import MOST_DEPTH, parse
 from extraction.parsing.markup.pagination import pages_of
 from extraction.parsing.markup.paragraphs import paragraphs_of
 from extraction.parsing.pages import Cause, Contents, Limits, ReadError, ReadPage
-from extraction.parsing.text_files import decoded
+from extraction.parsing.text_files import text_of
 
 _CALLS_PER_LEVEL = 6
 _OPENING = 60
@@ -63,5 +63,5 @@ def _as_html(path: Path, kind: str, limits: Limits) -> str:
     if kind == "md":
         from extraction.parsing.markup.markdown import markdown_as_html
 
-        return markdown_as_html(decoded(path))
-    return decoded(path)
+        return markdown_as_html(text_of(path))
+    return text_of(path)

@@ -16,7 +16,7 @@ from docx.package import Package
 from lxml.etree import XMLSyntaxError, _Element
 
 from extraction.parsing.markup.list_numbers import numeral, whole_number
-from extraction.parsing.markup.word_styles import Numbering, Styles, W, is_on, value
+from extraction.parsing.markup.word_styles import ListNumbering, Styles, W, is_on, value
 from extraction.parsing.pages import MB, Cause, Limits, ReadError
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -99,7 +99,9 @@ def _xml(part: Part | None) -> _Element:
 class _Converter:
     def __init__(self, main: Part) -> None:
         self._styles = Styles(_xml(_related(main, RELATIONSHIP_TYPE.STYLES)))
-        self._numbering = Numbering(_xml(_related(main, RELATIONSHIP_TYPE.NUMBERING)), self._styles)
+        self._numbering = ListNumbering(
+            _xml(_related(main, RELATIONSHIP_TYPE.NUMBERING)), self._styles
+        )
         self._notes = {
             (f"{note.tag}Reference", note.get(W + "id")): note
             for kind in (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)

@@ -62,7 +62,7 @@ class Styles:
             name = value(style.find(W + "basedOn"))
 
 
-class Numbering:
+class ListNumbering:
     """Counts numbered paragraphs in the order in which they are asked about."""
 
     def __init__(self, numbering: _Element, styles: Styles) -> None:

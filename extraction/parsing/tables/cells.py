@@ -26,7 +26,7 @@ _RULE = re.compile(r"[-_=|:+ .]{8,}")
 _LEADER = re.compile(r"(?: ?[.…]){3,}|…+\.*")
 
 
-class Cell(NamedTuple):
+class PrintedCell(NamedTuple):
     text: str
     left: float
     right: float
@@ -50,14 +50,14 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class PrintedRow:
     text: str
-    cells: list[Cell]
+    cells: list[PrintedCell]
     apart: bool
     """Whether an empty line comes before it."""
 
 
-def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[Row]:
+def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[PrintedRow]:
     words = unpack(packed)
     starts = _line_starts(text)
     lines = [list(line) for _, line in groupby(words, lambda word: starts[word.start])]
@@ -72,24 +72,24 @@ def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[
         level = [upright(box, turns) for box in edges]
         _, top, _, bottom = level[len(level) // 2]
         tokens = [
-            Cell(text[word.start : word.end], box[0], box[2])
+            PrintedCell(text[word.start : word.end], box[0], box[2])
             for word, box in zip(line, level, strict=True)
         ]
         start = line[0].start
         letters = sorted((token.right - token.left) / len(token.text) for token in tokens)
         cells = _cells(tokens, max(_CELL_GAP * (bottom - top), 1.3 * letters[len(letters) // 2]))
-        rows.append(Row(text[start : line[-1].end], cells, text.endswith("\n\n", 0, start)))
+        rows.append(PrintedRow(text[start : line[-1].end], cells, text.endswith("\n\n", 0, start)))
     return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
 
 
-def typed_rows(text: str) -> list[Row]:
+def typed_rows(text: str) -> list[PrintedRow]:
     """Rows of a text file, in which a character's place in its line is its position."""
     rows, apart = [], False
     for line in text.split("\n"):
         spaced = line.expandtabs(8).replace("|", " ")
-        tokens = [Cell(m[0], *m.span()) for m in re.finditer(r"\S+", spaced)]
+        tokens = [PrintedCell(m[0], *m.span()) for m in re.finditer(r"\S+", spaced)]
         if tokens:
-            rows.append(Row(line.strip(), _cells(tokens, 1.5), apart))
+            rows.append(PrintedRow(line.strip(), _cells(tokens, 1.5), apart))
         apart = not tokens
     return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
 
@@ -98,7 +98,7 @@ def _line_starts(text: str) -> list[int]:
     return [number for number, line in enumerate(text.split("\n")) for _ in range(len(line) + 1)]
 
 
-def _cells(tokens: Sequence[Cell], gap: float) -> list[Cell]:
+def _cells(tokens: Sequence[PrintedCell], gap: float) -> list[PrintedCell]:
     if len(tokens) > _MOST_WORDS or any(len(token.text) > _LONGEST_WORD for token in tokens):
         return []
     tokens = list(_without_leaders(tokens, gap))
@@ -109,7 +109,7 @@ def _cells(tokens: Sequence[Cell], gap: float) -> list[Cell]:
     tail = len(tokens)
     while tail and (tokens[tail - 1].is_value or tokens[tail - 1].is_period):
         tail -= 1
-    cells: list[Cell] = []
+    cells: list[PrintedCell] = []
     for index, token in enumerate(tokens):
         if cells:
             last = cells[-1]
@@ -119,13 +119,13 @@ def _cells(tokens: Sequence[Cell], gap: float) -> list[Cell]:
             )
             crowded = index > tail and (last.is_value or last.is_period) and not thousands
             if last.text in ("$", "£", "€") or (near and not crowded):
-                cells[-1] = Cell(f"{last.text} {token.text}", last.left, token.right)
+                cells[-1] = PrintedCell(f"{last.text} {token.text}", last.left, token.right)
                 continue
         cells.append(token)
     return cells
 
 
-def _without_leaders(tokens: Sequence[Cell], gap: float) -> Iterator[Cell]:
+def _without_leaders(tokens: Sequence[PrintedCell], gap: float) -> Iterator[PrintedCell]:
     """Drop the dots that lead from a label to its figures, and keep those that stand for one."""
     labelled = False
     for index, token in enumerate(tokens):
@@ -141,6 +141,6 @@ def _without_leaders(tokens: Sequence[Cell], gap: float) -> Iterator[Cell]:
         labelled = False
         step = (token.right - token.left) / len(token.text)
         if before := token.text[: leader.start()]:
-            yield Cell(before, token.left, token.left + step * len(before))
+            yield PrintedCell(before, token.left, token.left + step * len(before))
         if after := token.text[leader.end() :]:
-            yield Cell(after, token.right - step * len(after), token.right)
+            yield PrintedCell(after, token.right - step * len(after), token.right)

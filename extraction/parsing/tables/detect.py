@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from extraction.parsing.cleaning.footnotes_and_figures import is_prose
-from extraction.parsing.tables.cells import Row, printed_rows, typed_rows
-from extraction.parsing.tables.grid import Grid
+from extraction.parsing.tables.cells import PrintedRow, printed_rows, typed_rows
+from extraction.parsing.tables.grid import ColumnGrid
 
 _MOST_WORDS = 20_000
 _LONGEST_BREAK = 12
@@ -28,7 +28,7 @@ _PAGE_NUMBER = re.compile(r"(?i)(?:page )?\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class PrintedTable:
     """Cells are as printed. Every row is as long as the header, and begins with its label."""
 
     title: str
@@ -37,7 +37,7 @@ class Table:
     rows: list[list[str]]
 
 
-def page_tables(text: str, words: bytes, width: float, height: float) -> list[Table]:
+def page_tables(text: str, words: bytes, width: float, height: float) -> list[PrintedTable]:
     """The tables of a stored reading.
 
     A text file has no word positions, so its tables are found only where spaces align them: figures
@@ -49,7 +49,7 @@ def page_tables(text: str, words: bytes, width: float, height: float) -> list[Ta
     tables = []
     floor = 0
     for figures in _runs_of_figures(rows):
-        grid = Grid([rows[index] for index in figures])
+        grid = ColumnGrid([rows[index] for index in figures])
         end = figures[-1] + 1
         if _lines_up(grid, [rows[index] for index in figures], exactly=not words):
             table = _table(grid, rows[floor : figures[0]], rows[figures[0] : end])
@@ -58,13 +58,13 @@ def page_tables(text: str, words: bytes, width: float, height: float) -> list[Ta
     return tables
 
 
-def _has_figures(row: Row) -> bool:
+def _has_figures(row: PrintedRow) -> bool:
     values = [cell for cell in row.cells[1:] if cell.is_value]
     wordy = sum(cell.text[0].islower() and not cell.is_value for cell in row.cells[1:]) > 2
     return bool(values) and row.cells[-1].is_value and not wordy and not _is_heading(row)
 
 
-def _is_heading(row: Row) -> bool:
+def _is_heading(row: PrintedRow) -> bool:
     """Years and column numbers are figures too."""
     periods = sum(cell.is_period for cell in row.cells[1:])
     others = sum(
@@ -76,7 +76,7 @@ def _is_heading(row: Row) -> bool:
     return periods > others or bool(numbered and int(numbered[1]) + 1 == int(numbered[2]))
 
 
-def _runs_of_figures(rows: Sequence[Row]) -> Iterator[list[int]]:
+def _runs_of_figures(rows: Sequence[PrintedRow]) -> Iterator[list[int]]:
     run: list[int] = []
     for index, row in enumerate(rows):
         if _has_figures(row) and not _CAPTION.match(row.text):
@@ -88,7 +88,7 @@ def _runs_of_figures(rows: Sequence[Row]) -> Iterator[list[int]]:
         yield run
 
 
-def _ends_table(row: Row, last: Row) -> bool:
+def _ends_table(row: PrintedRow, last: PrintedRow) -> bool:
     if _CAPTION.match(row.text) or _CLOSING.match(row.text) or _CHART.match(row.text):
         return True
     if _is_heading(row) and len(row.cells) > 2:
@@ -97,7 +97,7 @@ def _ends_table(row: Row, last: Row) -> bool:
     return first.right - first.left > 0.8 * width and len(row.text) > 60 and row.text[-9:].islower()
 
 
-def _lines_up(grid: Grid, rows: Sequence[Row], *, exactly: bool) -> bool:
+def _lines_up(grid: ColumnGrid, rows: Sequence[PrintedRow], *, exactly: bool) -> bool:
     """Whether figures keep to columns, as those of a chart's axes or of a paragraph do not."""
     has_figures = any(cell.is_figure for row in rows for cell in row.cells[1:])
     if len(rows) < 2 or not grid.columns or not has_figures:
@@ -114,7 +114,9 @@ def _lines_up(grid: Grid, rows: Sequence[Row], *, exactly: bool) -> bool:
     return clashes <= len(rows) / 5 and filled > 0.4 and 2 * labelled >= len(rows)
 
 
-def _table(grid: Grid, above: Sequence[Row], body: Sequence[Row]) -> Table | None:
+def _table(
+    grid: ColumnGrid, above: Sequence[PrintedRow], body: Sequence[PrintedRow]
+) -> PrintedTable | None:
     last = _header_end(grid, above)
     first = last
     while first and last - first < _TALLEST_HEADER and _is_in_header(grid, above, first - 1, last):
@@ -129,10 +131,10 @@ def _table(grid: Grid, above: Sequence[Row], body: Sequence[Row]) -> Table | Non
         return None
     if not units and _UNITS.search(header[0]):
         units = header[0]
-    return Table(title, units, header, grid.body([*above[last:], *body]))
+    return PrintedTable(title, units, header, grid.body([*above[last:], *body]))
 
 
-def _header_end(grid: Grid, above: Sequence[Row]) -> int:
+def _header_end(grid: ColumnGrid, above: Sequence[PrintedRow]) -> int:
     """Just past the lowest line that heads columns; headings of the first rows may follow it."""
     for index in range(len(above) - 1, max(len(above) - _LONGEST_BREAK, 0) - 1, -1):
         if _is_title(above[index]):
@@ -145,12 +147,12 @@ def _header_end(grid: Grid, above: Sequence[Row]) -> int:
     return 0
 
 
-def _finishes_header(grid: Grid, row: Row) -> bool:
+def _finishes_header(grid: ColumnGrid, row: PrintedRow) -> bool:
     cells = [cell for cell in row.cells if not grid.is_label(cell)]
     return bool(cells) and not row.apart and all(len(grid.under(cell)) <= 1 for cell in cells)
 
 
-def _is_in_header(grid: Grid, above: Sequence[Row], index: int, last: int) -> bool:
+def _is_in_header(grid: ColumnGrid, above: Sequence[PrintedRow], index: int, last: int) -> bool:
     row = above[index]
     if _is_title(row) or _PAGE_NUMBER.fullmatch(row.text):
         return False
@@ -164,19 +166,19 @@ def _is_in_header(grid: Grid, above: Sequence[Row], index: int, last: int) -> bo
     return not above[index + 1].apart or not (index and _CAPTION.match(above[index - 1].text))
 
 
-def _starts_label(grid: Grid, row: Row, below: Row) -> bool:
+def _starts_label(grid: ColumnGrid, row: PrintedRow, below: PrintedRow) -> bool:
     return not below.apart and not _is_title(row) and all(map(grid.is_label, row.cells))
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(row: PrintedRow) -> bool:
     return bool(_CAPTION.match(row.text) or _CHART.match(row.text)) or _is_units(row)
 
 
-def _is_units(row: Row) -> bool:
+def _is_units(row: PrintedRow) -> bool:
     return len(row.cells) < 3 and bool(_UNITS_LINE.match(row.text) and _UNITS.search(row.text))
 
 
-def _title_and_units(above: Sequence[Row]) -> tuple[str, str]:
+def _title_and_units(above: Sequence[PrintedRow]) -> tuple[str, str]:
     near = [row for row in above[-8:] if not _PAGE_NUMBER.fullmatch(row.text)]
     captions = [
         i for i, row in enumerate(near) if _CAPTION.match(row.text) or _CHART.match(row.text)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from extraction.parsing.tables.cells import Cell, Row
+from extraction.parsing.tables.cells import PrintedCell, PrintedRow
 
 _ITEM = re.compile(r"(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)](?: |$)|\(\w{1,3}\) |[•–-] ")
 
 
-class Grid:
+class ColumnGrid:
     """A column of row labels, then the columns that the rows of figures show."""
 
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[PrintedRow]) -> None:
         cells = [cell for row in rows for cell in _after_label(row)]
         # The last line of a wrapped label may be a figure: "over", then "$400,000".
         labels = sorted(row.cells[0].right for row in rows if not row.cells[0].is_value)
@@ -27,25 +27,25 @@ class Grid:
         self.columns = sorted(self.columns + _dense_stretches(stray, 0))
         self.left = min(row.cells[0].left for row in rows)
 
-    def under(self, cell: Cell) -> list[int]:
+    def under(self, cell: PrintedCell) -> list[int]:
         return [
             index
             for index, (left, right) in enumerate(self.columns)
             if cell.left <= right and cell.right >= left
         ]
 
-    def is_label(self, cell: Cell) -> bool:
+    def is_label(self, cell: PrintedCell) -> bool:
         start = self.columns[0][0]
         return (
             cell.right < start
             or (cell.left + cell.right) / 2 < start - (cell.right - cell.left) / 4
         )
 
-    def nearest(self, cell: Cell) -> int:
+    def nearest(self, cell: PrintedCell) -> int:
         overlaps = [min(cell.right, right) - max(cell.left, left) for left, right in self.columns]
         return overlaps.index(max(overlaps))
 
-    def header(self, rows: Sequence[Row]) -> list[str]:
+    def header(self, rows: Sequence[PrintedRow]) -> list[str]:
         """A heading for each column; one that spans several columns is repeated in each."""
         parts: list[list[str]] = [[] for _ in range(len(self.columns) + 1)]
         extents = list(self.columns)
@@ -64,7 +64,7 @@ class Grid:
                     parts[index + 1].insert(0, cell.text)
         return [_joined(texts) for texts in parts]
 
-    def body(self, rows: Sequence[Row]) -> list[list[str]]:
+    def body(self, rows: Sequence[PrintedRow]) -> list[list[str]]:
         """A label that wraps over several lines is one row."""
         table: list[list[str]] = []
         above = None
@@ -76,23 +76,25 @@ class Grid:
             above = row
         return table
 
-    def _heads_first_column(self, cell: Cell) -> bool:
+    def _heads_first_column(self, cell: PrintedCell) -> bool:
         """A centred heading can stand well to the left of figures that are set to the right."""
         start = self.columns[0][0]
         pitch = self.columns[1][0] - start if len(self.columns) > 1 else 0
         return start - cell.left < min(0.75 * pitch, (start - self.left) / 2)
 
-    def _placed(self, row: Row) -> list[str]:
+    def _placed(self, row: PrintedRow) -> list[str]:
         parts: list[list[str]] = [[] for _ in range(len(self.columns) + 1)]
         for cell in row.cells:
             heading = len(row.cells) == 1 and not cell.is_value and len(self.under(cell)) > 1
             parts[0 if heading or self.is_label(cell) else self.nearest(cell) + 1].append(cell.text)
         return [" ".join(texts) for texts in parts]
 
-    def _wraps(self, above: Row, upper: list[str], row: Row, lower: list[str]) -> bool:
+    def _wraps(
+        self, above: PrintedRow, upper: list[str], row: PrintedRow, lower: list[str]
+    ) -> bool:
         if row.apart or not upper[0] or _ITEM.match(lower[0]) or upper[0].endswith(":"):
             return False
-        has_figures = any(Cell(text, 0, 0).is_value for text in upper[1:])
+        has_figures = any(PrintedCell(text, 0, 0).is_value for text in upper[1:])
         if not lower[0]:
             return not has_figures and self.is_label(above.cells[0])
         if lower[0].lstrip("(")[:1].islower():
@@ -104,12 +106,12 @@ class Grid:
             unfinished or (any(lower[1:]) and _ITEM.match(upper[0]) and self._is_full(above))
         )
 
-    def _is_full(self, row: Row) -> bool:
+    def _is_full(self, row: PrintedRow) -> bool:
         label = [cell for cell in row.cells if self.is_label(cell)]
         return bool(label) and label[-1].right - self.left > 0.7 * (self.columns[0][0] - self.left)
 
 
-def _after_label(row: Row) -> list[Cell]:
+def _after_label(row: PrintedRow) -> list[PrintedCell]:
     """A label may follow an item's mark or a line's number."""
     first, *rest = row.cells
     if (
@@ -121,7 +123,7 @@ def _after_label(row: Row) -> list[Cell]:
     return rest if not first.is_value or first.is_period else row.cells
 
 
-def _spanned(cell: Cell, extents: Sequence[tuple[float, float]]) -> list[int]:
+def _spanned(cell: PrintedCell, extents: Sequence[tuple[float, float]]) -> list[int]:
     """The columns that a heading reaches over, or the two that it is centred between."""
     over = [i for i, (left, right) in enumerate(extents) if cell.left < right and cell.right > left]
     for index, (a, b) in enumerate(pairwise(extents)):
@@ -130,7 +132,7 @@ def _spanned(cell: Cell, extents: Sequence[tuple[float, float]]) -> list[int]:
     return over
 
 
-def _dense_stretches(cells: Sequence[Cell], strays: int) -> list[tuple[float, float]]:
+def _dense_stretches(cells: Sequence[PrintedCell], strays: int) -> list[tuple[float, float]]:
     """The stretches of the page's width that more than `strays` cells cover."""
     edges = sorted(
         [(cell.left, 0) for cell in cells] + [(max(cell.right, cell.left), 1) for cell in cells]

@@ -9,28 +9,28 @@ from extraction.llm.validation import answer
 from extraction.models.replies import Budget
 from extraction.profiles.fields import FIELDS
 from extraction.profiles.improve.loop import BadReply
-from extraction.profiles.improve.proposer import SECONDS, Advice, Brief, Reviewer
+from extraction.profiles.improve.proposer import SECONDS, Brief, ProposedRules, Proposer
 from extraction.profiles.improve.regression_check import MOST_PATCHES
 
 
-def claude_reviewer(budget: Budget | None) -> Reviewer:
-    def review(brief: Brief) -> Advice:
+def claude_reviewer(budget: Budget | None) -> Proposer:
+    def review(brief: Brief) -> ProposedRules:
         model = open_model("improve", budget=budget, seconds=SECONDS)
         try:
             return answer(model, _request(brief), sample=brief.cycle, tries=1)
         except (Malformed, CutOff) as error:
             raise BadReply(str(error)) from error
 
-    return Reviewer(_prompt, review)
+    return Proposer(_prompt, review)
 
 
-def _request(brief: Brief) -> Request[Advice]:
+def _request(brief: Brief) -> Request[ProposedRules]:
     fields = "\n".join(f"- `{name}`: {field.form}" for name, field in FIELDS.items())
     return Request(
         system=prompts.fill("improve", fields=fields, most=MOST_PATCHES),
         document=f"<document>\n{as_data(str(brief))}\n</document>",
         question="Propose patches to these rules.",
-        shape=Advice,
+        shape=ProposedRules,
     )
 
 

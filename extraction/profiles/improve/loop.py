@@ -14,7 +14,7 @@ from extraction.errors import Refused
 from extraction.profiles.engine import extract
 from extraction.profiles.fields import confidence
 from extraction.profiles.improve.metrics import Specimen
-from extraction.profiles.improve.proposer import Brief, Reviewer
+from extraction.profiles.improve.proposer import Brief, Proposer
 from extraction.profiles.improve.regression_check import judge
 from extraction.profiles.rules import BadRule, Profile, Rule
 
@@ -24,7 +24,7 @@ NEIGHBOURS = 8
 OTHERS = 20
 
 
-class Outcome(StrEnum):
+class CycleOutcome(StrEnum):
     ACCEPTED = "accepted"
     REJECTED = "rejected"
     NO_PROPOSAL = "no_proposal"
@@ -41,14 +41,14 @@ class Sample(NamedTuple):
     """Up to `NEIGHBOURS` and `OTHERS` more."""
 
 
-Source = Callable[[random.Random], Sample]
+Sampler = Callable[[random.Random], Sample]
 
 
 @dataclass
 class Cycle:
     iteration: int
     document: str = ""
-    outcome: str = Outcome.FAILED
+    outcome: str = CycleOutcome.FAILED
     reason: str = ""
     rationale: str = ""
     patches: list[dict[str, str]] = field(default_factory=list)
@@ -59,7 +59,7 @@ class Cycle:
 
     @property
     def accepted(self) -> bool:
-        return self.outcome == Outcome.ACCEPTED
+        return self.outcome == CycleOutcome.ACCEPTED
 
     @property
     def rules(self) -> list[Rule]:
@@ -81,8 +81,8 @@ def run_cycle(
     start: Profile,
     earlier: Sequence[Cycle],
     seed: int,
-    source: Source,
-    reviewer: Reviewer,
+    source: Sampler,
+    reviewer: Proposer,
     folder: Path,
 ) -> Cycle:
     """The next cycle. Whatever goes wrong in it, short of the disk, is its outcome."""
@@ -93,7 +93,7 @@ def run_cycle(
         sample = source(random.Random(f"{seed} {cycle.iteration}"))
         _try(cycle, best_profile(start, earlier), earlier, sample, reviewer, kept)
     except BadReply as error:
-        cycle.outcome, cycle.reason = Outcome.REJECTED, str(error)
+        cycle.outcome, cycle.reason = CycleOutcome.REJECTED, str(error)
     except (Refused, BadRule) as error:
         cycle.reason = str(error)
     except OSError:
@@ -112,7 +112,7 @@ def _try(
     profile: Profile,
     earlier: Sequence[Cycle],
     sample: Sample,
-    reviewer: Reviewer,
+    reviewer: Proposer,
     kept: Path,
 ) -> None:
     specimen, rest = sample
@@ -128,10 +128,10 @@ def _try(
     cycle.rationale = advice.rationale
     cycle.patches = [patch.model_dump(exclude_defaults=True) for patch in advice.patches]
     if not advice.patches:
-        cycle.outcome, cycle.reason = Outcome.NO_PROPOSAL, "The reviewer proposed nothing."
+        cycle.outcome, cycle.reason = CycleOutcome.NO_PROPOSAL, "The reviewer proposed nothing."
         return
     verdict = judge(profile, advice.patches, specimen, rest[-OTHERS:])
-    cycle.outcome = Outcome.ACCEPTED if verdict.accepted else Outcome.REJECTED
+    cycle.outcome = CycleOutcome.ACCEPTED if verdict.accepted else CycleOutcome.REJECTED
     cycle.reason, cycle.evidence = verdict.reason, verdict.evidence
     cycle.culprit = verdict.culprit.name if verdict.culprit else ""
 

@@ -13,7 +13,7 @@ from extraction.profiles.engine import FRONT_PAGES, Extraction
 from extraction.profiles.fields import confidence
 from extraction.profiles.line_numbers import LEADING, TRAILING, counted
 
-Spans = list[tuple[int, int]]
+SpanList = list[tuple[int, int]]
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 # "Page 2", then perhaps "of 9" or a printer's code such as "- 12AB34(05)-1".
@@ -116,7 +116,7 @@ class Yardstick:
     def __init__(self, specimen: Specimen, cover: set[str]) -> None:
         pages = specimen.pages
         self.lines = sum(len(_LINE.findall(page.text)) for page in pages)
-        self.furniture: dict[int, Spans] = {page.number: [] for page in pages}
+        self.furniture: dict[int, SpanList] = {page.number: [] for page in pages}
         numbers = {page.number: _line_numbers(page.text) for page in pages}
         numbered = sum(map(len, numbers.values())) > _NUMBERED_SHARE * self.lines
         running = running_lines(specimen)
@@ -146,7 +146,7 @@ def visible(page: PageText) -> str:
     return blanked(page.text, (cut for cut in page.cuts if cut.kind != ASIDE))
 
 
-def _line_numbers(text: str) -> Spans:
+def _line_numbers(text: str) -> SpanList:
     found = (counted(text, [m.span("number") for m in side.finditer(text)]) for side in _NUMBERS)
     return [span for spans in found for span in spans]
 

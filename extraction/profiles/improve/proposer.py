@@ -16,7 +16,7 @@ SHOWN = 12_000
 """Characters of a document, from its start."""
 
 
-class Advice(BaseModel):
+class ProposedRules(BaseModel):
     rationale: str
     patches: list[Rule]
 
@@ -46,7 +46,7 @@ class Brief:
 
 
 @dataclass(frozen=True)
-class Reviewer:
+class Proposer:
     prompt: Callable[[Brief], str]
-    review: Callable[[Brief], Advice]
+    review: Callable[[Brief], ProposedRules]
     """It keeps nothing between calls, and raises `Refused` if it has no usable answer in time."""

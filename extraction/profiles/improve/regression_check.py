@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from extraction.parsing.cleaned_text import Cut, PageText, Place, blanked, flatten
-from extraction.profiles.engine import Extraction, captures_of, extract, spans_of
+from extraction.profiles.engine import Extraction, captures_of, extract, overlaps, spans_of
 from extraction.profiles.fields import FIELDS
 from extraction.profiles.improve.metrics import Scores, Specimen, Yardstick, shared_cover, visible
 from extraction.profiles.rules import BadRule, Profile, Rule
@@ -29,7 +29,7 @@ class Harm(ValueError):
 
 
 @dataclass
-class Verdict:
+class CheckResult:
     accepted: bool
     reason: str
     culprit: Rule | None = None
@@ -50,7 +50,7 @@ class _Trial:
 
 def judge(
     profile: Profile, patches: Sequence[Rule], specimen: Specimen, others: Sequence[Specimen]
-) -> Verdict:
+) -> CheckResult:
     evidence: dict[str, Any] = {}
     try:
         _check_patches(profile, patches)
@@ -67,10 +67,10 @@ def judge(
             _check_scores(trial)
         _check_variety(trials, patches)
     except (BadRule, Harm) as harm:
-        return Verdict(False, str(harm), harm.rule, evidence)
+        return CheckResult(False, str(harm), harm.rule, evidence)
     if gains := changes(evidence["before"], evidence["after"]):
-        return Verdict(True, f"{gains[0].upper()}{gains[1:]}.", None, evidence)
-    return Verdict(False, "Nothing improves on the sampled document.", None, evidence)
+        return CheckResult(True, f"{gains[0].upper()}{gains[1:]}.", None, evidence)
+    return CheckResult(False, "Nothing improves on the sampled document.", None, evidence)
 
 
 def changes(before: dict[str, float], after: dict[str, float]) -> str:
@@ -119,10 +119,6 @@ def _check_text(trial: _Trial, patches: Sequence[Rule]) -> None:
                     what = "a passage's text" if cited else "body text"
                     where = f"{trial.specimen.name}, page {before.number}"
                     raise BadRule(rule, f"removes {what} from {where}: “{_short(lost)}”")
-
-
-def overlaps(place: Place, page: PageText, start: int, end: int) -> bool:
-    return (place.page, place.start) < (page.number, end) and (page.number, start) < place[2:]
 
 
 def _covers(place: Place, page: PageText, start: int, end: int) -> bool:

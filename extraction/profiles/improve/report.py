@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from extraction.parsing.cleaned_text import flatten
-from extraction.profiles.improve.loop import Cycle, Outcome
+from extraction.profiles.improve.loop import Cycle, CycleOutcome
 from extraction.profiles.improve.regression_check import changes
 from extraction.profiles.rules import Profile, Rule
 
@@ -58,7 +58,7 @@ def summary(start: Profile, cycles: Sequence[Cycle]) -> str:
         "What failed, and why": [
             f"- {_heading(c)}, {c.outcome.replace('_', ' ')}: {_plain(c.reason)}"
             for c in cycles
-            if c.outcome != Outcome.ACCEPTED
+            if c.outcome != CycleOutcome.ACCEPTED
         ],
     }
     parts = [f"# Improving {start}", f"{len(accepted)} of {len(cycles)} cycles were accepted."]

@@ -14,15 +14,15 @@ from extraction.llm.settings import current_setup
 from extraction.models import Corpus, Document, Reading
 from extraction.models.profiles import Improvement
 from extraction.parsing.cleaned_text import PageText
-from extraction.profiles.documents import places_in, profiles_of
+from extraction.profiles.documents import documents_by_profile, places_in, profiles_of
 from extraction.profiles.engine import RULE
 from extraction.profiles.improve.claude_proposer import claude_reviewer
 from extraction.profiles.improve.induction.proposer import BUILTIN
-from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Cycle, Sample, Source, run_cycle
+from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Cycle, Sample, Sampler, run_cycle
 from extraction.profiles.improve.metrics import Specimen
+from extraction.profiles.improve.records import cycles_of, start_of
 from extraction.profiles.improve.report import RESULTS, write_reports
 from extraction.profiles.rules import GENERAL
-from extraction.profiles.versions import documents_by_profile
 
 CYCLES = 5
 MOST_CYCLES = 100
@@ -78,9 +78,9 @@ def _pool(chosen: dict[str, list[int]], name: str) -> list[int]:
     return [pk for other, pks in chosen.items() for pk in pks if name in (other, GENERAL)]
 
 
-def corpus_source(improvement: Improvement) -> Source:
+def corpus_source(improvement: Improvement) -> Sampler:
     def source(chance: random.Random) -> Sample:
-        pool = _pool(documents_by_profile(improvement.corpus), improvement.profile.name)
+        pool = _pool(documents_by_profile(improvement.corpus), start_of(improvement).name)
         if not pool:
             raise Refused("The corpus no longer has a document to sample.")
         specimens: list[Specimen] = []
@@ -100,8 +100,8 @@ def _specimen(document: Document) -> Specimen:
     return Specimen(document.name, pages, places_in(document))
 
 
-def advance(improvement: Improvement, source: Source) -> Cycle:
-    start, earlier = improvement.profile, improvement.cycles_so_far()
+def advance(improvement: Improvement, source: Sampler) -> Cycle:
+    start, earlier = start_of(improvement), cycles_of(improvement)
     paid = improvement.reviewer == Improvement.Reviewer.CLAUDE
     cycle = run_cycle(
         start=start,

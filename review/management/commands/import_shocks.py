@@ -9,7 +9,7 @@ from django.db import transaction
 from extraction.corpora import open_corpus
 from extraction.management.base import ShockbookCommand
 from review.imports.apply import import_shocks
-from review.imports.plan import Outcome
+from review.imports.plan import StepOutcome
 from review.imports.read_shocks import file_bytes
 
 
@@ -32,7 +32,7 @@ class Command(ShockbookCommand):
                 corpus=corpus, data=data, name=path.name, by=None, replace=options["replace"]
             )
         for step in plan.steps:
-            if step.outcome is Outcome.REPLACED:
+            if step.outcome is StepOutcome.REPLACED:
                 self.say(f"The file's rows replace the shocks of “{step.act}”.")
         for remark in plan.remarks:
             self.say(remark)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.builtin.sentence import read_prose
 from extraction.extractors.vetting import vetted
@@ -30,7 +30,7 @@ def page(number, body, *asides):
 
 
 def offered(*pages):
-    mentions = BuiltinExtractor().extract(Excerpt(Source("Report", 1958), pages)).mentions
+    mentions = BuiltinExtractor().extract(Excerpt(DocumentInfo("Report", 1958), pages)).mentions
     return [words_at(pages, at.place) for m in mentions if not m.set_aside for at in m.passages]
 
 
@@ -123,7 +123,9 @@ def test_a_sentence_may_end_by_citing_a_table_on_the_next_page():
 
 def test_an_open_sentence_is_kept_if_the_next_excerpt_may_not_hold_it():
     pages = page(1, OPEN), page(2, "", NOTE)
-    [mention] = BuiltinExtractor().extract(Excerpt(Source("", 1958, last_page=9), pages)).mentions
+    [mention] = (
+        BuiltinExtractor().extract(Excerpt(DocumentInfo("", 1958, last_page=9), pages)).mentions
+    )
     assert mention.name == "Harbor Revenue Act of 1957"
 
 
@@ -195,7 +197,7 @@ def test_real_reports_cut_at_any_page_give_only_sound_passages(shared, name):
     # The statistical appendix fills the last part of a report, and holds few sentences.
     for end in rng.sample(range(5, len(pages) * 2 // 3), 40):
         kept = [page for page in pages[end - rng.randint(2, 5) : end] if rng.random() > 0.15]
-        source = Source("Report", int(name[-8:-4]), last_page=rng.choice([None, len(pages)]))
+        source = DocumentInfo("Report", int(name[-8:-4]), last_page=rng.choice([None, len(pages)]))
         counts.append(check_excerpt(Excerpt(source, tuple(kept or pages[:1])), rng))
     run_over, passages = map(sum, zip(*counts, strict=True))
     assert run_over > 10

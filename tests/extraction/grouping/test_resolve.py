@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.grouping.resolve import Sighting, group
+from extraction.grouping.resolve import MentionRecord, group
 from extraction.parsing.cleaned_text import Place
 
 _ids = count(1)
@@ -18,7 +18,7 @@ def seen(name, year=None, *, report=None, page=None, offered=True, named=True, *
     report = report or year + 1
     page = page or number * 5
     fields = {"aliases": (), "topics": (), "package": "", "confidence": 0.8} | more
-    return Sighting(
+    return MentionRecord(
         id=number,
         name=name,
         year=year,

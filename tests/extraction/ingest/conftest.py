@@ -2,18 +2,6 @@
 
 import pytest
 
-from extraction.parsing.ocr.tessdata import find_language_data
-from extraction.parsing.pages import ReadError
-
-
-@pytest.fixture
-def tesseract():
-    try:
-        find_language_data("en")
-        find_language_data("ms")
-    except ReadError as error:
-        pytest.skip(str(error))
-
 
 @pytest.fixture
 def no_tesseract(monkeypatch, tmp_path):

@@ -6,7 +6,7 @@ from functools import partial
 
 import pymupdf
 
-from extraction.ingest.discovery import Source
+from extraction.ingest.discovery import InputFile
 from extraction.ingest.intake import take_in
 from tests.factories import work
 
@@ -40,7 +40,7 @@ def offer(corpus, files):
     sources = []
     for path, content in files.items():
         data = content.encode() if isinstance(content, str) else content
-        sources.append(Source(path, len(data), partial(io.BytesIO, data), "/" not in path))
+        sources.append(InputFile(path, len(data), partial(io.BytesIO, data), "/" not in path))
     return take_in(corpus=corpus, sources=sources)
 
 

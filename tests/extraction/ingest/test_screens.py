@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from extraction.ingest import page_images
+from extraction import page_images
 from extraction.ingest.postprocess import settle
 from extraction.ingest.progress import states_of
 from extraction.models import Corpus

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from extraction.extractors.base import Source
+from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.lexicon.countries import (
     DataFileError,
@@ -54,7 +54,9 @@ def test_a_code_with_no_file_gets_parliamentary_rules_and_no_currency():
 
 def test_a_country_is_not_foreign_to_itself():
     text = "India's Harbour Tax Act 2030 raised excise duties."
-    answers = [BuiltinExtractor().classify(text, Source("", 2031, country=c)) for c in ("IN", "SG")]
+    answers = [
+        BuiltinExtractor().classify(text, DocumentInfo("", 2031, country=c)) for c in ("IN", "SG")
+    ]
     assert [answer.contains_act for answer in answers] == [True, False]
 
 
@@ -82,7 +84,7 @@ def test_a_user_adds_and_removes_cue_words(write):
 def test_a_user_adds_a_language(write):
     write("languages/es.toml", SPANISH, "cp1252")
     text = "La Ley de Reforma Tributaria de 2030 redujo los impuestos."
-    answer = BuiltinExtractor().classify(text, Source("", 2031, language="es", country="CL"))
+    answer = BuiltinExtractor().classify(text, DocumentInfo("", 2031, language="es", country="CL"))
     assert answer.act_name == "Ley de Reforma Tributaria de 2030"
 
 

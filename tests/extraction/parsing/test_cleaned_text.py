@@ -7,10 +7,10 @@ from extraction.parsing.cleaned_text import (
     ASIDE,
     JOIN,
     RUNNING,
+    CleanedText,
     Cut,
     PageText,
     Place,
-    View,
     blanked,
     stored_at,
     words_at,
@@ -42,7 +42,7 @@ def origins(view):
 @quick
 @given(documents())
 def test_every_character_that_is_not_dropped_shows_once_and_maps_to_itself(pages):
-    view = View(pages)
+    view = CleanedText(pages)
     kept = [
         (page.number, offset)
         for page in pages
@@ -59,7 +59,7 @@ def test_every_character_that_is_not_dropped_shows_once_and_maps_to_itself(pages
 @quick
 @given(documents(), st.data())
 def test_a_range_of_the_body_is_found_again_from_its_place(pages, data):
-    view = View(pages)
+    view = CleanedText(pages)
     inked = [offset for offset, _ in origins(view) if offset < view.body_length]
     if inked:
         start, last = sorted(data.draw(st.sampled_from(inked)) for _ in range(2))
@@ -80,11 +80,11 @@ def test_a_word_is_joined_across_a_footnote_a_footer_and_a_page():
         1, "on in-\n1 A note.\n7", (Cut(5, 6, JOIN), Cut(7, 16, ASIDE), Cut(17, 18, RUNNING))
     )
     second = PageText(2, "HEAD\n\ncome rose.", (Cut(0, 4, RUNNING),))
-    assert View([first, second]).text == "on income rose.\n\n1 A note."
+    assert CleanedText([first, second]).text == "on income rose.\n\n1 A note."
     assert words_at([first, second], Place(1, 3, 2, 10)) == "income"
     assert words_at([first, second], Place(1, 7, 1, 16)) == "1 A note."
 
 
 def test_pages_that_do_not_follow_each_other_are_separate_paragraphs():
     pages = [PageText(1, "in-", (Cut(2, 3, JOIN),)), PageText(5, "come")]
-    assert View(pages).text == "in\n\ncome"
+    assert CleanedText(pages).text == "in\n\ncome"

@@ -5,7 +5,7 @@ import pytest
 
 from extraction.parsing.files import read_file
 from extraction.parsing.pages import Cause, Limits, ReadError
-from extraction.parsing.text_files import decoded
+from extraction.parsing.text_files import text_of
 from tests.extraction.parsing.typesetting import LEFT, read, read_texts, typeset
 
 TEXT = "The “café” levy — £5 a head —\nwas repealed.\n\fSo was the tithe.\n\f"
@@ -43,7 +43,7 @@ def test_a_file_that_is_mostly_dotted_tables_is_still_text(tmp_path, encoding):
 def test_real_reports_in_utf8_are_read_as_utf8(shared):
     paths = sorted(shared.glob("**/erp_*.txt"))
     assert paths
-    assert [p.name for p in paths if decoded(p) != p.read_text("utf-8")] == []
+    assert [p.name for p in paths if text_of(p) != p.read_text("utf-8")] == []
 
 
 def test_stored_text_has_one_spelling_and_no_nul(tmp_path):

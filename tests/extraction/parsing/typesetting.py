@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 from extraction.parsing.cleaning.document import clean
 from extraction.parsing.files import read_file
 
@@ -66,10 +66,10 @@ def cleaned(pages):
 
 
 def body(pages):
-    view = View(cleaned(pages)[0])
+    view = CleanedText(cleaned(pages)[0])
     return flatten(view.text[: view.body_length])
 
 
 def asides(pages):
-    view = View(cleaned(pages)[0])
+    view = CleanedText(cleaned(pages)[0])
     return flatten(view.text[view.body_length :])

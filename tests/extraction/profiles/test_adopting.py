@@ -6,9 +6,10 @@ from django.urls import reverse
 from extraction.errors import Refused
 from extraction.models import Passage, Reading
 from extraction.models.profiles import Proposal
-from extraction.parsing.cleaned_text import View
+from extraction.parsing.cleaned_text import CleanedText
 from extraction.passages import quotes
 from extraction.profiles import rules
+from extraction.profiles.improve.records import cycle_of
 from extraction.profiles.versions import adopt, roll_back
 from tests.extraction.profiles.papers import import_texts, paper
 from tests.factories import make_run, mention, work
@@ -17,11 +18,11 @@ QUOTE = "the collector shall repay what was overpaid."
 
 
 def body(document):
-    return View(Reading.objects.current_of(document).texts()).text
+    return CleanedText(Reading.objects.current_of(document).texts()).text
 
 
 def last_accepted():
-    return [proposal for proposal in Proposal.objects.all() if proposal.cycle.accepted][-1]
+    return [proposal for proposal in Proposal.objects.all() if cycle_of(proposal).accepted][-1]
 
 
 def test_adopting_cleans_again_and_rolling_back_restores(papers, improve, administrator, client_of):

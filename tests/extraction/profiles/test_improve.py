@@ -13,6 +13,7 @@ from extraction.models import Reading
 from extraction.profiles.engine import extract
 from extraction.profiles.improve import claude_proposer, downloads
 from extraction.profiles.improve.loop import best_profile
+from extraction.profiles.improve.records import cycles_of, start_of
 from tests.extraction.profiles.papers import paper, specimen
 from tests.fake_anthropic.server import Say
 
@@ -24,7 +25,7 @@ def test_builtin_learns_the_layout_of_an_unknown_assembly(papers, improve):
     results = improve()
     assert [result["iteration"] for result in results] == [1, 2, 3, 4, 5]
     improvement = papers.improvements.get()
-    learned = best_profile(improvement.profile, improvement.cycles_so_far())
+    learned = best_profile(start_of(improvement), cycles_of(improvement))
     unseen = extract(learned, specimen(paper(9)).pages)
     assert unseen.values == {
         "bill_id": "AB 109",

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from extraction.extractors.base import Located, Mention, Result
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.models import Chunk, ExtractedAct, Reading
-from extraction.parsing.cleaned_text import ASIDE, Place, View
+from extraction.parsing.cleaned_text import ASIDE, CleanedText, Place
 from tests.factories import make_document
 
 SALT, FUEL = "Salt Tax Act of 1964", "Fuel Tax Act of 1964"
@@ -109,6 +109,9 @@ def test_a_report_that_ends_in_mid_sentence_after_a_table_offers_its_act(extract
     pages = f"{prose}The growth of receipts would have amounted to\n{table}", f"more.\n{prose}"
     (tmp_path / "report_1965.txt").write_text("\f".join([*pages, prose, f"{prose}\n{ending}"]))
     call_command("import_documents", tmp_path / "report_1965.txt", stderr=io.StringIO())
-    assert "TABLE 2" in View(Reading.objects.order_by("page__number").texts()).text.split(ending)[1]
+    assert (
+        "TABLE 2"
+        in CleanedText(Reading.objects.order_by("page__number").texts()).text.split(ending)[1]
+    )
     extract()
     assert exported(tmp_path) == [(SALT, "proposed", "", ending)]

@@ -5,11 +5,12 @@ from django.core.management import call_command
 
 from extraction.ingest.document_actions import set_details
 from extraction.ingest.progress import states_of
+from extraction.ingest.tasks import clean_again
 from extraction.models import ExtractedAct, RunDocument
 from extraction.models.profiles import Improvement
 from extraction.parsing.cleaned_text import ASIDE, JOIN, Cut, PageText
 from extraction.profiles.rules import GENERAL, shipped_profiles
-from extraction.profiles.versions import clean_again, roll_back
+from extraction.profiles.versions import roll_back
 from extraction.runs.options import undone
 from extraction.runs.revisions import as_given
 from review.acts.decisions import judge_acts

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 from review.acts.evidence import drop_passages
 from tests.factories import make_act, make_document, make_run, mention
 

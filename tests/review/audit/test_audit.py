@@ -3,9 +3,9 @@
 import pytest
 
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.models import RunDocument
 from extraction.passages import passages_at
+from extraction.set_aside import SetAside
 from review.acts.decisions import add_act, merge_acts
 from review.acts.evidence import attach_passage
 from review.audit.draw import start_audit
@@ -119,7 +119,7 @@ def test_undoing_the_evidence_reopens_the_page(corpus, audit, passage, reviewer)
 def test_marks_are_logged_and_undone_in_any_order(corpus, audit, reviewer):
     first, second = audit.pages.all()[:2]
     decision = mark_page(drawn=first, mark="empty", by=reviewer)
-    assert corpus.decisions.standing().filter(by=reviewer).last() == decision
+    assert corpus.decisions.in_effect().filter(by=reviewer).last() == decision
     mark_page(drawn=second, mark="empty", by=reviewer)
     undo(decision=decision, by=reviewer)
     assert undo_last_mark(audit=audit, by=reviewer) == second

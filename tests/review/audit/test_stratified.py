@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from review.audit.stratified import Estimate, Tally, allocate, estimate
+from review.audit.stratified import MissEstimate, Tally, allocate, estimate
 from tests.benchmarks.audit_interval import MISSES, coverage, simulate
 
 
@@ -24,11 +24,11 @@ def test_each_page_stands_for_its_share_of_its_stratum():
 
 def test_finding_nothing_does_not_prove_that_nothing_was_missed():
     most = max(n for n in range(900) if comb(1000 - n, 100) / comb(1000, 100) > 0.025)
-    assert estimate([Tally(1000, 100, 0)]) == Estimate(0, 0, most)
+    assert estimate([Tally(1000, 100, 0)]) == MissEstimate(0, 0, most)
 
 
 def test_checking_every_page_leaves_no_doubt():
-    assert estimate([Tally(10, 10, 3), Tally(4, 4, 4), Tally(0, 0, 0)]) == Estimate(7, 7, 7)
+    assert estimate([Tally(10, 10, 3), Tally(4, 4, 4), Tally(0, 0, 0)]) == MissEstimate(7, 7, 7)
 
 
 def test_there_is_no_estimate_while_a_stratum_is_unchecked():

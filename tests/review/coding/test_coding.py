@@ -117,7 +117,7 @@ def test_every_step_can_be_undone(corpus, reviewer, act):
         states.append(shocks(corpus))
     assert states[-1] == [("1964Q2", "-9")]
     for state in reversed(states[:-1]):
-        post(reviewer, act, "undo", decision=corpus.decisions.standing().latest("pk").pk)
+        post(reviewer, act, "undo", decision=corpus.decisions.in_effect().latest("pk").pk)
         assert shocks(corpus) == state
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from extraction.corpora import create_corpus
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.passages import passages_at
+from extraction.set_aside import SetAside
 from review.acts import decisions, evidence, integrity
 from review.decisions.undo import undo
 from review.exports.evidence_tables import acts_table, passages_table
@@ -62,7 +62,7 @@ def decide(rng, corpus, documents, people):
     document = rng.choice(documents)
     (spare,) = passages_at(document, [place_of(document, SPARE)]).values()
     name, year = rng.choice(TITLES)
-    log = list(corpus.decisions.standing().order_by("pk"))
+    log = list(corpus.decisions.in_effect().order_by("pk"))
     value = rng.choice(["accepted", "rejected", "deferred"])
     actions = [
         lambda: decisions.judge_acts(acts=[*{act, other}], value=value, reason="other", by=by),
@@ -112,8 +112,8 @@ def test_passages_survive_any_history_and_undoing_it_leaves_no_trace(
     assert set(filed.values()) == {1}
     assert list(integrity.faults(corpus)) == []
 
-    assert corpus.decisions.standing().exists()
-    for decision in corpus.decisions.standing().order_by("-pk"):
+    assert corpus.decisions.in_effect().exists()
+    for decision in corpus.decisions.in_effect().order_by("-pk"):
         undo(decision=decision, by=reviewer)
         if seed % 2:
             work()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 from tests.factories import make_document, make_run, mention
 
 HARBOUR = "The Harbour Duty Act of 1964, signed in May, cut the excise tax by $2 billion."

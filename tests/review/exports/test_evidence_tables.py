@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 from review.acts.decisions import judge_acts, rename_act
 from review.exports.registry import DESCRIPTIONS
 from tests.factories import make_document, make_run, mention

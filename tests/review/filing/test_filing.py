@@ -2,9 +2,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from extraction.errors import Refused
-from extraction.extractors.base import SetAside
 from extraction.mentions import queue_filing
 from extraction.passages import passages_at
+from extraction.set_aside import SetAside
 from review.acts.decisions import add_act, judge_acts, merge_acts, rename_act
 from review.acts.evidence import citations, drop_passages, move_passages
 from review.acts.integrity import faults

@@ -118,7 +118,7 @@ def test_only_an_administrator_undoes_what_only_one_can_do(
     for decision in (ruling, setting):
         assert client_of(reviewer).post(LOG, {"decision": decision.pk}).status_code == 422
         assert client_of(administrator).post(LOG, {"decision": decision.pk}).status_code == 302
-    assert not corpus.decisions.standing().exists()
+    assert not corpus.decisions.in_effect().exists()
 
 
 def test_a_hidden_verdict_cannot_be_undone_or_learnt_by_its_number(

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from extraction.extractors.base import SetAside
 from extraction.extractors.builtin.context import enactment
 from extraction.extractors.builtin.sentence import Sentence
+from extraction.set_aside import SetAside
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     set_aside: SetAside | None
     confidence: float
     reason: str

@@ -3,52 +3,52 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Act, Finding
-from extraction.extractors.builtin.classify.confidence import Verdict, grounds, strength
-from extraction.extractors.builtin.context import Setting, enactment
-from extraction.extractors.builtin.coreference.law_index import Catalogue, Entry, amends
-from extraction.extractors.builtin.sentence import Sentence, Shape
+from extraction.extractors.builtin.candidates import ActName, Candidate
+from extraction.extractors.builtin.classify.confidence import Judgement, grounds, strength
+from extraction.extractors.builtin.context import Context, enactment
+from extraction.extractors.builtin.law_index import KnownLaw, LawIndex, amends
+from extraction.extractors.builtin.law_titles import Title
+from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.dates import nearest, year_under_review
-from extraction.extractors.builtin.spans.law_titles import Title
-from extraction.extractors.builtin.spans.measures import Form, find_measures, worded
+from extraction.extractors.builtin.spans.measures import MeasureForm, find_measures, worded
+from extraction.set_aside import SetAside
 
-BARE_MENTION = Verdict(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
+BARE_MENTION = Judgement(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
 
 
 def judge_law(
-    setting: Setting, index: int, entry: Entry, span: tuple[int, int], *, vouched: bool
-) -> Verdict:
+    setting: Context, index: int, entry: KnownLaw, span: tuple[int, int], *, vouched: bool
+) -> Judgement:
     """`span` is where the sentence refers to the law.
 
     `vouched` says that a sentence nearby has shown the law to be both recent and fiscal.
     """
     sentence = setting.sentences[index]
-    if sentence.shape is Shape.CONTENTS:
-        return Verdict(SetAside.CONTENTS, 0.05, "It is listed on a contents page.")
+    if sentence.shape is SentenceShape.CONTENTS:
+        return Judgement(SetAside.CONTENTS, 0.05, "It is listed on a contents page.")
     if setting.is_old(year := entry.year or entry.latest_year):
         reason = f"It dates from {year}, too long before this {setting.source.year} document."
-        return Verdict(SetAside.RETROSPECTIVE, 0.1, reason)
+        return Judgement(SetAside.RETROSPECTIVE, 0.1, reason)
     if words := setting.other_owner(index, *span):
-        return Verdict(SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”).")
+        return Judgement(SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”).")
     if words := _proposed(setting, index, entry, span):
-        return Verdict(SetAside.PROPOSAL, 0.25, f"It is spoken of as a proposal (“{words}”).")
+        return Judgement(SetAside.PROPOSAL, 0.25, f"It is spoken of as a proposal (“{words}”).")
     fiscal_title = bool(setting.language.pattern("fiscal_title").search(entry.title.stem))
     sequel = _sequel(setting, index)
     if not (fiscal_title or vouched or sequel or is_fiscal(sentence)):
-        return Verdict(SetAside.NOT_FISCAL, 0.1, "Nothing is said of taxes or public spending.")
+        return Judgement(SetAside.NOT_FISCAL, 0.1, "Nothing is said of taxes or public spending.")
     if not year and not _reads_as_recent(setting, index, entry, span, vouched):
         reason = "The title has no year, and nothing shows that the law is recent."
-        return Verdict(SetAside.RETROSPECTIVE, 0.25, reason)
+        return Judgement(SetAside.RETROSPECTIVE, 0.25, reason)
     if _serves_a_proposal(sentence, span):
-        return Verdict(SetAside.NO_CHANGE, 0.2, "The law is cited in support of a proposal.")
+        return Judgement(SetAside.NO_CHANGE, 0.2, "The law is cited in support of a proposal.")
     if not (sequel or _shows_change(sentence, fiscal_title=fiscal_title)):
         return BARE_MENTION
     confidence = 0.5 + 0.14 * fiscal_title + 0.08 * bool(entry.year) + strength(sentence)
-    return Verdict(None, confidence, "A recent law is named" + grounds(sentence))
+    return Judgement(None, confidence, "A recent law is named" + grounds(sentence))
 
 
-def _sequel(setting: Setting, index: int) -> bool:
+def _sequel(setting: Context, index: int) -> bool:
     """Whether the next sentence gives the taxes or spending of a law that this one sets going."""
     sentence, following = setting.sentences[index], setting.sentences[index + 1 : index + 2]
     if not following or len(sentence.titles) != 1 or not sentence.has("provides", "enacted"):
@@ -61,7 +61,7 @@ def _sequel(setting: Setting, index: int) -> bool:
 
 def is_fiscal(sentence: Sentence) -> bool:
     """Whether the sentence by itself shows that a law taxes or spends."""
-    if any(m.form is not Form.LAW for m in find_measures(sentence)):
+    if any(m.form is not MeasureForm.LAW for m in find_measures(sentence)):
         return True
     if sentence.topics and sentence.has("provides", "changed"):
         return True
@@ -75,7 +75,7 @@ def is_fiscal(sentence: Sentence) -> bool:
 
 
 def _shows_change(sentence: Sentence, *, fiscal_title: bool) -> bool:
-    if sentence.shape is not Shape.PROSE:
+    if sentence.shape is not SentenceShape.PROSE:
         return fiscal_title and bool(enactment(sentence))
     if sentence.has("tax", "spending", "amount") or enactment(sentence):
         return True
@@ -84,7 +84,7 @@ def _shows_change(sentence: Sentence, *, fiscal_title: bool) -> bool:
     return sentence.has("fiscal_hint") and sentence.has("provides", "changed", "change")
 
 
-def _proposed(setting: Setting, index: int, entry: Entry, span: tuple[int, int]) -> str:
+def _proposed(setting: Context, index: int, entry: KnownLaw, span: tuple[int, int]) -> str:
     """The words that make the law itself a proposal. One can propose to extend a real law."""
     sentence, (start, end) = setting.sentences[index], span
     if enactment(sentence) or is_cited(sentence, start):
@@ -123,7 +123,7 @@ def _acts(sentence: Sentence, span: tuple[int, int]) -> bool:
 
 
 def _reads_as_recent(
-    setting: Setting, index: int, entry: Entry, span: tuple[int, int], vouched: bool
+    setting: Context, index: int, entry: KnownLaw, span: tuple[int, int], vouched: bool
 ) -> bool:
     """For a title with no year. A standing law is cited or amended; a new one does things."""
     sentence, years, (start, end) = setting.sentences[index], setting.years(index), span
@@ -141,7 +141,7 @@ def _reads_as_recent(
     ):
         return False
     has_figures = sentence.has("tax") and sentence.has("amount", "rate")
-    changes = any(measure.form is not Form.MOVED for measure in find_measures(sentence))
+    changes = any(measure.form is not MeasureForm.MOVED for measure in find_measures(sentence))
     return (
         _acts(sentence, span)
         or (bool(years) and sentence.followed_by("took_effect", end, 10))
@@ -153,8 +153,10 @@ def _reads_as_recent(
 
 
 _PAGES = 4
-_BY_ITS_TITLE = Verdict(None, 0.45, "A recent tax law is named, though its changes are not given.")
-_SHARED = Verdict(
+_BY_ITS_TITLE = Judgement(
+    None, 0.45, "A recent tax law is named, though its changes are not given."
+)
+_SHARED = Judgement(
     SetAside.NO_CHANGE,
     0.35,
     "The sentence speaks of several laws, and not of this one's own change.",
@@ -162,7 +164,7 @@ _SHARED = Verdict(
 
 
 class Laws:
-    def __init__(self, setting: Setting, catalogue: Catalogue) -> None:
+    def __init__(self, setting: Context, catalogue: LawIndex) -> None:
         self._setting = setting
         self._named = [catalogue.laws_in(index) for index in range(len(setting.sentences))]
         self._offered: defaultdict[str, set[int]] = defaultdict(set)
@@ -179,7 +181,7 @@ class Laws:
                     ):
                         self._own_sentences[entry.title.name].add(index)
 
-    def named_in(self, index: int) -> list[tuple[Finding, Entry, bool]]:
+    def named_in(self, index: int) -> list[tuple[Candidate, KnownLaw, bool]]:
         """Each law in a sentence, evidence first, and whether it is only cited."""
         if not self._named[index]:
             return []
@@ -196,18 +198,18 @@ class Laws:
             is_vague = not (entry.year or entry.is_enacted)
             has_more = is_vague or not self._own_sentences[entry.title.name] <= {index}
             is_passing = is_shared and has_more and not _changes_something(sentence, title)
-            finding = Finding(
+            finding = Candidate(
                 act, index, *(_SHARED if is_passing and not verdict.set_aside else verdict)
             )
             results.append((finding, entry, is_cited(sentence, title.start)))
         return sorted(results, key=lambda result: bool(result[0].set_aside))
 
-    def is_shared(self, finding: Finding) -> bool:
+    def is_shared(self, finding: Candidate) -> bool:
         return finding.reason == _SHARED.reason
 
     def judge(
-        self, index: int, entry: Entry, span: tuple[int, int], *, is_offered: bool = False
-    ) -> Verdict:
+        self, index: int, entry: KnownLaw, span: tuple[int, int], *, is_offered: bool = False
+    ) -> Judgement:
         sentences = self._setting.sentences
         vouched = is_offered or any(
             abs(page - sentences[index].page) <= _PAGES for page in self._offered[entry.title.name]
@@ -218,13 +220,15 @@ class Laws:
             return _BY_ITS_TITLE
         return verdict
 
-    def _is_unmistakable(self, entry: Entry) -> bool:
+    def _is_unmistakable(self, entry: KnownLaw) -> bool:
         """A recent tax law must reach the reviewer even if only a table or a heading names it."""
         setting, year = self._setting, entry.title.year
         is_fiscal = setting.language.count(entry.title.stem, "tax", "tax_title")
         return bool(year and year <= year_under_review(setting.source) and is_fiscal)
 
-    def _amendment(self, index: int, title: Title, entry: Entry) -> tuple[Entry, Act] | None:
+    def _amendment(
+        self, index: int, title: Title, entry: KnownLaw
+    ) -> tuple[KnownLaw, ActName] | None:
         """In "the Pensions Act was amended last July", a new law is known by an old one."""
         setting, sentence = self._setting, self._setting.sentences[index]
         if (title.year and not setting.is_old(title.year)) or sentence.has("would", "not_enacted"):
@@ -239,8 +243,10 @@ class Laws:
         year = date.year if date else setting.year_before(index) or year_under_review(source)
         year = min(year, source.year)
         name = worded("dated", worded("amendments", title.name, language), language, year)
-        act = Act(name, year, bool(date), topics=language.topics_in(name), year_is_given=bool(date))
-        return Entry(replace(title, name=name), year, is_enacted=True), act
+        act = ActName(
+            name, year, bool(date), topics=language.topics_in(name), year_is_given=bool(date)
+        )
+        return KnownLaw(replace(title, name=name), year, is_enacted=True), act
 
 
 def _changes_something(sentence: Sentence, title: Title) -> bool:

@@ -3,13 +3,18 @@
 import re
 from dataclasses import dataclass
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Act
-from extraction.extractors.builtin.classify.confidence import Verdict, grounds, strength
-from extraction.extractors.builtin.context import Setting, enactment
-from extraction.extractors.builtin.sentence import Shape
+from extraction.extractors.builtin.candidates import ActName
+from extraction.extractors.builtin.classify.confidence import Judgement, grounds, strength
+from extraction.extractors.builtin.context import Context, enactment
+from extraction.extractors.builtin.sentence import SentenceShape
 from extraction.extractors.builtin.spans.dates import Dated, is_past, nearest, year_under_review
-from extraction.extractors.builtin.spans.measures import Form, Measure, describe, find_measures
+from extraction.extractors.builtin.spans.measures import (
+    Measure,
+    MeasureForm,
+    describe,
+    find_measures,
+)
+from extraction.set_aside import SetAside
 
 ENACTED, DATED, IMPLIED, ASSUMED = 0.5, 0.42, 0.32, 0.25
 """How firmly a sentence says that a measure was carried out. The last needs support."""
@@ -17,8 +22,8 @@ ENACTED, DATED, IMPLIED, ASSUMED = 0.5, 0.42, 0.32, 0.25
 
 @dataclass(frozen=True, slots=True)
 class Description:
-    act: Act
-    verdict: Verdict
+    act: ActName
+    verdict: Judgement
     measure: Measure
     basis: float = 0
     date: Dated | None = None
@@ -27,12 +32,14 @@ class Description:
     """All those in the sentence."""
 
 
-def describe_acts(setting: Setting, index: int) -> list[Description]:
+def describe_acts(setting: Context, index: int) -> list[Description]:
     """A sentence's measures: those that are evidence first, and of those the firmest."""
     sentence = setting.sentences[index]
-    if sentence.shape is not Shape.PROSE:
+    if sentence.shape is not SentenceShape.PROSE:
         return []
-    found = [Reading(setting, index, measure).judge() for measure in find_measures(sentence)]
+    found = [
+        MeasureClassifier(setting, index, measure).judge() for measure in find_measures(sentence)
+    ]
     return sorted(
         filter(None, found),
         key=lambda d: (
@@ -45,10 +52,10 @@ def describe_acts(setting: Setting, index: int) -> list[Description]:
     )
 
 
-class Reading:
+class MeasureClassifier:
     """One measure in one sentence."""
 
-    def __init__(self, setting: Setting, index: int, measure: Measure) -> None:
+    def __init__(self, setting: Context, index: int, measure: Measure) -> None:
         self.setting, self.index, self.measure = setting, index, measure
         self.sentence, self.source = setting.sentences[index], setting.source
         cue = enactment(self.sentence)
@@ -62,42 +69,42 @@ class Reading:
     def judge(self) -> Description | None:
         sentence = self.sentence
         if cue := self._proposal():
-            if self.measure.form in (Form.LAW, Form.MOVED) or not self.measure.is_tax:
+            if self.measure.form in (MeasureForm.LAW, MeasureForm.MOVED) or not self.measure.is_tax:
                 return None
             date = nearest(self.setting.dates(self.index), *cue.span(), 50)
             year = min(date.year, self.source.year) if date else self.source.year
             reason = f"It is spoken of as a proposal (“{sentence.quote(cue)}”)."
-            return self._result(year, Verdict(SetAside.PROPOSAL, 0.2, reason))
+            return self._result(year, Judgement(SetAside.PROPOSAL, 0.2, reason))
         if not (basis := self._basis()):
             return None
         year, given = self._year()
         if words := self.setting.other_government(self.index, self.measure.end):
-            verdict = Verdict(
+            verdict = Judgement(
                 SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”)."
             )
             return self._result(year, verdict, given=given) if basis >= DATED else None
         if self.setting.is_old(year):
             reason = f"It dates from {year}, too long before this {self.source.year} document."
-            verdict = Verdict(SetAside.RETROSPECTIVE, 0.1, reason)
+            verdict = Judgement(SetAside.RETROSPECTIVE, 0.1, reason)
             return self._result(year, verdict, given=True) if given else None
         if sentence.has("long_ago"):
             return None
         if basis <= IMPLIED and self._is_one_of_a_list():
             reason = "It is one of several measures listed, with no word of its enactment or size."
-            return self._result(year, Verdict(SetAside.NO_CHANGE, 0.3, reason))
+            return self._result(year, Judgement(SetAside.NO_CHANGE, 0.3, reason))
         when = f" of {year}" if given else f", probably of {year},"
         reason = f"A measure{when} is described but not named" + grounds(sentence)
-        return self._result(year, Verdict(None, basis + strength(sentence), reason), basis, given)
+        return self._result(year, Judgement(None, basis + strength(sentence), reason), basis, given)
 
     def _result(
-        self, year: int, verdict: Verdict, basis: float = 0, given: bool = False
+        self, year: int, verdict: Judgement, basis: float = 0, given: bool = False
     ) -> Description:
         measure, proposed = self.measure, verdict.set_aside is SetAside.PROPOSAL
         name = describe(measure, year, self.sentence.language, proposed=proposed)
         topics = () if measure.topic in ("tax", "spending") else (measure.topic,)
         in_month = self.date is not None and self.date.month not in (None, 1) and self.is_past
         sure = given or proposed or in_month
-        act = Act(name, year, named=False, topics=topics, year_is_given=sure)
+        act = ActName(name, year, named=False, topics=topics, year_is_given=sure)
         years = tuple(self.setting.years(self.index))
         return Description(act, verdict, measure, basis, self.date, given, years)
 
@@ -108,7 +115,7 @@ class Reading:
         )
 
     def _belongs(self, cue: re.Match[str]) -> bool:
-        is_change = self.measure.form is not Form.LAW
+        is_change = self.measure.form is not MeasureForm.LAW
         # "Under legislation enacted in May" and "the bill was enacted" govern the whole sentence.
         if is_change and self._after("law", cue.start(), 1):
             return True
@@ -131,7 +138,11 @@ class Reading:
     def _is_label(self, date: Dated) -> bool:
         """The year in "the 1964 tax cut", "last year's tax cut" or "the tax cut of 1964"."""
         measure, text = self.measure, self.sentence.plain
-        if measure.form not in (Form.NOUN, Form.LAW) or not date.stated or date.is_fiscal:
+        if (
+            measure.form not in (MeasureForm.NOUN, MeasureForm.LAW)
+            or not date.stated
+            or date.is_fiscal
+        ):
             return False
         if date.start < measure.start:
             between = text[date.end : measure.start]
@@ -153,7 +164,11 @@ class Reading:
 
     def _is_one_of_a_list(self) -> bool:
         sentence = self.sentence
-        if self.measure.form is Form.DONE or self.measure.change == "expiry" or sentence.has("law"):
+        if (
+            self.measure.form is MeasureForm.DONE
+            or self.measure.change == "expiry"
+            or sentence.has("law")
+        ):
             return False
         is_plain = not self.measure.is_distinctive and not sentence.followed_by(
             "amount", self.measure.end, 30
@@ -187,31 +202,35 @@ class Reading:
     def _basis(self) -> float:
         sentence, measure = self.sentence, self.measure
         if self.enacted:
-            if measure.form is Form.LAW and sentence.has("would", "future") and not self.passed:
+            if (
+                measure.form is MeasureForm.LAW
+                and sentence.has("would", "future")
+                and not self.passed
+            ):
                 return 0
             # "The legislated taxes" are the law as it stands, unless a date says when.
             is_adjective = " " not in self.enacted[0] and self._after(
                 "definite", self.enacted.start(), 0
             )
-            if measure.form is Form.LAW and is_adjective and not self.date:
+            if measure.form is MeasureForm.LAW and is_adjective and not self.date:
                 return 0
             if measure.is_tax or measure.is_complete:
                 return ENACTED
             if not self.date and self.enacted.re is sentence.language.pattern("enactment"):
                 return 0
             return DATED * (
-                measure.form is not Form.LAW or sentence.has("law", "amount", "authority")
+                measure.form is not MeasureForm.LAW or sentence.has("law", "amount", "authority")
             )
         if (
-            (measure.is_tax or measure.form is Form.NOUN)
+            (measure.is_tax or measure.form is MeasureForm.NOUN)
             and self.label
             and self.label.year <= year_under_review(self.source)
         ):
-            return DATED * (measure.form is Form.NOUN or not self._is_hypothetical())
+            return DATED * (measure.form is MeasureForm.NOUN or not self._is_hypothetical())
         if self._is_hypothetical():
             return 0
         took_effect = self.date and any(map(self._belongs, sentence.find("took_effect")))
-        if measure.form is Form.LAW:
+        if measure.form is MeasureForm.LAW:
             return IMPLIED * bool(took_effect and measure.is_tax and measure.topic != "tax")
         if self._is_scheduled():
             return IMPLIED
@@ -219,7 +238,7 @@ class Reading:
         is_due = measure.topic != "tax" and not self.setting.is_proposing(self.index)
         if took_effect or (in_force and self.date and (self.is_past or is_due)):
             return DATED if measure.is_tax else IMPLIED
-        is_deed = measure.form is Form.DONE and self.is_past and sentence.has("law")
+        is_deed = measure.form is MeasureForm.DONE and self.is_past and sentence.has("law")
         return self._basis_without_a_cue() if measure.is_tax else IMPLIED * is_deed
 
     def _is_hypothetical(self) -> bool:
@@ -229,16 +248,16 @@ class Reading:
 
     def _basis_without_a_cue(self) -> float:
         sentence, measure, date = self.sentence, self.measure, self.date
-        if measure.change == "expiry" and measure.form is Form.MOVED and not date:
+        if measure.change == "expiry" and measure.form is MeasureForm.MOVED and not date:
             return ASSUMED
-        if measure.form is Form.MOVED:
+        if measure.form is MeasureForm.MOVED:
             precise = date and (date.month or sentence.has("rate_change", "expired"))
             return IMPLIED * bool(precise and self.is_past and measure.topic != "tax")
         # "Was extended to June 1970" is past, though its date is not.
-        was_done = measure.form is Form.DONE and sentence.has("simple_past")
+        was_done = measure.form is MeasureForm.DONE and sentence.has("simple_past")
         if not sentence.has("past") or (date and not self.is_past and not was_done):
             return 0
-        if measure.form is Form.DONE:
+        if measure.form is MeasureForm.DONE:
             # "The tax is levied on" states the law, and no change of it.
             if sentence.has("passive") and not sentence.has("simple_past"):
                 return 0
@@ -270,8 +289,10 @@ class Reading:
         if date.year > latest and not (given and date.month and self.is_past):
             return latest, False
         # What takes effect as a year opens was passed the year before.
-        is_deed = self.measure.form is Form.DONE and self._after("authority", self.measure.start, 0)
+        is_deed = self.measure.form is MeasureForm.DONE and self._after(
+            "authority", self.measure.start, 0
+        )
         opens = date.month == 1 and not (given or is_deed or self.sentence.has("proposal"))
         if opens and date.year > self.source.year - self.source.window:
             return date.year - 1, False
-        return date.year, given or (self.measure.form is Form.DONE and date.stated)
+        return date.year, given or (self.measure.form is MeasureForm.DONE and date.stated)

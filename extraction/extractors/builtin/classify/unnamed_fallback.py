@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from extraction.extractors.builtin.classify.unnamed import Description, Reading
-from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.classify.unnamed import Description, MeasureClassifier
+from extraction.extractors.builtin.context import Context, enactment
 from extraction.extractors.builtin.sentence import Sentence
 from extraction.extractors.builtin.spans.dates import is_past, nearest
-from extraction.extractors.builtin.spans.measures import Form, Measure, subjects
+from extraction.extractors.builtin.spans.measures import Measure, MeasureForm, subjects
 
 INFERRED = 0.26
 """Just enough to stand without support, and so last in the queue."""
@@ -18,7 +18,7 @@ _NEAR, _BESIDE = 8, 3
 """In words."""
 
 
-def infer_act(setting: Setting, index: int) -> list[Description]:
+def infer_act(setting: Context, index: int) -> list[Description]:
     """A tax or programme with enough signs of a recent decision, whatever the grammar."""
     sentence = setting.sentences[index]
     if not sentence.has("tax", "spending"):
@@ -26,7 +26,7 @@ def infer_act(setting: Setting, index: int) -> list[Description]:
     if sentence.has("proposal", "not_enacted", "by_itself"):
         return []
     for measure in sorted(_measures(sentence), key=lambda m: (m.topic == "tax", not m.is_tax)):
-        found = _LooseReading(setting, index, measure).judge()
+        found = _LooseClassifier(setting, index, measure).judge()
         if found and not found.verdict.set_aside:
             return [found]
     return []
@@ -46,7 +46,7 @@ def _measures(sentence: Sentence) -> Iterator[Measure]:
         ]
         beside.sort(key=lambda word: _gap(sentence, hit, word))
         kinds = (row for w in beside for row, _ in sentence.language.rows_in("changes", w[0]))
-        yield Measure(topic, next(kinds, ""), Form.MOVED, *hit.span(), is_tax)
+        yield Measure(topic, next(kinds, ""), MeasureForm.MOVED, *hit.span(), is_tax)
 
 
 def _is_its_own(sentence: Sentence, subject: re.Match[str], word: re.Match[str]) -> bool:
@@ -60,8 +60,8 @@ def _gap(sentence: Sentence, one: re.Match[str], other: re.Match[str]) -> int:
     return sentence.words_between(min(one.end(), other.end()), max(one.start(), other.start()))
 
 
-class _LooseReading(Reading):
-    def __init__(self, setting: Setting, index: int, measure: Measure) -> None:
+class _LooseClassifier(MeasureClassifier):
+    def __init__(self, setting: Context, index: int, measure: Measure) -> None:
         super().__init__(setting, index, measure)
         # "In effect since August" dates the change, though "since 1964" dates nothing.
         dates = [

@@ -3,23 +3,23 @@
 import re
 from typing import NamedTuple
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.classify.confidence import grounds, strength
 from extraction.extractors.builtin.classify.named import Laws, is_fiscal
-from extraction.extractors.builtin.context import Setting, enactment
-from extraction.extractors.builtin.coreference.antecedents import Thread, Threads
-from extraction.extractors.builtin.coreference.law_index import Catalogue
-from extraction.extractors.builtin.sentence import Shape
+from extraction.extractors.builtin.context import Context, enactment
+from extraction.extractors.builtin.coreference.antecedents import Antecedent, Antecedents
+from extraction.extractors.builtin.law_index import LawIndex
+from extraction.extractors.builtin.law_titles import YEAR
+from extraction.extractors.builtin.sentence import SentenceShape
 from extraction.extractors.builtin.spans.dates import year_under_review
-from extraction.extractors.builtin.spans.law_titles import YEAR
 from extraction.extractors.builtin.spans.measures import (
-    Form,
     Measure,
+    MeasureForm,
     describe,
     find_measures,
     subjects,
 )
+from extraction.set_aside import SetAside
 
 _GOES_ON = "The text goes on about the same measure"
 _REACH = 8
@@ -28,12 +28,12 @@ _REACH = 8
 
 class Reference(NamedTuple):
     cue: re.Match[str]
-    thread: Thread | None
+    thread: Antecedent | None
     """None when the law that it points to is not in sight."""
 
 
 class References:
-    def __init__(self, setting: Setting, catalogue: Catalogue, laws: Laws, threads: Threads):
+    def __init__(self, setting: Context, catalogue: LawIndex, laws: Laws, threads: Antecedents):
         self.setting, self.catalogue, self.laws, self.threads = setting, catalogue, laws, threads
 
     def find(self, index: int) -> Reference | None:
@@ -41,7 +41,7 @@ class References:
         for cue in sentence.find("dated_law"):
             digits = re.search(YEAR, cue[0])
             if digits and (entry := self.catalogue.of_year(int(digits[0]), index)):
-                self.threads.open(dated := Thread(entry.act, None, index, entry))
+                self.threads.open(dated := Antecedent(entry.act, None, index, entry))
                 return Reference(cue, dated)
         latest = recent[0] if recent else None
         for cue in sentence.find("same_law"):
@@ -56,7 +56,9 @@ class References:
                 return Reference(cue, latest)
         return None
 
-    def follow(self, index: int, cue: re.Match[str], thread: Thread, act: Act) -> list[Finding]:
+    def follow(
+        self, index: int, cue: re.Match[str], thread: Antecedent, act: ActName
+    ) -> list[Candidate]:
         """What a sentence adds to the act that it refers back to."""
         sentence, leans = self.setting.sentences[index], index - thread.index == 1
         hinted = sentence.has("fiscal_hint") and sentence.has("provides", "changed")
@@ -65,7 +67,7 @@ class References:
         if failed or self.setting.is_old(act.year):
             self.threads.touch(thread, index)
             reason = thread.set_aside if failed else SetAside.RETROSPECTIVE
-            return [Finding(act, index, reason, 0.05, f"{_GOES_ON}.", leans)] if fiscal else []
+            return [Candidate(act, index, reason, 0.05, f"{_GOES_ON}.", leans)] if fiscal else []
         if sentence.has("would") and not enactment(sentence):
             return []
         if thread.entry:
@@ -78,14 +80,14 @@ class References:
             self.threads.touch(thread, index)
         return []
 
-    def extend(self, index: int, thread: Thread, act: Act, confidence: float) -> Finding:
+    def extend(self, index: int, thread: Antecedent, act: ActName, confidence: float) -> Candidate:
         leans = index - thread.index == 1
         self.threads.touch(thread, index)
         thread.set_aside = None
         reason = _GOES_ON + grounds(self.setting.sentences[index])
-        return Finding(act, index, None, confidence, reason, leans)
+        return Candidate(act, index, None, confidence, reason, leans)
 
-    def more_terms(self, index: int) -> list[Finding]:
+    def more_terms(self, index: int) -> list[Candidate]:
         """A sentence with no subject of its own that carries on with the act's provisions."""
         sentence, thread = self.setting.sentences[index], self.threads.latest(index)
         if not (thread and thread.is_live and thread.act and index - thread.index <= 2):
@@ -94,7 +96,9 @@ class References:
             return []
         if min(self.setting.years(index), default=9999) < (thread.act.year or 0):
             return []
-        measures = [m for m in find_measures(sentence) if m.form in (Form.DONE, Form.NOUN)]
+        measures = [
+            m for m in find_measures(sentence) if m.form in (MeasureForm.DONE, MeasureForm.NOUN)
+        ]
         if any(m.topic not in thread.topics for m in measures) and sentence.has("social_insurance"):
             return []
         restates = sentence.has("rate_change") and sentence.has("changed")
@@ -104,7 +108,7 @@ class References:
             return [self.extend(index, thread, thread.act, 0.3 + strength(sentence))]
         return []
 
-    def nameless_law(self, index: int) -> list[Finding]:
+    def nameless_law(self, index: int) -> list[Candidate]:
         """As in "The legislation raises the exemption", where an enactment was just reported."""
         setting, sentence = self.setting, self.setting.sentences[index]
         if not sentence.has("provides", "changed") or setting.other_government(index, 0):
@@ -119,18 +123,18 @@ class References:
         # A law is known by what was said to be enacted, sooner than by a further provision.
         before = [s for s in setting.before(index, 1) if s.topics and enactment(s)]
         topic, _, is_tax = next(subjects((*before, sentence)[0]), ("spending", None, False))
-        measure = Measure(topic, "law", Form.LAW, 0, 0, is_tax, self._heading(index, topic))
+        measure = Measure(topic, "law", MeasureForm.LAW, 0, 0, is_tax, self._heading(index, topic))
         topics = (topic,) if before or sentence.topics else ()
         name = describe(measure, year, setting.language)
-        act = Act(name, year, named=False, topics=topics, year_is_given=False)
-        self.threads.open(Thread(act, None, index, is_tax=is_tax))
+        act = ActName(name, year, named=False, topics=topics, year_is_given=False)
+        self.threads.open(Antecedent(act, None, index, is_tax=is_tax))
         reason = f"A law, probably of {year}, is described but not named" + grounds(sentence)
-        return [Finding(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]
+        return [Candidate(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]
 
     def _heading(self, index: int, topic: str) -> str:
         """The section's heading says what a law spends on better than "spending" does."""
         above = self.setting.before(index, 6)[-1:]
-        if topic == "spending" and above and above[0].shape is Shape.HEADING:
+        if topic == "spending" and above and above[0].shape is SentenceShape.HEADING:
             is_plain = re.fullmatch(r"[^\d:$]{8,60}", above[0].text)
             return above[0].text.lower() if is_plain else ""
         return ""

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Act
+from extraction.extractors.builtin.candidates import ActName
 from extraction.extractors.builtin.classify.unnamed import ASSUMED, Description
-from extraction.extractors.builtin.coreference.law_index import Entry
-from extraction.extractors.builtin.sentence import Sentence, Shape
+from extraction.extractors.builtin.law_index import KnownLaw
+from extraction.extractors.builtin.sentence import Sentence, SentenceShape
+from extraction.set_aside import SetAside
 
 _PAGES = 3
 """How far back a thread is followed. Overlapping excerpts share more than this."""
@@ -15,13 +15,13 @@ _OPPOSITES = {"cut", "increase"}
 
 
 @dataclass(slots=True, eq=False)
-class Thread:
-    act: Act | None
+class Antecedent:
+    act: ActName | None
     """None for a proposal or a law that has no name here."""
     set_aside: SetAside | None
     index: int
     """The last sentence that spoke of it."""
-    entry: Entry | None = None
+    entry: KnownLaw | None = None
     change: str = ""
     topics: set[str] = field(default_factory=set)
     is_tax: bool = False
@@ -33,12 +33,12 @@ class Thread:
         return self.set_aside in (None, SetAside.NO_CHANGE)
 
 
-class Threads:
+class Antecedents:
     def __init__(self, sentences: list[Sentence]) -> None:
         self._sentences = sentences
-        self._threads: list[Thread] = []
+        self._threads: list[Antecedent] = []
 
-    def open(self, thread: Thread) -> None:
+    def open(self, thread: Antecedent) -> None:
         sentence = self._sentences[thread.index]
         language = sentence.language
         for earlier in self.recent(thread.index):
@@ -47,7 +47,7 @@ class Threads:
                 thread.is_tax |= earlier.is_tax
                 thread.has_section |= earlier.has_section
                 self._threads.remove(earlier)
-        thread.has_section |= sentence.shape is Shape.HEADING
+        thread.has_section |= sentence.shape is SentenceShape.HEADING
         if thread.act:
             thread.topics.update(thread.act.topics or language.topics_in(thread.act.name))
             thread.is_tax |= bool(language.count(thread.act.name, "tax", "tax_title"))
@@ -55,7 +55,7 @@ class Threads:
         if thread.entry and len(sentence.titles) == 1:
             self.touch(thread, thread.index)
 
-    def touch(self, thread: Thread, index: int) -> None:
+    def touch(self, thread: Antecedent, index: int) -> None:
         """Notes that a sentence is about this act."""
         sentence = self._sentences[index]
         thread.index = index
@@ -64,7 +64,7 @@ class Threads:
         self._threads.remove(thread)
         self._threads.append(thread)
 
-    def recent(self, index: int) -> list[Thread]:
+    def recent(self, index: int) -> list[Antecedent]:
         """The latest first. A footnote and the body do not refer to each other."""
         now, found = self._sentences[index], []
         for thread in reversed(self._threads[-40:]):
@@ -74,10 +74,10 @@ class Threads:
                 found.append(thread)
         return found
 
-    def latest(self, index: int) -> Thread | None:
+    def latest(self, index: int) -> Antecedent | None:
         return next(iter(self.recent(index)), None)
 
-    def meant_by(self, description: Description, index: int) -> Thread | None:
+    def meant_by(self, description: Description, index: int) -> Antecedent | None:
         """The act, offered or not, of which a described measure is a part or a repetition."""
         is_firm = description.basis > ASSUMED
         for thread in self.recent(index):
@@ -91,7 +91,7 @@ class Threads:
                 return thread
         return None
 
-    def _fits(self, description: Description, thread: Thread, distance: int) -> bool:
+    def _fits(self, description: Description, thread: Antecedent, distance: int) -> bool:
         measure, language = description.measure, self._sentences[thread.index].language
         name = thread.act.name if thread.act else ""
         is_social = bool(language.count(name, "social_insurance"))
@@ -111,7 +111,7 @@ class Threads:
         return is_close and thread.is_tax and measure.is_tax and not is_narrow
 
 
-def _is_of_its_time(description: Description, thread: Thread) -> bool:
+def _is_of_its_time(description: Description, thread: Antecedent) -> bool:
     """A law's changes go on taking effect for a year or so, but are enacted once."""
     enacted, year = thread.act.year if thread.act else None, description.act.year
     if not (enacted and year):

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.classify.confidence import strength
-from extraction.extractors.builtin.context import Setting
-from extraction.extractors.builtin.sentence import Sentence, Shape
-from extraction.extractors.builtin.spans.law_titles import find_titles
+from extraction.extractors.builtin.context import Context
+from extraction.extractors.builtin.law_titles import find_titles
+from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.lexicon.patterns import fold
+from extraction.set_aside import SetAside
 
 
-def own_act(setting: Setting) -> tuple[int | None, Act] | None:
+def own_act(setting: Context) -> tuple[int | None, ActName] | None:
     """The act that the document is the text of, and the sentence that names it, if it is here."""
     source, language = setting.source, setting.language
     for index, sentence in enumerate(setting.sentences):
@@ -20,36 +20,36 @@ def own_act(setting: Setting) -> tuple[int | None, Act] | None:
             for title in sentence.titles:
                 # An edition of an old law is not news.
                 if title.start >= cue.end() and not setting.is_old(title.year):
-                    return index, Act(title.name, source.year)
+                    return index, ActName(title.name, source.year)
     formula = next(
         (i for i, s in enumerate(setting.sentences) if s.page <= 3 and s.has("enacting_formula")),
         None,
     )
     titles = find_titles(source.title, fold(source.title), language)
     if titles and titles[0].is_bill and titles[0].end - titles[0].start > len(source.title) * 0.5:
-        return formula, Act(titles[0].name, source.year)
-    return None if formula is None else (formula, Act(source.title, source.year))
+        return formula, ActName(titles[0].name, source.year)
+    return None if formula is None else (formula, ActName(source.title, source.year))
 
 
-def read_bill(setting: Setting, named_at: int | None, act: Act) -> Iterator[Finding]:
+def read_bill(setting: Context, named_at: int | None, act: ActName) -> Iterator[Candidate]:
     sentences = setting.sentences
     clauses = [index for index, sentence in enumerate(sentences) if _changes_a_tax(sentence)]
     set_aside, reason = _standing(setting)
     if not set_aside and not clauses and not setting.language.count(act.name, "fiscal_title"):
         set_aside, reason = SetAside.NOT_FISCAL, "The law says nothing of taxes."
     if not set_aside and not _is_passed(setting):
-        act = Act(act.name, act.year, announced=True)
+        act = ActName(act.name, act.year, announced=True)
     if named_at is not None:
-        yield Finding(act, named_at, set_aside, 0.1 if set_aside else 0.8, reason)
+        yield Candidate(act, named_at, set_aside, 0.1 if set_aside else 0.8, reason)
     for index in clauses[:3] if set_aside else clauses:
         confidence = 0.1 if set_aside else 0.6 + strength(sentences[index])
-        yield Finding(act, index, set_aside, confidence, reason)
+        yield Candidate(act, index, set_aside, confidence, reason)
         for after in sentences[index + 1 : index + 2]:
             if after.has("in_force") and not set_aside:
-                yield Finding(act, index + 1, None, 0.6, reason)
+                yield Candidate(act, index + 1, None, 0.6, reason)
 
 
-def _standing(setting: Setting) -> tuple[SetAside | None, str]:
+def _standing(setting: Context) -> tuple[SetAside | None, str]:
     for index, sentence in enumerate(setting.sentences):
         if sentence.has("enacting_formula") and (words := setting.other_government(index, 200)):
             return SetAside.OTHER_GOVERNMENT, f"It is another government's law (“{words}”)."
@@ -60,7 +60,7 @@ def _standing(setting: Setting) -> tuple[SetAside | None, str]:
     return SetAside.PROPOSAL, "The document is the text of a bill, with no sign that it was passed."
 
 
-def _is_passed(setting: Setting) -> bool:
+def _is_passed(setting: Context) -> bool:
     front = [s for s in setting.sentences if s.page <= 2]
     if setting.language.count(setting.source.title, "passed_bill", "law_number"):
         return True
@@ -70,7 +70,7 @@ def _is_passed(setting: Setting) -> bool:
 
 
 def _changes_a_tax(sentence: Sentence) -> bool:
-    if sentence.shape is not Shape.PROSE or not sentence.has("clause"):
+    if sentence.shape is not SentenceShape.PROSE or not sentence.has("clause"):
         return False
     language = sentence.language
     if any(language.count(title.name, "tax") for title in sentence.titles):

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from extraction.extractors.builtin.candidates import Act, Finding
+from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.classify.confidence import strength
-from extraction.extractors.builtin.context import Setting
+from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.budget_measure_names import Headline, headline, name
-from extraction.extractors.builtin.sentence import Sentence, Shape
-from extraction.extractors.builtin.spans.law_titles import YEAR
+from extraction.extractors.builtin.law_titles import YEAR
+from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.measures import worded
 from extraction.lexicon.patterns import fold
 
@@ -17,7 +17,7 @@ _SPAN = rf"{YEAR}(?:[-–/](?:\d\d)?\d\d)?"
 
 
 class BudgetReader:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Context) -> None:
         self.setting = setting
         language, source = setting.language, setting.source
         word = language.pattern("budget_name").pattern
@@ -26,17 +26,17 @@ class BudgetReader:
         spoken = sum(sentence.has("speaker") for sentence in setting.sentences)
         self.is_speech = bool(language.pattern("budget_name").search(heading)) or spoken >= 2
         self.package = self._package_in(heading) or self._commonest_package()
-        self._recent: list[tuple[int, Headline, Act]] = []
+        self._recent: list[tuple[int, Headline, ActName]] = []
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Candidate]:
         for index, sentence in enumerate(self.setting.sentences):
-            if sentence.shape is not Shape.PROSE:
+            if sentence.shape is not SentenceShape.PROSE:
                 continue
             package = self.package if self.is_speech else self._package_in(sentence.plain)
             if package and (finding := self._read(index, sentence, package)):
                 yield finding
 
-    def _read(self, index: int, sentence: Sentence, package: str) -> Finding | None:
+    def _read(self, index: int, sentence: Sentence, package: str) -> Candidate | None:
         cue = self._announcement(index, sentence)
         is_tax = sentence.has("tax") or (
             sentence.has("concession") and any(s.has("tax") for s in self.setting.before(index, 1))
@@ -56,7 +56,9 @@ class BudgetReader:
         ):
             return None
         topics = (found.topic,) if found.topic else ()
-        act = Act(name(found, sentence), self.setting.source.year, False, (), topics, package, True)
+        act = ActName(
+            name(found, sentence), self.setting.source.year, False, (), topics, package, True
+        )
         return self._finding(
             index, found, act, 0.5 + 0.08 * bool(found.change) + 0.05 * bool(found.target)
         )
@@ -69,12 +71,12 @@ class BudgetReader:
             return None
         return None if self.setting.other_owner(index, *cues[0].span()) else cues[0]
 
-    def _finding(self, index: int, found: Headline, act: Act, confidence: float) -> Finding:
+    def _finding(self, index: int, found: Headline, act: ActName, confidence: float) -> Candidate:
         sentence = self.setting.sentences[index]
         self._recent.append((index, found, act))
         figures = ", with its rate or amount" if sentence.has("rate", "amount") else ""
         reason = f"A change of tax is announced in {act.package}{figures}."
-        return Finding(
+        return Candidate(
             act,
             index,
             None,
@@ -82,7 +84,7 @@ class BudgetReader:
             reason,
         )
 
-    def _same_measure(self, index: int, found: Headline) -> Act | None:
+    def _same_measure(self, index: int, found: Headline) -> ActName | None:
         """A speech says "the carbon tax" again and again, without repeating what it falls on."""
         sentences = self.setting.sentences
         for at, earlier, act in reversed(self._recent):
@@ -100,7 +102,7 @@ class BudgetReader:
                 return act
         return None
 
-    def _terms(self, index: int, sentence: Sentence) -> Finding | None:
+    def _terms(self, index: int, sentence: Sentence) -> Candidate | None:
         """The rates or the date that follow an announcement."""
         if not self._recent or self._recent[-1][0] != index - 1:
             return None
@@ -116,7 +118,7 @@ class BudgetReader:
             return self._finding(index, found, act, 0.35)
         return None
 
-    def _spending(self, index: int, sentence: Sentence, package: str) -> Finding | None:
+    def _spending(self, index: int, sentence: Sentence, package: str) -> Candidate | None:
         """Large changes of spending make one act. Routine allocations make none."""
         if not (
             sentence.has("large_amount")
@@ -125,9 +127,9 @@ class BudgetReader:
         ):
             return None
         words = worded("package_spending", package, self.setting.language)
-        act = Act(words, self.setting.source.year, named=False, package=package, announced=True)
+        act = ActName(words, self.setting.source.year, named=False, package=package, announced=True)
         reason = f"Large changes of spending are announced in {package}, and are kept together."
-        return Finding(act, index, None, 0.4, reason)
+        return Candidate(act, index, None, 0.4, reason)
 
     def _package_in(self, text: str) -> str:
         source = self.setting.source

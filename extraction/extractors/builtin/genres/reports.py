@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from extraction.extractors.base import SetAside
-from extraction.extractors.builtin.candidates import Finding
+from extraction.extractors.builtin.candidates import Candidate
 from extraction.extractors.builtin.classify.named import Laws
 from extraction.extractors.builtin.classify.unnamed import (
     ASSUMED,
@@ -13,31 +12,32 @@ from extraction.extractors.builtin.classify.unnamed import (
     describe_acts,
 )
 from extraction.extractors.builtin.classify.unnamed_fallback import infer_act
-from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.context import Context, enactment
 from extraction.extractors.builtin.coreference.anaphora import Reference, References
-from extraction.extractors.builtin.coreference.antecedents import Thread, Threads
-from extraction.extractors.builtin.coreference.law_index import Catalogue, is_about
-from extraction.extractors.builtin.sentence import Shape
-from extraction.extractors.builtin.spans.measures import Form
+from extraction.extractors.builtin.coreference.antecedents import Antecedent, Antecedents
+from extraction.extractors.builtin.law_index import LawIndex, is_about
+from extraction.extractors.builtin.sentence import SentenceShape
+from extraction.extractors.builtin.spans.measures import MeasureForm
+from extraction.set_aside import SetAside
 
 
 class ReportReader:
-    def __init__(self, setting: Setting, *, alone: bool = False) -> None:
+    def __init__(self, setting: Context, *, alone: bool = False) -> None:
         """`alone` is for a passage taken out of its document, where "the act" was named before."""
         self.setting, self.alone = setting, alone
-        catalogue = Catalogue(setting)
+        catalogue = LawIndex(setting)
         self.laws = Laws(setting, catalogue)
-        self.threads = Threads(setting.sentences)
+        self.threads = Antecedents(setting.sentences)
         self.references = References(setting, catalogue, self.laws, self.threads)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[Candidate]:
         gate = self.setting.language.pattern("tax", "spending", "law", "enacted")
         for index, sentence in enumerate(self.setting.sentences):
             yield from self._subject_before_titles(index)
             if named := self._named(index):
                 yield from named
                 yield from self._beside_old_laws(index, named)
-            elif self._may_matter(index, gate) and sentence.shape is Shape.PROSE:
+            elif self._may_matter(index, gate) and sentence.shape is SentenceShape.PROSE:
                 yield from self._unnamed(index)
 
     def _may_matter(self, index: int, gate: re.Pattern[str]) -> bool:
@@ -46,7 +46,7 @@ class ReportReader:
         latest = self.threads.latest(index)
         return latest is not None and index - latest.index <= 2
 
-    def _subject_before_titles(self, index: int) -> list[Finding]:
+    def _subject_before_titles(self, index: int) -> list[Candidate]:
         """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
         sentence = self.setting.sentences[index]
         if not sentence.titles or not any(cue.start() == 0 for cue in sentence.find("same_law")):
@@ -56,17 +56,17 @@ class ReportReader:
             return self.references.follow(index, reference.cue, thread, thread.act)
         return []
 
-    def _named(self, index: int) -> list[Finding]:
+    def _named(self, index: int) -> list[Candidate]:
         found = self.laws.named_in(index)
         # The thread opened last is the one that "it" will mean.
         for finding, entry, is_cited in reversed(found):
             if not (
                 is_cited and finding.set_aside in (SetAside.RETROSPECTIVE, SetAside.NOT_FISCAL)
             ):
-                self.threads.open(Thread(finding.act, finding.set_aside, index, entry))
+                self.threads.open(Antecedent(finding.act, finding.set_aside, index, entry))
         return [finding for finding, _, _ in found]
 
-    def _beside_old_laws(self, index: int, named: list[Finding]) -> list[Finding]:
+    def _beside_old_laws(self, index: int, named: list[Candidate]) -> list[Candidate]:
         """A sentence may cite a law that fails the criteria and still report a new measure."""
         sentence = self.setting.sentences[index]
         if any(finding.set_aside in (None, SetAside.PROPOSAL) for finding in named):
@@ -79,7 +79,7 @@ class ReportReader:
         firm = [found for found in describe_acts(self.setting, index) if found.basis >= DATED]
         return self._described(index, firm)
 
-    def _unnamed(self, index: int) -> list[Finding]:
+    def _unnamed(self, index: int) -> list[Candidate]:
         sentence, described = self.setting.sentences[index], describe_acts(self.setting, index)
         is_enacted = enactment(sentence) is not None
         reference = self.references.find(index)
@@ -98,9 +98,9 @@ class ReportReader:
         found = found or self.references.more_terms(index)
         found = found or self._described(index, infer_act(self.setting, index))
         if not found and is_enacted:
-            self.threads.open(Thread(None, None, index))
+            self.threads.open(Antecedent(None, None, index))
         elif not found and sentence.has("law") and sentence.has("proposal", "not_enacted"):
-            self.threads.open(Thread(None, SetAside.PROPOSAL, index))
+            self.threads.open(Antecedent(None, SetAside.PROPOSAL, index))
         return found
 
     def _is_new(self, index: int, reference: Reference, description: Description) -> bool:
@@ -122,9 +122,9 @@ class ReportReader:
     def _named_earlier(self, index: int) -> bool:
         return self.alone and not self.setting.is_proposing(index, 1)
 
-    def _described(self, index: int, described: list[Description]) -> list[Finding]:
+    def _described(self, index: int, described: list[Description]) -> list[Candidate]:
         """One sentence is about one act, unless it lists measures that cannot be the same one."""
-        found: list[Finding] = []
+        found: list[Candidate] = []
         if len(described) > 1 and self._is_misplaced(index, *described[:2]):
             described = described[1:]
         for description in described:
@@ -146,18 +146,22 @@ class ReportReader:
         thread = self.threads.meant_by(package, index)
         return thread is not None and thread.entry is not None and not thread.is_tax
 
-    def _own(self, index: int, description: Description) -> Finding:
+    def _own(self, index: int, description: Description) -> Candidate:
         act, measure, verdict = description.act, description.measure, description.verdict
-        thread = Thread(act, verdict.set_aside, index, change=measure.change, is_tax=measure.is_tax)
+        thread = Antecedent(
+            act, verdict.set_aside, index, change=measure.change, is_tax=measure.is_tax
+        )
         self.threads.open(thread)
-        return Finding(act, index, *verdict)
+        return Candidate(act, index, *verdict)
 
     def _can_be_assumed(self, index: int, description: Description) -> bool:
         """With no date and no word of enactment, only a specific past change is taken as made."""
         sentence, measure = self.setting.sentences[index], description.measure
         if sentence.has("future") or self.setting.is_proposing(index, 2):
             return False
-        is_deed = measure.form is Form.DONE and sentence.preceded_by("authority", measure.start, 12)
+        is_deed = measure.form is MeasureForm.DONE and sentence.preceded_by(
+            "authority", measure.start, 12
+        )
         if measure.topic != "tax" and (measure.is_distinctive or is_deed):
             return True
         return sentence.has("amount", "rate_change") and sentence.has("simple_past")

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from extraction.extractors.base import Source
+from extraction.extractors.base import DocumentInfo
+from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence
-from extraction.extractors.builtin.spans.law_titles import YEAR
 from extraction.lexicon.countries import Language
 from extraction.lexicon.patterns import compile_phrases
 
@@ -56,19 +56,19 @@ def _calendar(language: Language) -> _Calendar:
     return _Calendar(language)
 
 
-def year_under_review(source: Source) -> int:
+def year_under_review(source: DocumentInfo) -> int:
     """A report from early in the year, or of no known month, speaks of the year before."""
     return source.year - ((source.month or 1) <= 3)
 
 
-def is_past(date: Dated, source: Source) -> bool:
+def is_past(date: Dated, source: DocumentInfo) -> bool:
     if date.year != source.year:
         return date.year < source.year
     now = source.month or 1
     return date.month <= now if date.month else now > 3
 
 
-def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Dated]:
+def dates_in(sentence: Sentence, source: DocumentInfo, setting: int | None) -> list[Dated]:
     """`setting` is the year that the sentences before were speaking of."""
     calendar, text = _calendar(sentence.language), sentence.plain
     found = []
@@ -109,7 +109,12 @@ def dates_in(sentence: Sentence, source: Source, setting: int | None) -> list[Da
 
 
 def _year_of_month(
-    month: int, text: str, offset: int, source: Source, setting: int | None, calendar: _Calendar
+    month: int,
+    text: str,
+    offset: int,
+    source: DocumentInfo,
+    setting: int | None,
+    calendar: _Calendar,
 ) -> int:
     now = source.month or 1
     if calendar.follows("previous", text, offset):

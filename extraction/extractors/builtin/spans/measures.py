@@ -49,7 +49,7 @@ _PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
 _BREAK = re.compile(r"[,;:—]")
 
 
-class Form(Enum):
+class MeasureForm(Enum):
     DONE = auto()
     """Someone did it: "Congress cut taxes", "the credit was suspended"."""
     NOUN = auto()
@@ -65,7 +65,7 @@ class Measure:
     topic: str
     """A row of the language's topics, or plain "tax" or "spending"."""
     change: str
-    form: Form
+    form: MeasureForm
     start: int
     end: int
     is_tax: bool
@@ -88,7 +88,7 @@ def find_measures(sentence: Sentence) -> list[Measure]:
         if (measure := _Subject(sentence, topic, hit, is_tax).measure())
     ]
     found = found or _outlay(sentence)
-    return sorted(found, key=lambda measure: (measure.form is Form.LAW, measure.start))
+    return sorted(found, key=lambda measure: (measure.form is MeasureForm.LAW, measure.start))
 
 
 def _outlay(sentence: Sentence) -> list[Measure]:
@@ -105,7 +105,7 @@ def _outlay(sentence: Sentence) -> list[Measure]:
                         Measure(
                             "spending",
                             "outlay",
-                            Form.DONE,
+                            MeasureForm.DONE,
                             amount.start(),
                             link.end(),
                             False,
@@ -143,7 +143,7 @@ class _Subject:
 
     def measure(self) -> Measure | None:
         if self.sentence.language.pattern("complete_name").search(self.hit[0]):
-            form = Form.NOUN if self.is_tax else Form.LAW
+            form = MeasureForm.NOUN if self.is_tax else MeasureForm.LAW
             return Measure(self.topic, "", form, *self.hit.span(), self.is_tax, is_complete=True)
         # Tax receipts rise and fall by themselves.
         is_outcome = self._next_is("outcome", self.hit) or self._before("outcome", 1)
@@ -151,35 +151,35 @@ class _Subject:
             return self._changed_by(change, form)
         return self._law()
 
-    def _changes(self) -> Iterator[tuple[re.Match[str], Form]]:
+    def _changes(self) -> Iterator[tuple[re.Match[str], MeasureForm]]:
         """The ways in which the subject is said to change, the surest first."""
         sentence = self.sentence
         if verb := self._after("expired", 4):
-            yield verb, Form.MOVED
+            yield verb, MeasureForm.MOVED
         if noun := self._after("change", 1):
             # In "Congress extended the tax cut", the news is the extension.
             verb = self._before("changed", 2)
             if verb and sentence.preceded_by("authority", verb.start(), 12):
-                yield verb, Form.DONE
-            yield noun, Form.NOUN
+                yield verb, MeasureForm.DONE
+            yield noun, MeasureForm.NOUN
         if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
-            yield noun, Form.NOUN
+            yield noun, MeasureForm.NOUN
         if (verb := self._after("changed", 7)) and sentence.preceded_by(
             "passive", verb.start(), 16
         ):
-            yield verb, Form.DONE
+            yield verb, MeasureForm.DONE
         if verb := self._before("changed", 5):
             if verb.start() == 0 or sentence.preceded_by("authority", verb.start(), verb.start()):
-                yield verb, Form.DONE
+                yield verb, MeasureForm.DONE
             if sentence.words_between(verb.end(), self.hit.start()) <= 1:
-                yield verb, Form.MOVED
+                yield verb, MeasureForm.MOVED
         verb = self._before("changing", 4)
         if verb and any(sentence.preceded_by(cue, verb.start(), 9) for cue in ("law", "scheduled")):
-            yield verb, Form.DONE
+            yield verb, MeasureForm.DONE
         if verb := self._after("moved", 7):
-            yield verb, Form.MOVED
+            yield verb, MeasureForm.MOVED
 
-    def _changed_by(self, change: re.Match[str], form: Form) -> Measure:
+    def _changed_by(self, change: re.Match[str], form: MeasureForm) -> Measure:
         kinds = self.sentence.language.rows_in("changes", change[0])
         kind = kinds[0][0] if kinds else self._introduction()
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
@@ -187,7 +187,7 @@ class _Subject:
         is_part = noun is not None and noun.start() != change.start()
         words = f"{self.hit[0]} {noun[0]}" if noun and is_part else ""
         if is_part and not kind and noun:
-            return self._changed_by(noun, Form.NOUN)
+            return self._changed_by(noun, MeasureForm.NOUN)
         return Measure(self.topic, kind, form, start, end, self.is_tax, words)
 
     def _law(self) -> Measure | None:
@@ -195,9 +195,9 @@ class _Subject:
         if not law and not self.sentence.has("enacted", "enactment", "took_effect"):
             return None
         if not law and (adjective := self._before("compared", 0)):
-            return self._changed_by(adjective, Form.NOUN)
+            return self._changed_by(adjective, MeasureForm.NOUN)
         kind, end = "law" if law else self._introduction(), (law or self.hit).end()
-        return Measure(self.topic, kind, Form.LAW, self.hit.start(), end, self.is_tax)
+        return Measure(self.topic, kind, MeasureForm.LAW, self.hit.start(), end, self.is_tax)
 
     def _introduction(self) -> str:
         """To enact "a carbon tax" is to bring one in."""

@@ -6,14 +6,14 @@ from itertools import chain
 from extraction.errors import Refused
 from extraction.profiles.improve.induction.capture_rules import capturing_ideas
 from extraction.profiles.improve.induction.cleaning_rules import cleaning_ideas
-from extraction.profiles.improve.proposer import SECONDS, Advice, Brief, Reviewer
+from extraction.profiles.improve.proposer import SECONDS, Brief, ProposedRules, Proposer
 from extraction.profiles.rules import Rule
 
 MOST = 4
 TASK = "Find repeated lines, counting numbers and labelled fields that these rules miss."
 
 
-def _review(brief: Brief) -> Advice:
+def _review(brief: Brief) -> ProposedRules:
     deadline = time.monotonic() + SECONDS
     taken = {rule.name: rule for rule in brief.profile.rules}
     patches: list[Rule] = []
@@ -31,7 +31,7 @@ def _review(brief: Brief) -> Advice:
         if len(patches) == MOST:
             break
     nothing = "It found no repeated line or labelled field that the rules miss."
-    return Advice(rationale=" ".join(reasons) or nothing, patches=patches)
+    return ProposedRules(rationale=" ".join(reasons) or nothing, patches=patches)
 
 
-BUILTIN = Reviewer(prompt=lambda brief: f"{TASK}\n\n{brief}", review=_review)
+BUILTIN = Proposer(prompt=lambda brief: f"{TASK}\n\n{brief}", review=_review)

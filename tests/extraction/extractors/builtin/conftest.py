@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import PageText, words_at
 
@@ -10,7 +10,7 @@ class Read:
 
     def __init__(self, *texts, year, month=2, title="Annual Report", first_page=1, **source):
         self.pages = tuple(PageText(n, text) for n, text in enumerate(texts, first_page))
-        self.excerpt = Excerpt(Source(title, year, month, **source), self.pages)
+        self.excerpt = Excerpt(DocumentInfo(title, year, month, **source), self.pages)
         self.mentions = BuiltinExtractor().extract(self.excerpt).mentions
         self.offered = [mention for mention in self.mentions if not mention.set_aside]
         self.names = [mention.name for mention in self.offered]

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.chunking import chunks
-from extraction.grouping.resolve import Sighting, group
+from extraction.grouping.resolve import MentionRecord, group
 from extraction.parsing.cleaned_text import PageText, words_at
 from extraction.parsing.cleaning.document import clean
 from extraction.parsing.files import read_file
@@ -18,7 +18,7 @@ def extract(path, country="US", language="en"):
     raw = [PageText(p.number, p.text, tuple(p.cuts)) for p in read_file(path, path.name).pages]
     pages = [replace(page, cuts=c.cuts) for page, c in zip(raw, clean(lambda: raw), strict=True)]
     details = infer_details(path.name, [page.text for page in pages[:FIRST_PAGES]])
-    source = Source(*details, language=language, country=country, last_page=len(pages))
+    source = DocumentInfo(*details, language=language, country=country, last_page=len(pages))
     for numbers in chunks(range(len(pages)), size=25, overlap=5):
         excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
         for mention in BuiltinExtractor().extract(excerpt).mentions:
@@ -27,7 +27,7 @@ def extract(path, country="US", language="en"):
 
 def offered_passages(found):
     sightings = [
-        Sighting(
+        MentionRecord(
             *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
             *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
         )
@@ -56,7 +56,9 @@ def test_the_economic_reports_meet_the_targets(shared):
     keys = Keys.read(shared)
     found = [item for path in sorted(shared.glob("corpus/erp/*")) for item in extract(path)]
     answers = {
-        item["id"]: BuiltinExtractor().classify(item["text"], Source("", item["year"])).contains_act
+        item["id"]: BuiltinExtractor()
+        .classify(item["text"], DocumentInfo("", item["year"]))
+        .contains_act
         for item in keys.passages
     }
     figures = keys.score(offered_passages(found), answers)

@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 
 SPEECH = """12. To curb smoking, the Government proposes to increase the excise duty on cigars
 by 8 percent, effective 1 November 2031.

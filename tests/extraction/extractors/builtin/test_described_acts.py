@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.extractors.base import SetAside
+from extraction.set_aside import SetAside
 
 
 @pytest.mark.parametrize(

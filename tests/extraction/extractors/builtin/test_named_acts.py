@@ -1,7 +1,8 @@
 import pytest
 
-from extraction.extractors.base import SetAside, Source
+from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor, clear_mentions
+from extraction.set_aside import SetAside
 
 ACT = "Harbor Revenue Act of 1957"
 
@@ -148,7 +149,7 @@ def test_only_plainly_named_recent_acts_are_clear(read):
     ],
 )
 def test_classify_answers_for_a_passage_alone(text, name):
-    answer = BuiltinExtractor().classify(text, Source("", 1958))
+    answer = BuiltinExtractor().classify(text, DocumentInfo("", 1958))
     assert (answer.contains_act, answer.act_name) == (name is not None, name)
     assert answer.reasoning
     assert 0 < answer.confidence < 1

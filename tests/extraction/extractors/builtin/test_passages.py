@@ -1,10 +1,10 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.extractors.base import Excerpt, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.extractors.sentences import split_sentences
 from extraction.parsing.cleaned_text import JOIN, Cut, PageText, words_at
+from extraction.sentences import split_sentences
 
 ACT = "Harbor Revenue Act of 1957"
 SENTENCE = f"The {ACT} raised the excise tax on fuel oil by one cent a gallon, and on coal by two."
@@ -28,7 +28,7 @@ PIECES = [
 def test_a_name_survives_a_line_break_a_hyphen_and_a_page_break():
     first, second = "Prices rose. The Harbor\nRev-", "enue Act of 1957 cut excise taxes."
     pages = PageText(1, first, (Cut(len(first) - 1, len(first), JOIN),)), PageText(2, second)
-    [mention] = BuiltinExtractor().extract(Excerpt(Source("", 1958), pages)).mentions
+    [mention] = BuiltinExtractor().extract(Excerpt(DocumentInfo("", 1958), pages)).mentions
     [passage] = mention.passages
     assert mention.name == ACT
     assert (passage.place.page, passage.place.last_page) == (1, 2)
@@ -63,7 +63,7 @@ def test_overlapping_excerpts_give_the_same_place(read):
 def test_any_text_gives_short_passages_on_at_most_two_pages(pieces, locale):
     country, language = locale.split()
     pages = tuple(PageText(n, text) for n, text in enumerate(" ".join(pieces).split("\f"), 1))
-    source = Source("Budget 1958", 1958, language=language, country=country)
+    source = DocumentInfo("Budget 1958", 1958, language=language, country=country)
     for mention in BuiltinExtractor().extract(Excerpt(source, pages)).mentions:
         assert mention.name.strip()
         assert 0 <= mention.confidence <= 1

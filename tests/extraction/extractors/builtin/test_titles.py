@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.extractors.builtin.spans.law_titles import find_titles
+from extraction.extractors.builtin.law_titles import find_titles
 from extraction.lexicon.countries import load_language
 
 

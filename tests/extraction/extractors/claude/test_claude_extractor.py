@@ -2,12 +2,13 @@
 
 import pytest
 
-from extraction.extractors.base import Excerpt, SetAside, Source
+from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.claude.extractor import ClaudeExtractor
 from extraction.extractors.claude.validation import Validation
 from extraction.llm.client import open_model
 from extraction.llm.errors import Malformed
 from extraction.parsing.cleaned_text import PageText, words_at
+from extraction.set_aside import SetAside
 from tests.fake_anthropic.replies import act, found
 
 NAME = "Harbour Tax Act of 1964"
@@ -16,7 +17,7 @@ MORE = "It also repealed the levy on ferry tickets."
 FUEL = "The duty on fuel went up by 2 cents in July."
 OLD = "The Salt Tax Act of 1931 had raised little."
 PAGES = PageText(11, f"{CUT} {MORE}"), PageText(12, f"{FUEL}\n\n{OLD}")
-SOURCE = Source("Annual Report", 1965)
+SOURCE = DocumentInfo("Annual Report", 1965)
 HARBOUR = act(NAME, CUT)
 FUEL_ACT = act("1964 increase in the fuel duty", FUEL, named=False)
 
@@ -151,7 +152,9 @@ def test_pages_are_marked_and_their_text_cannot_pose_as_ours(extract, standin):
 
 def test_the_prompt_is_filled_from_the_countrys_file(extract, standin):
     for country in ("US", "MY"):
-        extract(found(), pages=PAGES[1:], source=Source("R", 1999, country=country), samples=1)
+        extract(
+            found(), pages=PAGES[1:], source=DocumentInfo("R", 1999, country=country), samples=1
+        )
     american, malaysian = (asked.system for asked in standin.asked)
     assert "MYR" in malaysian
     assert "budget speech counts" in malaysian

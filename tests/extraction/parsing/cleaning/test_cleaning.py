@@ -3,7 +3,7 @@
 import pymupdf
 import pytest
 
-from extraction.parsing.cleaned_text import View
+from extraction.parsing.cleaned_text import CleanedText
 from extraction.parsing.cleaning.document import clean
 from extraction.parsing.language import detect_language
 from tests.extraction.parsing.typesetting import (
@@ -115,7 +115,7 @@ def test_lists_and_tables_keep_their_numbers(tmp_path, form):
 @pytest.mark.parametrize("after", ["\n\n", "\n\f"])
 def test_a_sentence_runs_around_a_table_or_note_in_a_text_layer(tmp_path, aside, after):
     pages = read_texts(tmp_path, f"{LEFT}\n{aside}{after}{RIGHT}")
-    assert View(cleaned(pages)[0]).text.startswith(f"{LEFT}\n{RIGHT}\n\n")
+    assert CleanedText(cleaned(pages)[0]).text.startswith(f"{LEFT}\n{RIGHT}\n\n")
     assert asides(pages) == " ".join(aside.split())
 
 

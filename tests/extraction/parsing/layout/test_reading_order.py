@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.parsing.cleaned_text import View, flatten
+from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.parsing.layout.reading_order import lay_out
 from extraction.parsing.layout.word_boxes import rectangles, unpack
 from extraction.parsing.pdf.render import render_page
@@ -147,7 +147,7 @@ def test_real_columns(shared, tmp_path, name, numbers, phrase):
 
 def test_a_real_sentence_runs_past_footnotes_and_a_running_head_to_the_next_page(shared, tmp_path):
     source = shared / "corpus/pdf/cbo_2018_long_term_outlook.pdf"
-    view = View(cleaned(read(excerpt(source, tmp_path / "a.pdf", *range(19, 25))))[0])
+    view = CleanedText(cleaned(read(excerpt(source, tmp_path / "a.pdf", *range(19, 25))))[0])
     start = view.text.index("Medicare, which provides health insurance")
     end = view.text.index("people", start)
     assert end - start < 80

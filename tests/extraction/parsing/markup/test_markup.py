@@ -4,11 +4,11 @@ import socket
 
 import pytest
 
-from extraction.extractors.sentences import split_sentences
-from extraction.parsing.cleaned_text import PageText, View, flatten
+from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 from extraction.parsing.files import read_file
 from extraction.parsing.pages import LIMITS, Cause, Limits, ReadError
 from extraction.parsing.tables.detect import page_tables
+from extraction.sentences import split_sentences
 from tests.extraction.ingest.files import zipped
 from tests.extraction.parsing.markup.wordprocessing import (
     LOWERED,
@@ -28,7 +28,7 @@ class Read:
     def __init__(self, path, limits):
         self.contents = read_file(path, path.name, limits)
         self.pages = list(self.contents.pages)
-        view = View([PageText(page.number, page.text, page.cuts) for page in self.pages])
+        view = CleanedText([PageText(page.number, page.text, page.cuts) for page in self.pages])
         self.body = flatten(view.text[: view.body_length])
         self.notes = flatten(view.text[view.body_length :])
         self.sentences = [flatten(view.text[a:b]) for a, b in split_sentences(view.text)]

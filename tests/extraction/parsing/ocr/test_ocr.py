@@ -8,18 +8,10 @@ import pytest
 from extraction.parsing.cleaned_text import flatten
 from extraction.parsing.layout.word_boxes import rectangles
 from extraction.parsing.ocr.page import ocr_page
-from extraction.parsing.ocr.tessdata import find_language_data, install_advice
+from extraction.parsing.ocr.tessdata import install_advice
 from extraction.parsing.pages import Cause, ReadError
 from extraction.parsing.pdf.garbled_text import is_garbled
 from tests.extraction.parsing.typesetting import LEFT, RIGHT, excerpt, interleaved, read, typeset
-
-
-@pytest.fixture
-def language_data():
-    try:
-        find_language_data("en")
-    except ReadError as error:
-        pytest.skip(str(error))
 
 
 def scan_of(source, path, stamp=""):
@@ -39,9 +31,7 @@ def test_a_scan_needs_ocr_even_with_an_archives_stamp(tmp_path, stamp):
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
-def test_ocr_reads_columns_in_order_and_in_place_whichever_way_up(
-    tmp_path, language_data, rotation
-):
+def test_ocr_reads_columns_in_order_and_in_place_whichever_way_up(tmp_path, tesseract, rotation):
     with pymupdf.open(typeset(tmp_path / "a.pdf", interleaved(LEFT, RIGHT))) as document:
         document[0].set_cropbox(pymupdf.Rect(40, 90, 540, 220))
         document[0].set_rotation(rotation)
@@ -76,14 +66,14 @@ def spoilt_scan(folder, how):
 
 
 @pytest.mark.parametrize("how", ["faint", "mirrored"])
-def test_print_that_ocr_cannot_read_is_flagged_where_it_stands(tmp_path, language_data, how):
+def test_print_that_ocr_cannot_read_is_flagged_where_it_stands(tmp_path, tesseract, how):
     page = ocr_page(spoilt_scan(tmp_path, how), 1, "en")
     assert "the Harbour Dues Act, which lowered" in page.text
     ((_, top, _, bottom),) = page.illegible
     assert 205 < top * 792 < 250 < bottom * 792 < 325
 
 
-def test_print_under_a_stain_is_read(tmp_path, language_data):
+def test_print_under_a_stain_is_read(tmp_path, tesseract):
     page = ocr_page(spoilt_scan(tmp_path, "stained"), 1, "en")
     assert "Receipts fell by nine million crowns" in page.text
 
@@ -133,7 +123,7 @@ def test_garbling(text, garbled):
     assert is_garbled(text) == garbled
 
 
-def test_the_garbled_report_is_detected_and_becomes_searchable(shared, language_data):
+def test_the_garbled_report_is_detected_and_becomes_searchable(shared, tesseract):
     path = shared / "corpus/world/ZA_mtbps_2025_full.pdf"
     assert sum(page.needs_ocr == "garbled" for page in read(path)) == 98
     assert "contingency reserve" in ocr_page(path, 50, "en").text
@@ -144,14 +134,14 @@ def test_malay_and_figures_are_not_garbled(shared, name):
     assert "garbled" not in {page.needs_ocr for page in read(shared / "corpus" / name)}
 
 
-def test_the_columns_of_a_real_scan_are_restored(shared, tmp_path, language_data):
+def test_the_columns_of_a_real_scan_are_restored(shared, tmp_path, tesseract):
     source = shared / "corpus/scans/treasury_bulletin_1987_06_imageonly.pdf"
     text = flatten(ocr_page(excerpt(source, tmp_path / "a.pdf", 13), 1, "en").text)
     assert "second quarter of fiscal 1987 narrowed" in text
     assert text.index("Receipts in the second quarter") < text.index("a mixed pattern")
 
 
-def test_a_real_paragraph_beside_lines_out_of_step_is_read(shared, language_data):
+def test_a_real_paragraph_beside_lines_out_of_step_is_read(shared, tesseract):
     page = ocr_page(shared / "corpus/scans/treasury_bulletin_1987_06_imageonly.pdf", 52, "en")
     assert "These reports are: Report on Financial Position (TFS 220)" in flatten(page.text)
     assert "entities are encouraged to submit the prescribed reports" in flatten(page.text)

@@ -1,6 +1,6 @@
 """Tables rebuilt from word positions."""
 
-from extraction.parsing.tables.detect import Table, page_tables
+from extraction.parsing.tables.detect import PrintedTable, page_tables
 from tests.extraction.parsing.typesetting import (
     LEFT,
     RIGHT,
@@ -20,7 +20,7 @@ Dues on grain loaded at
 Wool .................                 40
 Timber ...............      (2.5)     ---
 Source: Port office."""
-EXPECTED = Table(
+EXPECTED = PrintedTable(
     "Table 2. Yield of the dues",
     "Millions of crowns",
     ["", "1951", "1952"],

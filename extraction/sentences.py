@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise, zip_longest
 
 from extraction.lexicon.languages import Language, load_language
-from extraction.parsing.cleaned_text import View
+from extraction.parsing.cleaned_text import CleanedText
 from extraction.parsing.cleaning.footnotes_and_figures import is_caption
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
@@ -38,7 +38,7 @@ def split_sentences(text: str, language: Language | None = None) -> list[tuple[i
     return [span for block in blocks(text) for span in sentences_in(text, *block, language)]
 
 
-def sentences_of(view: View, language: Language | None = None) -> list[tuple[int, int]]:
+def sentences_of(view: CleanedText, language: Language | None = None) -> list[tuple[int, int]]:
     """Returns the start and end of each sentence of some pages."""
     return [
         (top + start, top + end)
@@ -47,7 +47,7 @@ def sentences_of(view: View, language: Language | None = None) -> list[tuple[int
     ]
 
 
-def stretches(view: View) -> list[tuple[int, int]]:
+def stretches(view: CleanedText) -> list[tuple[int, int]]:
     """The ranges of a view that read on without a break. No sentence or passage leaves its own.
 
     Each aside is one. The body breaks at a missing or empty page, and where a page opens with a

@@ -6,11 +6,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 
-from extraction.extractors.builtin.candidates import Act
-from extraction.extractors.builtin.context import Setting, enactment
+from extraction.extractors.builtin.candidates import ActName
+from extraction.extractors.builtin.context import Context, enactment
+from extraction.extractors.builtin.law_titles import YEAR, Title
 from extraction.extractors.builtin.sentence import Sentence
 from extraction.extractors.builtin.spans.dates import nearest, year_under_review
-from extraction.extractors.builtin.spans.law_titles import YEAR, Title
 
 # Led by a letter and not by `\b`, so that the engine can skip from capital to capital.
 _CAPITALS = re.compile(
@@ -19,7 +19,7 @@ _CAPITALS = re.compile(
 
 
 @dataclass(slots=True)
-class Entry:
+class KnownLaw:
     """One law, under one title."""
 
     title: Title
@@ -33,30 +33,30 @@ class Entry:
     """A bound from the law's number, where nothing gives the year itself."""
 
     @property
-    def act(self) -> Act:
-        return Act(self.title.name, self.year, aliases=tuple(self.aliases))
+    def act(self) -> ActName:
+        return ActName(self.title.name, self.year, aliases=tuple(self.aliases))
 
 
-class Catalogue:
-    def __init__(self, setting: Setting) -> None:
+class LawIndex:
+    def __init__(self, setting: Context) -> None:
         self._setting = setting
-        self._entries: dict[tuple[str, int | None], Entry] = {}
-        self._short: dict[str, Entry] = {}
+        self._entries: dict[tuple[str, int | None], KnownLaw] = {}
+        self._short: dict[str, KnownLaw] = {}
         self._not_laws: set[str] = set()
-        self._by_stem: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
-        self._dated: defaultdict[str, list[tuple[int, Entry]]] = defaultdict(list)
+        self._by_stem: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
+        self._dated: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
         titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
         self._sure = {(t.stem, t.year): t for _, t in titled if t.has_article}
         self._sure_stems = {stem for stem, _ in self._sure}
         for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
             self._learn(index, title)
 
-    def laws_in(self, index: int) -> list[tuple[Title, Entry]]:
+    def laws_in(self, index: int) -> list[tuple[Title, KnownLaw]]:
         sentence = self._setting.sentences[index]
         found = [(title, self._entry(index, title)) for title in sentence.titles]
         return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
 
-    def of_year(self, year: int, index: int) -> Entry | None:
+    def of_year(self, year: int, index: int) -> KnownLaw | None:
         """The law that "the 1977 amendments" means: the one of that year last named."""
         named = [
             (at, entry)
@@ -66,7 +66,7 @@ class Catalogue:
         ]
         return max(named, key=lambda pair: pair[0])[1] if named else None
 
-    def _entry(self, index: int, title: Title) -> Entry:
+    def _entry(self, index: int, title: Title) -> KnownLaw:
         title = self._without_heading(title)
         if title.year is None:
             if title.stem in self._short:
@@ -76,7 +76,7 @@ class Catalogue:
                 return dated[max(bisect_right(dated, index, key=itemgetter(0)) - 1, 0)][1]
         key = title.stem, title.year
         if key not in self._entries:
-            self._entries[key] = Entry(title, self._year_by_title(title))
+            self._entries[key] = KnownLaw(title, self._year_by_title(title))
         return self._entries[key]
 
     def _without_heading(self, title: Title) -> Title:
@@ -147,7 +147,7 @@ class Catalogue:
             return None
         return country.first_legislature + int(number[1]) * country.legislature_years - 1
 
-    def _acronyms(self, sentence: Sentence) -> list[tuple[Title, Entry]]:
+    def _acronyms(self, sentence: Sentence) -> list[tuple[Title, KnownLaw]]:
         found = []
         for hit in _CAPITALS.finditer(sentence.text) if not sentence.text.isupper() else ():
             if any(

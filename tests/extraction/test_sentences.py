@@ -1,7 +1,7 @@
 import pytest
 
-from extraction.extractors.sentences import split_sentences
 from extraction.parsing.cleaned_text import flatten
+from extraction.sentences import split_sentences
 
 LINE = "Receipts rose in every quarter of the year, and rose fastest under"
 
