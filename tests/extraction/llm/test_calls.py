@@ -213,12 +213,12 @@ def test_a_failed_schema_is_retried_and_an_old_refusal_is_asked_anew(standin):
 
 def test_a_call_outlasts_a_rate_limit_while_others_get_through(standin, monkeypatch):
     standin.script(*[Fault(429, retry_after=0)] * (retries.TRIES + 2))
-    slow_down = retries.ledger.slow_down
+    slow_down = retries.budget.slow_down
 
     def another_gets_through(seconds):
         slow_down(seconds)
         model.budget.calls.create(key="other", sample=len(standin.asked), attempt=0, state="stored")
 
-    monkeypatch.setattr(retries.ledger, "slow_down", another_gets_through)
+    monkeypatch.setattr(retries.budget, "slow_down", another_gets_through)
     model = open_model("test")
     assert answer(model, request()).n == retries.TRIES + 2
