@@ -1,4 +1,4 @@
-"""Mentions as grouping sees them, singly and in piles that will stay together."""
+"""Mentions as grouping sees them, singly and in clusters that will stay together."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -36,58 +36,58 @@ class MentionRecord:
 
 
 def tally(
-    sightings: Iterable[MentionRecord], keys: Callable[[MentionRecord], Iterable[K]]
+    records: Iterable[MentionRecord], keys: Callable[[MentionRecord], Iterable[K]]
 ) -> Counter[K]:
     """Passages for each key. One counts once, however many chunks and runs found it."""
     passages: defaultdict[K, set[tuple[str, Place | None]]] = defaultdict(set)
-    for sighting in sightings:
-        for key in keys(sighting):
-            passages[key].update((sighting.document, at) for at in sighting.places or [None])
+    for record in records:
+        for key in keys(record):
+            passages[key].update((record.document, at) for at in record.places or [None])
     return Counter({key: len(found) for key, found in passages.items()})
 
 
 @dataclass(eq=False)
 class Cluster:
-    """Sightings that are written alike. The first pile of an act is its head.
+    """Sightings that are written alike. The first cluster of an act is its head.
 
     Others are compared with the head alone, never with what has joined it, so that no act is
     chained to another through a third.
     """
 
     name: Name
-    sightings: list[MentionRecord]
+    records: list[MentionRecord]
     spellings: list["Cluster"] = field(default_factory=list)
     """Piles that joined under the same name, which have a say in how it is written."""
     others: list["Cluster"] = field(default_factory=list)
 
     @cached_property
     def offered(self) -> bool:
-        return any(sighting.offered for sighting in self.sightings)
+        return any(record.offered for record in self.records)
 
     @cached_property
     def weight(self) -> int:
-        return tally(self.sightings, lambda _: [0])[0]
+        return tally(self.records, lambda _: [0])[0]
 
     @cached_property
     def first_seen(self) -> int:
-        return min(sighting.document_year for sighting in self.sightings)
+        return min(record.document_year for record in self.records)
 
     @cached_property
     def documents(self) -> frozenset[str]:
-        return frozenset(sighting.document for sighting in self.sightings)
+        return frozenset(record.document for record in self.records)
 
     @cached_property
     def year(self) -> int | None:
-        return year_of(self.sightings, self.name)
+        return year_of(self.records, self.name)
 
     def members(self) -> list[MentionRecord]:
-        joined = [s for pile in self.spellings + self.others for s in pile.members()]
-        return self.sightings + joined
+        joined = [s for cluster in self.spellings + self.others for s in cluster.members()]
+        return self.records + joined
 
 
-def year_of(sightings: list[MentionRecord], name: Name) -> int | None:
+def year_of(records: list[MentionRecord], name: Name) -> int | None:
     """The year of enactment that most passages give, the offered ones if any gives one."""
-    dated = [sighting for sighting in sightings if sighting.year]
+    dated = [record for record in records if record.year]
     titled = name.year
     votes = tally([s for s in dated if s.offered] or dated, lambda s: [s.year or 0])
     # A title's year is what an extractor falls back on, so the year after was read somewhere.

@@ -45,38 +45,38 @@ class NamedActs:
         if act.weight and taxes and not act.title.is_social_insurance:
             self._about[year, ""].append(act)
 
-    def take(self, pile: Cluster, subject: Subject, year: int) -> bool:
-        """Put the pile under the act of that year that it surely means, if there is one."""
+    def take(self, cluster: Cluster, subject: Subject, year: int) -> bool:
+        """Put the cluster under the act of that year that it surely means, if there is one."""
         act = None
         if terms := [*subject.topics, *subject.details]:
             acts = min((self._about.get((year, term), []) for term in terms), key=len)
-            act = self._particular(pile, subject, acts)
+            act = self._particular(cluster, subject, acts)
         if not act and not subject.details:
             tax_acts = self._about.get((year, ""), [])
-            if pile.year and year < pile.year:
+            if cluster.year and year < cluster.year:
                 # A guessed year and no tax named is too little to tie it to an act on one tax.
                 tax_acts = [a for a in tax_acts if a.title.topics <= vocabulary().general]
             if subject.topics <= vocabulary().general:
-                act = _general(pile, subject, tax_acts)
+                act = _general(cluster, subject, tax_acts)
             elif subject.topics <= vocabulary().broad:
                 act = _known_as(subject, tax_acts)
         if act:
-            act.head.others.append(pile)
+            act.head.others.append(cluster)
         return act is not None
 
-    def _particular(self, pile: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
+    def _particular(self, cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
         acts = [act for act in acts if subject.agrees_with(act.title)]
         titled = [act for act in acts if _titled_so(subject, act)]
         found = (
             [act for act in titled if act.weight]
-            or [act for act in acts if self._known_for(pile, subject, act)]
+            or [act for act in acts if self._known_for(cluster, subject, act)]
             or titled
         )
         return _leader(found, lambda act: sum(act.topics[t] for t in subject.topics)) or _leader(
-            found, lambda act: _nearby(pile, act)
+            found, lambda act: _nearby(cluster, act)
         )
 
-    def _known_for(self, pile: Cluster, subject: Subject, act: _Named) -> bool:
+    def _known_for(self, cluster: Cluster, subject: Subject, act: _Named) -> bool:
         """Whether the act's own passages speak of that tax, and not just in passing."""
         if subject.details or not act.topics or self._subjects.taxes(act.title.topics):
             return False
@@ -85,20 +85,20 @@ class NamedActs:
             max(act.topics.values()),
         )
         if act.head.name.form == NameForm.CITATION and len(act.topics) == 1:
-            return passages == most and bool(_nearby(pile, act))
+            return passages == most and bool(_nearby(cluster, act))
         if not passages or subject.change not in _PLAIN_CHANGES:
             return False
         if subject.is_social_insurance:
             return len(act.topics) == 1 or passages > act.topics.most_common(2)[1][1]
         alike = not act.known_as or subject.agrees_with(act.known_as)
-        return _LEAD * passages >= most or (alike and bool(_nearby(pile, act)))
+        return _LEAD * passages >= most or (alike and bool(_nearby(cluster, act)))
 
     def _read(self, head: Cluster) -> _Named:
-        offered = [sighting for sighting in head.members() if sighting.offered]
+        offered = [record for record in head.members() if record.offered]
         return _Named(
             head,
-            self._subjects.of(min(sighting.name for sighting in head.sightings)),
-            topics=tally(offered, lambda sighting: kindred(sighting.topics)),
+            self._subjects.of(min(record.name for record in head.records)),
+            topics=tally(offered, lambda record: kindred(record.topics)),
             weight=tally(offered, lambda _: [0])[0],
             pages=frozenset((s.document, place.page) for s in offered for place in s.places),
         )
@@ -113,7 +113,7 @@ def _titled_so(subject: Subject, act: _Named) -> bool:
     return subject.topics <= topics and subject.details <= title.details
 
 
-def _general(pile: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
+def _general(cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
     """A bare "tax cut" is the year's one tax act, or by far its most cited."""
     if not (subject.taxes or subject.topics) or subject.change not in _BROAD_CHANGES:
         return None
@@ -126,7 +126,7 @@ def _general(pile: Cluster, subject: Subject, acts: list[_Named]) -> _Named | No
         return None
     if act.known_as and not subject.agrees_with(act.known_as):
         return None
-    if pile.offered and subject.direction:
+    if cluster.offered and subject.direction:
         act.known_as = subject
     return act
 
@@ -144,8 +144,8 @@ def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | No
     return first if support(first) >= _LEAD * max(support(second), 1) else None
 
 
-def _nearby(pile: Cluster, act: _Named) -> int:
-    """How many of the pile's pages are beside one that names the act."""
+def _nearby(cluster: Cluster, act: _Named) -> int:
+    """How many of the cluster's pages are beside one that names the act."""
     steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
-    pages = {(s.document, place.page) for s in pile.sightings for place in s.places}
+    pages = {(s.document, place.page) for s in cluster.records for place in s.places}
     return sum(any((where, page + step) in act.pages for step in steps) for where, page in pages)

@@ -10,32 +10,37 @@ from extraction.grouping.ocr_variants import same_but_for_a_slip
 Bag = tuple[str, ...]
 
 
-def group_titles(sightings: Iterable[MentionRecord]) -> list[Cluster]:
+def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
     """The heads of the named acts. Fuller names are placed first, for shorter ones to find."""
-    piles: dict[tuple[NameForm, Bag, int, int, bool, str], Cluster] = {}
-    for sighting in sightings:
-        name = parse(sighting.name)
+    clusters: dict[tuple[NameForm, Bag, int, int, bool, str], Cluster] = {}
+    for record in records:
+        name = parse(record.name)
         if name.year:
             key = name.form, name.bag, name.year, 0, False, ""
         else:
             # What an undated name means depends on the document that uses it.
-            where = "" if sighting.year else sighting.document
-            year = sighting.year or 0
-            key = name.form, name.bag, 0, year, not sighting.offered, where
-        pile = piles.setdefault(key, Cluster(name, []))
-        pile.sightings.append(sighting)
-        if (name.formal, name.words) > (pile.name.formal, pile.name.words):
-            pile.name = name
+            where = "" if record.year else record.document
+            year = record.year or 0
+            key = name.form, name.bag, 0, year, not record.offered, where
+        cluster = clusters.setdefault(key, Cluster(name, []))
+        cluster.records.append(record)
+        if (name.formal, name.words) > (cluster.name.formal, cluster.name.words):
+            cluster.name = name
     index = _TitleIndex()
-    for _, pile in sorted(piles.items(), key=lambda item: (_fullness(item[1]), item[0])):
-        index.place(pile)
+    for _, cluster in sorted(clusters.items(), key=lambda item: (_fullness(item[1]), item[0])):
+        index.place(cluster)
     return index.heads
 
 
-def _fullness(pile: Cluster) -> tuple[int, ...]:
-    name = pile.name
-    undated = name.year is None, pile.year is None, not pile.offered
-    return name.form, -len(name.words), *undated, -pile.weight if pile.year else pile.first_seen
+def _fullness(cluster: Cluster) -> tuple[int, ...]:
+    name = cluster.name
+    undated = name.year is None, cluster.year is None, not cluster.offered
+    return (
+        name.form,
+        -len(name.words),
+        *undated,
+        -cluster.weight if cluster.year else cluster.first_seen,
+    )
 
 
 class _TitleIndex:
@@ -53,58 +58,58 @@ class _TitleIndex:
         self._called: defaultdict[Cluster, set[Bag]] = defaultdict(set)
         self._short: defaultdict[Cluster, list[set[str]]] = defaultdict(list)
 
-    def place(self, pile: Cluster) -> None:
-        aliases = _aliases(pile)
-        laws = {name.bag for name in (pile.name, *aliases) if is_law_number(name)}
-        head = self._find(pile, aliases, laws) or self._add(pile)
-        self._documents[head] |= pile.documents
+    def place(self, cluster: Cluster) -> None:
+        aliases = _aliases(cluster)
+        laws = {name.bag for name in (cluster.name, *aliases) if is_law_number(name)}
+        head = self._find(cluster, aliases, laws) or self._add(cluster)
+        self._documents[head] |= cluster.documents
         self._laws[head] |= laws
-        self._called[head].add(pile.name.bag)
+        self._called[head].add(cluster.name.bag)
         for alias in aliases:
             if alias.year is None or not head.year or _bears(head, alias):
                 known = self._defined[alias.bag]
                 known += [head] * (head not in known)
 
-    def _find(self, pile: Cluster, aliases: list[Name], laws: set[Bag]) -> Cluster | None:
-        """The first rule that has candidates decides, and if it has several the pile stays out."""
+    def _find(self, cluster: Cluster, aliases: list[Name], laws: set[Bag]) -> Cluster | None:
+        """The first rule with candidates decides. If it has several, the cluster stays apart."""
         for rule in (self._same, self._by_definition, self._misread, self._shortened):
             heads = [
                 head
-                for head in dict.fromkeys(rule(pile, aliases))
-                if _in_time(pile, head, self._beside(pile, head), exact=rule == self._same)
+                for head in dict.fromkeys(rule(cluster, aliases))
+                if _in_time(cluster, head, self._beside(cluster, head), exact=rule == self._same)
                 and not (laws and self._laws[head] and laws.isdisjoint(self._laws[head]))
             ]
             if not heads:
                 continue
-            head = self._choose(pile, heads)
-            if head and (rule in (self._same, self._misread) or _padded(pile.name, head.name)):
-                head.spellings.append(pile)
-            elif head and self._admits(head, pile, defined=rule == self._by_definition):
-                rival = pile.name.formal and rule == self._shortened
-                (head.spellings if rival else head.others).append(pile)
+            head = self._choose(cluster, heads)
+            if head and (rule in (self._same, self._misread) or _padded(cluster.name, head.name)):
+                head.spellings.append(cluster)
+            elif head and self._admits(head, cluster, defined=rule == self._by_definition):
+                rival = cluster.name.formal and rule == self._shortened
+                (head.spellings if rival else head.others).append(cluster)
             else:
                 return None
             return head
         return None
 
-    def _add(self, pile: Cluster) -> Cluster:
-        self.heads.append(pile)
-        self._named[pile.name.bag].append(pile)
-        for letters in pile.name.initials:
-            self._initials[letters].append(pile)
-        if pile.name.form == NameForm.TITLE:
-            for year in {pile.year, pile.name.year or pile.year}:
-                for key in _near_keys(pile.name):
-                    self._nearly[year, key].append(pile)
-                for word in set(pile.name.words):
-                    self._holding[year, word].append(pile)
-        return pile
+    def _add(self, cluster: Cluster) -> Cluster:
+        self.heads.append(cluster)
+        self._named[cluster.name.bag].append(cluster)
+        for letters in cluster.name.initials:
+            self._initials[letters].append(cluster)
+        if cluster.name.form == NameForm.TITLE:
+            for year in {cluster.year, cluster.name.year or cluster.year}:
+                for key in _near_keys(cluster.name):
+                    self._nearly[year, key].append(cluster)
+                for word in set(cluster.name.words):
+                    self._holding[year, word].append(cluster)
+        return cluster
 
-    def _same(self, pile: Cluster, aliases: list[Name]) -> Iterable[Cluster]:
-        return self._named.get(pile.name.bag, ())
+    def _same(self, cluster: Cluster, aliases: list[Name]) -> Iterable[Cluster]:
+        return self._named.get(cluster.name.bag, ())
 
-    def _by_definition(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
-        heads = list(self._defined.get(pile.name.bag, ()))
+    def _by_definition(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        heads = list(self._defined.get(cluster.name.bag, ()))
         for alias in aliases:
             named = self._named.get(alias.bag, ())
             heads += [head for head in named if alias.year is None or _bears(head, alias)]
@@ -112,58 +117,58 @@ class _TitleIndex:
                 heads += self._defined.get(alias.bag, ())
         # One law can hold several acts, each with a title of its own.
         for head in heads:
-            if not (pile.name.formal and head.name.formal) or _within(pile.name, head.name):
+            if not (cluster.name.formal and head.name.formal) or _within(cluster.name, head.name):
                 yield head
 
-    def _misread(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
-        if pile.name.form != NameForm.TITLE:
+    def _misread(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        if cluster.name.form != NameForm.TITLE:
             return
-        for year in _years(pile):
-            for key in _near_keys(pile.name):
+        for year in _years(cluster):
+            for key in _near_keys(cluster.name):
                 for head in self._nearly.get((year, key), ()):
-                    if same_but_for_a_slip(pile.name.words, head.name.words):
+                    if same_but_for_a_slip(cluster.name.words, head.name.words):
                         yield head
 
-    def _shortened(self, pile: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
-        name = pile.name
+    def _shortened(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        name = cluster.name
         if name.form == NameForm.ACRONYM:
             sure = len(name.words[0]) > 3 or name.year is not None
             heads = self._initials.get(name.words[0], ())
-            yield from (head for head in heads if sure or self._beside(pile, head))
+            yield from (head for head in heads if sure or self._beside(cluster, head))
         elif name.form == NameForm.TITLE:
-            for year in _years(pile):
+            for year in _years(cluster):
                 for head in min((self._holding.get((year, w), []) for w in name.words), key=len):
-                    if _is_short_for(name, head.name, self._beside(pile, head)):
+                    if _is_short_for(name, head.name, self._beside(cluster, head)):
                         yield head
 
-    def _beside(self, pile: Cluster, head: Cluster) -> bool:
-        return not pile.documents.isdisjoint(self._documents[head])
+    def _beside(self, cluster: Cluster, head: Cluster) -> bool:
+        return not cluster.documents.isdisjoint(self._documents[head])
 
-    def _choose(self, pile: Cluster, heads: list[Cluster]) -> Cluster | None:
-        if pile.year:
-            heads = [head for head in heads if head.year == pile.year] or heads
+    def _choose(self, cluster: Cluster, heads: list[Cluster]) -> Cluster | None:
+        if cluster.year:
+            heads = [head for head in heads if head.year == cluster.year] or heads
         elif len(heads) > 1:
-            heads = [head for head in heads if self._beside(pile, head)] or heads
-            if pile.offered:
-                heads = [head for head in heads if _recent(head, pile)] or heads
-            if len(heads) > 1 and all(head.name.bag != pile.name.bag for head in heads):
-                heads = [head for head in heads if pile.name.bag in self._called[head]]
+            heads = [head for head in heads if self._beside(cluster, head)] or heads
+            if cluster.offered:
+                heads = [head for head in heads if _recent(head, cluster)] or heads
+            if len(heads) > 1 and all(head.name.bag != cluster.name.bag for head in heads):
+                heads = [head for head in heads if cluster.name.bag in self._called[head]]
         return heads[0] if len(heads) == 1 else None
 
-    def _admits(self, head: Cluster, pile: Cluster, *, defined: bool) -> bool:
+    def _admits(self, head: Cluster, cluster: Cluster, *, defined: bool) -> bool:
         """Two short titles that are not short for each other may be two acts."""
-        if not pile.offered or pile.name.form != NameForm.TITLE or (defined and head.offered):
+        if not cluster.offered or cluster.name.form != NameForm.TITLE or (defined and head.offered):
             return True
-        words = set(pile.name.words)
+        words = set(cluster.name.words)
         if not all(words <= earlier for earlier in self._short[head]):
             return False
         self._short[head].append(words)
         return True
 
 
-def _aliases(pile: Cluster) -> list[Name]:
-    names = {parse(alias) for sighting in pile.sightings for alias in sighting.aliases}
-    names |= {aside for s in pile.sightings for aside in parse(s.name).asides}
+def _aliases(cluster: Cluster) -> list[Name]:
+    names = {parse(alias) for record in cluster.records for alias in record.aliases}
+    names |= {aside for s in cluster.records for aside in parse(s.name).asides}
     names |= {aside for name in names for aside in name.asides}
     telling = (name for name in names if not vocabulary().vague.issuperset(name.words))
     return sorted(telling, key=lambda name: (name.bag, name.year or 0))
@@ -174,10 +179,10 @@ def _near_keys(name: Name) -> list[Bag]:
     return [("", "".join(name.words)), *(bag[:at] + bag[at + 1 :] for at in range(len(bag)))]
 
 
-def _years(pile: Cluster) -> list[int | None]:
-    if pile.year:
-        return [*sorted({pile.year, pile.name.year or pile.year}), None]
-    return [*range(pile.first_seen - RECENT, pile.first_seen + 2), None]
+def _years(cluster: Cluster) -> list[int | None]:
+    if cluster.year:
+        return [*sorted({cluster.year, cluster.name.year or cluster.year}), None]
+    return [*range(cluster.first_seen - RECENT, cluster.first_seen + 2), None]
 
 
 def _bears(head: Cluster, name: Name) -> bool:
@@ -190,31 +195,35 @@ def _bears(head: Cluster, name: Name) -> bool:
     return name.year in years
 
 
-def _recent(head: Cluster, pile: Cluster) -> bool:
-    return 0 <= pile.first_seen - (head.year or head.first_seen) <= RECENT
+def _recent(head: Cluster, cluster: Cluster) -> bool:
+    return 0 <= cluster.first_seen - (head.year or head.first_seen) <= RECENT
 
 
-def _in_time(pile: Cluster, head: Cluster, beside: bool, *, exact: bool) -> bool:
-    name = pile.name
+def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> bool:
+    name = cluster.name
     if is_law_number(name):
         return True
     if not head.year:
-        if pile.year:
-            return 0 <= head.first_seen - pile.year <= RECENT
-        return abs(pile.first_seen - head.first_seen) <= RECENT or (exact and not pile.offered)
+        if cluster.year:
+            return 0 <= head.first_seen - cluster.year <= RECENT
+        return abs(cluster.first_seen - head.first_seen) <= RECENT or (
+            exact and not cluster.offered
+        )
     if name.year is not None:
         return _bears(head, name)
-    if pile.year:
-        proposal = not pile.offered and pile.first_seen <= pile.year == head.year - 1
-        return pile.year in (head.year, head.name.year) or proposal
-    age = pile.first_seen - head.year
-    if age < (0 if pile.offered else -1):
+    if cluster.year:
+        proposal = not cluster.offered and cluster.first_seen <= cluster.year == head.year - 1
+        return cluster.year in (head.year, head.name.year) or proposal
+    age = cluster.first_seen - head.year
+    if age < (0 if cluster.offered else -1):
         return False
     if name.form == NameForm.CITATION:
         return beside or age <= 1
     distinctive = name.form == NameForm.ACRONYM or len(name.words) > 2
     if age > RECENT:
-        return (beside and (distinctive or not pile.offered)) or (distinctive and not pile.offered)
+        return (beside and (distinctive or not cluster.offered)) or (
+            distinctive and not cluster.offered
+        )
     return beside or distinctive or age <= 1
 
 

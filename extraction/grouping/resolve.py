@@ -19,27 +19,27 @@ class Group:
     members: tuple[int, ...]
 
 
-def group(sightings: Sequence[MentionRecord], country: str) -> list[Group]:
-    """Every sighting in exactly one group, whatever their order, their ids and their repeats."""
+def group(records: Sequence[MentionRecord], country: str) -> list[Group]:
+    """Every record in exactly one group, whatever their order, their ids and their repeats."""
     subjects = Subjects(country)
-    named = group_titles(filter(_has_title, sightings))
-    described = [sighting for sighting in sightings if not _has_title(sighting)]
+    named = group_titles(filter(_has_title, records))
+    described = [record for record in records if not _has_title(record)]
     return [_finish(head) for head in named + group_descriptions(described, named, subjects)]
 
 
-def _has_title(sighting: MentionRecord) -> bool:
+def _has_title(record: MentionRecord) -> bool:
     """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
-    words = parse(sighting.name).words
-    if words and not sighting.package and any(is_law_number(parse(a)) for a in sighting.aliases):
+    words = parse(record.name).words
+    if words and not record.package and any(is_law_number(parse(a)) for a in record.aliases):
         return True
-    return sighting.named and not vocabulary().vague.issuperset(words)
+    return record.named and not vocabulary().vague.issuperset(words)
 
 
 def _finish(head: Cluster) -> Group:
     members = head.members()
-    spelt = head.sightings + [s for pile in head.spellings for s in pile.sightings]
-    titled = any(sighting.named for sighting in spelt)
-    names = tally(spelt, lambda sighting: [sighting.name])
+    spelt = head.records + [s for cluster in head.spellings for s in cluster.records]
+    titled = any(record.named for record in spelt)
+    names = tally(spelt, lambda record: [record.name])
 
     def rank(text: str) -> tuple[int, ...]:
         name = parse(text)

@@ -10,57 +10,57 @@ from extraction.grouping.topics import Subject, Subjects
 
 
 def group_descriptions(
-    sightings: Iterable[MentionRecord], named: list[Cluster], subjects: Subjects
+    records: Iterable[MentionRecord], named: list[Cluster], subjects: Subjects
 ) -> list[Cluster]:
     """Adds descriptions to the named heads, and returns the heads of the acts that stay unnamed."""
     acts = NamedActs(named, subjects)
     unnamed = _UnnamedActs()
-    for pile, subject, package in _piles(sightings, subjects):
+    for cluster, subject, package in _clusters(records, subjects):
         # A budget changes one tax in many ways, and each is an act: only equal words join them.
-        for year in _years(pile, subject):
-            if unnamed.take_equal(pile, package, year):
+        for year in _years(cluster, subject):
+            if unnamed.take_equal(cluster, package, year):
                 break
             if not package and (
-                acts.take(pile, subject, year) or unnamed.take(pile, subject, year)
+                acts.take(cluster, subject, year) or unnamed.take(cluster, subject, year)
             ):
                 break
         else:
-            unnamed.add(pile, subject, package)
-            if pile.sightings[0].named and pile.offered and pile.year:
-                acts.add(pile)
+            unnamed.add(cluster, subject, package)
+            if cluster.records[0].named and cluster.offered and cluster.year:
+                acts.add(cluster)
     return unnamed.heads
 
 
-def _piles(
-    sightings: Iterable[MentionRecord], subjects: Subjects
+def _clusters(
+    records: Iterable[MentionRecord], subjects: Subjects
 ) -> list[tuple[Cluster, Subject, str]]:
     """The fullest first, and offered before set aside, so that context never shapes an act."""
-    piles: dict[tuple[tuple[bool, bool, bool], int, str, str], Cluster] = {}
-    for sighting in sightings:
-        name = parse(sighting.name)
-        words = " ".join(name.bag) or name_key(sighting.name)
-        when = sighting.year or name.year or sighting.document_year
-        standing = not sighting.offered, not sighting.named, not sighting.year
-        key = standing, when, words, name_key(sighting.package)
-        piles.setdefault(key, Cluster(name, [])).sightings.append(sighting)
+    clusters: dict[tuple[tuple[bool, bool, bool], int, str, str], Cluster] = {}
+    for record in records:
+        name = parse(record.name)
+        words = " ".join(name.bag) or name_key(record.name)
+        when = record.year or name.year or record.document_year
+        standing = not record.offered, not record.named, not record.year
+        key = standing, when, words, name_key(record.package)
+        clusters.setdefault(key, Cluster(name, [])).records.append(record)
     placed = {}
-    for key, pile in piles.items():
-        wording = min(sighting.name for sighting in pile.sightings)
-        pile.name = parse(wording)
-        told = tally(pile.sightings, lambda s: () if s.named else s.topics[:1])
+    for key, cluster in clusters.items():
+        wording = min(record.name for record in cluster.records)
+        cluster.name = parse(wording)
+        told = tally(cluster.records, lambda s: () if s.named else s.topics[:1])
         subject = subjects.of(wording, max(sorted(told), key=told.__getitem__, default=""))
         fullness = not subject.change, bool(subject.topics), -len(subject.details)
-        order = key[0], fullness, -pile.weight, key
-        placed[order] = pile, subject, key[-1]
+        order = key[0], fullness, -cluster.weight, key
+        placed[order] = cluster, subject, key[-1]
     return [placed[order] for order in sorted(placed)]
 
 
-def _years(pile: Cluster, subject: Subject) -> list[int]:
-    """When the act that a pile speaks of may have been enacted, the likeliest first."""
-    year = pile.year or pile.first_seen
-    if not pile.offered and pile.first_seen <= year:
+def _years(cluster: Cluster, subject: Subject) -> list[int]:
+    """When the act that a cluster speaks of may have been enacted, the likeliest first."""
+    year = cluster.year or cluster.first_seen
+    if not cluster.offered and cluster.first_seen <= year:
         return [year, year + 1]
-    if _is_dated(pile) or pile.sightings[0].package:
+    if _is_dated(cluster) or cluster.records[0].package:
         return [year]
     # The year in the name is a guess, often of when the change took effect. Social insurance
     # rates are set further ahead than other taxes.
@@ -68,13 +68,13 @@ def _years(pile: Cluster, subject: Subject) -> list[int]:
     return [year - earlier for earlier in range(ahead + 1)]
 
 
-def _is_dated(pile: Cluster) -> bool:
-    return pile.sightings[0].year is not None
+def _is_dated(cluster: Cluster) -> bool:
+    return cluster.records[0].year is not None
 
 
-def _may_join(pile: Cluster, head: Cluster) -> bool:
+def _may_join(cluster: Cluster, head: Cluster) -> bool:
     """A guess may lean on another year only if that one is stated."""
-    return _is_dated(head) or not pile.offered or pile.year == head.year
+    return _is_dated(head) or not cluster.offered or cluster.year == head.year
 
 
 class _UnnamedActs:
@@ -86,45 +86,45 @@ class _UnnamedActs:
         # What a head has in common with all that joined it, which any other must share too.
         self._shared: dict[Cluster, frozenset[str]] = {}
 
-    def add(self, pile: Cluster, subject: Subject, package: str) -> None:
-        self.heads.append(pile)
-        year = pile.year or pile.first_seen
-        self._worded.setdefault((year, package, pile.name.bag), pile)
+    def add(self, cluster: Cluster, subject: Subject, package: str) -> None:
+        self.heads.append(cluster)
+        year = cluster.year or cluster.first_seen
+        self._worded.setdefault((year, package, cluster.name.bag), cluster)
         if not package:
-            self._subjects[pile], self._shared[pile] = subject, subject.details
+            self._subjects[cluster], self._shared[cluster] = subject, subject.details
             for change in {"", subject.change}:
                 for detail in ("", *subject.details):
-                    self._about[year, subject.topics, change, detail].append(pile)
+                    self._about[year, subject.topics, change, detail].append(cluster)
 
-    def take_equal(self, pile: Cluster, package: str, year: int) -> bool:
-        head = self._worded.get((year, package, pile.name.bag)) if pile.name.words else None
-        if not head or not _may_join(pile, head):
+    def take_equal(self, cluster: Cluster, package: str, year: int) -> bool:
+        head = self._worded.get((year, package, cluster.name.bag)) if cluster.name.words else None
+        if not head or not _may_join(cluster, head):
             return False
-        (head.spellings if _on_a_par(pile, head) else head.others).append(pile)
+        (head.spellings if _on_a_par(cluster, head) else head.others).append(cluster)
         return True
 
-    def take(self, pile: Cluster, subject: Subject, year: int) -> bool:
+    def take(self, cluster: Cluster, subject: Subject, year: int) -> bool:
         """Join the one description of the same change that says all that this one says."""
         keys = [(year, subject.topics, subject.change, word) for word in subject.details or [""]]
         heads = [
             head
             for head in min((self._about.get(key, []) for key in keys), key=len)
-            if _says_all(self._subjects[head], subject) and _may_join(pile, head)
+            if _says_all(self._subjects[head], subject) and _may_join(cluster, head)
         ]
         if len(heads) != 1 or not subject.details <= self._shared[heads[0]]:
             return False
         head = heads[0]
-        if pile.offered:
+        if cluster.offered:
             self._shared[head] = subject.details
-        as_good = _on_a_par(pile, head) and subject.change == self._subjects[head].change
-        (head.spellings if as_good else head.others).append(pile)
+        as_good = _on_a_par(cluster, head) and subject.change == self._subjects[head].change
+        (head.spellings if as_good else head.others).append(cluster)
         return True
 
 
-def _on_a_par(pile: Cluster, head: Cluster) -> bool:
+def _on_a_par(cluster: Cluster, head: Cluster) -> bool:
     """Whether its wording may name the act."""
-    alike = pile.sightings[0].named == head.sightings[0].named
-    return alike and (pile.offered, pile.year) == (head.offered, head.year)
+    alike = cluster.records[0].named == head.records[0].named
+    return alike and (cluster.offered, cluster.year) == (head.offered, head.year)
 
 
 def _says_all(full: Subject, short: Subject) -> bool:

@@ -7,7 +7,7 @@ from extraction.access import User, role_of
 from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
-from review.coding.status import CodingSlot, CodingStatus, standing_of
+from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.log import Draft, deciding
 from review.method.entries import EntryError
 from review.method.terms import NoShock
@@ -116,7 +116,7 @@ def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None
     with deciding(
         act.corpus, kind="code", by=by, summary=summary, acts=[act, to], seen=seen
     ) as draft:
-        here, there = standing_of(act), standing_of(to)
+        here, there = coding_status_of(act), coding_status_of(to)
         if not here.counted or (there.codings and not there.counted):
             raise Refused("A shock can move only between acts whose second coding is settled.")
         source = _open(draft, act, by)
@@ -173,10 +173,10 @@ def adjudicate_coding(
         acts=[act],
         seen=seen,
     ) as draft:
-        standing = standing_of(act)
-        if not standing.pair or standing.counted or slot not in standing.codings:
+        status = coding_status_of(act)
+        if not status.pair or status.counted or slot not in status.codings:
             raise Refused("There is no disagreement to settle.")
-        draft.update(copy_to_final(draft, standing.codings[slot]), by=by, adjudicated=True)
+        draft.update(copy_to_final(draft, status.codings[slot]), by=by, adjudicated=True)
     return draft.decision
 
 
@@ -206,8 +206,8 @@ def free_key(coding: Coding, key: str) -> str:
 
 def _coding(act: Act, by: User, summary: str, seen: int | None) -> AbstractContextManager[Draft]:
     # Blind coders write to separate codings, so neither can be in the other's way.
-    standing = standing_of(act)
-    apart = standing.second_coding and not standing.counted
+    status = coding_status_of(act)
+    apart = status.second_coding and not status.counted
     return deciding(
         act.corpus, kind="code", by=by, summary=summary, acts=[act], seen=None if apart else seen
     )
@@ -215,21 +215,21 @@ def _coding(act: Act, by: User, summary: str, seen: int | None) -> AbstractConte
 
 def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
     """The coding that this person's change goes into, made if need be."""
-    standing = standing_of(act)
+    status = coding_status_of(act)
     administrator = role_of(by, act.corpus) == Role.ADMINISTRATOR
-    if reason := standing.closed_to(by, administrator=administrator):
+    if reason := status.closed_to(by, administrator=administrator):
         raise Refused(reason)
-    coding = standing.shown_to(by)
+    coding = status.shown_to(by)
     if coding is None:
-        return draft.create(Coding(act=act, slot=empty_slot or _free_slot(standing), by=by))
-    if standing.pair and coding.slot != CodingSlot.FINAL:
+        return draft.create(Coding(act=act, slot=empty_slot or _free_slot(status), by=by))
+    if status.pair and coding.slot != CodingSlot.FINAL:
         coding = copy_to_final(draft, coding)
         draft.update(coding, by=by, adjudicated=True)
     return Coding.objects.get(pk=coding.pk)
 
 
-def _free_slot(standing: CodingStatus) -> str:
-    return CodingSlot.SECOND if CodingSlot.FIRST in standing.codings else CodingSlot.FIRST
+def _free_slot(status: CodingStatus) -> str:
+    return CodingSlot.SECOND if CodingSlot.FIRST in status.codings else CodingSlot.FIRST
 
 
 def _shock(coding: Coding, key: str) -> Shock:

@@ -132,18 +132,22 @@ class ShockForm(forms.Form):
     shock: Shock
 
     def __init__(
-        self, data: Any = None, *, shelf: CitationIndex, initial: dict[str, Any] | None = None
+        self,
+        data: Any = None,
+        *,
+        citation_index: CitationIndex,
+        initial: dict[str, Any] | None = None,
     ):
         super().__init__(data, initial=initial, use_required_attribute=False)
-        self._shelf = shelf
+        self._citation_index = citation_index
 
     def _pages(self) -> list[CitedSource]:
         data = self.data if self.is_bound else self.initial
         tokens = data.getlist("source") if isinstance(data, QueryDict) else data.get("source", [])
-        return list(filter(None, map(self._shelf.from_token, dict.fromkeys(tokens))))
+        return list(filter(None, map(self._citation_index.from_token, dict.fromkeys(tokens))))
 
     def cited(self) -> list[Cited]:
-        return self._shelf.cite(self._pages())
+        return self._citation_index.cite(self._pages())
 
     def clean(self) -> None:
         if self.errors:
@@ -192,8 +196,8 @@ def _size(field: str, data: dict[str, Any]) -> str:
     return sizes.spell(terms)
 
 
-def initial_of(shock: Shock, shelf: CitationIndex) -> dict[str, Any]:
-    cited = shelf.cite(shock.sources)
+def initial_of(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
+    cited = citation_index.cite(shock.sources)
     return shock.content() | {
         "change": str(Move.of(Instrument(shock.instrument), shock.direction) or ""),
         "duration": "ends" if shock.date_end else "open" if shock.temporary else "",

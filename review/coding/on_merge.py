@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from extraction.errors import Refused
 from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
-from review.coding.status import CodingSlot, CodingStatus, standing_of
+from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.log import Draft
 from review.method.entries import Change
 from review.method.terms import Instrument
@@ -19,7 +19,7 @@ def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
     for act in Act.objects.filter(
         pk__in=[act.pk for act in acts], codings__isnull=False
     ).distinct():
-        source, target = standing_of(act), standing_of(keep)
+        source, target = coding_status_of(act), coding_status_of(keep)
         if target.codings:
             _combine(draft, source, target)
         else:
@@ -55,11 +55,11 @@ def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
     )
 
 
-def _settled(standing: CodingStatus) -> Coding:
-    if coding := standing.counted:
+def _settled(status: CodingStatus) -> Coding:
+    if coding := status.counted:
         return coding
     raise Refused(
-        f"Both acts have been coded, and the second coding of “{standing.act}” is not settled. "
+        f"Both acts have been coded, and the second coding of “{status.act}” is not settled. "
         "Settle it first, so that no shock is lost or doubled."
     )
 

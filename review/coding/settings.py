@@ -51,7 +51,7 @@ class CoderAgreement:
         return f"{self.aspect} in {self.agreement.agreed} of {self.agreement.count}{kappa}"
 
 
-def concord(
+def agreement_by_aspect(
     pairs: Iterable[tuple[Sequence[Change], Sequence[Change]]],
     aspects: Sequence[str] = comparing.ASPECTS,
 ) -> list[CoderAgreement]:
@@ -62,6 +62,6 @@ def concord(
     ]
 
 
-def coders_concord(corpus: Corpus) -> list[CoderAgreement]:
+def coders_agreement(corpus: Corpus) -> list[CoderAgreement]:
     """Over every act coded twice, as it stood before either coder saw the other's."""
-    return concord(blind_pairs(corpus))
+    return agreement_by_aspect(blind_pairs(corpus))

@@ -117,7 +117,7 @@ class CodingStatus:
         return own is None or not own.finished or bool(own.overlaps)
 
 
-def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
+def coding_statuses(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
     """By year and name, in the same order on every database."""
     codings: dict[str, dict[str, Coding]] = defaultdict(dict)
     rows = Coding.objects.filter(act__in=acts).select_related("by")
@@ -130,7 +130,7 @@ def standings(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
 
 
 def accepted(corpus: Corpus) -> list[CodingStatus]:
-    return standings(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
+    return coding_statuses(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
 
 
 def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
@@ -148,8 +148,8 @@ def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
     for part in (order[start:], order[:start]):
         for at in range(0, len(part), _AT_A_TIME):
             ids = [pk for *_, pk in part[at : at + _AT_A_TIME]]
-            yield from standings(corpus, corpus.acts.filter(pk__in=ids))
+            yield from coding_statuses(corpus, corpus.acts.filter(pk__in=ids))
 
 
-def standing_of(act: Act) -> CodingStatus:
-    return standings(act.corpus, act.corpus.acts.filter(pk=act.pk))[0]
+def coding_status_of(act: Act) -> CodingStatus:
+    return coding_statuses(act.corpus, act.corpus.acts.filter(pk=act.pk))[0]

@@ -39,7 +39,7 @@ def _cell(cell: ScoredShare, measure: Metric) -> str:
     if not (share := cell.share):
         return measure.lacking
     figures = f"{share.percent} ({share.count}/{share.total}; {share.interval})"
-    return f"{figures} {cell.standing}"
+    return f"{figures} {cell.against_target}"
 
 
 def _details(score: Score) -> Iterator[str]:

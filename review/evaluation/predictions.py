@@ -150,7 +150,7 @@ def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
 def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[PredictedAct]:
     """A superseded run is filed under no act, yet is the one to compare with its successor."""
     by_id = {mention.pk: mention for mention in mentions}
-    sightings = [
+    records = [
         MentionRecord(
             *(m.pk, m.name, m.year, m.named, tuple(m.aliases), tuple(m.topics), m.package),
             offered=not m.set_aside,
@@ -162,7 +162,7 @@ def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[PredictedAct]:
         for m in mentions
     ]
     candidates = []
-    for found in group(sightings, corpus.country):
+    for found in group(records, corpus.country):
         candidates.append(PredictedAct(found.name, found.year, None))
         for member in found.members:
             candidates[-1].take(by_id[member])

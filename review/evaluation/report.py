@@ -86,7 +86,7 @@ class ScoredShare(NamedTuple):
         return self.share.value >= self.target if self.share and self.target else None
 
     @property
-    def standing(self) -> str:
+    def against_target(self) -> str:
         return {True: "target met", False: "below target", None: ""}[self.met]
 
 

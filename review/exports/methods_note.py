@@ -11,12 +11,12 @@ from extraction.models import Corpus, Document, Page, Reading, RunDocument
 from extraction.runs.failures import failures_of
 from review.agreement.reviewers import agreement_of
 from review.audit.results import reports_of
-from review.coding.settings import coders_concord
+from review.coding.settings import coders_agreement
 from review.method.terms import Instrument, NoShock
 from review.models import Act, Verdict
 from review.models.shocks import Release, Suggestion
 from review.series.current import Dataset, count, spans
-from review.suggestions.tasks import reviewers_concord
+from review.suggestions.tasks import agreement_with_coders
 
 
 def methods_note(dataset: Dataset, release: Release) -> str:
@@ -160,7 +160,7 @@ def _audits(corpus: Corpus) -> Iterator[str]:
 
 def _coding(dataset: Dataset) -> Iterator[str]:
     corpus, lines = dataset.corpus, dataset.lines
-    codings = [coding for standing in dataset.standings if (coding := standing.counted)]
+    codings = [coding for status in dataset.coding_statuses if (coding := status.counted)]
     reasons = Counter(NoShock(coding.no_shock).value for coding in codings if coding.no_shock)
     why = ", ".join(f"{reason.replace('_', ' ')}: {n}" for reason, n in sorted(reasons.items()))
     yield (
@@ -185,7 +185,7 @@ def _coding(dataset: Dataset) -> Iterator[str]:
             yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
     for gdp in corpus.decisions.in_effect().filter(kind="gdp").order_by("pk"):
         yield f"{gdp.summary} ({gdp.at:%Y-%m-%d})."
-    if twice := coders_concord(corpus):
+    if twice := coders_agreement(corpus):
         settled = count(sum(coding.adjudicated for coding in codings), "act")
         yield f"Two blind coders agreed on {', '.join(map(str, twice))}. Adjudicated: {settled}."
     else:
@@ -193,5 +193,5 @@ def _coding(dataset: Dataset) -> Iterator[str]:
     asked = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)
     for model, prompt in sorted(set(asked.values_list("model", "prompt_hash"))):
         yield f"Coders could see suggestions from {model} (prompt hash {prompt})."
-    if agreed := reviewers_concord(corpus, dataset.standings):
+    if agreed := agreement_with_coders(corpus, dataset.coding_statuses):
         yield f"Their codings matched the suggested {', '.join(map(str, agreed))}."

@@ -20,7 +20,7 @@ from extraction.models import Corpus, Document, Page, RunDocument
 from extraction.runs.failures import failures_of
 from extraction.runs.unsupported_languages import language_warnings
 from extraction.spreadsheets.writer import Column, Table, to_bytes, write_zip
-from review.coding.status import CodingSlot, standings
+from review.coding.status import CodingSlot, coding_statuses
 from review.decisions import blinding
 from review.exports import evidence_tables, shock_tables
 from review.exports.datapackage import codebook, datapackage
@@ -96,7 +96,7 @@ def sign_off(*, corpus: Corpus, by: User, note: str = "", acknowledged: str = ""
     """`acknowledged` is the digest of the warnings that the person has seen and accepts."""
     corpus.lock()
     dataset = Dataset(corpus)
-    if not dataset.standings:
+    if not dataset.coding_statuses:
         raise Refused("There is nothing to release yet. Accept and code some acts first.")
     warnings = release_warnings(dataset)
     if warnings and acknowledged != digest_of(warnings):
@@ -155,7 +155,7 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
 def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
     """Everyone may download a release, so it must not spoil a blind review or coding under way."""
     acts_coded = corpus.acts.live().filter(codings__slot__in=(CodingSlot.FIRST, CodingSlot.SECOND))
-    coded = standings(corpus, acts_coded.distinct())
+    coded = coding_statuses(corpus, acts_coded.distinct())
     blind = {one.act.pk for one in coded if not (one.counted or one.pair)}
     blind |= set(blinding.blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True))
     merged = dict(corpus.acts.filter(merged_into__isnull=False).values_list("pk", "merged_into"))

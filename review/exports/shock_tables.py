@@ -98,7 +98,7 @@ CODINGS = (
 )
 
 
-def shock_row(line: ShockRow, shelf: CitationIndex) -> dict[str, Cell]:
+def shock_row(line: ShockRow, citation_index: CitationIndex) -> dict[str, Cell]:
     shock, change = line.shock, line.change
     rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
     if change.reversal:
@@ -108,15 +108,17 @@ def shock_row(line: ShockRow, shelf: CitationIndex) -> dict[str, Cell]:
         shock.date_end if change.reversal else shock.date_effective,
         *(str(change.quarter), change.amount, change.retroactive, change.direction),
         *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
-        *(change.motivation.value, change.motivation.exogenous, shelf.text(shock.sources)),
+        *(change.motivation.value, change.motivation.exogenous, citation_index.text(shock.sources)),
         *(shock.note, shock.coded_by, line.act.status),
     )
     return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
 
 
 def shocks_table(dataset: Dataset, lines: Iterable[ShockRow]) -> Table:
-    shelf = CitationIndex(dataset.corpus)
-    return Table("shocks", SHOCKS, [list(shock_row(line, shelf).values()) for line in lines])
+    citation_index = CitationIndex(dataset.corpus)
+    return Table(
+        "shocks", SHOCKS, [list(shock_row(line, citation_index).values()) for line in lines]
+    )
 
 
 def _quarter_row(point: Point) -> Sequence[Cell]:
@@ -139,9 +141,9 @@ def codings_table(dataset: Dataset) -> Table:
     """Every accepted act, so that a reader can see why one has no shock."""
 
     def rows() -> Iterator[Sequence[Cell]]:
-        for standing in dataset.standings:
-            act = standing.act.pk, standing.act.name, standing.state.value
-            coding = standing.counted
+        for status in dataset.coding_statuses:
+            act = status.act.pk, status.act.name, status.state.value
+            coding = status.counted
             shocks = coding.loaded if coding else []
             for s in shocks:
                 yield (

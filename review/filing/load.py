@@ -27,7 +27,7 @@ class Mentions:
     """The mentions in force, and those others that decided acts rest on."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.sightings: dict[int, MentionRecord] = {}
+        self.records: dict[int, MentionRecord] = {}
         self.in_force: dict[int, list[MentionPassage]] = {}
         self.documents: dict[int, int] = {}
         self._reasons: dict[int, str] = {}
@@ -58,7 +58,7 @@ class Mentions:
                 ]
             elif row.pk not in relied_on:
                 continue
-            self.sightings[row.pk] = MentionRecord(
+            self.records[row.pk] = MentionRecord(
                 id=row.pk,
                 name=row.name,
                 year=row.year,

@@ -41,9 +41,9 @@ class Filed:
     country: str
     links: Sequence[FiledLink]
     decided: Mapping[str, Decided]
-    sightings: Mapping[int, MentionRecord]
+    records: Mapping[int, MentionRecord]
     in_force: Mapping[int, Sequence[MentionPassage]]
-    """By mention. The other sightings are outdated, and count only where decided acts hold them."""
+    """By mention. The other records are outdated, and count only where decided acts hold them."""
     repeats: Callable[[int, FiledLink], bool]
     """Whether a passage says no more than a link's own does."""
 
@@ -113,7 +113,7 @@ class _Planner:
         for mention, target in targets.items():
             if target:
                 self._place(mention, unplaced[mention], target, pinned)
-        left = [self.filed.sightings[mention] for mention in rest if not targets[mention]]
+        left = [self.filed.records[mention] for mention in rest if not targets[mention]]
         return group(left, self.filed.country) if left else []
 
     def _held(self, one: Group) -> list[FiledLink]:
@@ -145,46 +145,46 @@ class _Planner:
 
     def _target(self, mention: int, pinned: Sequence[FiledLink]) -> str | None:
         """By its own name if that tells; otherwise any of its group's acts but a rejected one."""
-        sighting = self.filed.sightings[mention]
+        record = self.filed.records[mention]
         standing = [link for link in pinned if not self.filed.decided[link.home].rejected]
-        alike = [link for link in pinned if self._bears_name(link, sighting)]
+        alike = [link for link in pinned if self._bears_name(link, record)]
         passages = {source.passage for source in self.filed.in_force[mention]}
         return (
-            self._namesake(sighting.name, sighting.year)
+            self._namesake(record.name, record.year)
             or _home_of([link for link in alike if self._offered(link) or link.passage in passages])
             or _home_of(standing)
         )
 
-    def _sightings(self, link: FiledLink) -> list[MentionRecord]:
-        known = self.filed.sightings
+    def _records(self, link: FiledLink) -> list[MentionRecord]:
+        known = self.filed.records
         return [known[source.mention] for source in link.sources if source.mention in known]
 
     def _offered(self, link: FiledLink) -> list[MentionRecord]:
-        return [sighting for sighting in self._sightings(link) if sighting.offered]
+        return [record for record in self._records(link) if record.offered]
 
-    def _bears_name(self, link: FiledLink, sighting: MentionRecord) -> bool:
-        return name_key(sighting.name) in {name_key(other.name) for other in self._sightings(link)}
+    def _bears_name(self, link: FiledLink, record: MentionRecord) -> bool:
+        return name_key(record.name) in {name_key(other.name) for other in self._records(link)}
 
     def _deserves_a_look(self, mentions: Iterable[int], rejected: Sequence[FiledLink]) -> bool:
         """A rejected act swallows no act that is on offer, nor a title that nobody has judged."""
-        titled = any(sighting.named for link in rejected for sighting in self._offered(link))
+        titled = any(record.named for link in rejected for record in self._offered(link))
         return any(
-            sighting.offered and (self._links[sighting.id] or (sighting.named and not titled))
-            for sighting in map(self.filed.sightings.__getitem__, mentions)
+            record.offered and (self._links[record.id] or (record.named and not titled))
+            for record in map(self.filed.records.__getitem__, mentions)
         )
 
     def _place(
         self, mention: int, sources: set[MentionPassage], act: str, pinned: Sequence[FiledLink]
     ) -> None:
         """Words that a person has seen stay where, and as, that person left them."""
-        sighting = self.filed.sightings[mention]
+        record = self.filed.records[mention]
         for source in sources:
             seen = [
                 link
                 for link in pinned
                 if link.passage == source.passage
                 or (source.passage and self.filed.repeats(source.passage, link))
-                if link.home == act or link.moved or self._bears_name(link, sighting)
+                if link.home == act or link.moved or self._bears_name(link, record)
             ]
             if seen:
                 closest = min(seen, key=lambda link: (link.passage != source.passage, link.id))

@@ -24,7 +24,7 @@ def file_acts(corpus_id: int) -> None:
     corpus = Corpus.objects.get(pk=corpus_id)
     mentions = Mentions(corpus)
     # Grouping is the slow part, and reviewers need not wait for it.
-    groups = group(list(mentions.sightings.values()), corpus.country)
+    groups = group(list(mentions.records.values()), corpus.country)
     with transaction.atomic():
         corpus.lock()
         filed = _filed(corpus, mentions)
@@ -68,7 +68,7 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
             if pk in sources
         ],
         decided=_decided(corpus),
-        sightings=mentions.sightings,
+        records=mentions.records,
         in_force=mentions.in_force,
         repeats=mentions.repeats,
     )

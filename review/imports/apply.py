@@ -30,7 +30,7 @@ def import_shocks(
 
 
 def _apply(draft: Draft, step: ImportStep, by: User | None) -> None:
-    act, held = step.act, step.standing.counted
+    act, held = step.act, step.coding_status.counted
     if step.outcome is StepOutcome.NEW:
         draft.create(act)
     if act.status != Act.Status.ACCEPTED:
@@ -40,7 +40,7 @@ def _apply(draft: Draft, step: ImportStep, by: User | None) -> None:
         held = draft.create(Coding(act=act, slot=CodingSlot.FINAL, by=by))
     elif held.slot != CodingSlot.FINAL:
         held = decisions.copy_to_final(draft, held)
-    rivals = step.rivals(held) if step.standing.counted else []
+    rivals = step.rivals(held) if step.coding_status.counted else []
     for shock in rivals:
         draft.delete(shock)
     for number, one in enumerate(sorted(step.rows, key=lambda one: rows_digest([one]))):

@@ -12,7 +12,7 @@ from extraction.models import Corpus
 from extraction.spreadsheets.reader import TableError
 from review.coding import decisions
 from review.coding.citations import CitationIndex
-from review.coding.status import CodingStatus, standings
+from review.coding.status import CodingStatus, coding_statuses
 from review.exports.shock_tables import SHOCKS, shock_row
 from review.imports.match_acts import Matcher, by_act
 from review.imports.read_shocks import BadRows, Incoming, read_shocks
@@ -37,14 +37,14 @@ class StepOutcome(Term):
 class ImportStep:
     """What the import does to one act."""
 
-    standing: CodingStatus
+    coding_status: CodingStatus
     rows: list[Incoming] = field(default_factory=list)
     digests: list[str] = field(default_factory=list)
     outcome: StepOutcome = StepOutcome.NEW
 
     @property
     def act(self) -> Act:
-        return self.standing.act
+        return self.coding_status.act
 
     @property
     def lines(self) -> list[ShockRow]:
@@ -53,7 +53,7 @@ class ImportStep:
     @property
     def outgoing(self) -> list[ShockRow]:
         """What the file's rows would take the place of."""
-        return _lines(self.act, self.rivals(self.standing.counted))
+        return _lines(self.act, self.rivals(self.coding_status.counted))
 
     def rivals(self, held: Coding | None) -> list[Shock]:
         """A file speaks for an act's taxes, its spending or both, and leaves the other alone."""
@@ -81,14 +81,14 @@ class ImportPlan:
 
 def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> ImportPlan:
     """What importing would do. `replace` lets the file overrule coding that was done here."""
-    shelf = CitationIndex(corpus)
-    sheet, rows = read_shocks(data, name, shelf)
+    citation_index = CitationIndex(corpus)
+    sheet, rows = read_shocks(data, name, citation_index)
     groups = [(rows_digest(group), group) for group in by_act(rows)]
     faults = _settle_currency(corpus, rows)
     matcher = Matcher(corpus)
     held = {
-        standing.act.pk: standing
-        for standing in standings(
+        status.act.pk: status
+        for status in coding_statuses(
             corpus, corpus.acts.live().filter(codings__isnull=False).distinct()
         )
     }
@@ -107,12 +107,12 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
         step.digests.append(digest)
     columns = [c.name for c in SHOCKS if c.name in sheet.columns and c.name not in _NOT_COMPARED]
     for step in steps.values():
-        if known.keys() >= set(step.digests) or _already_there(step, columns, shelf):
+        if known.keys() >= set(step.digests) or _already_there(step, columns, citation_index):
             step.outcome = StepOutcome.UNCHANGED
         elif cause := _obstacle(step, replace):
             faults.append(str(step.rows[0].row.error("act_name", cause)))
         elif not step.act._state.adding:
-            replaces = step.rivals(step.standing.counted)
+            replaces = step.rivals(step.coding_status.counted)
             step.outcome = StepOutcome.REPLACED if replaces else StepOutcome.MATCHED
     if faults:
         raise BadRows(faults)
@@ -143,22 +143,22 @@ def _lines(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
     return [ShockRow(act, shock, change) for shock in shocks for change in shock.changes()]
 
 
-def _already_there(step: ImportStep, columns: Sequence[str], shelf: CitationIndex) -> bool:
+def _already_there(step: ImportStep, columns: Sequence[str], citation_index: CitationIndex) -> bool:
     def cells(lines: list[ShockRow]) -> Counter[tuple[object, ...]]:
-        rows = (shock_row(line, shelf) for line in lines)
+        rows = (shock_row(line, citation_index) for line in lines)
         return Counter(tuple(row[column] for column in columns) for row in rows)
 
     return step.act.status == Act.Status.ACCEPTED and cells(step.outgoing) == cells(step.lines)
 
 
 def _obstacle(step: ImportStep, replace: bool) -> str:
-    act, held = step.act, step.standing.counted
+    act, held = step.act, step.coding_status.counted
     if act.status == Act.Status.REJECTED:
         return f"is the rejected act “{act}”; accept that at Checkpoint 1, or remove the row"
     if act.review_state in (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED):
         return f"is “{act}”, whose second review is not settled"
     if held is None:
-        coded_here = bool(step.standing.codings)
+        coded_here = bool(step.coding_status.codings)
     else:
         coded_here = bool(held.no_shock) or any(not one.imported for one in step.rivals(held))
     if coded_here and not replace:

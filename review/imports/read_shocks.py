@@ -52,7 +52,9 @@ def file_bytes(path: Path) -> bytes:
         raise Refused(str(error)) from None
 
 
-def read_shocks(data: bytes, name: str, shelf: CitationIndex) -> tuple[Sheet, list[Incoming]]:
+def read_shocks(
+    data: bytes, name: str, citation_index: CitationIndex
+) -> tuple[Sheet, list[Incoming]]:
     """Rows that `export shocks --all` gave for acts that are not accepted are passed over."""
     try:
         sheet = read_sheet(data, name, required=REQUIRED, aliases=ALIASES)
@@ -68,7 +70,7 @@ def read_shocks(data: bytes, name: str, shelf: CitationIndex) -> tuple[Sheet, li
         ):
             continue
         try:
-            found.append(Incoming(row, _shock(row, shelf)))
+            found.append(Incoming(row, _shock(row, citation_index)))
         except TableError as error:
             faults.append(str(error))
     if faults or not found:
@@ -76,7 +78,7 @@ def read_shocks(data: bytes, name: str, shelf: CitationIndex) -> tuple[Sheet, li
     return sheet, _without_written_reversals(found)
 
 
-def _shock(row: Row, shelf: CitationIndex) -> Shock:
+def _shock(row: Row, citation_index: CitationIndex) -> Shock:
     if not row.text("act_name"):
         raise row.error("act_name", "is empty")
     for column, longest in _LONGEST.items():
@@ -105,7 +107,7 @@ def _shock(row: Row, shelf: CitationIndex) -> Shock:
         rate_after=_text(_number(row, "rate_after")),
         rate_unit=row.text("rate_unit"),
         note=row.text("note"),
-        sources=shelf.from_text(row.text("sources")),
+        sources=citation_index.from_text(row.text("sources")),
     )
     try:
         shock.changes()

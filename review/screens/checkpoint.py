@@ -18,7 +18,7 @@ from extraction.models import Corpus, Document
 from extraction.models.documents import KEY_LENGTH
 from review.models import Act, Verdict
 from review.screens.act_detail import ActDetail
-from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_standing
+from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_status_for_user
 from review.screens.reader import Reader, open_reader
 
 
@@ -38,19 +38,19 @@ def draw_desk(
     corpus, queue = request.corpus, queue or queue_of(request)
     # Read before the act, so that a decision made in between counts as unseen.
     seen = queue.moment
-    act = with_standing(corpus.acts.live(), request.user).filter(pk=act_id).first()
+    act = with_status_for_user(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"
-    dossier = ActDetail(act, request.user, passage, whole) if act else None
+    detail = ActDetail(act, request.user, passage, whole) if act else None
     home, query = queue.home, queue.suffix
     context = {
         "act": act,
-        "standing": STATUSES[act.standing] if act else "",
-        "dossier": dossier,
+        "status_label": STATUSES[act.status_for_user] if act else "",
+        "detail": detail,
         "queue": queue,
         "page": queue.around(act),
         "progress": queue.progress(),
-        "reader": _reader(corpus, dossier, queue.filters),
+        "reader": _reader(corpus, detail, queue.filters),
         "reasons": Verdict.Reason.choices,
         "home": home,
         "here": f"{home}{act.pk}/" if act else home,
@@ -78,12 +78,12 @@ def _address(request: CorpusRequest, response: HttpResponse, filters: Filters, u
     (replace_url if typing or same else push_url)(response, url)
 
 
-def _reader(corpus: Corpus, dossier: ActDetail | None, filters: Filters) -> Reader | None:
-    if dossier and dossier.current:
-        quote = dossier.current.quote
+def _reader(corpus: Corpus, detail: ActDetail | None, filters: Filters) -> Reader | None:
+    if detail and detail.current:
+        quote = detail.current.quote
         return open_reader(quote.document, quote.page, quote.anchor)
-    if dossier and dossier.unlocated:
-        return open_reader(dossier.unlocated[0].document, 1)
+    if detail and detail.unlocated:
+        return open_reader(detail.unlocated[0].document, 1)
     documents = corpus.documents.filter(status=Document.Status.READY, page_count__gt=0)
     document = documents.filter(sha256__startswith=filters.document).order_by("year").first()
     return open_reader(document, 1) if document else None

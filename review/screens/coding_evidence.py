@@ -61,7 +61,7 @@ class EvidenceWithFigures:
         return page_token(quote.document, quote.page, quote.anchor)
 
 
-def clues(act: Act) -> list[EvidenceWithFigures]:
+def evidence_with_figures(act: Act) -> list[EvidenceWithFigures]:
     """Evidence first. The motive is often in a proposal and the size in a later report."""
     cited = sorted(citations([act])[act.pk], key=lambda citation: not citation.counts)
     return [EvidenceWithFigures(citation, _pieces(citation, act)) for citation in cited]

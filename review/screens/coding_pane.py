@@ -12,7 +12,7 @@ from review.coding import agreement
 from review.coding.citations import CitationIndex, Cited
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
 from review.coding.forms import initial_of
-from review.coding.status import CodingStatus, standing_of, standings, unfinished
+from review.coding.status import CodingStatus, coding_status_of, coding_statuses, unfinished
 from review.coding.wording import headline
 from review.decisions.blinding import is_blind
 from review.method.entries import EntryError
@@ -34,25 +34,25 @@ class Card:
     sources: list[Cited]
 
     @classmethod
-    def of(cls, shock: Shock, shelf: CitationIndex) -> "Card":
+    def of(cls, shock: Shock, citation_index: CitationIndex) -> "Card":
         results = shock_preview.results(shock.changes())
-        return cls(shock, headline(shock), results, shelf.cite(shock.sources))
+        return cls(shock, headline(shock), results, citation_index.cite(shock.sources))
 
 
 class Coder:
     def __init__(self, act: Act, user: User, *, administrator: bool) -> None:
         self.act, self._user, self._administrator = act, user, administrator
-        self.standing = standing_of(act)
+        self.coding_status = coding_status_of(act)
         # That an act has been coded would tell its second reviewer that the first accepted it.
         self._blind = is_blind(act, user)
         if self._blind:
-            self.standing.codings = {}
-        self.coding = self.standing.shown_to(user)
-        self.closed = self.standing.closed_to(user, administrator=administrator)
-        self.shelf = CitationIndex(act.corpus)
+            self.coding_status.codings = {}
+        self.coding = self.coding_status.shown_to(user)
+        self.closed = self.coding_status.closed_to(user, administrator=administrator)
+        self.citation_index = CitationIndex(act.corpus)
 
     def _cards(self, coding: Coding | None) -> list[Card]:
-        cards = [Card.of(shock, self.shelf) for shock in (coding.loaded if coding else ())]
+        cards = [Card.of(shock, self.citation_index) for shock in (coding.loaded if coding else ())]
         return sorted(cards, key=lambda card: card.results[0].quarter)
 
     @cached_property
@@ -65,11 +65,11 @@ class Coder:
     @property
     def rivals(self) -> list[tuple[Coding, list[Card]]]:
         """The two independent codings, once neither is hidden."""
-        return [(coding, self._cards(coding)) for coding in self.standing.pair or ()]
+        return [(coding, self._cards(coding)) for coding in self.coding_status.pair or ()]
 
     @property
     def differences(self) -> str:
-        if not (pair := self.standing.pair):
+        if not (pair := self.coding_status.pair):
             return ""
         found = agreement.differences(pair[0].changes(), pair[1].changes())
         return " and ".join(found) or "how the amounts are shared out"
@@ -81,11 +81,11 @@ class Coder:
     @cached_property
     def suggested(self) -> tasks.Shown | None:
         done = self.act.suggestions.filter(state=Suggestion.State.DONE).order_by("pk").last()
-        return tasks.Shown(done, self.shelf) if done and not self._blind else None
+        return tasks.Shown(done, self.citation_index) if done and not self._blind else None
 
     def initial(self, editing: Shock | None, suggested: dict[str, Any]) -> dict[str, Any]:
         if editing:
-            return initial_of(editing, self.shelf)
+            return initial_of(editing, self.citation_index)
         dates = {name: getattr(self.coding, name, "") for name in ACT_DATES}
         given = {name: value for name, value in suggested.items() if value}
         known = {name: value for name, value in dates.items() if value}
@@ -99,7 +99,7 @@ class Coder:
                 after = Shock(**card.shock.content() | inherited(self.coding, card.shock, dates))
                 with suppress(EntryError):  # saving refuses it, with the cause
                     if after.changes() != card.shock.changes():
-                        moved.append(Card.of(after, self.shelf))
+                        moved.append(Card.of(after, self.citation_index))
         return moved
 
     @cached_property
@@ -108,11 +108,11 @@ class Coder:
         acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=self.act.pk)
         if year := self.act.year:
             acts = acts.filter(Q(year__range=(year - 2, year + 2)) | Q(year=None))
-        return standings(self.act.corpus, acts)
+        return coding_statuses(self.act.corpus, acts)
 
     @property
     def destinations(self) -> list[Act]:
-        return [standing.act for standing in self._neighbours]
+        return [status.act for status in self._neighbours]
 
     def alongside(self, shock: Shock) -> list[ShockRow]:
         """Other acts' shocks in the same quarters, so that one is not entered twice."""
@@ -121,9 +121,9 @@ class Coder:
 
     @cached_property
     def next_act(self) -> Act | None:
-        for standing in unfinished(self.act.corpus, after=self.act):
-            if standing.needs(self._user, administrator=self._administrator):
-                return standing.act
+        for status in unfinished(self.act.corpus, after=self.act):
+            if status.needs(self._user, administrator=self._administrator):
+                return status.act
         return None
 
     @cached_property

@@ -23,22 +23,22 @@ from review.models.acts import ActQuerySet
 from review.screens.act_lookup import named
 from review.screens.forms import text_in
 
-Standings = Mapping[str, str]
+Statuses = Mapping[str, str]
 
 
 @dataclass
 class Listing:
-    """Threads share it, so its moment and standings are replaced together and never edited."""
+    """Threads share it, so its moment and statuses are replaced together and never edited."""
 
-    _latest: tuple[int, Standings] | None = None
+    _latest: tuple[int, Statuses] | None = None
 
-    def at(self, moment: int) -> Standings | None:
+    def at(self, moment: int) -> Statuses | None:
         latest = self._latest
         return latest[1] if latest and latest[0] == moment else None
 
-    def keep(self, moment: int, standings: Standings) -> None:
-        """Read the moment first, so that the standings are at least as recent."""
-        self._latest = moment, standings
+    def keep(self, moment: int, statuses: Statuses) -> None:
+        """Read the moment first, so that the statuses are at least as recent."""
+        self._latest = moment, statuses
 
 
 def listing_of(corpus: Corpus, user: User) -> Listing:
@@ -96,13 +96,13 @@ class Filters:
         return self != Filters(sort=self.sort)
 
 
-def with_standing(acts: ActQuerySet, user: User) -> QuerySet[Any]:
-    """Adds `standing`: where each act stands for this person, giving no hidden verdict away."""
-    return acts.annotate(standing=_standing(user.pk))
+def with_status_for_user(acts: ActQuerySet, user: User) -> QuerySet[Any]:
+    """Adds `status_for_user`, the status that this person may see without a hidden verdict."""
+    return acts.annotate(status_for_user=_status_for_user(user.pk))
 
 
 @lru_cache(maxsize=64)
-def _standing(user: int) -> Case:
+def _status_for_user(user: int) -> Case:
     own = Verdict.objects.filter(act=OuterRef("pk"), by=user).order_by("-at").values("value")[:1]
     return Case(
         When(
@@ -129,19 +129,19 @@ class Queue:
         return Ledger.now(self.corpus)
 
     @cached_property
-    def standings(self) -> Standings:
+    def statuses(self) -> Statuses:
         """Of every act in the queue, in order."""
         if (kept := self._listing.at(self.moment)) is not None:
             return kept
         first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
         ordered = self._filtered.order_by(*first, by_year, "name", "pk")
-        standings = dict(ordered.values_list("pk", "standing"))
-        self._listing.keep(self.moment, standings)
-        return standings
+        statuses = dict(ordered.values_list("pk", "status_for_user"))
+        self._listing.keep(self.moment, statuses)
+        return statuses
 
     @cached_property
     def ids(self) -> list[str]:
-        return list(self.standings)
+        return list(self.statuses)
 
     def opening(self) -> str | None:
         """The first undecided act; or the first of all, for someone who asked for those."""
@@ -150,32 +150,32 @@ class Queue:
 
     def after(self, act: Act, decided: set[str]) -> str | None:
         """Where a verdict leads. Ask before it is given, while the act is still in its place."""
-        index = self.ids.index(act.pk) if act.pk in self.standings else -1
+        index = self.ids.index(act.pk) if act.pk in self.statuses else -1
         later = [pk for pk in self.ids[index + 1 :] if pk not in decided]
         earlier = [pk for pk in self.ids[: index + 1] if pk not in decided]
-        if later and act.pk in decided and self.standings.get(act.pk) != UNDECIDED:
+        if later and act.pk in decided and self.statuses.get(act.pk) != UNDECIDED:
             return later[0]
         return self._first_undecided(later + earlier)
 
     def reread(self, ids: set[str]) -> None:
         """Catch up with a verdict on these acts, which is quicker than listing all of them anew."""
-        before, then = self.standings, self.moment
-        del self.moment, self.standings, self.ids
+        before, then = self.statuses, self.moment
+        del self.moment, self.statuses, self.ids
         if self.moment != then + 1:
             return
-        now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "standing"))
+        now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "status_for_user"))
         if now.keys() <= before.keys():
-            standings = {**before, **now}
+            statuses = {**before, **now}
             for pk in ids - now.keys():
-                standings.pop(pk, None)
-            self._listing.keep(self.moment, standings)
+                statuses.pop(pk, None)
+            self._listing.keep(self.moment, statuses)
 
     def _first_undecided(self, ids: list[str]) -> str | None:
-        return next((pk for pk in ids if self.standings[pk] == UNDECIDED), None)
+        return next((pk for pk in ids if self.statuses[pk] == UNDECIDED), None)
 
     def around(self, act: Act | None) -> dict[str, Any]:
         """The page of the queue that holds this act, and the ids that lead away from it."""
-        index = self.ids.index(act.pk) if act and act.pk in self.standings else -1
+        index = self.ids.index(act.pk) if act and act.pk in self.statuses else -1
         start = max(index, 0) // PAGE * PAGE
         shown = self.ids[start : start + PAGE]
         rows = Act.objects.filter(pk__in=shown).values("id", "name", "year", "new_evidence")
@@ -195,8 +195,8 @@ class Queue:
 
     def _marks(self, pk: str, open_act: Act | None) -> dict[str, Any]:
         return {
-            "standing": self.standings[pk],
-            "label": STATUSES[self.standings[pk]],
+            "status_for_user": self.statuses[pk],
+            "label": STATUSES[self.statuses[pk]],
             "current": open_act is not None and pk == open_act.pk,
             "url": f"{self.home}{pk}/{self.suffix}",
         }
@@ -204,7 +204,7 @@ class Queue:
     def progress(self) -> dict[str, int]:
         """Over the whole corpus, whatever the filters."""
         whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
-        counts = Counter(whole.standings.values())
+        counts = Counter(whole.statuses.values())
         done = counts.total() - counts[UNDECIDED] - counts["deferred"]
         return {**counts, "total": counts.total(), "done": done}
 
@@ -230,8 +230,8 @@ class Queue:
         # Someone who looks for an act by name must learn that it was set aside.
         unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
         wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
-        status = wanted.get(filters.status, Q(standing=filters.status))
-        return with_standing(acts, self.user).filter(status)
+        status = wanted.get(filters.status, Q(status_for_user=filters.status))
+        return with_status_for_user(acts, self.user).filter(status)
 
 
 def _years(typed: str) -> Q:

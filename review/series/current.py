@@ -8,7 +8,7 @@ from itertools import groupby
 from extraction.errors import Refused
 from extraction.models import Corpus, Document
 from extraction.spreadsheets.periods import Quarter
-from review.coding.status import CodingState, CodingStatus, accepted, standings
+from review.coding.status import CodingState, CodingStatus, accepted, coding_statuses
 from review.method.terms import Instrument
 from review.models import Act, Protocol
 from review.models.shocks import Gdp
@@ -21,9 +21,9 @@ SCOPES = {TAXES: "All taxes"} | {one.value: one.label for one in Instrument}
 
 def lines_of(coded: Iterable[CodingStatus]) -> list[ShockRow]:
     found = [
-        ShockRow(standing.act, shock, change)
-        for standing in coded
-        if (coding := standing.counted)
+        ShockRow(status.act, shock, change)
+        for status in coded
+        if (coding := status.counted)
         for shock in coding.loaded
         for change in shock.changes()
     ]
@@ -47,8 +47,8 @@ def _order(line: ShockRow) -> tuple[object, ...]:
 class Dataset:
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
-        self.standings = accepted(corpus)
-        self.lines = lines_of(self.standings)
+        self.coding_statuses = accepted(corpus)
+        self.lines = lines_of(self.coding_statuses)
         self.protocol = Protocol.of(corpus)
 
     @cached_property
@@ -61,7 +61,7 @@ class Dataset:
         acts = self.corpus.acts.live().exclude(status=Act.Status.ACCEPTED)
         # Naming one that awaits its second review would show that the first accepted it.
         acts = acts.exclude(review_state=Act.ReviewState.AWAITING_SECOND)
-        return lines_of(standings(self.corpus, acts.filter(codings__isnull=False).distinct()))
+        return lines_of(coding_statuses(self.corpus, acts.filter(codings__isnull=False).distinct()))
 
     @property
     def currency(self) -> str:
@@ -88,7 +88,7 @@ class Dataset:
         return quarterly.series(changes, self.coverage(scope), self.gdp)
 
     def coding_warnings(self) -> list[str]:
-        every = [(standing.act, standing.state) for standing in self.standings]
+        every = [(status.act, status.state) for status in self.coding_statuses]
 
         def named(*states: CodingState) -> list[Act]:
             return [act for act, state in every if state in states]

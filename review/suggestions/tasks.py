@@ -23,7 +23,7 @@ from review.agreement.kappa import Agreement
 from review.coding.agreement import aspects
 from review.coding.citations import CitationIndex, Cited, page_token
 from review.coding.forms import ShockForm
-from review.coding.settings import CoderAgreement, concord
+from review.coding.settings import CoderAgreement, agreement_by_aspect
 from review.coding.status import CodingStatus
 from review.coding.wording import headline
 from review.method.terms import Motivation, NoShock
@@ -143,8 +143,8 @@ class SuggestedShock:
 class Shown:
     """A finished suggestion, as the coding screen and the comparison use it."""
 
-    def __init__(self, suggestion: Suggestion, shelf: CitationIndex) -> None:
-        self._shelf = shelf
+    def __init__(self, suggestion: Suggestion, citation_index: CitationIndex) -> None:
+        self._citation_index = citation_index
         self.model = suggestion.model
         self.motive, self.timing = suggestion.advice["motivation"], suggestion.advice["timing"]
         self.motivation = Motivation(self.motive["value"])
@@ -153,35 +153,39 @@ class Shown:
         self.shocks = [self._shock(advice) for advice in self.timing["shocks"]]
 
     def _quotes(self, advice: Advice) -> list[tuple[str, Cited]]:
-        sources = ((one["text"], self._shelf.from_token(one["token"])) for one in advice["quotes"])
-        return [(text, self._shelf.cite([source])[0]) for text, source in sources if source]
+        sources = (
+            (one["text"], self._citation_index.from_token(one["token"])) for one in advice["quotes"]
+        )
+        return [
+            (text, self._citation_index.cite([source])[0]) for text, source in sources if source
+        ]
 
     def _shock(self, advice: Advice) -> SuggestedShock:
         quotes = self._quotes(advice)
         tokens = [cited.token for _, cited in (*quotes, *self.motive_quotes)]
         initial = advice["fields"] | {"motivation": self.motivation.value, "source": tokens}
-        form = ShockForm(initial, shelf=self._shelf)
+        form = ShockForm(initial, citation_index=self._citation_index)
         return SuggestedShock(
             initial, form.shock if form.is_valid() else None, quotes, advice["flags"]
         )
 
 
-def reviewers_concord(corpus: Corpus, coded: Sequence[CodingStatus]) -> list[CoderAgreement]:
+def agreement_with_coders(corpus: Corpus, coded: Sequence[CodingStatus]) -> list[CoderAgreement]:
     """How often the finished coding of an act says what the latest suggestion said."""
     done = Suggestion.objects.filter(act__corpus=corpus, state=SuggestionState.DONE).order_by("pk")
     latest = {suggestion.act_id: suggestion for suggestion in done}
     if not latest:
         return []
-    shelf = CitationIndex(corpus)
+    citation_index = CitationIndex(corpus)
     motives, results = [], []
-    for standing in coded:
-        by_a_coder = standing.state.done and standing.state != "imported"
-        if by_a_coder and standing.counted and standing.act.pk in latest:
-            shown, theirs = Shown(latest[standing.act.pk], shelf), standing.counted.changes()
+    for status in coded:
+        by_a_coder = status.state.done and status.state != "imported"
+        if by_a_coder and status.counted and status.act.pk in latest:
+            shown, theirs = Shown(latest[status.act.pk], citation_index), status.counted.changes()
             results.append(
                 ([c for one in shown.shocks if one.shock for c in one.shock.changes()], theirs)
             )
             if theirs:
                 motives.append((shown.motivation.value, aspects(theirs)["motivation"]))
     motivation = [CoderAgreement("motivation", Agreement.of(motives))] if motives else []
-    return motivation + concord(results, ("quarter", "amount"))
+    return motivation + agreement_by_aspect(results, ("quarter", "amount"))

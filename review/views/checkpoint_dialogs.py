@@ -12,7 +12,7 @@ from review.acts.evidence import citations
 from review.models import Act, Ledger
 from review.screens.act_lookup import choices
 from review.screens.forms import number_in, text_in
-from review.screens.queue import STATUSES, Filters, with_standing
+from review.screens.queue import STATUSES, Filters, with_status_for_user
 
 QUOTES = 12
 
@@ -32,14 +32,14 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
             offered = list(dict.fromkeys(first + choices(corpus, "", year=act.year, besides=act)))
             other = offered[0].pk if offered else ""
         selected = [act.pk, other]
-    found = with_standing(corpus.acts.live(), request.user).filter(pk__in=selected)
+    found = with_status_for_user(corpus.acts.live(), request.user).filter(pk__in=selected)
     acts = sorted(found, key=lambda each: selected.index(each.pk))
     cited = citations(acts)
     columns = []
     for each in acts:
         own = [one for one in cited[each.pk] if one.counts] or cited[each.pk]
         shown = {"cited": own[:QUOTES], "more": len(own[QUOTES:])}
-        columns.append({"act": each, "standing": STATUSES[each.standing], **shown})
+        columns.append({"act": each, "status_label": STATUSES[each.status_for_user], **shown})
     context = {
         "act": act,
         "choices": offered,

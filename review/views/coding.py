@@ -19,7 +19,7 @@ from review.coding.forms import NoShockForm, ShockForm, SuggestionBudgetForm
 from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
 from review.screens import shock_preview
-from review.screens.coding_evidence import clues
+from review.screens.coding_evidence import evidence_with_figures
 from review.screens.coding_pane import Card, Coder
 from review.screens.forms import number_in, text_in
 from review.screens.history import undo_for
@@ -41,7 +41,7 @@ def code_act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
             raise Http404
         return redirect("code_act", corpus.slug, act.survivor().pk)
     action, typed = text_in(request.POST, "do"), {}
-    form = ShockForm(request.POST, shelf=CitationIndex(corpus))
+    form = ShockForm(request.POST, citation_index=CitationIndex(corpus))
     no_shock_form = NoShockForm(request.POST)
     if action in ("save", "another"):
         typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
@@ -106,7 +106,7 @@ def _screen(
         "editing": editing,
         "suggested": suggested,
         "motivations": list(Motivation),
-        "form": ShockForm(shelf=coder.shelf, initial=initial),
+        "form": ShockForm(citation_index=coder.citation_index, initial=initial),
         "no_shock_form": NoShockForm(
             initial=none | {"reason": getattr(coder.coding, "no_shock", "")}
         ),
@@ -115,7 +115,7 @@ def _screen(
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":
         return render(request, "coding/pane.html", context, status=status)
-    context |= {"clues": clues(act), **_suggestion_context()}
+    context |= {"evidence": evidence_with_figures(act), **_suggestion_context()}
     return render(request, "coding/act.html", context, status=status)
 
 
@@ -131,11 +131,11 @@ def _suggestion_context() -> dict[str, Any]:
 def preview(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     """The quarters that saving the form would give. It saves nothing."""
     coder = _coder(request, get_object_or_404(corpus.acts, pk=act_id))
-    form = ShockForm(request.POST, shelf=coder.shelf)
+    form = ShockForm(request.POST, citation_index=coder.citation_index)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         context |= {
-            "card": Card.of(form.shock, coder.shelf),
+            "card": Card.of(form.shock, coder.citation_index),
             "reasoning": shock_preview.reasoning(form.shock),
             "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
             "alongside": coder.alongside(form.shock),

@@ -15,7 +15,7 @@ from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from extraction.models.replies import Call
 from review.coding.forms import SuggestionBudgetForm
-from review.coding.settings import coders_concord, set_second_coding
+from review.coding.settings import coders_agreement, set_second_coding
 from review.coding.status import CodingState, accepted
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
@@ -58,13 +58,13 @@ def coding_list(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         ],
         "show": show,
         "page": page,
-        "rows": [(standing, lines_of([standing])) for standing in page],
+        "rows": [(status, lines_of([status])) for status in page],
         "total": len(everything),
-        "done": sum(standing.state.done for standing in everything),
+        "done": sum(status.state.done for status in everything),
         "undecided": corpus.acts.filter(status=Act.Status.PROPOSED).count(),
         "protocol": Protocol.of(corpus),
-        "coders": coders_concord(corpus),
-        "with_model": tasks.reviewers_concord(corpus, everything),
+        "coders": coders_agreement(corpus),
+        "with_model": tasks.agreement_with_coders(corpus, everything),
         "no_model": why_unavailable(),
         "budget_form": SuggestionBudgetForm(initial={"limit": 10}),
         "suggested": dict(Counter(dict(asked.order_by("pk").values_list("act", "state")).values())),

@@ -85,10 +85,10 @@ def _with_pages(corpus: Corpus, lines: list[ShockRow]) -> list[tuple[ShockRow, l
     """A shock that cites no page leads to its act's evidence."""
     if not lines:
         return []
-    shelf, evidence = CitationIndex(corpus), citations({line.act for line in lines})
+    citation_index, evidence = CitationIndex(corpus), citations({line.act for line in lines})
     rows = []
     for line in lines:
-        cited = shelf.cite(line.shock.sources)
+        cited = citation_index.cite(line.shock.sources)
         if not any(one.url for one in cited):
             quotes = [one.quote for one in evidence[line.act.pk] if one.counts][:3]
             cited += [

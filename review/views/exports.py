@@ -34,12 +34,12 @@ def exports_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "tables": DESCRIPTIONS,
         "install_stata": INSTALL_STATA,
         "formats": available_formats(),
-        "accepted": len(dataset.standings),
+        "accepted": len(dataset.coding_statuses),
         "undecided": corpus.acts.filter(
             status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
         ).count(),
         "has_spending": any(line.within("spending") for line in dataset.lines),
-        "warnings": dataset.warnings() if dataset.standings else [],
+        "warnings": dataset.warnings() if dataset.coding_statuses else [],
     }
     return render(request, "exports/exports.html", context)
 

@@ -42,11 +42,11 @@ document.addEventListener("click", ({ target }) => {
       .then(() => dialog.showModal());
   }
   if (!form() || !button?.matches(".offer, [data-uncite]")) return;
-  const clue = button.closest(".clue");
+  const passage = button.closest(".coding-passage");
   if (button.dataset.field) fill(button.dataset);
-  if (clue) {
-    cite(clue.dataset.token, clue.dataset.label);
-    clue.querySelector("a").click();
+  if (passage) {
+    cite(passage.dataset.token, passage.dataset.label);
+    passage.querySelector("a").click();
   }
   if (button.matches("[data-uncite]")) button.closest("li").remove();
   if (button.matches("[data-cite-page]")) {

@@ -16,7 +16,7 @@ def invented(acts, years):
     def word():
         return "".join(chance.choice("bdgkmprstw") + chance.choice("aiu") for _ in range(4)).title()
 
-    sightings = []
+    records = []
     for number in range(acts):
         year, first, second = 1950 + number % years, word(), word()
         title, law = f"{first} {second} Tax Relief Act", f"Public Law {year - 1900}-{number}"
@@ -31,22 +31,22 @@ def invented(acts, years):
             (f"{year} {first} {second} tax cut", year, {"named": False}),
         ]
         for name, told, more in ways:
-            at = len(sightings)
+            at = len(records)
             plain = MentionRecord(
                 *(at, name, told, True, (), ("income_tax",), "", True, 0.8, str(year), year + 1),
                 places=(Place(at, 0, at, 90),),
             )
-            sightings.append(replace(plain, **more))
-    return sightings
+            records.append(replace(plain, **more))
+    return records
 
 
 def main():
     for acts, years in ((1250, 60), (5000, 60), (5000, 1)):
-        sightings = invented(acts, years)
+        records = invented(acts, years)
         start = time.process_time()
-        groups = group(sightings, "US")
+        groups = group(records, "US")
         print(
-            f"{len(sightings):,} mentions of {acts:,} acts over {years} years: "
+            f"{len(records):,} mentions of {acts:,} acts over {years} years: "
             f"{len(groups):,} groups in {time.process_time() - start:.1f} s of CPU"
         )
     listed = [Listed(str(g.members[0]), g.name, g.year, (), ("income_tax",)) for g in groups[:301]]

@@ -18,11 +18,15 @@ _SHORTEST = 90
 def gather(
     findings: Iterable[Candidate], sentences: list[Sentence], view: CleanedText
 ) -> list[Mention]:
-    piles: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
+    clusters: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
     for finding in findings:
-        piles[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
-    evidence = {index for (_, set_aside), pile in piles.items() if not set_aside for index in pile}
-    return [_mention(list(pile.values()), sentences, view, evidence) for pile in piles.values()]
+        clusters[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
+    evidence = {
+        index for (_, set_aside), cluster in clusters.items() if not set_aside for index in cluster
+    }
+    return [
+        _mention(list(cluster.values()), sentences, view, evidence) for cluster in clusters.values()
+    ]
 
 
 def _mention(

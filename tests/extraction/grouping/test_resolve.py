@@ -35,10 +35,10 @@ def told(name, year=None, **more):
     return seen(name, year, named=False, **more)
 
 
-def acts(*sightings, country="US"):
+def acts(*records, country="US"):
     """Each act's name and year, with the names that it holds."""
-    names = {sighting.id: sighting.name for sighting in sightings}
-    groups = group(sightings, country)
+    names = {record.id: record.name for record in records}
+    groups = group(records, country)
     assert sorted(member for found in groups for member in found.members) == sorted(names)
     return sorted((g.name, g.year or 0, sorted({names[m] for m in g.members})) for g in groups)
 
@@ -151,14 +151,14 @@ TWO_ACTS = [
 ]
 
 
-@pytest.mark.parametrize("sightings", ONE_ACT, ids=lambda case: case[-1].name)
-def test_names_for_one_act_are_joined_under_its_formal_name(sightings):
-    assert [act[:2] for act in acts(*sightings)] == [(sightings[0].name, sightings[0].year)]
+@pytest.mark.parametrize("records", ONE_ACT, ids=lambda case: case[-1].name)
+def test_names_for_one_act_are_joined_under_its_formal_name(records):
+    assert [act[:2] for act in acts(*records)] == [(records[0].name, records[0].year)]
 
 
-@pytest.mark.parametrize("sightings", TWO_ACTS, ids=lambda case: case[-1].name)
-def test_acts_that_only_look_alike_stay_apart(sightings):
-    assert len(acts(*sightings)) == 2
+@pytest.mark.parametrize("records", TWO_ACTS, ids=lambda case: case[-1].name)
+def test_acts_that_only_look_alike_stay_apart(records):
+    assert len(acts(*records)) == 2
 
 
 @pytest.mark.parametrize(
@@ -216,34 +216,34 @@ def test_names_with_no_words_are_kept():
 @pytest.mark.parametrize("seed", range(20))
 def test_order_ids_and_repeats_change_nothing(seed):
     chance = random.Random(seed)
-    everything = [sighting for case in ONE_ACT + TWO_ACTS for sighting in case]
-    sightings = chance.sample(everything, 50)
-    shuffled = sightings + chance.choices(sightings, k=80)
+    everything = [record for case in ONE_ACT + TWO_ACTS for record in case]
+    records = chance.sample(everything, 50)
+    shuffled = records + chance.choices(records, k=80)
     chance.shuffle(shuffled)
-    renumbered = [replace(sighting, id=number) for number, sighting in enumerate(shuffled)]
+    renumbered = [replace(record, id=number) for number, record in enumerate(shuffled)]
 
     again = [
         (g.name, g.year, {shuffled[member].id for member in g.members})
         for g in group(renumbered, "US")
     ]
 
-    assert again == [(g.name, g.year, set(g.members)) for g in group(sightings, "US")]
+    assert again == [(g.name, g.year, set(g.members)) for g in group(records, "US")]
 
 
 def test_no_two_of_the_romers_acts_are_joined(shared):
     with (shared / "keys" / "romer_shocks.csv").open() as file:
         known = {row["act_name"]: int(row["date_signed"][:4]) for row in csv.DictReader(file)}
     topics = ("income_tax", "excise", "payroll_tax", "depreciation")
-    sightings = [
+    records = [
         seen(
             name, year, page=1, topics=topics, named=any(w in name for w in ("Act", "Law", "s of"))
         )
         for name, year in known.items()
     ]
-    assert len(acts(*sightings)) == len(known) == 50
-    assert len(acts(*(replace(s, named=True) for s in sightings))) == 50
-    assert len(acts(*(replace(s, named=False, topics=()) for s in sightings))) == 50
-    for one, other in combinations(sightings, 2):
+    assert len(acts(*records)) == len(known) == 50
+    assert len(acts(*(replace(s, named=True) for s in records))) == 50
+    assert len(acts(*(replace(s, named=False, topics=()) for s in records))) == 50
+    for one, other in combinations(records, 2):
         if abs(one.year - other.year) <= 2:
             assert len(acts(one, other)) == 2
 
@@ -265,7 +265,7 @@ _PIECES = [
     "Relief",
 ]
 _names = st.lists(st.sampled_from(_PIECES), max_size=6).map(" ".join) | st.text(max_size=12)
-_sightings = st.builds(
+_records = st.builds(
     seen,
     _names,
     st.none() | st.integers(1963, 1965),
@@ -279,9 +279,9 @@ _sightings = st.builds(
 
 
 @settings(max_examples=100)
-@given(st.lists(_sightings, max_size=12))
-def test_any_names_are_grouped_the_same_in_either_order(sightings):
-    assert acts(*sightings) == acts(*reversed(sightings))
+@given(st.lists(_records, max_size=12))
+def test_any_names_are_grouped_the_same_in_either_order(records):
+    assert acts(*records) == acts(*reversed(records))
 
 
 def test_a_title_for_taxpayers_is_its_years_tax_act():

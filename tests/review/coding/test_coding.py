@@ -6,7 +6,7 @@ from review.acts.decisions import judge_acts
 from review.coding.citations import page_token
 from review.decisions.undo import undo
 from review.models import Ledger
-from review.screens.coding_evidence import clues
+from review.screens.coding_evidence import evidence_with_figures
 from review.screens.coding_pane import Coder
 from tests.factories import make_act, make_document, make_run, mention
 from tests.review.coding.coders import CUT, accepted_act, code, post, rows, shocks, url_of, warnings
@@ -209,8 +209,8 @@ def test_figures_are_offered_from_evidence_and_from_context(corpus):
     )
     offered = [
         (piece.text, {offer.value for offer in piece.offers})
-        for clue in clues(corpus.acts.live().get())
-        for piece in clue.figures
+        for passage in evidence_with_figures(corpus.acts.live().get())
+        for piece in passage.figures
     ]
     assert offered == [
         ("$11/2 billion", set()),

@@ -4,7 +4,7 @@ import pytest
 
 from review.acts.decisions import judge_acts, merge_acts
 from review.agreement.reviewers import set_second_review
-from review.coding.settings import coders_concord
+from review.coding.settings import coders_agreement
 from tests.review.coding.coders import (
     accepted_act,
     bring,
@@ -65,7 +65,7 @@ def test_a_disagreement_waits_for_an_administrator(corpus, second_reviewer, admi
 
     code(administrator, act, replacing=rows(corpus, "shocks")[0]["shock_id"], figures="9")
     assert shocks(corpus) == [("1964Q2", "-9")]
-    agreed = {one.aspect: one.agreement.agreed for one in coders_concord(corpus)}
+    agreed = {one.aspect: one.agreement.agreed for one in coders_agreement(corpus)}
     assert agreed == {"motivation": 0, "quarter": 1, "amount": 1}
 
 
@@ -90,7 +90,7 @@ def test_copying_the_first_coding_after_seeing_it_does_not_raise_agreement(
     code(second_reviewer, act, figures="8.417")
     merge_acts(keep=accepted_act(corpus, reviewer, "Salt Act"), absorb=[act], by=reviewer)
     assert shocks(corpus) == [("1964Q2", "-8.417")]
-    assert str(coders_concord(corpus)[2]) == "amount in 0 of 1"
+    assert str(coders_agreement(corpus)[2]) == "amount in 0 of 1"
 
 
 def test_coding_does_not_tell_a_second_reviewer_that_the_first_accepted(

@@ -109,7 +109,7 @@ def test_the_queue_keeps_up_with_other_people_and_with_runs(
     client = client_of(reviewer)
 
     def shown(response):
-        return [(row["name"], row["standing"]) for row in response.context["page"]["rows"]]
+        return [(row["name"], row["status_for_user"]) for row in response.context["page"]["rows"]]
 
     assert listed(client.get(DESK)) == [HARBOUR, SALT, WOOL]
     judge_acts(acts=acts[2:], value="deferred", by=second_reviewer)
@@ -129,7 +129,7 @@ def test_a_verdict_given_meanwhile_is_not_left_out_of_the_kept_queue(
     judge_acts(acts=acts[:1], value="accepted", by=reviewer)
     queue.reread(ids)
     for each in (queue, Queue(corpus, reviewer, Filters())):
-        assert list(each.standings.values()) == ["accepted", "deferred", "undecided"]
+        assert list(each.statuses.values()) == ["accepted", "deferred", "undecided"]
 
 
 def test_a_first_verdict_is_hidden_from_the_second_reviewer(
@@ -147,7 +147,7 @@ def test_a_first_verdict_is_hidden_from_the_second_reviewer(
         for text in (client.get(url).text, client.get("/c/default/decisions/").text):
             assert not any(words in text for words in ("a hunch", "a doubt", "Rejected “"))
         assert "0 of 3 done" in client.get(url).text
-        assert client.get(DESK).context["act"].standing == "undecided"
+        assert client.get(DESK).context["act"].status_for_user == "undecided"
         assert listed(client.get(DESK, {"status": "rejected"})) == []
         assert listed(client.get(DESK, {"reviewer": "reviewer"})) == []
         assert listed(client.get(DESK, {"status": "second"})) == [HARBOUR]

@@ -7,7 +7,7 @@ import pytest
 from review.acts.decisions import judge_acts
 from review.coding.status import accepted
 from review.suggestions import ask as advising
-from review.suggestions.tasks import reviewers_concord
+from review.suggestions.tasks import agreement_with_coders
 from tests.factories import make_document, make_run, mention, work
 from tests.fake_anthropic.rules import Fault
 from tests.review.coding.coders import code, post, shocks, url_of
@@ -108,7 +108,7 @@ def test_agreement_with_reviewers_is_counted_by_aspect(corpus, reviewer, act, as
     ask()
     code(reviewer, act, motivation="countercyclical")
     agreed = {
-        one.aspect: one.agreement.agreed for one in reviewers_concord(corpus, accepted(corpus))
+        one.aspect: one.agreement.agreed for one in agreement_with_coders(corpus, accepted(corpus))
     }
     assert agreed == {"motivation": 0, "quarter": 1, "amount": 1}
 

@@ -26,7 +26,7 @@ def extract(path, country="US", language="en"):
 
 
 def offered_passages(found):
-    sightings = [
+    records = [
         MentionRecord(
             *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
             *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
@@ -45,7 +45,7 @@ def offered_passages(found):
             "last_page": place.last_page,
             "text": words_at(pages[place.page - 1 : place.last_page], place),
         }
-        for act in group(sightings, "US")
+        for act in group(records, "US")
         for name, source, pages, mention in map(found.__getitem__, act.members)
         if not mention.set_aside
         for place in (passage.place for passage in mention.passages)
