@@ -14,7 +14,7 @@ from extraction.grounding.token_match import (
     TOKEN,
     figures_differ,
     fold,
-    is_slip,
+    may_stand_for,
 )
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place
 from extraction.sentences import stretches
@@ -165,7 +165,7 @@ class Grounder:
                 return
         for m, n, quoted, printed in pairs:
             single = min(m, n) == 1 and NEGATIONS.isdisjoint(quoted[1:] + printed[1:])
-            if single and is_slip("".join(quoted), "".join(printed)):
+            if single and may_stand_for("".join(quoted), "".join(printed)):
                 yield i + m, j + n, 1
         if not i:
             return

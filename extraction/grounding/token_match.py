@@ -1,4 +1,4 @@
-"""Words for comparing a quote with its source, and the differences that OCR can explain.
+"""Splits a quote and its source into tokens, and says which differences may be forgiven.
 
 Only listed kinds of difference are forgiven, so a changed word is refused in any language.
 """
@@ -7,7 +7,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from rapidfuzz.distance import Levenshtein
+from extraction.ocr_slips import Slip, same_shape, shape, slip_between
 
 TOKEN = re.compile(
     r"""[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]   # scripts written without spaces
@@ -27,7 +27,7 @@ AUXILIARIES = frozenset(
     {"yet", "be", "been", "being", "have", "to", "longer"}
     | {"akan", "lagi", "pernah", "dapat", "boleh", "perlu", "jadi"}
 )
-"""They can stand between a negation and its verb."""
+"""Words that can stand between a negation and its verb."""
 NUMBER_WORDS = re.compile(
     r"one|two|three|four|five|six|seven|eight|nine|(twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|hundred|thousand|half|(third|quarter|fourth|fifth|tenth)s?"
@@ -44,12 +44,10 @@ _TWINS = re.compile(
     r"|ex(em|ce)ptions?|sebela[hs]|dilu[lp]uskan"
 )
 """Words that a scanner may garble, but that must not be taken for one another."""
-_CONFUSED = ("aceosu", "fijlrt", "bhkmnru", "vwy", "bdo", "gq")
 _RANGE = re.compile(r"(\d+)[-–—](\d+)")
 _MONEY = re.compile(r"([$£€¥])\s?(\d+)")
 
 _PLAIN = str.maketrans({"⁄": "/", "−": "-", "–": "-", "%": "percent"})
-_LOOKALIKES = str.maketrans("l1j0gc5h", "iiioeesb")
 _AS_DIGITS = str.maketrans("lios", "1105")
 
 
@@ -60,36 +58,26 @@ def fold(token: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)
 
 
-def is_slip(quoted: str, printed: str) -> bool:
-    """Whether `printed` could be a scanner's misreading of `quoted`, or the reverse."""
+def may_stand_for(quoted: str, printed: str) -> bool:
+    """Whether the two words differ by an OCR slip that cannot have changed the meaning."""
     if _has_digit(quoted):
         return (_has_digit(printed) and printed.translate(_AS_DIGITS) == quoted) or (
             quoted == "1" and printed in ("l", "i")
         )
     if printed.isdigit():
         return False
-    ours, theirs = _shape(quoted), _shape(printed)
-    if ours == theirs or quoted.translate(_LOOKALIKES) == printed.translate(_LOOKALIKES):
-        return True
-    if _has_digit(printed) or min(len(quoted), len(printed)) < 3 or ours[0] != theirs[0]:
-        return False
-    if any(word in NEGATIONS or _EXACTING.fullmatch(word) for word in (quoted, printed)):
-        return False
-    if _holds_a_word_more(quoted, printed) or _holds_a_word_more(printed, quoted):
-        return False
-    if _TWINS.fullmatch(quoted) and _TWINS.fullmatch(printed):
-        return False
-    distance = Levenshtein.distance(ours, theirs, score_cutoff=2)
-    if distance == 2 and len(ours) >= 9 and ours[:3] == theirs[:3]:
-        return _letters_look_alike(quoted, printed)
-    return distance <= 1
+    return same_shape(quoted, printed) or (
+        slip_between(quoted, printed) != Slip.NONE and not _meaning_may_differ(quoted, printed)
+    )
 
 
-def _letters_look_alike(quoted: str, printed: str) -> bool:
-    """Any two edits would turn "dikenakan" (imposed) into "dikekalkan" (kept)."""
-    return len(quoted) == len(printed) and all(
-        ours == theirs or any(ours in group and theirs in group for group in _CONFUSED)
-        for ours, theirs in zip(quoted, printed, strict=True)
+def _meaning_may_differ(word: str, other: str) -> bool:
+    return (
+        shape(word)[0] != shape(other)[0]
+        or any(each in NEGATIONS or _EXACTING.fullmatch(each) for each in (word, other))
+        or _holds_a_word_more(word, other)
+        or _holds_a_word_more(other, word)
+        or bool(_TWINS.fullmatch(word) and _TWINS.fullmatch(other))
     )
 
 
@@ -110,7 +98,3 @@ def _holds_a_word_more(longer: str, shorter: str) -> bool:
 
 def _has_digit(word: str) -> bool:
     return not word.isalpha() and any(c.isdigit() for c in word)
-
-
-def _shape(word: str) -> str:
-    return word.replace("rn", "m").replace("vv", "w").replace("cl", "d").translate(_LOOKALIKES)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from extraction.grouping.clusters import RECENT, Cluster, MentionRecord
 from extraction.grouping.names import Name, NameForm, is_law_number, parse, vocabulary
-from extraction.grouping.ocr_variants import same_but_for_a_slip
+from extraction.ocr_slips import same_but_for_a_slip
 
 Bag = tuple[str, ...]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cache, lru_cache
 
-from extraction.grouping.ocr_variants import is_slip, same_but_for_a_slip
 from extraction.lexicon.languages import available_languages
+from extraction.ocr_slips import Slip, same_but_for_a_slip, slip_between
 
 
 @dataclass(frozen=True)
@@ -236,7 +236,8 @@ def _title(text: str) -> Name:
         del tokens[start if tokens[start].isalpha() else at : at + 1]
     tokens = [singular(words.english.get(t, t)) for t in tokens if t not in words.fillers]
     if tokens and not words.kinds.intersection(tokens):
-        tokens[-1] = next((k for k in sorted(words.kinds) if is_slip(tokens[-1], k)), tokens[-1])
+        misread = (k for k in sorted(words.kinds) if slip_between(tokens[-1], k) == Slip.LIKELY)
+        tokens[-1] = next(misread, tokens[-1])
     kinds = [at for at, token in enumerate(tokens) if token in words.kinds]
     telling = tuple(token for token in tokens if token not in words.kinds)
     compound = bool(kinds) and kinds[-1] - kinds[0] >= len(kinds)
