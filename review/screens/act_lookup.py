@@ -22,10 +22,6 @@ def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
     return [found[pk] for pk in dict.fromkeys(ids)]
 
 
-def act_in(corpus: Corpus, act_id: str) -> Act:
-    return acts_in(corpus, [act_id])[0]
-
-
 def named(acts: ActQuerySet, typed: str) -> ActQuerySet:
     """The acts with every typed word in their name, aliases, package or year."""
     for word in typed.split()[:MOST_WORDS]:

@@ -1,4 +1,4 @@
-"""The desk's two questions about another act: what to merge with, and where to move a passage."""
+"""The dialogs for choosing another act: to merge with, or to move a passage to."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -20,7 +20,7 @@ QUOTES = 12
 @require_safe
 @corpus_view(Role.REVIEWER)
 def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
-    """The selected acts side by side, or else this one beside another that is to be picked."""
+    """Compares the selected acts. With fewer than two, it also offers acts to compare with."""
     seen, act = Ledger.now(corpus), get_object_or_404(corpus.acts, pk=act_id)
     selected = [pk for pk in request.GET.getlist("selected") if pk.isalnum()]
     other, offered = text_in(request.GET, "other"), []
@@ -44,7 +44,7 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
         "act": act,
         "choices": offered,
         "columns": columns,
-        "keep": max(acts, key=_claim_to_stay, default=None),
+        "keep": max(acts, key=_rank_for_keeping, default=None),
         "seen": seen,
         "filters": Filters.read(request.GET),
     }
@@ -53,7 +53,7 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
     )
 
 
-def _claim_to_stay(act: Act) -> tuple[bool, bool, bool, int]:
+def _rank_for_keeping(act: Act) -> tuple[bool, bool, bool, int]:
     accepted, offered = act.status == Act.Status.ACCEPTED, act.status in Act.OFFERED
     return accepted, offered, bool(parse(act.name).formal), act.passage_count
 

@@ -13,6 +13,7 @@ from extraction.models import Corpus, Role
 from review.decisions import blinding
 from review.decisions.undo import Blocked
 from review.models import Act
+from review.screens.checkpoint_forms import UndoForm
 from review.screens.forms import number_in, text_in
 from review.screens.history import decisions_on, history, undo_for
 
@@ -25,7 +26,7 @@ def decisions(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     problem, obstacle = "", None
     if request.method == "POST":
         try:
-            made = undo_for(request, number_in(request.POST, "decision") or 0)
+            made = undo_for(request, UndoForm(request).checked()["decision"] or 0)
         except Refused as refusal:
             problem = str(refusal)
             obstacle = refusal.decision if isinstance(refusal, Blocked) else None

@@ -18,8 +18,9 @@ from extraction.passages import Anchor, passages_at
 from extraction.runs.planning import source_of
 from review.acts.decisions import add_act
 from review.acts.evidence import attach_passage
-from review.screens.act_lookup import act_in, choices
-from review.screens.forms import number_in, text_in, year_in
+from review.screens.act_lookup import choices
+from review.screens.checkpoint_forms import NameAndYearForm, OtherActForm
+from review.screens.forms import number_in, text_in
 from review.screens.reader_pages import holds, readings_for
 
 EVENT = "shockbook:evidence"
@@ -59,7 +60,7 @@ def _selected(document: Document, at: str) -> tuple[Anchor, list[Reading]]:
 
 
 def _suggestion(document: Document, words: str) -> dict[str, Any]:
-    """The name and year that the words themselves give, to save typing."""
+    """Returns the name and year of the act that the words mention, to save typing."""
     if not document.year:
         return {}
     excerpt = Excerpt(source_of(document), (PageText(1, words),))
@@ -71,16 +72,17 @@ def _suggestion(document: Document, words: str) -> dict[str, Any]:
 def _save(
     request: CorpusRequest, document: Document, anchor: Anchor, readings: list[Reading]
 ) -> HttpResponse:
-    values, corpus, by = request.POST, request.corpus, request.user
-    created, note = values.get("do") != "attach", text_in(values, "note")
+    corpus, by, created = request.corpus, request.user, request.POST.get("do") != "attach"
+    values = (NameAndYearForm if created else OtherActForm)(request).checked()
+    note = values["note"]
     with transaction.atomic():
         passage = passages_at(document, [anchor.place], readings)[anchor.place]
         if created:
-            name, year = text_in(values, "name"), year_in(values)
+            name, year = values["name"], values["year"]
             act = add_act(corpus=corpus, name=name, year=year, passages=[passage], by=by, note=note)
             decision = act.decisions.latest("pk")
         else:
-            act = act_in(corpus, text_in(values, "other")).survivor()
+            act = values["other"].survivor()
             decision = attach_passage(act=act, passage=passage, by=by, note=note)
     detail = {
         "act": act.pk,
@@ -99,7 +101,7 @@ def _save(
 
 @corpus_view(Role.REVIEWER)
 def act_choices(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    """The list under a box in which a person types an act's name."""
+    """Lists the acts that match what a person has typed in a picker."""
     besides = corpus.acts.filter(pk=text_in(request.GET, "besides")).first()
     year = besides.year if besides else min(number_in(request.GET, "near") or 0, 9999)
     found = choices(corpus, text_in(request.GET, "find"), year=year, besides=besides)
