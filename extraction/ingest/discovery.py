@@ -1,4 +1,4 @@
-"""Finds the files in what was given: folders, zips and PDF portfolios, even inside one another."""
+"""Lists the files to import from uploads, folders, zips and PDF portfolios, even nested ones."""
 
 import io
 import shutil
@@ -23,27 +23,28 @@ from extraction.parsing.sandbox import stream
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
-_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 _PAGE_PARTS = "_files"
-"""A browser saves the pictures and frames of "x.html" in the folder "x_files"."""
+"""The suffix of the folder "x_files", in which a browser saves the images of "x.html"."""
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file on offer. One in a zip can be opened only until the next is asked for."""
+    """A file to import. One inside a zip can be opened only until the next file is yielded."""
 
     path: str
-    """With the folders and zips that it lies in. Only ever shown or matched, never written to."""
+    """The path with its enclosing folders and zips. It is shown and matched, never written to."""
     size: int
     open: Opener
-    """Raises `Refused` or `OSError` if the file cannot be had."""
+    """Opens the file. Raises `Refused` or `OSError` if it cannot be read."""
     chosen: bool = False
-    """Named by the user, not come upon in a folder."""
+    """Whether the user named the file, as opposed to its being found in a folder or zip."""
     problem: str = ""
+    """Why the file cannot be opened, if that is already known."""
     remark: str = ""
-    """Set where this is no file to import, but something to tell the user about `path`."""
+    """A message for the user about `path`. If it is set, there is no file to import."""
 
     @property
     def name(self) -> str:
@@ -59,7 +60,7 @@ class InputFile:
 
 
 def tidy(path: str) -> str:
-    """One spelling for a path, whichever system wrote it, that any database can hold."""
+    """Returns a path in one form, whichever system wrote it, that any database can store."""
     try:
         text = decoded(path.encode("utf-8", "surrogateescape"), NARROW)
     except UnicodeError:
@@ -78,7 +79,7 @@ def on_disk(paths: Iterable[Path]) -> Iterator[InputFile]:
 
 
 def uploaded(files: Iterable[UploadedFile], paths: Sequence[str] = ()) -> Iterator[InputFile]:
-    """A browser sends bare names, so the paths of a dropped folder's files come beside them."""
+    """Yields uploaded files. A browser sends bare names, so `paths` gives their folders."""
     for index, file in enumerate(files):
         path = tidy(paths[index] if index < len(paths) else "") or tidy(file.name or "")
         yield InputFile(path, file.size or 0, partial(_opened, file), chosen="/" not in path)
@@ -90,7 +91,7 @@ def _opened(file: UploadedFile) -> AbstractContextManager[IO[bytes]]:
 
 
 def unpacked(sources: Iterable[InputFile]) -> Iterator[InputFile]:
-    """Yields the files, with the contents of zips and portfolios in place of those."""
+    """Yields the files, with each zip and portfolio replaced by its contents."""
     saved_pages: set[str] = set()
     for given in sources:
         for source in _within(given, _Allowance(), depth=1):
@@ -104,7 +105,7 @@ def unpacked(sources: Iterable[InputFile]) -> Iterator[InputFile]:
 
 
 def _within(source: InputFile, allowance: "_Allowance", depth: int) -> Iterator[InputFile]:
-    if _is_litter(source.path):
+    if _is_system_file(source.path):
         return
     if source.ending == "zip" and not source.problem:
         yield from _in_zip(source, allowance, depth)
@@ -118,9 +119,9 @@ def _remark(path: str, remark: str) -> InputFile:
     return InputFile(path, 0, io.BytesIO, remark=remark)
 
 
-def _is_litter(path: str) -> bool:
+def _is_system_file(path: str) -> bool:
     parts = path.lower().split("/")
-    return parts[-1].startswith((".", "~$")) or not _LITTER.isdisjoint(parts)
+    return parts[-1].startswith((".", "~$")) or not _SYSTEM_FILES.isdisjoint(parts)
 
 
 def _unavailable(path: str, problem: str) -> InputFile:
@@ -146,7 +147,7 @@ def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[InputFile]
         return
     for name in names:
         path, inner = folder / name, tidy(f"{shown}/{name}")
-        if _is_litter(name):
+        if _is_system_file(name):
             continue
         if not path.is_dir():
             yield _file(path, inner)
@@ -156,7 +157,7 @@ def _in_folder(folder: Path, shown: str, seen: set[Path]) -> Iterator[InputFile]
 
 @dataclass
 class _Allowance:
-    """What a zip or a portfolio, and those inside it, have used of the limits."""
+    """The entries and bytes unpacked so far from one zip or portfolio and those inside it."""
 
     entries: int = 0
     size: int = 0
@@ -176,8 +177,11 @@ class _Allowance:
             )
 
 
-class _Rationed:
-    """zipfile reads a zip's whole list of files in one go, before they can be counted."""
+class _CappedReads:
+    """A zip file that refuses a read larger than `ZIP_LIST_BYTES`.
+
+    zipfile loads the whole list of entries in one read, before they can be counted.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -193,7 +197,7 @@ def _in_zip(source: InputFile, allowance: _Allowance, depth: int) -> Iterator[In
     try:
         if depth > limits.ZIP_DEPTH:
             raise Refused(f"Zips lie more than {limits.ZIP_DEPTH} deep. Unpack the outer ones.")
-        with _seekable(source, depth) as file, zipfile.ZipFile(_Rationed(file)) as archive:
+        with _seekable(source, depth) as file, zipfile.ZipFile(_CappedReads(file)) as archive:
             members = archive.infolist()
             # zipfile yields no more than a member's declared size, so the sum can be trusted.
             allowance.spend(entries=len(members), size=sum(m.file_size for m in members))
@@ -258,7 +262,7 @@ def _in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
 
 
 def _as_path(source: InputFile, folder: Path) -> Path:
-    """A child process needs a path, which an upload or a zip's member has only once copied."""
+    """Returns a path that a child process can open, copying the file to `folder` if it has none."""
     with source.open() as file:
         if isinstance(file, io.BufferedReader):
             return Path(file.name).resolve()
@@ -269,7 +273,7 @@ def _as_path(source: InputFile, folder: Path) -> Path:
 
 @contextmanager
 def _seekable(source: InputFile, depth: int) -> Iterator[IO[bytes]]:
-    """Seeking in a compressed member unpacks it anew each time, so an inner zip is copied out."""
+    """Opens a zip. An inner one is copied out, as each seek would decompress it again."""
     with source.open() as file:
         if depth == 1:
             yield file
@@ -294,7 +298,7 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so."""
+    """Returns a member's name, trying UTF-8 first: macOS uses it without setting the flag."""
     if not member.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()

@@ -20,12 +20,15 @@ STOPPED = "OCR was stopped before it reached this page."
 
 @transaction.atomic
 def set_details(*, document: Document, details: Mapping[str, object]) -> Document:
-    """Inference leaves these alone from now on. A new language reads the scanned pages again."""
+    """Stores details that a person gave, which inference then never overwrites.
+
+    A change of language queues the scanned pages for OCR again.
+    """
     document = locked(document.pk)
     record_digest(document.pk)
     told, language = document.told, document.language
-    moved = "year" in details and details["year"] != document.year
-    if moved and "month" not in document.given:
+    year_changed = "year" in details and details["year"] != document.year
+    if year_changed and "month" not in document.given:
         document.month = inferred_month(document, details["year"])
     for name, value in details.items():
         setattr(document, name, value)
@@ -34,7 +37,7 @@ def set_details(*, document: Document, details: Mapping[str, object]) -> Documen
     document.match_status_to_year()
     document.save()
     carry_forward(document.pk)
-    if moved:
+    if year_changed:
         index_document(document)
     if document.status != Status.WITHDRAWN and not tasks.same_ocr(document.language, language):
         tasks.queue_ocr(document, tasks.scanned_pages(document))
@@ -43,17 +46,17 @@ def set_details(*, document: Document, details: Mapping[str, object]) -> Documen
 
 @transaction.atomic
 def retry_reading(*, document: Document) -> bool:
-    """Try again whatever failed: the file, or the OCR of some pages. False if nothing had."""
+    """Queues the file's reading, or its pages' OCR, again. Returns False if nothing needed it."""
     document = locked(document.pk)
     if document.status == Status.WITHDRAWN:
         return False
     unfinished = document.status in (Status.FAILED, Status.READING)
     if unfinished:
-        _read_on(document)
+        _queue_reading(document)
     return bool(tasks.queue_ocr(document, document.pages.exclude(error=""))) or unfinished
 
 
-def _read_on(document: Document) -> None:
+def _queue_reading(document: Document) -> None:
     document.status, document.error = Status.READING, ""
     document.save()
     tasks.read_document.enqueue(document.corpus, [document.pk])
@@ -61,7 +64,10 @@ def _read_on(document: Document) -> None:
 
 @transaction.atomic
 def force_ocr(*, document: Document, numbers: Collection[int] | None = None) -> int:
-    """OCR adds a reading to each page. Passages stay in the readings that they were found in."""
+    """Queues OCR of the given pages, or of all, and returns how many were queued.
+
+    OCR adds a reading to each page. Passages stay in the readings that they were found in.
+    """
     document = locked(document.pk)
     if document.format != Document.Format.PDF:
         raise Refused("Only a PDF has page images for OCR to read.")
@@ -73,7 +79,7 @@ def force_ocr(*, document: Document, numbers: Collection[int] | None = None) -> 
 
 @transaction.atomic
 def stop_ocr(*, document: Document) -> None:
-    """Go on without the pages that still wait. Those with no text are marked as unread."""
+    """Cancels OCR of the pages that still await it. Those with no text are marked as unread."""
     document = locked(document.pk)
     waiting = document.pages.filter(state=Page.State.AWAITING_OCR)
     if document.status != Status.READING or not has_every_page(document):
@@ -82,12 +88,12 @@ def stop_ocr(*, document: Document) -> None:
     empty = Reading.objects.current_of(document).filter(source=Reading.Source.NONE)
     waiting.filter(pk__in=empty.values("page")).update(state=Page.State.UNREAD, error=STOPPED)
     waiting.update(state=Page.State.READ)
-    _read_on(document)
+    _queue_reading(document)
 
 
 @transaction.atomic
 def withdraw(*, document: Document, by: User | None = None) -> None:
-    """Nothing is deleted: its evidence is hidden, and every decision stands."""
+    """Withdraws a document. Its evidence is hidden, but no row or decision is deleted."""
     document.corpus.lock()
     document = locked(document.pk)
     if document.status != Status.WITHDRAWN:
@@ -104,8 +110,8 @@ def restore(*, document: Document) -> None:
     if document.status != Status.WITHDRAWN:
         return
     document.withdrawn_at = document.withdrawn_by = None
-    _read_on(document)
-    # One that was extracted as it now is has been settled, so it need not wait for the worker.
+    _queue_reading(document)
+    # A document extracted at this revision was already cleaned, so it need not wait for a worker.
     if document.runs.filter(revision=document.revision).exists():
         finish_reading(document)
     queue_filing(document.corpus)

@@ -1,4 +1,4 @@
-"""The forms for a new corpus, a document's details and OCR, on our screens and in the admin."""
+"""The forms for a new corpus, a document's details and OCR, used by the screens and the admin."""
 
 import calendar
 import datetime
@@ -16,6 +16,7 @@ from extraction.parsing.language import LANGUAGES
 from extraction.parsing.metadata.infer import FIRST_YEAR
 
 LONGEST_WINDOW = 50
+"""The most years that a corpus's window may span."""
 MONTHS = [(number, calendar.month_name[number]) for number in range(1, 13)]
 
 
@@ -75,7 +76,8 @@ class DetailsForm(forms.ModelForm[Document]):
         super().__init__(*args, **kwargs)
         self.fields["year"].required = bool(self.data.get("initial-year", self.instance.year))
         for field in self.fields.values():
-            # Reading may fill a field in while the form is open, and that is no edit.
+            # The reading job may fill in a field while the form is open, which must not count as an
+            # edit.
             field.show_hidden_initial = not self.is_bound or "initial-title" in self.data
 
     @property
@@ -83,7 +85,7 @@ class DetailsForm(forms.ModelForm[Document]):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
     def month_warning(self, saved: Document) -> str:
-        """What to say when saving cleared the month that the form showed. Otherwise empty."""
+        """Returns a warning if saving cleared the month that the form showed, or else ""."""
         if self.cleaned_data["month"] and not saved.month:
             return (
                 "The month was inferred with the old year, so it was cleared. "

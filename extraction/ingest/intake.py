@@ -1,4 +1,4 @@
-"""Turns the files on offer into documents that are queued for reading."""
+"""Stores the files of an import as documents, and queues them for reading."""
 
 import errno
 from collections import Counter
@@ -23,18 +23,18 @@ from extraction.spreadsheets.grids import MOST_BYTES
 
 NAME_LENGTH = 255
 SKIPPED_SHOWN = 10
-ABOUT_A_FOLDER = {"readme.md", "license.md", "licence.md", "changelog.md", "contributing.md"}
+README_NAMES = {"readme.md", "license.md", "licence.md", "changelog.md", "contributing.md"}
 
 
 @dataclass
 class Intake:
-    """What became of everything that was offered."""
+    """The result of one import: its files, refusals and warnings."""
 
     files: list[File] = field(default_factory=list)
     new: set[int] = field(default_factory=set)
-    """The documents that the corpus did not have."""
+    """The ids of the documents that the corpus did not already have."""
     described: int = 0
-    """Documents that a manifest gave details for."""
+    """The number of documents that a manifest gave details for."""
     refusals: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -60,26 +60,29 @@ def take_in(
     tick: Callable[[], None] = lambda: None,
     invented: bool = False,
 ) -> Intake:
-    """A file that cannot be had fails alone. With no `manifest`, one among the files is used."""
+    """Imports files into a corpus. A file that is refused does not stop the others.
+
+    If no `manifest` is given, any manifests among the files are applied.
+    """
     if corpus.invented and not invented:
         return Intake(refusals=[SAMPLE_IS_CLOSED])
     clear_abandoned_drafts()
     intake, skipped = Intake(), []
-    tables = [("", manifest)] if manifest else []
+    found_manifests = [("", manifest)] if manifest else []
     for source in unpacked(sources):
         try:
             if source.problem:
                 raise Refused(source.problem)
             if source.remark:
                 intake.warnings.append(f"{source.path} {source.remark}")
-            elif source.name.lower() in ABOUT_A_FOLDER and not source.chosen:
+            elif source.name.lower() in README_NAMES and not source.chosen:
                 intake.warnings.append(
                     f"{source.path} was skipped. Import it alone if you want it."
                 )
             elif source.ending in FORMATS:
                 _add(corpus, source, intake)
             elif _is_manifest(source):
-                tables += [] if manifest else [(source.folder, _manifest_in(source))]
+                found_manifests += [] if manifest else [(source.folder, _manifest_in(source))]
             elif source.chosen:
                 raise Refused(f"Only {ENDINGS} files, and zips of them, can be imported.")
             else:
@@ -92,12 +95,12 @@ def take_in(
             cause = "The disk is full" if full else error.strerror or str(error)
             intake.refusals.append(f"{source.path}: {cause}.")
         tick()
-    for folder, table in tables:
-        _describe(corpus, table, folder, intake)
+    for folder, found in found_manifests:
+        _describe(corpus, found, folder, intake)
     if skipped:
         shown = ", ".join(skipped[:SKIPPED_SHOWN] + ["…"] * (len(skipped) > SKIPPED_SHOWN))
         intake.warnings.append(f"Skipped {len(skipped):,} of other kinds: {shown}")
-    if not (intake.files or intake.refusals or tables):
+    if not (intake.files or intake.refusals or found_manifests):
         intake.refusals.append(f"No document was found. Shockbook reads {ENDINGS} files.")
     return intake
 
@@ -127,7 +130,7 @@ def _add(corpus: Corpus, source: InputFile, intake: Intake) -> None:
         elif document.status == Document.Status.WITHDRAWN:
             intake.warnings.append(f"{source.path} was removed earlier. Restore it on its page.")
         else:
-            if document.format != kind and _is_what_it_claims(document, kind):
+            if document.format != kind and _has_format(document, kind):
                 corpus.documents.filter(pk=document.pk, page_count=0).update(**naming)
             elif document.name != naming["name"]:
                 intake.warnings.append(f"{source.path} is the same file as {document.place}.")
@@ -137,8 +140,8 @@ def _add(corpus: Corpus, source: InputFile, intake: Intake) -> None:
     intake.files.append(File(source.path, document))
 
 
-def _is_what_it_claims(document: Document, kind: str) -> bool:
-    """The same bytes may have failed only because they first came wrongly named."""
+def _has_format(document: Document, kind: str) -> bool:
+    """Returns whether the stored file is of this format. It may have been misnamed at first."""
     try:
         check_format(document.path, kind)
     except ReadError:
@@ -147,7 +150,7 @@ def _is_what_it_claims(document: Document, kind: str) -> bool:
 
 
 def _describe(corpus: Corpus, manifest: Manifest, folder: str, intake: Intake) -> None:
-    """A manifest in a folder or zip speaks first of the files beside and below it."""
+    """Applies a manifest, matching its rows first to the files in and below its own folder."""
     files = [file for file in intake.files if file.path.startswith(f"{folder}/")] or intake.files
     kept = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("pk")
     earlier = [File(document.place, document) for document in kept]

@@ -1,14 +1,14 @@
-"""How much one import may bring. The limits on a file's pages are the reader's."""
+"""Limits on the files and zips of an import. Those on pages are in `parsing.pages`."""
 
 from extraction.errors import Refused
 
 MB = 1000**2
 FILE_BYTES = 1000 * MB
 ZIP_BYTES = 20_000 * MB
-"""Unpacked, with the zips inside it."""
+"""The most that a zip may unpack to, including the zips inside it."""
 ZIP_ENTRIES = 10_000
 ZIP_LIST_BYTES = 10 * MB
-"""Room for that many entries with names of a thousand characters."""
+"""The largest list of entries: enough for `ZIP_ENTRIES` names of a thousand characters."""
 ZIP_DEPTH = 3
 
 

@@ -59,7 +59,7 @@ class Manifest:
 
 
 def read_manifest(data: bytes, name: str) -> Manifest:
-    """All of it or nothing: a row that cannot be read refuses the manifest."""
+    """Parses a manifest. Raises `Refused` for the whole of it if any row is invalid."""
     try:
         sheet = read_sheet(data, name, required=["file"], aliases=ALIASES)
     except TableError as error:
@@ -159,7 +159,7 @@ class Applied(NamedTuple):
 
 
 class _FileIndex:
-    """Files by name, with its ending and without, whatever the case."""
+    """Looks files up by name, with or without the extension, ignoring case."""
 
     def __init__(self, files: Sequence[File]) -> None:
         self._files = defaultdict(list)
@@ -169,7 +169,7 @@ class _FileIndex:
                 self._files[key].append(file)
 
     def closest(self, path: str) -> tuple[int, list[File]]:
-        """The files whose paths end as this one does in the most folders, and in how many."""
+        """Returns the most trailing path parts that a file shares with `path`, and those files."""
         wanted = _parts(path)
         found = defaultdict(list)
         for file in self._files.get(wanted[-1], []):
@@ -182,12 +182,15 @@ class _FileIndex:
 
 
 def _parts(path: str) -> list[str]:
-    """A zip counts as the folder that it would unpack to."""
+    """Splits a path, treating a zip as the folder that it would unpack to."""
     return [part.removesuffix(".zip") for part in path.casefold().split("/")]
 
 
 def apply_manifest(manifest: Manifest, files: Sequence[File], earlier: Sequence[File]) -> Applied:
-    """`files` came with the manifest. A row that names none of them may name an `earlier` one."""
+    """Gives each document the details in its row of the manifest.
+
+    A row is matched to `files`, which came with the manifest, or failing that to `earlier` imports.
+    """
     indexes, warnings = (_FileIndex(files), _FileIndex(earlier)), []
     claims: dict[Document, list[tuple[int, ManifestRow]]] = defaultdict(list)
     for entry in manifest.entries:
@@ -216,7 +219,7 @@ def apply_manifest(manifest: Manifest, files: Sequence[File], earlier: Sequence[
                 f"{document.place}, so neither was used."
             )
         else:
-            _give(document, first)
+            _apply_row(document, first)
             used += 1
     return Applied(used, [*warnings, *_unlisted(manifest, files or earlier, set(claims))])
 
@@ -230,8 +233,11 @@ def _unlisted(manifest: Manifest, files: Sequence[File], listed: set[Document]) 
 
 
 @transaction.atomic
-def _give(document: Document, entry: ManifestRow) -> None:
+def _apply_row(document: Document, entry: ManifestRow) -> None:
+    """Sets only the details that differ from the last manifest's, so later corrections stay."""
     listed = locked(document.pk).listed
-    if news := {name: value for name, value in entry.details.items() if listed.get(name) != value}:
-        set_details(document=document, details=news)
-        Document.objects.filter(pk=document.pk).update(listed=listed | news)
+    if changes := {
+        name: value for name, value in entry.details.items() if listed.get(name) != value
+    }:
+        set_details(document=document, details=changes)
+        Document.objects.filter(pk=document.pk).update(listed=listed | changes)

@@ -1,4 +1,4 @@
-"""Works out what follows from a document's stored pages: cuts, labels, details and status."""
+"""Derives a document's cuts, page labels, details and status from its stored pages."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -18,17 +18,22 @@ from extraction.runs.revisions import as_given, carry_forward, record_digest
 from extraction.search.index import forget_document, index_document
 
 BATCH = 200
+"""The pages that are loaded or written at a time."""
 LANGUAGE_PAGES = 30
+"""About how many pages, evenly spaced, are sampled to detect the language."""
 
 
 def locked(document_id: int) -> Document:
-    """The row as it is now, which other writers wait for until the transaction ends."""
+    """Returns the document's current row, locked until the transaction ends."""
     return Document.objects.select_for_update(no_key=True).get(pk=document_id)
 
 
 def settle(document: Document) -> None:
-    """Recompute all that is derived, in short transactions. It raises `revision` on any change
-    that an extractor would see, and leaves alone the details that a person gave."""
+    """Recomputes a document's cuts, labels, details and status, in short transactions.
+
+    `revision` increases on any change that an extractor would see. Details that a person gave are
+    kept.
+    """
     document.refresh_from_db()
     record_digest(document.pk)
     readings = _count_readings(document)
@@ -101,7 +106,7 @@ def _inferred(document: Document) -> dict[str, object]:
 
 
 def inferred_month(document: Document, year: object) -> int | None:
-    """Returns the month that the document shows, if it shows that year."""
+    """Returns the inferred month, or None if the inferred year is not `year`."""
     inferred = _inferred(document) | Profiling(document).details()
     return cast("int | None", inferred["month"]) if inferred["year"] == year else None
 
@@ -119,7 +124,7 @@ def _store_details(document: Document, inferred: dict[str, object]) -> None:
     document.match_status_to_year()
     document.save()
     if document.year != year:
-        # The year is part of a page's key there. One that is being read is indexed next.
+        # The search index keys pages by year. A document that is being read is indexed next.
         (forget_document if document.status == Document.Status.READING else index_document)(
             document
         )
@@ -127,7 +132,10 @@ def _store_details(document: Document, inferred: dict[str, object]) -> None:
 
 @transaction.atomic
 def _store_status(document: Document, readings: int) -> None:
-    """A reading that OCR added meanwhile has not been cleaned, and has queued another turn."""
+    """Finishes reading, unless OCR has added a reading since the count `readings` was taken.
+
+    Such a reading has not been cleaned, and OCR queues `read_document` again when it ends.
+    """
     document = locked(document.pk)
     if document.status == Document.Status.READING and _count_readings(document) == readings:
         finish_reading(document)
@@ -142,7 +150,7 @@ def has_every_page(document: Document) -> bool:
 
 
 def finish_reading(document: Document) -> None:
-    """Give it the status that its pages call for, unless some are still to come."""
+    """Sets the document's status from its pages, unless some are missing or await OCR."""
     states = set(document.pages.values_list("state", flat=True).distinct())
     if Page.State.AWAITING_OCR in states or not has_every_page(document):
         return

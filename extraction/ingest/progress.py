@@ -1,4 +1,4 @@
-"""How far reading and extraction have come with each document."""
+"""Reports each document's progress through reading and extraction."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -16,13 +16,13 @@ from extraction.runs.unsupported_languages import language_label, language_warni
 class DocumentState:
     document: Document
     pages: Counter[str]
-    """By `Page.State`."""
+    """The number of pages in each `Page.State`."""
     extracted: int
-    """The latest revision that any extractor has done, or 0."""
+    """The latest revision that any run has finished extracting, or 0."""
     extracting: bool
     failure: Failure | None
     partly_read: int
-    """Pages with a stretch that OCR could not read."""
+    """The number of pages with an area that OCR could not read."""
     lacks_rules: bool
 
     @property
@@ -96,7 +96,7 @@ PAGE_LABELS = {
 
 
 def states_of(documents: QuerySet[Document]) -> list[DocumentState]:
-    """In eight queries, however many there are."""
+    """Returns each document's state, in eight queries however many documents there are."""
     among = documents.order_by().values("pk")
     pages: dict[int, Counter[str]] = defaultdict(Counter)
     rows = Page.objects.filter(document__in=among).values_list("document", "state")
@@ -126,26 +126,26 @@ def partly_read_pages(documents: Iterable[Document]) -> QuerySet[Page]:
     return Page.objects.filter(document__in=documents).exclude(illegible=[])
 
 
-def runs_of(numbers: Iterable[int]) -> list[tuple[int, int]]:
-    """Page numbers in order as (first, last) stretches."""
+def page_ranges(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    """Returns sorted page numbers as (first, last) ranges of consecutive pages."""
     groups = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
     stretches = ([number for _, number in group] for _, group in groups)
     return [(stretch[0], stretch[-1]) for stretch in stretches]
 
 
 def page_troubles(document: Document) -> dict[str, list[tuple[int, int]]]:
-    """Each cause for which OCR failed, with its pages."""
+    """Returns the page ranges on which OCR failed, by error message."""
     causes = defaultdict(list)
     failed = document.pages.exclude(error="").order_by("number")
     for number, error in failed.values_list("number", "error"):
         causes[error].append(number)
-    return {cause: runs_of(numbers) for cause, numbers in causes.items()}
+    return {cause: page_ranges(numbers) for cause, numbers in causes.items()}
 
 
 def page_states(document: Document) -> dict[str, list[tuple[int, int]]]:
-    """The pages by how they were read, in words."""
+    """Returns the page ranges under each label of `PAGE_LABELS`, such as "Read by OCR"."""
     pages = defaultdict(list)
     rows = Reading.objects.current_of(document).order_by("page__number")
     for number, state, source in rows.values_list("page__number", "page__state", "source"):
         pages[source if state == Page.State.READ else state].append(number)
-    return {label: runs_of(pages[key]) for key, label in PAGE_LABELS.items() if key in pages}
+    return {label: page_ranges(pages[key]) for key, label in PAGE_LABELS.items() if key in pages}

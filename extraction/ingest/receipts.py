@@ -1,4 +1,4 @@
-"""What to tell the user of an import. A file counts as added only once it has been read."""
+"""Summarises an import for the user. A file counts as added only once it has been read."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class ImportOutcome:
     summary: str
     failures: list[str]
     reading: bool
-    """Whether any file is still being read, so that there is more to tell."""
+    """Whether any file is still being read, so that the outcome may yet change."""
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Receipt:
 
     @property
     def summary(self) -> str:
-        """It stays true however the reading ends."""
+        """A sentence on the files received, which stays true even if reading them fails."""
         count = len(self.new)
         return self._sentence(f"{count:,} file{pluralize(count)} received", len(self.known))
 
     def outcome(self, corpus: Corpus) -> ImportOutcome:
-        """Returns how the files stand now."""
+        """Returns the import's outcome so far: the files added, failed and still being read."""
         ours = {*self.new, *self.known}
         unready = corpus.documents.filter(
             status__in=[Document.Status.READING, Document.Status.FAILED]

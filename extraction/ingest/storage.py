@@ -23,7 +23,7 @@ class Stored(NamedTuple):
 
 
 def clear_abandoned_drafts() -> None:
-    """A process that is killed while it copies a file leaves its draft behind."""
+    """Deletes day-old partial copies, left by processes that were killed while storing a file."""
     for draft in Path(settings.FILES).glob(".*.part"):
         with suppress(OSError):
             if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:

@@ -17,7 +17,7 @@ from extraction.parsing.pages import ReadError, ReadPage
 from extraction.search.index import forget_document
 
 PAGES_PER_WRITE = 100
-WORDS_TO_TELL_LANGUAGE = 150
+WORDS_TO_DETECT_LANGUAGE = 150
 
 
 @transaction.atomic
@@ -35,7 +35,7 @@ def _fail_document(document_id: int, cause: str) -> None:
 
 @queue.task("read_document", queue.Priority.READ, give_up=_fail_document)
 def read_document(document_id: int) -> None:
-    """Do whatever is left of reading it. The last page of OCR queues this again."""
+    """Does whatever remains of reading a document. The last page of OCR queues this again."""
     document = Document.objects.filter(pk=document_id, status=Document.Status.READING).first()
     if document is None:
         return
@@ -65,7 +65,7 @@ def _read_pages(document: Document) -> None:
 
 @transaction.atomic
 def _store_pages(document: Document, batch: Sequence[ReadPage]) -> None:
-    """Pages that an interrupted attempt stored are kept."""
+    """Stores a batch of pages, skipping those that an interrupted attempt already stored."""
     locked(document.pk)
     span = document.pages.filter(number__range=(batch[0].number, batch[-1].number))
     stored = set(span.values_list("number", flat=True))
@@ -153,8 +153,11 @@ def same_ocr(language: str, other: str) -> bool:
 
 
 def _learn_language(document: Document, text: str) -> None:
-    """A scan shows its language only once a page has been read, as English."""
-    if not document.language and len(text.split()) >= WORDS_TO_TELL_LANGUAGE:
+    """Detects an unknown language from a page's OCR text, and repeats OCR if it is not English.
+
+    A scan has no text to detect a language from until a page has been read as English.
+    """
+    if not document.language and len(text.split()) >= WORDS_TO_DETECT_LANGUAGE:
         document.language = detect_language([text])
         document.save(update_fields=["language"])
         if not same_ocr(document.language, ""):
@@ -162,14 +165,17 @@ def _learn_language(document: Document, text: str) -> None:
 
 
 def scanned_pages(document: Document) -> QuerySet[Page]:
-    """Those whose text is, or would have been, from OCR."""
+    """Returns the pages whose text came from OCR, and those that OCR left unread."""
     by_ocr = Reading.objects.current_of(document).filter(source=Reading.Source.OCR)
     unread = document.pages.filter(state=Page.State.UNREAD)
     return document.pages.filter(pk__in=by_ocr.values("page")) | unread
 
 
 def queue_ocr(document: Document, pages: QuerySet[Page]) -> int:
-    """Call it with the document locked. Pages keep the text that they have meanwhile."""
+    """Queues OCR of the pages and returns their number. The document must be locked.
+
+    Each page keeps its present text until OCR replaces it.
+    """
     ids = list(pages.order_by("number").values_list("pk", flat=True))
     if ids:
         pages.update(state=Page.State.AWAITING_OCR, error="")

@@ -1,4 +1,4 @@
-"""The sample: reports of an invented country, typeset to PDF and sent through the pipeline."""
+"""Builds the sample corpus from an invented country's reports, which are typeset to PDF."""
 
 import io
 import threading
@@ -21,24 +21,25 @@ from extraction.runs.lifecycle import start_run
 NAME = "Sample"
 FOOTER = "Invented for Shockbook's sample. No such country, law or figure exists."
 _PAGE, _BODY = (0, 0, 499, 709), (62, 64, 437, 640)
-_not_thread_safe = threading.Lock()
+_pymupdf_lock = threading.Lock()
+"""PyMuPDF is not thread-safe."""
 
 
 def typeset() -> dict[str, bytes]:
-    """Each report by file name. The same bytes every time, so that a second try adds nothing."""
+    """Returns each report's PDF by name. The bytes never vary, so a second import adds nothing."""
     style = (files(__name__) / "reports.css").read_text("utf-8")
-    with _not_thread_safe:
+    with _pymupdf_lock:
         return {name: _pdf(html.split("<hr>"), style) for name, html in _reports().items()}
 
 
 def _reports() -> dict[str, str]:
-    """The HTML of each report, by the name of its PDF."""
+    """Returns the HTML of each report, by the name of its PDF."""
     found = sorted((f.name, f) for f in files(__name__).iterdir() if f.name.endswith(".html"))
     return {name.replace(".html", ".pdf"): file.read_text("utf-8") for name, file in found}
 
 
 def foreign_documents(sample: Corpus) -> QuerySet[Document]:
-    """Those that are not its own reports, which an earlier release let people import into it."""
+    """Returns the documents besides the sample's own, which an earlier release let people add."""
     return sample.documents.exclude(name__in=_reports()).order_by("name")
 
 
@@ -57,7 +58,7 @@ def _pdf(pages: list[str], style: str) -> bytes:
 
 
 def open_sample(*, by: User | None = None) -> Corpus:
-    """The sample's corpus. The worker reads its reports and then extracts them."""
+    """Returns the sample corpus, creating it if need be, and queues its reading and extraction."""
     corpus = _corpus(by)
     reports = [
         InputFile(name, len(pdf), partial(io.BytesIO, pdf)) for name, pdf in typeset().items()

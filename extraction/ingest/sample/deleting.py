@@ -16,7 +16,7 @@ from extraction.search.index import forget_document
 
 @transaction.atomic
 def delete_sample(*, corpus: Corpus) -> None:
-    """Stored replies and their costs stay, as does any file that another corpus also holds."""
+    """Deletes the sample. Stored replies, their costs and files shared with other corpora stay."""
     if not corpus.invented:
         raise Refused("Only the sample can be deleted.")
     corpus.lock()
@@ -34,7 +34,7 @@ def delete_sample(*, corpus: Corpus) -> None:
 
 
 def _delete_with_dependants(rows: QuerySet[Any]) -> None:
-    """The tables protect whatever is cited, so the rows that cite these are deleted first."""
+    """Deletes rows, after recursively deleting those whose protected foreign keys point to them."""
     try:
         rows.delete()
     except ProtectedError as error:
