@@ -1,4 +1,4 @@
-"""Cleaning as a view: stored page text less its cuts, with a map back to the stored offsets."""
+"""Presents stored page text without its cuts, and maps it back to the stored offsets."""
 
 import re
 from bisect import bisect_right
@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 JOIN = "join"
-"""Two halves of a word meet here: the cut (a hyphen, or nothing) and the space after it go."""
+"""The kind of cut that joins a divided word, hiding any hyphen and the white space after it."""
 
 ASIDE = "aside"
-"""A footnote or the like: real text, which is read apart from the sentences around it."""
+"""The kind of cut for a footnote, table or chart, which is read apart from the body."""
 
 LINE_NUMBER = "line_number"
 RUNNING = "running"
-"""A running head or footer, or the page's number."""
+"""The kind of cut for a running head, a footer or a page number."""
 
 _INK = re.compile(r"\S")
 
 
 class Cut(NamedTuple):
-    """A span of stored text that is not body text. Kinds but JOIN and ASIDE are just dropped."""
+    """A span of stored text that is not body text. Kinds other than JOIN and ASIDE are dropped."""
 
     start: int
     end: int
@@ -65,9 +65,9 @@ class CleanedText:
         self._length = 0
         self._joining = False
         self.seams: list[int] = []
-        """Where each aside begins, and each page's body that does not follow the page before's."""
+        """The offsets at which each aside begins, and each body that continues no previous page."""
         self.turns: list[int] = []
-        """Where the body of each other page begins."""
+        """The offsets at which a page's body continues that of the previous page."""
         previous = last_with_body = None
         for page in pages:
             if previous is not None and previous + 1 != page.number:
@@ -95,12 +95,12 @@ class CleanedText:
         self.text = "".join(self._parts)
 
     def place(self, start: int, end: int) -> Place:
-        """Where `text[start:end]` is stored. It must hold more than white space."""
+        """Returns the stored place of `text[start:end]`, which must hold more than white space."""
         spans = list(self.spans(start, end))
         return Place(spans[0].page, spans[0].start, spans[-1].page, spans[-1].end)
 
     def spans(self, start: int, end: int) -> Iterator[Span]:
-        """The stretches of stored text that make up `text[start:end]`."""
+        """Yields the spans of stored text that make up `text[start:end]`."""
         for index in range(max(bisect_right(self._offsets, start) - 1, 0), len(self._spans)):
             offset, span = self._offsets[index], self._spans[index]
             if offset >= end:
@@ -114,7 +114,7 @@ class CleanedText:
         return self._spans[bisect_right(self._offsets, offset, 1) - 1].page
 
     def locate(self, place: Place) -> tuple[int, int]:
-        """The range of `text` that shows a place: in the body, unless it lies wholly in asides."""
+        """Returns the range of `text` for a place: in the body, unless it is wholly in asides."""
         body: list[tuple[int, int]] = []
         asides: list[tuple[int, int]] = []
         for offset, span in zip(self._offsets, self._spans, strict=True):
@@ -165,7 +165,7 @@ class CleanedText:
 
 
 def blanked(text: str, cuts: Iterable[Cut]) -> str:
-    """A page's text with spaces in place of some cuts, so that its offsets still hold."""
+    """Returns a page's text with spaces in place of the cuts, so that offsets are unchanged."""
     parts: list[str] = []
     position = 0
     for start, end, _ in sorted(cuts):
@@ -180,14 +180,14 @@ def flatten(text: str) -> str:
 
 
 def words_at(pages: Sequence[PageText], place: Place) -> str:
-    """The source's own words at a place, cleaned, on one line."""
-    view = CleanedText(pages)
-    start, end = view.locate(place)
-    return flatten(view.text[start:end])
+    """Returns the source's own words at a place, cleaned and on one line."""
+    cleaned = CleanedText(pages)
+    start, end = cleaned.locate(place)
+    return flatten(cleaned.text[start:end])
 
 
 def stored_at(pages: Sequence[PageText], place: Place) -> str:
-    """The stored text at a place, untouched, with a form feed between pages."""
+    """Returns the stored text at a place, uncleaned, with a form feed between pages."""
     return "\f".join(
         page.text[
             place.start if page.number == place.page else 0 : (
@@ -200,7 +200,7 @@ def stored_at(pages: Sequence[PageText], place: Place) -> str:
 
 
 def why_no_passage(place: Place, pages: Sequence[PageText]) -> str:
-    """Why a place cannot be stored, in words that follow "The passage". Empty if it can."""
+    """Returns why a place cannot be stored, in words that follow "The passage", or else ""."""
     lengths = {page.number: len(page.text) for page in pages}
     if place.last_page < place.page:
         return "ends on an earlier page than it begins"

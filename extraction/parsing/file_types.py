@@ -1,4 +1,4 @@
-"""Telling from its bytes what a file really is."""
+"""Checks from a file's bytes that it has the format that its name claims."""
 
 import mmap
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from extraction.parsing.pages import Cause, ReadError
 
 FORMATS = {"pdf": "pdf", "txt": "txt", "html": "html", "htm": "html", "docx": "docx", "md": "md"}
-"""The format that each ending of a name claims."""
+"""The format for each file extension."""
 ENDINGS = ".pdf, .docx, .html, .md and .txt"
 NAMES = {"pdf": "PDF", "html": "web page", "docx": "Word document", "md": "Markdown file"}
 
@@ -37,7 +37,7 @@ _HEADLINE = re.compile(r"<(?:title|h1|message)[^>]*>\s*([^<]{1,120})<", re.IGNOR
 
 
 def check_format(path: Path, kind: str) -> None:
-    """Raise `ReadError` unless the file is of the format, one of `FORMATS`, that it claims."""
+    """Raises `ReadError` unless the file has the format `kind`, a value of `FORMATS`."""
     with path.open("rb") as file:
         head = file.read(_HEAD)
     if not head or (len(head) < _HEAD and not head.strip()):
@@ -75,7 +75,10 @@ def check_format(path: Path, kind: str) -> None:
 
 
 def _is_encrypted_office(path: Path) -> bool:
-    """Word wraps an encrypted document in its old format, whose index may lie anywhere."""
+    """Returns whether an old-format Office file wraps an encrypted document.
+
+    The whole file is searched, because that format's index may be anywhere in it.
+    """
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         return data.find(_ENCRYPTED_OFFICE) >= 0
 

@@ -1,4 +1,4 @@
-"""Opening a file of any format that Shockbook reads as a stream of pages."""
+"""Opens a file of any supported format as a stream of pages."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -16,7 +16,7 @@ ATTACHMENTS_NAMED = 10
 
 
 def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
-    """Read `path` as the kind of file that the ending of `name` claims, or raise `ReadError`."""
+    """Reads `path` in the format that the extension of `name` gives, or raises `ReadError`."""
     kind = FORMATS.get(name.rpartition(".")[2].lower())
     if kind is None:
         raise ReadError(Cause.MISLABELLED, f"Only {ENDINGS} files can be read.")
@@ -41,10 +41,12 @@ def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
         else in_child("markup.reader:read", kind, limits)
     )
     contents: Contents = next(items)
-    return replace(contents, pages=items, note=f"{contents.note} {_naming(attached)}".strip())
+    return replace(
+        contents, pages=items, note=f"{contents.note} {_attachments_note(attached)}".strip()
+    )
 
 
-def _naming(attached: list[str]) -> str:
+def _attachments_note(attached: list[str]) -> str:
     if not attached:
         return ""
     names = attached[:ATTACHMENTS_NAMED] + ["…"] * (len(attached) > ATTACHMENTS_NAMED)

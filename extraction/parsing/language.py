@@ -1,4 +1,4 @@
-"""The language of a document, from its commonest words."""
+"""Detects a document's language from its commonest words."""
 
 import re
 from collections import Counter
@@ -42,18 +42,20 @@ COMMON_WORDS = frozenset(
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _PAGE_SAMPLE = 3000
+"""The characters that are sampled from the start of each page."""
 _ENOUGH_PAGES = 40
 
 
 def detect_language(texts: Iterable[str]) -> str:
-    """A key of `LANGUAGES`, or "" when the pages do not tell."""
+    """Returns a key of `LANGUAGES`, or "" if no page is recognisably in one of them."""
     votes: Counter[str] = Counter()
     for text in texts:
         if code := _language_of(text[:_PAGE_SAMPLE]):
             votes[code] += 1
             if votes.total() == _ENOUGH_PAGES:
                 break
-    # Other languages quote English at length, as a Malay bill does the act that it amends.
+    # Votes for other languages count double, because their documents quote English at length, as a
+    # Malay bill quotes the act that it amends.
     return max(votes, key=lambda code: votes[code] * (1 if code == "en" else 2), default="")
 
 
@@ -70,5 +72,5 @@ def _language_of(text: str) -> str:
 
 
 def tesseract_name(code: str) -> str:
-    """Tesseract's name for a language's data. An unknown language is read as English."""
+    """Returns Tesseract's name for a language's data. An unknown language is read as English."""
     return _LANGUAGES.get(code, _LANGUAGES["en"]).tesseract

@@ -1,4 +1,4 @@
-"""Footnote marks and fractions in stored text.
+"""Spells and finds the footnote marks and fractions in stored text.
 
 Every reader stores raised type as Unicode superscripts, so "$750⁴" can never be taken for $7,504.
 """
@@ -65,7 +65,7 @@ def _fraction(match: re.Match[str]) -> str:
 
 
 def mark_cuts(text: str) -> Iterator[Cut]:
-    """Yields the footnote marks of a page. The power in "m²" or "3 × 10⁶" is none."""
+    """Yields a cut for each footnote mark on a page, but not for a power, as in "m²" or "× 10⁶"."""
     for match in MARKS.finditer(text):
         start, end = match.span()
         before, after = text[max(start - 6, 0) : start], text[end : end + 1]

@@ -1,4 +1,4 @@
-"""The one spelling of characters that stored text uses."""
+"""Normalises the characters of text before it is stored."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""What reading a file gives: pages, or an error that names its cause."""
+"""The pages and errors that reading a file produces, and the limits on reading."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,14 +37,14 @@ class Limits:
     """The longer side of a page. The PDF format itself stops at 200."""
     page_characters: int = 500_000
     seconds: float = 60
-    """To open a file, or to read or draw one page of it."""
+    """The time allowed to open a file, or to read or draw one page of it."""
     ocr_seconds: float = 600
     memory_mb: int = 2048
     text_bytes: int = 200 * MB
     markup_bytes: int = 50 * MB
-    """A web page, a Markdown file, or the XML in a Word document."""
+    """The largest web page or Markdown file, or total of XML in a Word document."""
     word_bytes: int = 500 * MB
-    """A Word document unpacked, with its pictures."""
+    """The most that a Word document may unpack to, including its pictures."""
     word_parts: int = 10_000
 
     def check_text(self, size: int) -> None:
@@ -91,28 +91,28 @@ LIMITS = Limits()
 class ReadPage:
     number: int
     text: str
-    """A line of print is a line; an empty line ends a paragraph."""
+    """One line for each printed line, with an empty line between paragraphs."""
     words: bytes = b""
-    """Packed word boxes (see `words`); empty unless the file is a PDF."""
+    """Packed word boxes (see `layout.word_boxes`); empty unless the file is a PDF."""
     width: float = 0
     """In points, as displayed: after rotation and cropping. Zero unless the file is a PDF."""
     height: float = 0
     label: str = ""
-    """The PDF's own label, which `cleaning.clean` weighs against the printed numbers."""
+    """The PDF's own page label, which cleaning weighs against the printed page numbers."""
     needs_ocr: str = ""
     """Why it needs OCR, if it does: "scan", "garbled" or "damaged". Until then it has no text."""
     cuts: tuple[Cut, ...] = ()
-    """What the page alone shows to be no body text. `cleaning.clean` adds the rest."""
+    """The cuts that can be found from this page alone. `cleaning.document.clean` adds the rest."""
     illegible: tuple[tuple[float, float, float, float], ...] = ()
-    """The stretches of print that OCR could not read, each with the edges of a `words.Box`."""
+    """The areas of print that OCR could not read, each as the edges of a `word_boxes.Box`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
     count: int
     pages: Iterator[ReadPage]
-    """Read as it is consumed, once. It too may raise `ReadError`."""
+    """The pages, read lazily and only once. Iterating may raise `ReadError`."""
     title: str = ""
     """The title that the file gives itself, which is often a file name or nonsense."""
     note: str = ""
-    """Something that the user should know, such as that we chose the page breaks."""
+    """A message for the user, such as that Shockbook chose the page breaks."""

@@ -1,4 +1,4 @@
-"""Running the parsers of files in child processes, so that a hang or a crash fails one file alone.
+"""Runs file parsers in child processes, so that a hang or a crash fails only one file.
 
 A child serves one call at a time and is kept for the next, because starting one costs as much as
 reading fifty pages. `subprocess` is used rather than `multiprocessing`, which cannot start a child
@@ -35,9 +35,9 @@ _START = (
 def stream(
     function: str, *arguments: object, seconds: float, memory_mb: int, subject: str = "PDF"
 ) -> Generator[Any, None, None]:
-    """What the generator function "module:name" yields in a child, each item within the caps.
+    """Runs the generator function "module:name" in a child process, and yields its items.
 
-    `subject` is what messages call the file.
+    The caps on time and memory apply to each item. `subject` is what error messages call the file.
     """
     child = _pool.take()
     child.subject = subject
@@ -70,7 +70,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # Pages are read side by side, and Tesseract's own threads would only compete.
+            # Pages are read in parallel, so Tesseract's own threads would only compete.
             env={**os.environ, "OMP_THREAD_LIMIT": "1"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
@@ -201,5 +201,5 @@ class _Pool:
 _pool = _Pool()
 atexit.register(_pool.close)
 if sys.platform != "win32":
-    # A forked worker has neither its parent's watching thread nor any claim on its children.
+    # A forked worker lacks its parent's watching thread, and must not use its parent's children.
     os.register_at_fork(after_in_child=_pool.forget)

@@ -1,4 +1,4 @@
-"""The child's side of `isolation`: answer calls until the parent goes away."""
+"""The child process of `sandbox`, which answers calls until its parent goes away."""
 
 import faulthandler
 import gc
@@ -17,7 +17,7 @@ _GRACE_SECONDS = 5
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # A page is many thousands of short-lived tuples, and looking through them for cycles is wasted.
+    # A page makes thousands of short-lived tuples, and checking them for cycles wastes time.
     gc.set_threshold(100_000)
     replies = os.fdopen(os.dup(1), "wb")
     # The libraries print warnings, which must not land among the replies.
@@ -31,7 +31,7 @@ def serve() -> None:
             return
         answers = _answers(function, arguments)
         while True:
-            # Ends this process even from a loop in C, should the parent no longer be there to.
+            # This ends the process even inside a loop in C, in case the parent has died and cannot.
             faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)
             answer = next(answers, None)
             faulthandler.cancel_dump_traceback_later()

@@ -1,4 +1,4 @@
-"""Text files as pages, whatever their encoding and line ends."""
+"""Reads a text file as pages, whatever its encoding and line ends."""
 
 import re
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def text_of(path: Path) -> str:
 
 
 def chosen_pages(text: str) -> Iterator[str]:
-    """Divides text that marks no pages at its best breaks."""
+    """Divides text that has no page breaks into pages, between paragraphs where possible."""
     start = 0
     while len(text) - start > 2 * PAGE_CHARACTERS:
         end = _page_end(text, start)
@@ -56,7 +56,7 @@ def chosen_pages(text: str) -> Iterator[str]:
 
 
 def _page_end(text: str, start: int) -> int:
-    """The best kind of break within reach, and of that kind the nearest to a page's length."""
+    """Returns the page's end: the break nearest `PAGE_CHARACTERS`, of the best kind in reach."""
     aim = start + PAGE_CHARACTERS
     for pattern in _BREAKS:
         found = pattern.finditer(text, start + PAGE_CHARACTERS // 3, aim + PAGE_CHARACTERS)

@@ -1,4 +1,4 @@
-"""The cuts and printed labels that only a whole document can show."""
+"""Finds the cuts and page labels that depend on the whole document."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, pairwise
@@ -20,16 +20,16 @@ class Cleaned(NamedTuple):
 def clean(
     pages: Callable[[], Iterable[PageText]], labels: Mapping[int, str] | None = None
 ) -> Iterator[Cleaned]:
-    """Every page's final cuts and label. `pages` is called twice, and gives the pages in order.
+    """Yields each page's final cuts and label. `pages` is called twice, and gives pages in order.
 
     `labels` are the PDF's own, by page number. Cuts and labels from an earlier call may be passed
-    back in, so the stored ones will do: only a page's own asides, line numbers and marks stay.
+    back in: of the cuts passed in, only asides, line numbers and marks are kept.
     """
-    vocabulary = Spelling()
+    spelling = Spelling()
     edges = {}
     for page in pages():
         text = blanked(page.text, (cut for cut in page.cuts if cut.kind in (LINE_NUMBER, MARK)))
-        vocabulary.learn(text)
+        spelling.learn(text)
         edges[page.number] = edges_of(text)
     numbering = number_pages(edges, labels or {})
     running = RunningLines(edges)
@@ -42,13 +42,13 @@ def clean(
 
     for (page, body), (after, next_body) in pairwise(chain(trimmed(), [(PageText(0, ""), "")])):
         following = next_body.lstrip()[:100] if after.number == page.number + 1 else ""
-        cuts = {*page.cuts, *vocabulary.joins(body, following), *_aside_joins(page, vocabulary)}
+        cuts = {*page.cuts, *spelling.joins(body, following), *_aside_joins(page, spelling)}
         yield Cleaned(page.number, tuple(sorted(cuts)), numbering.labels.get(page.number, ""))
 
 
-def _aside_joins(page: PageText, vocabulary: Spelling) -> Iterator[Cut]:
+def _aside_joins(page: PageText, spelling: Spelling) -> Iterator[Cut]:
     for aside in page.cuts:
         if aside.kind == ASIDE:
             text = blanked(page.text, (cut for cut in page.cuts if cut.kind != ASIDE))
-            for start, end, _ in vocabulary.joins(text[aside.start : aside.end]):
+            for start, end, _ in spelling.joins(text[aside.start : aside.end]):
                 yield Cut(aside.start + start, aside.start + end, JOIN)

@@ -1,4 +1,4 @@
-"""What one page's text shows to stand outside its sentences: footnotes, tables and charts."""
+"""Finds the asides in one page's text: its footnotes, tables and charts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -53,7 +53,7 @@ def is_caption(line: str) -> bool:
 
 
 def page_cuts(text: str, notes: Sequence[tuple[int, int]] = ()) -> tuple[Cut, ...]:
-    """A page's own cuts. `notes` are the spans already known by their small type."""
+    """Returns the cuts found from one page alone. `notes` are asides known by their small type."""
     numbers = line_number_cuts(text)
     body = blanked(text, [*numbers, *(Cut(*note, ASIDE) for note in notes)])
     spans: list[tuple[int, int]] = []
@@ -66,7 +66,10 @@ def page_cuts(text: str, notes: Sequence[tuple[int, int]] = ()) -> tuple[Cut, ..
 
 
 def _aside(text: str, start: int, end: int) -> Cut:
-    """In mid-sentence an aside takes its empty lines with it, or they would end the paragraph."""
+    """Returns an aside's cut. In mid-sentence it includes the empty lines around the aside.
+
+    They would otherwise end the paragraph.
+    """
     before, after = text[:start].rstrip(), text[end:].lstrip()
     if is_open(before.rpartition("\n")[2]) or after[:1].islower():
         return Cut(len(before), max(end, len(text) - len(after) - 1), ASIDE)
@@ -74,7 +77,7 @@ def _aside(text: str, start: int, end: int) -> Cut:
 
 
 def _interruptions(text: str) -> Iterator[tuple[int, int]]:
-    """Tables, charts and notes that a sentence runs around, here or from page to page."""
+    """Yields the tables, charts and notes that interrupt a sentence, even one across pages."""
     position = 0
     for _ in range(_MOST_INTERRUPTIONS):
         if not (found := _INTERRUPTION.search(text, position)):
@@ -96,7 +99,7 @@ def _interruptions(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _resumption(text: str, lines: Sequence[re.Match[str]]) -> int:
-    """The index of the first line that takes up a sentence which the line above did not begin."""
+    """Returns the index of the line at which the interrupted sentence resumes, or 0."""
     # A table's notes break off and resume too, but they come before its source.
     following = _NEXT_CAPTION.search(text, lines[0].end())
     source = _SOURCE.search(text, lines[0].end(), following.start() if following else len(text))
@@ -113,6 +116,6 @@ def _resumption(text: str, lines: Sequence[re.Match[str]]) -> int:
 
 
 def _ends_open(lines: Sequence[str]) -> bool:
-    """Whether the body is running again at the foot of the page, above any footer."""
+    """Whether the page ends in the middle of a sentence of body text, ignoring any footer."""
     last = [line for line in lines[-_EDGE_LINES:] if is_prose(line) or line.endswith(".")]
     return len(last) > 1 and is_open(last[-1]) and last[-1][0].islower()

@@ -1,4 +1,4 @@
-"""Words divided at a line's end, and whether the hyphen is part of the word.
+"""Joins words that are divided at a line's end, and decides whether the hyphen stays.
 
 The document's own spelling decides: "tax-" and "exempt" keep their hyphen in a report that writes
 "tax-exempt" elsewhere, and "in-" and "come" lose theirs in one that writes "income".
@@ -26,6 +26,8 @@ _ENDING = re.compile(
 
 
 class Spelling:
+    """A document's words and compounds. Call `learn` on every page before `joins`."""
+
     def __init__(self) -> None:
         self._words: Counter[str] = Counter()
         self._compounds: Counter[tuple[str, str]] = Counter()
@@ -52,7 +54,7 @@ class Spelling:
                 self._divided[halves] += 1
 
     def joins(self, text: str, following: str = "") -> Iterator[Cut]:
-        """The cuts that mend a page's words. `following` is the start of the next page's body."""
+        """Yields the cuts that join divided words. `following` starts the next page's body."""
         for match in _LINE_END.finditer(f"{text}\n{following}"):
             at = match.start()
             if at >= len(text):
@@ -95,7 +97,10 @@ class Spelling:
         return self._words[second] > itself or len(second) >= 5 - (first in self._compounding)
 
     def _divides_words(self) -> bool:
-        """Word processors break lines only at real hyphens, and some typesetters mark their own."""
+        """Whether the document divides ordinary words with a plain hyphen at a line's end.
+
+        Word processors break lines only at real hyphens, and some typesetters use soft hyphens.
+        """
         if self._divides is None:
             known = [halves for halves in self._divided if self._seen(*halves)]
             divided = sum(self._words[a + b] > self._compounds[a, b] for a, b in known)

@@ -1,4 +1,4 @@
-"""Words that a text layer splits after a ligature, as in "Defi cit" and "profi ts"."""
+"""Joins words that a text layer splits after a ligature, as in "Defi cit" and "profi ts"."""
 
 import re
 from collections import Counter
@@ -13,13 +13,16 @@ _FIRST_HALF = re.compile(r"(?<![\w-])[^\W\d_]+$")
 _LONGEST_HALF = 30
 _NO_ENGLISH_WORD = re.compile(r"\w*f[il]|(?:co|in|un)?(?:a|e|di|su|tra)ff")
 _ENGLISH_SHARE = 0.02
-"""Of a document's words, those that are "the". Malay and Italian have words that end in "fi"."""
-_HABIT_SHARE = 0.05
-"""Of the words with "fi" or "fl", those that end there. Below it they are names, like Gaddafi."""
+"""The least share of "the" in English text. Malay and Italian have words that end in "fi"."""
+_SPLIT_SHARE = 0.05
+"""The least share of words with "fi" or "fl" that end there, in a document that splits words.
+
+Below it, such words are taken to be names, like Gaddafi.
+"""
 
 
 class LigatureGaps:
-    """The document's own spelling decides, so call `learn` on every page before `joins`."""
+    """Finds split words by a document's own spelling. Call `learn` on every page before `joins`."""
 
     def __init__(self, words: Counter[str]) -> None:
         self._words = words
@@ -40,7 +43,7 @@ class LigatureGaps:
         seen_whole = self._words[first + second] > 0
         second_is_word = self._words[second] > self._second_halves[second]
         if not (self._is_english and _NO_ENGLISH_WORD.fullmatch(first)):
-            # "off set" and "staff ing" can be told only by the rest of the document.
+            # Only the rest of the document shows whether "off set" or "staff ing" is one word.
             return seen_whole and not second_is_word and self._splits_words
         return seen_whole or (self._splits_words and not (is_name and second in COMMON_WORDS))
 
@@ -52,4 +55,4 @@ class LigatureGaps:
     def _splits_words(self) -> bool:
         counts = [(word, n) for word, n in self._words.items() if "fi" in word or "fl" in word]
         split = sum(n for word, n in counts if word.endswith(("fi", "fl")))
-        return split >= _HABIT_SHARE * sum(n for _, n in counts)
+        return split >= _SPLIT_SHARE * sum(n for _, n in counts)

@@ -1,4 +1,4 @@
-"""The numbers that bills and court papers print in the margin beside their lines."""
+"""Finds the line numbers that bills and court papers print in the margin."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ _SHORTEST_RUN = 4
 _LONG_RUN = 12
 _HIGHEST = 99
 _TOP = 200
+"""The characters at the start of a page that count as its top."""
 _WORDS = re.compile(r"[^\W\d_]{2,}\W+[^\W\d_]+\W+[^\W\d_]{2}")
 _TABLE_ROW = re.compile(r"\.{4}|\d\s+[-–]?[\d.,]+$")
 _LEADING = re.compile(r"\n[ \t]*([1-9]\d*+)(?![\d .,–-]+$)", re.MULTILINE)
@@ -17,7 +18,7 @@ _TRAILING = re.compile(r"[ \t]([1-9]\d?)[ \t]*$", re.MULTILINE)
 
 
 def line_number_cuts(text: str) -> list[Cut]:
-    """Numbers that count a page's lines, one by one or in fives, at either end of them."""
+    """Returns cuts for line numbers that count in ones or fives, at either end of the lines."""
     if cuts := _numbering(text, _LEADING):
         # An amended bill can carry an earlier draft's numbers beside its own.
         return cuts + _numbering(blanked(text, cuts), _LEADING)
@@ -71,7 +72,10 @@ def _run(
 
 
 def _is_margin(text: str, run: Sequence[Cut]) -> bool:
-    """Numbered lists, notes and table rows count up too, but sentences do not run through them."""
+    """Whether a run of numbers is line numbering, and not a list, notes or table rows.
+
+    Those count up too, but sentences do not continue from one of their items to the next.
+    """
     lines = []
     for cut in run:
         before = text[text.rfind("\n", 0, cut.start) + 1 : cut.start]

@@ -1,4 +1,4 @@
-"""Printed page numbers: those at the pages' edges that keep step with their neighbours'."""
+"""Finds printed page numbers: those at a page's edge that are in sequence with nearby pages."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -10,9 +10,11 @@ from typing import NamedTuple
 from extraction.parsing.cleaning.running_heads import EdgeLine, Edges
 
 _NEARBY = 8
+"""The pages on each side whose numbers can confirm a page's own."""
 _LONGEST_GAP = 12
+"""The furthest apart, in pages, that two numbered pages can be for those between to be labelled."""
 _NUMERAL = r"(?P<prefix>[A-Z]{1,2}-)?(?P<value>[1-9]\d{0,3}|[ivxl]{1,7}|[IVXL]{1,7})"
-_PLACES = [
+_NUMBER_FORMS = [
     re.compile(pattern)
     for pattern in (
         rf"^[-–—\[(|\s]*{_NUMERAL}[-–—\])|\s]*$",
@@ -32,7 +34,7 @@ _ROMAN = [tens + units for tens in _TENS for units in _UNITS]
 
 
 class _Series(NamedTuple):
-    """A numbering that has a constant distance from the file's own."""
+    """A sequence of printed numbers, at a constant offset from the file's page numbers."""
 
     prefix: str
     style: str
@@ -52,7 +54,10 @@ class PageNumbering(NamedTuple):
 
 
 def number_pages(edges: Mapping[int, Edges], given: Mapping[int, str]) -> PageNumbering:
-    """`given` are the PDF's own labels. Often just 1, 2, 3, they yield to what is printed."""
+    """Returns each page's label. Printed numbers override `given`, the PDF's own labels.
+
+    Those are often just 1, 2, 3.
+    """
     seen = {number: _candidates(number, ends) for number, ends in edges.items()}
     pages: dict[_Series, list[int]] = defaultdict(list)
     for number, candidates in seen.items():
@@ -87,7 +92,10 @@ def _support(pages: list[int], number: int) -> int:
 
 
 def _drop_intruders(chosen: dict[int, _Series], pages: Mapping[_Series, list[int]]) -> None:
-    """Footnote marks and figures can keep step by chance, in the midst of a longer numbering."""
+    """Drops the numbers of a short series that lies inside a longer one.
+
+    Footnote marks and figures can form a sequence by chance.
+    """
     for number, series in list(chosen.items()):
         before = {chosen.get(n) for n in range(number - _NEARBY, number)}
         after = {chosen.get(n) for n in range(number + 1, number + _NEARBY + 1)}
@@ -98,22 +106,23 @@ def _drop_intruders(chosen: dict[int, _Series], pages: Mapping[_Series, list[int
 def _candidates(number: int, edges: Edges) -> dict[_Series, EdgeLine]:
     found: dict[_Series, EdgeLine] = {}
     for end in (edges.head, edges.foot):
-        # Among words, a number is looked for on the outermost line, and behind specks.
-        places = _PLACES
+        # A number among words counts only on the outermost line, or on the next if that has none
+        # (it may be a speck on a scan).
+        forms = _NUMBER_FORMS
         for line in end:
-            series = list(_series_in(line.text, number, places))
+            series = list(_series_in(line.text, number, forms))
             for one in series:
                 if one not in found or len(line.text) < len(found[one].text):
                     found[one] = line
             if series or line is not end[0]:
-                places = _PLACES[:2]
+                forms = _NUMBER_FORMS[:2]
     return found
 
 
-def _series_in(line: str, number: int, places: list[re.Pattern[str]]) -> Iterator[_Series]:
+def _series_in(line: str, number: int, forms: list[re.Pattern[str]]) -> Iterator[_Series]:
     if _NUMBERS_SOMETHING_ELSE.search(line):
         return
-    for match in filter(None, (pattern.search(line) for pattern in places)):
+    for match in filter(None, (pattern.search(line) for pattern in forms)):
         prefix, value = match["prefix"] or "", match["value"]
         if value.isdigit():
             is_year = 1800 <= int(value) <= 2100 and int(value) - number > 500

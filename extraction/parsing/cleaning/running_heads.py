@@ -1,4 +1,4 @@
-"""Running heads and footers: the lines that nearby pages repeat at their top or foot."""
+"""Finds running heads and footers: the lines that nearby pages repeat at their top or foot."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -10,9 +10,12 @@ from extraction.parsing.cleaned_text import RUNNING, Cut
 from extraction.parsing.cleaning.footnotes_and_figures import is_open, is_prose
 
 _DEPTH = 3
+"""The most lines in a running head or footer."""
 _LETTERHEAD_DEPTH = 6
 _NEARBY = 6
+"""The pages on each side that are searched for the same line."""
 _LONGEST = 200
+"""The most characters in a running line."""
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _PAGE_NUMBER = re.compile(r"^\W*(?:\d{1,3}|[ivx]+)\b|\b(?:\d{1,3}|[ivx]+)\W*$|\bpage \d+")
 # A long table repeats these on each page, and cannot be read without them.
@@ -30,7 +33,7 @@ class EdgeLine(NamedTuple):
 
 
 class Edges(NamedTuple):
-    """A page's outermost lines, each end from the edge inwards."""
+    """A page's first and last few lines, each listed from the edge inwards."""
 
     head: tuple[EdgeLine, ...]
     foot: tuple[EdgeLine, ...]
@@ -73,27 +76,31 @@ class RunningLines:
         self._interruptions = Counter(_keys(ends.interruption) for ends in edges.values())
 
     def cuts(self, number: int, numbered: EdgeLine | None) -> list[Cut]:
-        """`numbered` is the line that holds the page's printed number, if one does."""
+        """Returns a page's running lines as cuts. `numbered` is the line with its page number."""
         edges, found = self._edges[number], set(self._letterhead(number))
         for end, lines in enumerate((edges.head, edges.foot)):
             for line in lines:
-                if not self._runs(number, end, line, numbered=line == numbered):
+                if not self._is_running(number, end, line, numbered=line == numbered):
                     break
                 found.add(line)
-            if numbered in lines and self._runs(number, end, numbered, numbered=True):
+            if numbered in lines and self._is_running(number, end, numbered, numbered=True):
                 # Beyond the number there are only specks and printers' marks.
                 outer = lines[: lines.index(numbered)]
                 found.update([numbered], (o for o in outer if not _ANY_WORD.search(o.text)))
         return list({Cut(line.start, line.end, RUNNING) for line in found})
 
     def _letterhead(self, number: int) -> tuple[EdgeLine, ...]:
-        """It may be deep, read like prose and touch the text. But it cuts sentences in two."""
+        """Returns the lines of a repeated letterhead that interrupts a sentence across pages.
+
+        A letterhead may be deeper than a running head, read like prose and touch the body, so it is
+        recognised by the interruption.
+        """
         lines, before = self._edges[number].interruption, self._edges.get(number - 1)
         if not lines or is_prose(lines[-1].text) or self._interruptions[_keys(lines)] < 2:
             return ()
         return lines if before and any(is_open(line.text) for line in before.foot) else ()
 
-    def _runs(self, number: int, end: int, line: EdgeLine, *, numbered: bool) -> bool:
+    def _is_running(self, number: int, end: int, line: EdgeLine, *, numbered: bool) -> bool:
         key = _key(line.text)
         pages = self._pages[end, key]
         if numbered:
@@ -105,7 +112,7 @@ class RunningLines:
         if is_prose(line.text) and (line.text.endswith(".") or not line.apart):
             return False
         if number == 1 and end == 0:
-            # The title, from which later pages take their head.
+            # This is the title, which later pages repeat as their running head.
             return False
         nearby = bisect_right(pages, number + _NEARBY) - bisect_left(pages, number - _NEARBY)
         return nearby >= 3 or (nearby == 2 and len(self._edges) <= _NEARBY and line.apart)

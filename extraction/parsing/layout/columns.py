@@ -1,4 +1,4 @@
-"""Reading order: finding the gutters that divide prose into columns.
+"""Finds the gutters that divide a page's prose into columns.
 
 A gutter is a white strip that runs down through several lines. Tables have such strips too, and
 must be read across, so a strip counts only where sentences are seen to flow beside it.
@@ -31,7 +31,7 @@ class _Strip(NamedTuple):
 
 
 def regions(pieces: Sequence[Line], depth: int = 0) -> list[list[Line]]:
-    """The page's single-column regions in reading order, each as its lines."""
+    """Returns the page's single-column regions in reading order, each as its lines."""
     lines = lines_of(pieces)
     gutter = _best_gutter(lines) if depth < _DEEPEST else None
     if gutter is None:
@@ -51,7 +51,7 @@ def _pieces(lines: Sequence[Line]) -> list[Line]:
 
 
 def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
-    # Nothing flows without lines that start in lower case, which spares most tables the search.
+    # Flowing prose has lines that start in lower case. Checking that first skips most tables.
     lower = [any(piece.text[0].islower() for piece in line.pieces) for line in lines]
     if not any(lower[1:]):
         return None
@@ -63,13 +63,13 @@ def _best_gutter(lines: Sequence[Line]) -> _Strip | None:
         if not any(lower[strip.first + 1 : strip.last]):
             continue
         for band in _without_tables(lines, strip, height):
-            if (flow := _evidence(lines, band, height)) > most:
+            if (flow := _gutter_score(lines, band, height)) > most:
                 best, most = band, flow
     return best
 
 
 def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
-    """White strips, followed up and down from where a column might start."""
+    """Yields the white strips found by searching up and down from each possible column start."""
     narrowest = _NARROWEST_GUTTER * height
     low = min(line.left for line in lines) + _NARROWEST_COLUMN * height
     high = max(line.right for line in lines) - _NARROWEST_COLUMN * height
@@ -86,7 +86,7 @@ def _strips(lines: Sequence[Line], height: float) -> Iterator[_Strip]:
                     for strip in found
                 )
                 if not known:
-                    # Only the white nearest to the column is followed: its other side is ragged.
+                    # Follow only the space nearest this column, as the previous one is ragged.
                     seed = _Strip(max(edge, start - 3 * height), start, index, index + 1)
                     found.append(_followed(lines, seed, narrowest))
             if piece.right > edge:
@@ -108,7 +108,7 @@ def _followed(lines: Sequence[Line], strip: _Strip, narrowest: float) -> _Strip:
 
 
 def _white(line: Line, left: float, right: float, narrowest: float) -> tuple[float, float] | None:
-    """The widest stretch between `left` and `right` that a line leaves blank, if wide enough."""
+    """Returns the widest gap that a line leaves between `left` and `right`, if wide enough."""
     for piece in line.pieces:
         if piece.left >= right:
             break
@@ -121,7 +121,7 @@ def _white(line: Line, left: float, right: float, narrowest: float) -> tuple[flo
 
 
 def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[list[Line]], list[list[Line]]]:
-    """The pieces of each line to the left of a strip and to its right; there may be none."""
+    """Returns each line's pieces to the left of a strip, and to its right. Either may be empty."""
     beside = lines[strip.first : strip.last]
     return (
         [[piece for piece in line.pieces if piece.left < strip.left] for line in beside],
@@ -130,7 +130,7 @@ def _sides(lines: Sequence[Line], strip: _Strip) -> tuple[list[list[Line]], list
 
 
 def _flow(side: Sequence[list[Line]]) -> int:
-    """How many of these lines are prose that the next one continues."""
+    """Returns how many of these lines are prose that the next one continues."""
     return sum(
         1
         for line, following in pairwise(filter(None, side))
@@ -139,13 +139,13 @@ def _flow(side: Sequence[list[Line]]) -> int:
 
 
 def _narrow_flow(side: Sequence[list[Line]]) -> int:
-    """The same for the cells of a table of text, whose lines may be of a word or two."""
+    """Returns the count of `_flow` for a table of text, whose lines may be only a word or two."""
     texts = [_text(line) for line in side if line]
     return sum(1 for a, b in pairwise(texts) if b[0].islower() and not _TABULAR.search(a))
 
 
 def _is_prose(pieces: Sequence[Line]) -> bool:
-    """A table's wrapped headings run on in lower case too, but in short and scattered pieces."""
+    """Whether a line is prose, unlike the short, scattered pieces of a table's wrapped headings."""
     text = _text(pieces)
     if len(text) < 20 or text.count(" ") < 2 or _TABULAR.search(text):
         return False
@@ -161,7 +161,7 @@ def _text(pieces: Sequence[Line]) -> str:
 
 
 def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iterator[_Strip]:
-    """A strip less the tables whose own white space happens to continue it."""
+    """Yields the parts of a strip outside any tables whose white space happens to continue it."""
     breaks = [
         index
         for index in range(strip.first + 1, strip.last)
@@ -185,8 +185,8 @@ def _without_tables(lines: Sequence[Line], strip: _Strip, height: float) -> Iter
         yield strip._replace(first=start)
 
 
-def _evidence(lines: Sequence[Line], strip: _Strip, height: float) -> int:
-    """The number of flowing lines beside a strip if it is a gutter, and otherwise zero."""
+def _gutter_score(lines: Sequence[Line], strip: _Strip, height: float) -> int:
+    """Returns the number of flowing lines beside a strip if it is a gutter, and otherwise zero."""
     left, right = _sides(lines, strip)
     if not all(any(_WORD.search(_text(line)) for line in side) for side in (left, right)):
         return 0

@@ -1,4 +1,4 @@
-"""Positioned words gathered into lines of print, upright and level."""
+"""Gathers positioned words into lines, undoing the page's rotation and tilt."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from statistics import median
 
 RawWord = tuple[float, float, float, float, str, int, int, int]
-"""As PyMuPDF gives it: left, top, right, bottom, text, and its block, line and word numbers."""
+"""A word from PyMuPDF: left, top, right, bottom, text, and its block, line and word numbers."""
 
 
 class Line:
@@ -18,7 +18,7 @@ class Line:
     def __init__(self, words: list[RawWord], turn: int = 0) -> None:
         self.words = words
         self.turn = turn
-        """Its place in the order in which the file draws its text."""
+        """The line's position in the order in which the file draws its text."""
         self.text = " ".join([word[4] for word in words])
         self.left, self.right = words[0][0], words[-1][2]
         # The middle word gives the height: the ends hold bullets and footnote marks.
@@ -32,7 +32,7 @@ class Line:
 
 
 def quarter_turns(first: Sequence[float], last: Sequence[float]) -> int:
-    """How many times a line with these two end boxes has been turned clockwise."""
+    """Returns a line's clockwise quarter turns, given the boxes of its first and last words."""
     across = last[0] + last[2] - first[0] - first[2]
     down = last[1] + last[3] - first[1] - first[3]
     if abs(across) >= abs(down):
@@ -41,7 +41,7 @@ def quarter_turns(first: Sequence[float], last: Sequence[float]) -> int:
 
 
 def upright(box: Sequence[float], turns: int) -> tuple[float, float, float, float]:
-    """A box with its turns undone. Only relative positions are kept: edges may be negative."""
+    """Returns a box with its turns undone. Positions are only relative: edges may be negative."""
     left, top, right, bottom = box
     for _ in range(turns):
         left, top, right, bottom = top, -right, bottom, -left
@@ -49,7 +49,7 @@ def upright(box: Sequence[float], turns: int) -> tuple[float, float, float, floa
 
 
 def pieces_of(words: Sequence[RawWord]) -> tuple[list[Line], list[Line]]:
-    """The runs of words that lie the way most of the page does, and the others."""
+    """Returns the runs of words in the page's main direction, and those at right angles to it."""
     runs = [list(run) for _, run in groupby(words, itemgetter(5, 6))]
     ways = {i: quarter_turns(run[0][:4], run[-1][:4]) for i, run in enumerate(runs) if len(run) > 1}
     votes: Counter[int] = Counter()
@@ -88,7 +88,7 @@ def _in_line(piece: Line, crosswise: Line) -> bool:
 
 
 def lines_of(pieces: Sequence[Line]) -> list[Line]:
-    """Pieces joined into lines, from the top down. Each line remembers its `pieces`."""
+    """Joins pieces into lines, from the top down. Each line keeps its `pieces`."""
     rows: list[list[Line]] = []
     widest: list[Line] = []
     for piece in sorted(pieces, key=attrgetter("middle")):
@@ -119,7 +119,7 @@ def _joined(row: list[Line], guide: Line) -> Line:
 
 
 def _attach_initials(pieces: list[Line]) -> None:
-    """Give a dropped capital back to its word, which starts the first line beside it."""
+    """Joins each drop capital to its word, which starts the first line beside it."""
     for initial in [piece for piece in pieces if len(piece.text) == 1 and piece.text.isupper()]:
         beside = [
             piece
@@ -137,7 +137,7 @@ def _attach_initials(pieces: list[Line]) -> None:
 
 
 def _level(pieces: Sequence[Line]) -> None:
-    """Undo the slight tilt of a scan, which would shear its rows and its gutter."""
+    """Undoes the slight tilt of a scan, which would shear its rows and its gutter."""
     slopes = []
     start = 0
     for index, piece in enumerate(pieces):

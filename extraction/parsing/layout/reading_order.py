@@ -1,4 +1,4 @@
-"""Positioned words to a page: its text in reading order, its word boxes and its cuts."""
+"""Builds a page from positioned words: its text in reading order, its word boxes and its cuts."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -25,7 +25,7 @@ _SMALL = 0.92
 
 
 def lay_out(number: int, words: Sequence[RawWord], width: float, height: float) -> ReadPage:
-    """`words` are in points on the displayed page."""
+    """Returns the page that the words make. Their boxes are in points on the displayed page."""
     pieces, crosswise = pieces_of(words)
     head, body, foot = _margins(pieces, height)
     columns = regions(body)
@@ -56,7 +56,7 @@ def lay_out(number: int, words: Sequence[RawWord], width: float, height: float) 
 
 
 def _margins(pieces: list[Line], height: float) -> tuple[list[Line], list[Line], list[Line]]:
-    """Set apart a lone first and last line, so that neither is taken into a column."""
+    """Returns the head, body and foot. A lone first or last line is kept out of the columns."""
     if not pieces:
         return [], [], []
     size = median([piece.bottom - piece.top for piece in pieces])
@@ -83,7 +83,7 @@ def _continues(previous: Line, line: Line) -> bool:
 
 
 def _gaps(lines: Sequence[Line]) -> list[str]:
-    """What comes before each line: a line end, or an empty line where a paragraph starts."""
+    """Returns the separator before each line: a line end, or an empty line before a paragraph."""
     pitches = sorted(b.middle - a.middle for a, b in pairwise(lines))
     usual = pitches[len(pitches) // 3] if pitches else 0
     gaps = [""]
@@ -103,7 +103,10 @@ def _gaps(lines: Sequence[Line]) -> list[str]:
 
 
 def _footnotes(columns: Sequence[Sequence[Line]]) -> set[Line]:
-    """Smaller type that ends a column, from a note's mark or a broken sentence."""
+    """Returns the lines of small type that end a column and are footnotes.
+
+    They start with a note's mark, or with prose below an unfinished sentence.
+    """
     found: set[Line] = set()
     sizes: list[float] = []
     last_prose = ""
@@ -129,7 +132,10 @@ def _footnotes(columns: Sequence[Sequence[Line]]) -> set[Line]:
 
 
 def _figures(lines: Sequence[Line]) -> set[Line]:
-    """Charts and tables in small type that open a page or break a sentence, notes and all."""
+    """Returns the lines of small-type charts and tables that open a page or break a sentence.
+
+    Their notes are included.
+    """
     found: set[Line] = set()
     captions = [index for index, line in enumerate(lines) if is_caption(line.text)]
     prose = [index for index, line in enumerate(lines) if is_prose(line.text)] if captions else []

@@ -1,4 +1,4 @@
-"""Word boxes: their stored form, and the rectangles that highlight a span of text."""
+"""Packs and unpacks word boxes, and finds the rectangles that highlight a span of text."""
 
 import struct
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ class Word(NamedTuple):
 def pack_lines(
     lines: Iterable[tuple[int, Iterable[RawWord]]], width: float, height: float
 ) -> bytes:
-    """Pack lines, each given as its offset and its words, which are one space apart.
+    """Packs lines, each given as its offset and its words, which are one space apart.
 
     Every imported word passes through here, so it builds no `Word` and clamps only when it must.
     """
@@ -51,7 +51,7 @@ def pack_lines(
 
 
 def unpack(packed: bytes, start: int = 0, end: float = inf) -> list[Word]:
-    """The words of a page, or those that a range of its text touches, in the text's order."""
+    """Returns a page's words, or those that a range of its text touches, in the text's order."""
     if not packed:
         return []
     if bytes(packed[:1]) != _VERSION:
@@ -64,7 +64,7 @@ def unpack(packed: bytes, start: int = 0, end: float = inf) -> list[Word]:
 
 
 def rectangles(text: str, packed: bytes, start: int, end: int) -> list[Box]:
-    """One box for each printed line that `text[start:end]` touches."""
+    """Returns one box for each printed line that `text[start:end]` touches."""
     boxes: list[Box] = []
     previous = 0
     for word in unpack(packed, start, end):

@@ -1,4 +1,4 @@
-"""What a web page holds besides its document: menus, banners, footers and hidden elements.
+"""Removes a web page's furniture: menus, banners, footers and hidden elements.
 
 A lost sentence may be a lost act, while a stray menu is only untidy. So everything is kept unless
 something marks it as furniture, and no mark removes the greater part of a page.
@@ -12,7 +12,7 @@ from extraction.parsing.markup.html_tree import Element
 from extraction.parsing.markup.paragraphs import BLOCKS, Paragraph, is_note
 
 LONG_TEXT = 1000
-"""Letters outside links. Furniture is seldom longer, so the user is told of any that is."""
+"""The letters outside links above which a removal is reported. Furniture is seldom longer."""
 
 _MENU_LINK = 40
 """The most letters that the links of a menu have, on average."""
@@ -46,8 +46,8 @@ _NO_LETTER = re.compile(r"[\W_]+")
 
 
 @dataclass(slots=True)
-class _Measure:
-    """What an element holds, with all that is inside it."""
+class _Summary:
+    """A summary of the text in an element and its descendants."""
 
     prose: int = 0
     """Letters and digits outside links."""
@@ -60,11 +60,11 @@ class _Measure:
     title: bool = False
 
 
-_Test = Callable[[Element, _Measure, bool], bool]
+_Test = Callable[[Element, _Summary, bool], bool]
 
 
 def remove_hidden(body: Element) -> list[Element]:
-    """Removes what no reader sees, and returns the long ones. A section that unfolds stays."""
+    """Removes hidden elements, except collapsed sections, and returns the long ones removed."""
     unfolded = {
         name.removeprefix("#")
         for element in body.elements()
@@ -72,7 +72,7 @@ def remove_hidden(body: Element) -> list[Element]:
         for name in element.get(key).split()
     }
 
-    def is_hidden(element: Element, measure: _Measure, in_content: bool) -> bool:
+    def is_hidden(element: Element, summary: _Summary, in_content: bool) -> bool:
         hidden = (
             element.attributes.get("hidden", "until-found") != "until-found"
             or element.style.get("display") == "none"
@@ -90,12 +90,12 @@ def remove_hidden(body: Element) -> list[Element]:
 
 
 def remove_furniture(body: Element) -> list[Element]:
-    """Removes what belongs to the site, and returns the long ones."""
+    """Removes the site's menus, banners and footers, and returns the long ones removed."""
     return _remove(body, _is_furniture)
 
 
 def without_small_print(paragraphs: list[Paragraph]) -> list[Paragraph]:
-    """Older sites do not mark their footer, which is known only by its place and its words."""
+    """Returns the paragraphs without a closing footer, which older sites do not mark as one."""
     end, length = len(paragraphs), 0
     for index in range(end - 1, max(end - _SMALL_PRINT_PARAGRAPHS - 1, 0), -1):
         paragraph = paragraphs[index]
@@ -109,36 +109,36 @@ def without_small_print(paragraphs: list[Paragraph]) -> list[Paragraph]:
     return paragraphs[:end]
 
 
-def _is_furniture(element: Element, measure: _Measure, in_content: bool) -> bool:
+def _is_furniture(element: Element, summary: _Summary, in_content: bool) -> bool:
     tag, role, names = element.tag, element.get("role"), element.names
-    if measure.content or (measure.title and measure.prose):
+    if summary.content or (summary.title and summary.prose):
         return False
     if tag in _TAGS or role in _ROLES:
         return True
     if tag == "button":
-        # A section that unfolds has its heading in one.
+        # A collapsible section has its heading in a button.
         return not ({"aria-expanded", "aria-controls"} & element.attributes.keys())
     if not in_content and (tag == "footer" or role in _PAGE_ENDS):
         return True
     # The remaining marks are guesses: a section on share schemes or on cookies may be named so.
-    if measure.figures or (measure.prose > LONG_TEXT and not _ANYWHERE.search(names)):
+    if summary.figures or (summary.prose > LONG_TEXT and not _ANYWHERE.search(names)):
         return False
     if _ANYWHERE.search(names):
         return True
     if tag not in BLOCKS or re.fullmatch(r"h\d", tag):
         return False
-    mostly_links = measure.linked > measure.prose
+    mostly_links = summary.linked > summary.prose
     if _AROUND_CONTENT.search(names):
         return mostly_links or not in_content
     if tag in _PAGE_ENDS or tag == "aside" or _IF_LINKS.search(names):
         return mostly_links
-    is_menu = not measure.prose and measure.links > 1
-    return is_menu and not in_content and measure.linked <= _MENU_LINK * measure.links
+    is_menu = not summary.prose and summary.links > 1
+    return is_menu and not in_content and summary.linked <= _MENU_LINK * summary.links
 
 
 def _remove(body: Element, unwanted: _Test) -> list[Element]:
-    measures = _measures(body)
-    whole, long = measures[body].prose, []
+    summaries = _summaries(body)
+    whole, long = summaries[body].prose, []
     waiting = [(body, False)]
     while waiting:
         parent, in_content = waiting.pop()
@@ -146,40 +146,40 @@ def _remove(body: Element, unwanted: _Test) -> list[Element]:
         for index, child in enumerate(parent.children):
             if isinstance(child, str):
                 continue
-            measure = measures[child]
-            is_the_page = measure.prose > max(whole / 2, LONG_TEXT) or (
-                measure.prose == whole and measure.figures
+            summary = summaries[child]
+            is_the_page = summary.prose > max(whole / 2, LONG_TEXT) or (
+                summary.prose == whole and summary.figures
             )
-            if is_the_page or not unwanted(child, measure, in_content):
+            if is_the_page or not unwanted(child, summary, in_content):
                 waiting.append((child, in_content))
                 continue
-            # A block still parts the words on either side of it.
+            # An empty block is left to separate the words on either side.
             parent.children[index] = Element(child.tag, {}, {}) if child.tag in BLOCKS else ""
-            if measure.prose > LONG_TEXT:
+            if summary.prose > LONG_TEXT:
                 long.append(child)
     return long
 
 
-def _measures(body: Element) -> dict[Element, _Measure]:
-    measures: dict[Element, _Measure] = {}
+def _summaries(body: Element) -> dict[Element, _Summary]:
+    summaries: dict[Element, _Summary] = {}
     for element in reversed(list(body.elements())):
-        measure = measures[element] = _Measure(
+        summary = summaries[element] = _Summary(
             content=element.tag == "main" or element.get("role") == "main" or is_note(element),
             title=element.tag == "h1",
         )
         for child in element.children:
             if isinstance(child, str):
-                measure.prose += len(_NO_LETTER.sub("", child))
-                measure.figures |= _FIGURE.search(child) is not None
+                summary.prose += len(_NO_LETTER.sub("", child))
+                summary.figures |= _FIGURE.search(child) is not None
             else:
-                inner = measures[child]
-                measure.prose += inner.prose
-                measure.linked += inner.linked
-                measure.links += inner.links
-                measure.figures |= inner.figures
-                measure.content |= inner.content
-                measure.title |= inner.title and inner.prose > 0
-        if element.tag == "a" and "href" in element.attributes and 0 < measure.prose < LONG_TEXT:
-            measure.linked, measure.prose = measure.linked + measure.prose, 0
-            measure.links += 1
-    return measures
+                inner = summaries[child]
+                summary.prose += inner.prose
+                summary.linked += inner.linked
+                summary.links += inner.links
+                summary.figures |= inner.figures
+                summary.content |= inner.content
+                summary.title |= inner.title and inner.prose > 0
+        if element.tag == "a" and "href" in element.attributes and 0 < summary.prose < LONG_TEXT:
+            summary.linked, summary.prose = summary.linked + summary.prose, 0
+            summary.links += 1
+    return summaries

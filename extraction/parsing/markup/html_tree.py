@@ -1,4 +1,4 @@
-"""HTML as a tree of the elements that can hold text. Nothing is run and nothing is loaded."""
+"""Parses HTML into a tree of the elements that can hold text. Nothing is run or fetched."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,7 +11,7 @@ from extraction.parsing.normalise import storable
 from extraction.parsing.pages import Cause, ReadError
 
 MOST_DEPTH = 2000
-"""Elements inside one another. Old pages go deep by leaving a tag open in every paragraph."""
+"""The deepest nesting of elements. Old pages go deep by leaving a tag open in every paragraph."""
 
 _MOST_UNCLOSED = 5 * MOST_DEPTH
 _TAG = re.compile(r"<(/?)([a-z][^\s<>/]*+)[^<>]*+(?<!/)>", re.IGNORECASE)
@@ -51,7 +51,7 @@ class Element:
         return " ".join("".join(part for part in self.walk() if isinstance(part, str)).split())
 
     def walk(self) -> Iterator["Element | str"]:
-        """Yields itself and all that is inside it, in order."""
+        """Yields the element and all its descendants, in document order."""
         waiting: list[Element | str] = [self]
         while waiting:
             yield (part := waiting.pop())
@@ -84,7 +84,7 @@ def too_deep(limit: int = MOST_DEPTH) -> ReadError:
 
 
 def _check_nesting(html: str) -> None:
-    """The parser's time grows with the square of the depth, so a rough count comes first."""
+    """Refuses deep nesting by a rough count, as parsing time grows with the square of the depth."""
     unclosed: Counter[str] = Counter()
     total = 0
     for tag in _TAG.finditer(html):
@@ -121,7 +121,7 @@ def _declared(css: str) -> Style:
 
 
 def _styles(css: str) -> dict[str, Style]:
-    """Returns what the page's own style sheets always say of a class or an id."""
+    """Returns the styles that the page's own style sheets always apply to each class or id."""
     styles: dict[str, Style] = defaultdict(dict)
     revealed: set[str] = set()
     opened: list[str] = []
@@ -136,7 +136,7 @@ def _styles(css: str) -> dict[str, Style]:
             for selector in map(str.strip, selectors.split(",")):
                 if not opened and _PLAIN_SELECTOR.fullmatch(selector):
                     styles[selector] |= style
-    # What another rule shows, as it does an open tab, is not hidden for good.
+    # An element that another rule can show, such as a tab, does not count as hidden.
     for selector, style in styles.items():
         if revealed.intersection(_NAME_IN_SELECTOR.findall(selector)):
             style.pop("display", None)

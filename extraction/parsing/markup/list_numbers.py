@@ -1,4 +1,4 @@
-"""The numbers of list items, in the styles that HTML and Word both have."""
+"""Writes the numbers of list items, in the styles that HTML and Word both have."""
 
 _ROMAN = {
     "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40,
@@ -8,7 +8,7 @@ _HIGHEST_IN_LETTERS = 3999
 
 
 def numeral(number: int, style: str) -> str:
-    """`style` is how the first item is written: "a", "A", "i", "I", or else in digits."""
+    """Returns a number in the style "a", "A", "i" or "I", or in digits for any other style."""
     if style not in ("a", "A", "i", "I") or not 0 < number <= _HIGHEST_IN_LETTERS:
         return str(number)
     text = ""
@@ -23,5 +23,5 @@ def numeral(number: int, style: str) -> str:
 
 
 def whole_number(text: str | None, default: int) -> int:
-    """Reads an attribute that should hold a number, and often does not."""
+    """Returns an attribute's value as a whole number, or `default` if it is not one."""
     return int(text) if text and text.isdecimal() and len(text) < 10 else default

@@ -1,4 +1,7 @@
-"""Markdown as HTML. Much of it was never written as Markdown, so signs in figures stay signs."""
+"""Converts Markdown to HTML.
+
+Many .md files are really plain text, so signs such as "*" and ">" beside figures are kept.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +15,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 from extraction.parsing.markup.html_tree import too_deep
 
 MOST_DEPTH = 100
-"""Lists and quotations inside one another. The parser would silently drop what lies deeper."""
+"""The deepest nesting of lists and quotations. The parser would silently drop anything deeper."""
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+[^\s-].*\n|\n)*+)++)(?:---|\.\.\.)\n")
 _TYPED_QUOTATION = re.compile(r"(?<![\w`\\])`(?=\w[^`\n]{0,80}?['’](?![\w`]))")
@@ -60,7 +63,7 @@ def markdown_as_html(text: str) -> str:
 
 
 def _front_matter(lines: str) -> str:
-    """The title and date are the document's own. The other fields are a site's settings."""
+    """Returns the front matter's title and date as HTML. Its other fields are a site's settings."""
     fields = {k.lower(): v.strip("\"' ") for k, v in re.findall(r"(?m)^(\w+):(.*)", lines)}
     date = re.sub(r"(?<=\d)[T ]\d\d:.*", "", fields.get("date", ""))
     title = f"<title>{escape(fields.get('title', ''))}</title>"
@@ -68,7 +71,7 @@ def _front_matter(lines: str) -> str:
 
 
 def _keep_numbers(tokens: Sequence[Token]) -> None:
-    """Paragraphs keep the numbers that they were given, unless all are given the same."""
+    """Makes list items keep their written numbers, unless they repeat the same number."""
     last: dict[int, str] = {}
     for token in tokens:
         if token.type == "ordered_list_open":

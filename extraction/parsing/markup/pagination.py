@@ -1,4 +1,4 @@
-"""Pages for a document that has none, made from its paragraphs. They depend on its text alone."""
+"""Groups paragraphs into pages, for formats that have none. The result depends only on the text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,13 +10,13 @@ from extraction.parsing.markup.paragraphs import Paragraph
 from extraction.parsing.pages import ReadPage
 from extraction.parsing.text_files import PAGE_CHARACTERS, chosen_pages
 
-# Sentences are found running over one empty line, which text layers put anywhere, but not over two.
+# The sentence splitter reads across one empty line, which text layers put anywhere, but not two.
 _GAP, _FIRM_GAP = "\n\n", "\n\n\n"
 HEADING_GAP = "\n\n\n\n"
-"""What follows a heading, and nothing else. The page reader knows a heading by it."""
+"""The gap that follows only a heading, by which the page reader recognises one."""
 
 _LONGEST_TITLE = 150
-"""Characters. A longer paragraph with no full stop is a sentence that goes on in the next."""
+"""The most characters in a title. A longer paragraph with no full stop continues in the next."""
 _ENDED = re.compile(rf"[.!?][\"”’')\]]*(?:{MARKS.pattern})?$")
 
 

@@ -1,4 +1,4 @@
-"""A tree of HTML elements as paragraphs of plain text: headings, list items, rows and notes."""
+"""Turns a tree of HTML elements into plain paragraphs: prose, headings, items, rows and notes."""
 
 import re
 from dataclasses import dataclass, replace
@@ -18,10 +18,10 @@ BLOCKS = {
 CELL_DIVIDER = " | "
 
 _LONGEST_CELL = 500
-"""Characters. A table with longer cells lays out a page or holds prose, and is read as prose."""
+"""The most characters in a cell of data. A row with a longer cell is read as prose."""
 _MOST_CELL_PARAGRAPHS = 4
 _WIDEST_ALIGNED = 160
-"""Characters. Wider rows wrap, so padding their cells would align nothing."""
+"""The most characters in a padded row. Wider rows wrap, so padding would align nothing."""
 _MOST_COLUMNS = 60
 _NOTE = re.compile(r"(?<![a-z])(mso)?(foot|end)-?note(s|text)?(?![a-z])|(^| )_?(ftn|edn|fn):?\d+$")
 _TO_NOTE = re.compile(r"#.*(note|ftn|edn|fn)", re.IGNORECASE)
@@ -57,7 +57,7 @@ class _Writer:
         self._parts: list[str] = []
         self._label = ""
         """A list item's number, which waits for the item's first words."""
-        self._like = Paragraph("")
+        self._template = Paragraph("")
         self._preformatted = self._shifted = False
 
     def read(self, element: Element) -> list[Paragraph]:
@@ -98,7 +98,7 @@ class _Writer:
         return LOWERED if element.tag == "sub" or place == "sub" else None
 
     def _is_reference(self, element: Element) -> bool:
-        """A link to a note is its mark, raised or not."""
+        """Whether an element links to a footnote, and so is its mark even if it is not raised."""
         named = re.search(r"(foot|end)-?note-?ref|noteref", element.names + element.get("role"))
         if not (named or "#" in element.get("href")) or not REFERENCE.fullmatch(
             text := element.text
@@ -109,13 +109,13 @@ class _Writer:
 
     def _add_block(self, element: Element, label: str = "") -> None:
         self._end_paragraph()
-        outer, preformatted = self._like, self._preformatted
+        outer, preformatted = self._template, self._preformatted
         self._preformatted |= element.tag == "pre"
-        self._like = replace(outer, is_note=outer.is_note or is_note(element))
+        self._template = replace(outer, is_note=outer.is_note or is_note(element))
         if re.fullmatch(r"h\d|caption|summary", element.tag):
-            self._like = replace(self._like, kind="heading")
+            self._template = replace(self._template, kind="heading")
         elif element.tag in ("li", "dt"):
-            self._like, self._label = replace(self._like, kind="item"), label
+            self._template, self._label = replace(self._template, kind="item"), label
         if element.tag == "table":
             self._add_table(element)
         elif element.tag in ("ol", "ul"):
@@ -123,7 +123,7 @@ class _Writer:
         else:
             self._add_children(element)
         self._end_paragraph()
-        self._like, self._preformatted = outer, preformatted
+        self._template, self._preformatted = outer, preformatted
         if label:
             self._label = ""
 
@@ -164,7 +164,7 @@ class _Writer:
         self._add_paragraphs(_aligned(rows) + notes)
 
     def _add_paragraphs(self, paragraphs: list[Paragraph]) -> None:
-        noted = self._like.is_note
+        noted = self._template.is_note
         self._done += [replace(p, is_note=True) for p in paragraphs] if noted else paragraphs
 
     def _end_paragraph(self) -> None:
@@ -177,7 +177,9 @@ class _Writer:
             ]
             if text := "\n".join(filter(None, lines)):
                 text, self._label = f"{self._label} {text}" if self._label else text, ""
-                self._done.append(Paragraph(text, self._like.kind, self._like.is_note or noted))
+                self._done.append(
+                    Paragraph(text, self._template.kind, self._template.is_note or noted)
+                )
 
 
 def _is_struck(element: Element) -> bool:
@@ -190,7 +192,7 @@ def _is_back_link(link: Element) -> bool:
 
 
 def _rows_of(table: Element) -> list[Element]:
-    """Returns its rows that are not struck out, and its caption."""
+    """Returns a table's caption and those of its rows that are not struck out."""
     parts = [part for part in table.children if isinstance(part, Element)]
     return [
         row
@@ -232,7 +234,10 @@ def _as_prose(cells: list[list[Paragraph]]) -> list[Paragraph]:
 def _in_columns(
     elements: list[Element], cells: list[list[Paragraph]], spanned: dict[int, int]
 ) -> list[str]:
-    """`spanned` counts, for each column, the rows that a cell above has yet to cover."""
+    """Returns a row's texts by column, with blanks for the columns that merged cells cover.
+
+    `spanned` counts, for each column, the rows that a cell above has yet to cover.
+    """
     covered = {column for column, rows in spanned.items() if rows}
     spanned.update({column: spanned[column] - 1 for column in covered})
     texts: list[str] = []
@@ -249,7 +254,7 @@ def _in_columns(
 
 
 def _aligned(rows: list[list[str]]) -> list[Paragraph]:
-    """Pads cells so that columns line up, which is also how a page's tables are found again."""
+    """Returns rows padded so that columns line up, which `parsing.tables` needs to find them."""
     if max(map(len, rows), default=0) > _MOST_COLUMNS:
         return [Paragraph(CELL_DIVIDER.join(row).strip(), "row") for row in rows]
     # A cell that has its row to itself is a heading in the table, and may run across it.

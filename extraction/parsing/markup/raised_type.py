@@ -1,4 +1,4 @@
-"""A paragraph's raised and lowered type, as stored text spells it (see `marks`)."""
+"""Spells a paragraph's superscripts and subscripts as stored text does (see `marks`)."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Web pages, Markdown and Word documents as pages. This runs in a child process (`isolation`).
+"""Reads web pages, Markdown and Word documents as pages, in a child process (`sandbox`).
 
 Markdown and Word become HTML, and HTML becomes paragraphs, which are then divided into pages.
 """
@@ -20,6 +20,7 @@ from extraction.parsing.text_files import text_of
 
 _CALLS_PER_LEVEL = 6
 _OPENING = 60
+"""The characters of omitted text that are quoted to the user."""
 _OWN_PAGES = (
     "This kind of file has no fixed pages, so Shockbook divided it between paragraphs. "
     "Its page numbers are not those of a printed copy."

@@ -1,7 +1,7 @@
-"""A Word document as HTML, as it reads with every tracked change accepted.
+"""Converts a Word document to HTML, as it reads with every tracked change accepted.
 
-python-docx opens the package. Its own view of the text leaves out insertions, text boxes, content
-controls and notes, so the body is walked here, and an unknown element gives up its text.
+python-docx opens the package. Its own text leaves out insertions, text boxes, content controls and
+notes, so the body is walked here. The text of an unknown element is kept.
 """
 
 import zipfile
@@ -58,7 +58,10 @@ def word_as_html(path: Path, limits: Limits) -> str:
 
 
 def _check_package(path: Path, limits: Limits) -> None:
-    """zipfile yields no more than a member's declared size, so the sums can be trusted."""
+    """Raises `ReadError` if the zip is too large, encrypted, unsafe or not a Word document.
+
+    zipfile yields no more than a member's declared size, so the sums of sizes can be trusted.
+    """
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         if (
@@ -111,7 +114,7 @@ class _Converter:
         self._after: list[str] = []
         """Notes and text boxes, which wait for the end of the paragraph that they are set in."""
         self._carried = ""
-        """The words of paragraphs whose ends were deleted, which open the next."""
+        """Text whose paragraph mark was deleted, which joins the next paragraph."""
 
     def inside(self, element: _Element) -> str:
         return "".join([self._html(child) for child in element])

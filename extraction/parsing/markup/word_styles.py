@@ -1,4 +1,4 @@
-"""What a Word document does not spell out in its text: styles, and its paragraphs' numbers."""
+"""Resolves a Word document's styles and automatic paragraph numbers."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from extraction.parsing.markup.list_numbers import numeral, whole_number
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 _MOST_ANCESTORS = 20
-"""Styles that are based on one another. A damaged file can have them in a ring."""
+"""The longest chain of styles based on one another. A damaged file can have a cycle."""
 _LEVELS = 9
 _LONGEST_LABEL = 100
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -63,7 +63,7 @@ class Styles:
 
 
 class ListNumbering:
-    """Counts numbered paragraphs in the order in which they are asked about."""
+    """Numbers paragraphs. Call `next_label` once for each, in document order."""
 
     def __init__(self, numbering: _Element, styles: Styles) -> None:
         self._styles = styles

@@ -1,9 +1,9 @@
-"""A document's title and date of publication, from its name and first pages.
+"""Infers a document's title and date of publication from its file name and first pages.
 
-A wrong year silently sets a report's acts aside, while a missing one is asked for. So only what
-stands where a date of publication stands is believed, or a speech's own word on whose budget it
-presents: never a date in a sentence, a lone fiscal year such as FY2025, a bill's number, a
-library's stamp or the date on which the file was made.
+A wrong year silently sets a report's acts aside, while a missing one is asked for. So a date is
+accepted only where dates of publication are printed, or where a speech says which year's budget it
+presents. It is never taken from a date in a sentence, a lone fiscal year such as FY2025, a bill's
+number, a library's stamp or the date on which the file was made.
 """
 
 import datetime
@@ -78,7 +78,10 @@ class _Date(NamedTuple):
 
 
 def infer_details(name: str, pages: Sequence[str], declared_title: str = "") -> Details:
-    """`declared_title` is the one in the file's properties, which may be left from another file."""
+    """Returns a document's title, year and month.
+
+    `declared_title` is the one in the file's properties, which may be left over from another file.
+    """
     stem = PurePath(name).stem
     lines = [list(_lines(page)) for page in pages]
     # The dates and headings inside a speech are those of its measures.
@@ -102,7 +105,7 @@ def _lines(page: str) -> Iterator[str]:
 
 
 def _expected_date(stem: str, pages: Sequence[Sequence[str]]) -> _Date | None:
-    """The date in the file's name, unless a speech's own words give another year."""
+    """Returns the date in the file's name, unless a speech's own words give another year."""
     named, spoken = _date_in_name(stem), year_presented(pages)
     if not spoken or not _is_possible(_Date(spoken)):
         return named
@@ -133,20 +136,20 @@ def _date_in_name(name: str) -> _Date | None:
     if _MADE_BY_A_MACHINE.match(words):
         return None
     words = re.sub(r"\b((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)\b", r"\1 \2 \3", words)
-    words = re.sub(r"(?<!\d)(\d{4})(\d{4}|\d\d)(?!\d)", _part_fiscal_year, words)
+    words = re.sub(r"(?<!\d)(\d{4})(\d{4}|\d\d)(?!\d)", _split_fiscal_year, words)
     dates = []
     for match in re.finditer(_YEAR, words):
         before, after, year = words[: match.start()], words[match.end() :], int(match["year"])
         if not _NO_YEAR_AFTER.search(before):
             dates.append(_Date(year, _month_in_name(year, before, after)))
     years = [date.year for date in dates]
-    # Two years in a row are a fiscal year. Any other two are a span, or we cannot tell which.
+    # Consecutive years are one fiscal year. Any other pair is a span, or is ambiguous.
     if not dates or not set(years) <= {years[0], years[0] + 1}:
         return None
     return dates[0] if _is_possible(dates[0]) else None
 
 
-def _part_fiscal_year(match: re.Match[str]) -> str:
+def _split_fiscal_year(match: re.Match[str]) -> str:
     """Writes 194849 as 1948 49, and leaves any other long number whole."""
     return f"{match[1]} {match[2]}" if str(int(match[1]) + 1).endswith(match[2]) else match[0]
 

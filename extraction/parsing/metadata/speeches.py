@@ -1,4 +1,4 @@
-"""Where a speech begins, and the year that its own words give it."""
+"""Finds where a speech begins, and which year's budget it presents."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ _ANOTHER_YEAR = re.compile(r"\b(?:revised|supplementary|presented|last|previous|
 
 
 def front_matter(pages: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    """The lines above a speech's opening, by page. Any other document is returned whole."""
+    """Returns the lines above a speech's opening, by page. Any other document is returned whole."""
     for number, page in enumerate(pages):
         for index, line in enumerate(page):
             if _OPENING.search(line):

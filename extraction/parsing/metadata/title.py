@@ -40,7 +40,7 @@ _SMALL = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "w
 
 
 def usable_title(declared: str, pages: Sequence[Sequence[str]]) -> str:
-    """The title in a file's properties, or nothing if it is a working name or a website's."""
+    """Returns the declared title, or "" if it is a working name, a website's or out of date."""
     declared = _VERSION.sub("", " ".join(declared.split()))
     if " " not in declared or _NO_TITLE.search(declared) or len(declared) > LONGEST:
         return ""
@@ -58,7 +58,7 @@ def _years(text: str) -> set[str]:
 
 
 def printed_title(pages: Sequence[Sequence[str]]) -> str:
-    """`pages` are lists of lines. Empty if nothing looks like a title."""
+    """Returns the title printed on the first pages (lists of lines), or "" if none is found."""
     pages = [page for page in pages if any(page)]
     for line in pages[0][:TOP_LINES] if pages else []:
         if labelled := re.fullmatch(r"(?:title|tajuk) ?: ?(.{4,})", line, re.IGNORECASE):
@@ -66,7 +66,7 @@ def printed_title(pages: Sequence[Sequence[str]]) -> str:
     headings = [list(_headings(page)) for page in pages]
     titles = [_recased(text) for page in headings for text in page if _KIND.search(text)]
     sound = [title for title in titles if not _is_mangled(title)]
-    # A cover's words may be broken apart or out of order, and a later page prints the same well.
+    # A cover's words may be split or out of order, so prefer a clean copy from a later page.
     for heading in (text for page in headings[:TITLE_PAGES] for text in page):
         letters = sorted(_letters(heading))
         if spellings := [title for title in sound if sorted(_letters(title)) == letters]:
@@ -79,12 +79,12 @@ def _letters(text: str) -> str:
 
 
 def _is_mangled(title: str) -> bool:
-    """A title that ends in "of the" was cut short, or its lines were read out of order."""
+    """Whether a title was cut short or read out of order, as one that ends in "of the" was."""
     return bool(_MANGLED.search(title)) or title.split()[-1].lower() in _SMALL
 
 
 def _headings(page: Sequence[str]) -> Iterator[str]:
-    """Those above the page's prose. One below it heads a section, not the document."""
+    """Yields the headings above the page's prose. Any below it head only a section."""
     is_title_page = sum(len(line.split()) for line in page) <= TITLE_PAGE_WORDS
     below_prose = False
     for block in _blocks(page[:TOP_LINES]):
@@ -103,7 +103,7 @@ def _headings(page: Sequence[str]) -> Iterator[str]:
 
 
 def _blocks(page: Sequence[str]) -> Iterator[list[str]]:
-    """Lines that belong together. A cover spaces its title out, so "of the" bridges a gap."""
+    """Yields groups of adjacent lines. Covers space titles out, so "of the" bridges a gap."""
     block: list[str] = []
     gap = False
     for line in (line.strip("*# ") for line in page):

@@ -35,28 +35,31 @@ _MISSHAPEN = re.compile(
 # Tesseract reads the dots that lead to a table's figures as small round letters.
 _LEADER = re.compile(r"\.\.|^[.,ce]+$|[ces]{6}")
 _FEWEST_JUNK = 3
+"""The fewest junk words that make a line illegible."""
 _JUNK_SHARE = 0.25
-"""Of a line's words, as is the next."""
+"""The least share of junk words that makes a line illegible."""
 _SOUND_SHARE = 0.25
+"""The least share of sound words in text that is taken for real print."""
 _FEWEST_TELLING = 4
+"""The fewest figures and common words that show a whole second pass to be real print."""
 _TALLEST = 1.5
-"""Of the height of the page's other words."""
+"""The height limit for a recovered line, as a multiple of the first pass's median word height."""
 
 INK_DPI = 48
 _CELL = 4
-"""Pixels a side, which is half a line of print."""
+"""The side of a cell in pixels, which is half a line of print."""
 _CONTRAST = 10
-"""Levels of grey along a cell's row. Paper and level rules have less."""
+"""The range of grey levels along a cell's row that counts as ink. Paper and rules have less."""
 _LETTER_HEIGHT = 3
-"""Pixels. The dots that lead across a table are lower."""
+"""The least height of a letter, in pixels. A table's leader dots are shorter."""
 _INKED_RUN = re.compile(rb"\x01(?:\x00{0,3}\x01){15,}")
-"""About four words."""
+"""Matches a run of inked cells about four words long."""
 _LINE_GAP, _FEWEST_ROWS = 3, 4
-"""In cells. A stretch is two lines or more."""
+"""The widest gap within an unread area, and its fewest rows (two lines of print), in cells."""
 
 
 def is_sound(word: str) -> bool:
-    """Tesseract reads something into any mark, but seldom a word or a well-formed figure."""
+    """Whether a word looks like a real word or figure, which Tesseract seldom makes of a smudge."""
     return (len(word) > 2 and word.lower() in COMMON_WORDS) or bool(_SOUND.fullmatch(word))
 
 
@@ -87,7 +90,7 @@ def recovered(words: Sequence[RawWord], first: Sequence[RawWord]) -> list[RawWor
 
 
 def _is_print(words: Sequence[RawWord], *, fewest: int) -> bool:
-    """Gibberish can look like words, but seldom like a figure or one of the commonest words."""
+    """Whether words are real print, judged by the figures and common words that gibberish lacks."""
     sound = [word[4] for word in words if is_sound(word[4])]
     telling = sum(word in COMMON_WORDS or not _LETTERS.search(word) for word in sound)
     return telling >= fewest and len(sound) >= _SOUND_SHARE * len(words)

@@ -1,4 +1,4 @@
-"""OCR of one page."""
+"""Runs OCR on one page, in a child process."""
 
 from pathlib import Path
 
@@ -9,9 +9,10 @@ from extraction.parsing.sandbox import stream
 
 
 def ocr_page(path: Path, number: int, language: str, limits: Limits = LIMITS) -> ReadPage:
-    """`language` is a two-letter code; empty means English. Raises `ReadError`.
+    """Returns a page as OCR reads it, or raises `ReadError`.
 
-    Calls from several threads run side by side, a core each.
+    `language` is a two-letter code; empty means English. Calls from several threads run in
+    parallel, on a core each.
     """
     data = find_language_data(language)
     (page,) = stream(

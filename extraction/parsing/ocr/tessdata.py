@@ -1,4 +1,4 @@
-"""Finding Tesseract's language data, and saying how to install it where it is missing."""
+"""Finds Tesseract's language data, and says how to install it if it is missing."""
 
 import os
 import platform
@@ -20,7 +20,7 @@ _LINUX_COMMANDS = {
 
 
 def find_language_data(language: str) -> Path:
-    """The folder that holds a language's data. Looked up afresh, so that a retry finds new data."""
+    """Returns the folder with a language's data. It is not cached, so a retry finds new data."""
     name = tesseract_name(language)
     for folder in _folders():
         if (folder / f"{name}.traineddata").is_file():

@@ -1,4 +1,4 @@
-"""The calls into PyMuPDF's Tesseract. They run in a child process (`isolation`)."""
+"""Calls PyMuPDF's Tesseract. This runs in a child process (`sandbox`)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,18 +27,18 @@ from extraction.parsing.pdf.text_layer import (
 )
 
 _DPI = 200
-"""300 recovers no more words from the Treasury Bulletin scans, and is slower."""
+"""The resolution for OCR. 300 is slower, and finds no more words in Treasury Bulletin scans."""
 _LEGIBLE = 0.3
-"""A page with a smaller share of sound words may lie another way up."""
+"""The share of sound words at or below which the page is tried in other rotations."""
 _UNPLACED = 0.9
-"""Of the image's height."""
+"""The share of the image's height above which a word's box means that it was not placed."""
 
 # Tesseract's settings. PyMuPDF's own way, the page as one block, garbles columns whose lines are
 # out of step. Finding the columns first mends that, but passes over whatever looks like a picture.
 _BY_COLUMNS = "tessedit_pageseg_mode=3"
 _AS_ONE_BLOCK = "tessedit_pageseg_mode=6"
 _FAINT_OR_STAINED = "thresholding_method=2"
-"""One block too, by default: MuPDF fails on more than one setting."""
+"""This also reads the page as one block, the default: MuPDF fails on more than one setting."""
 
 
 def recognise(
@@ -65,7 +65,7 @@ class _Scan:
     language: str
     data: Path
     turns: int = 0
-    """Clockwise."""
+    """The clockwise quarter turns that are applied before OCR."""
     clip: pymupdf.Rect | None = None
 
     def words(self, mode: str, besides: Sequence[RawWord] = ()) -> list[RawWord]:
@@ -123,7 +123,7 @@ class _Scan:
 
 
 def _best_turn(scan: _Scan) -> int:
-    """Returns which way up a sample from the middle of the page reads best."""
+    """Returns the quarter turns at which a sample from the middle of the page reads best."""
     width, height = scan.page.rect.br
     sample = replace(
         scan, clip=pymupdf.Rect(0.25 * width, 0.3 * height, 0.75 * width, 0.7 * height)

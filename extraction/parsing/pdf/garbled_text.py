@@ -1,4 +1,4 @@
-"""Recognising a text layer that is nonsense, because its fonts do not name their letters."""
+"""Detects a text layer that is nonsense because its fonts do not map glyphs to characters."""
 
 import re
 
@@ -19,7 +19,7 @@ _SAMPLE = 60
 
 
 def is_garbled(text: str) -> bool:
-    """`text` is a page's raw text layer, control codes included."""
+    """Whether a page's raw text layer, control codes included, is nonsense."""
     if _STRANGE.search(text):
         plain = _REPEATED.sub("", text)
         ink = len("".join(plain.split()))
@@ -32,7 +32,7 @@ def is_garbled(text: str) -> bool:
 
 
 def _is_scrambled(text: str) -> bool:
-    """Glyph numbers can land on ordinary letters too, as when "the" reads "WKH"."""
+    """Whether glyph numbers have been read as ordinary letters, as when "the" reads "WKH"."""
     words = _LONG_WORD.findall(text, max(len(text) // 2 - 500, 0), len(text) // 2 + 500)
     words = list(dict.fromkeys(words))[:_SAMPLE]
     if len(words) < _SAMPLE / 3:

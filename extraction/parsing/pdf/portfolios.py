@@ -1,4 +1,4 @@
-"""The files inside a PDF: a portfolio's contents, or attachments. This runs in a child process."""
+"""Lists and unpacks a PDF's attachments or portfolio files. This runs in a child process."""
 
 import re
 from collections.abc import Iterator
@@ -31,7 +31,7 @@ def contents(path: Path) -> Iterator[list[tuple[str, int]]]:
 
 
 def unpack(path: Path, folder: Path, file_bytes: int, total_bytes: int) -> Iterator[int | None]:
-    """Writes each file under its place in `contents`, and yields its size, or None if damaged.
+    """Writes each file under its index in `contents`, and yields its size, or None if damaged.
 
     A declared size may be false, so writing stops just past either limit.
     """
@@ -56,7 +56,10 @@ def _block(stream: mupdf.FzStream) -> bytes:
 
 
 def _embedded(document: pymupdf.Document) -> Iterator[mupdf.PdfObj]:
-    """PyMuPDF's own list misses the files of a tree with branches, as large portfolios have."""
+    """Yields the embedded files. PyMuPDF's own list misses those in a nested name tree.
+
+    Large portfolios have such trees.
+    """
     tree = mupdf.pdf_load_name_tree(
         mupdf.pdf_specifics(document.this), mupdf.pdf_new_name("EmbeddedFiles")
     )

@@ -1,4 +1,4 @@
-"""A page of a PDF as an image."""
+"""Draws a page of a PDF as an image."""
 
 import threading
 from pathlib import Path
@@ -11,7 +11,7 @@ _lock = threading.Lock()
 
 
 def render_page(path: Path, number: int, dpi: int = 110, limits: Limits = LIMITS) -> bytes:
-    """A PNG of the page as displayed, which word boxes are fractions of. Raises `ReadError`."""
+    """Returns a PNG of the page as displayed, which word boxes refer to. Raises `ReadError`."""
     with _lock:
         (image,) = stream(
             "extraction.parsing.pdf.text_layer:render",

@@ -1,4 +1,4 @@
-"""The calls into PyMuPDF that read and draw pages. They run in a child process (`isolation`)."""
+"""Reads and draws pages with PyMuPDF. This runs in a child process (`sandbox`)."""
 
 import math
 import re
@@ -23,7 +23,7 @@ _FLAGS = (
     | pymupdf.mupdf.FZ_STEXT_LAZY_VECTORS
 )
 _REOPEN_AFTER = 250
-"""Pages. An open document keeps every object that it has parsed."""
+"""The pages read before the file is reopened, as an open document keeps all that it has parsed."""
 _FEW_WORDS = 15
 """A scan may carry this much real text: an archive's stamp, or a page number."""
 _MOST_PIXELS = 25_000_000
@@ -33,7 +33,7 @@ pymupdf.TOOLS.mupdf_display_errors(False)
 
 
 def read(path: Path, limits: Limits) -> Iterator[Contents | ReadPage]:
-    """First the file's `Contents`, without pages; then each page."""
+    """Yields the file's `Contents`, without pages, and then each page."""
     document = open_document(path)
     try:
         count = document.page_count
@@ -97,7 +97,7 @@ def load_page(document: pymupdf.Document, number: int, limits: Limits) -> pymupd
 
 
 def zoom(page: pymupdf.Page, dpi: int) -> pymupdf.Matrix:
-    """The scale for a resolution, lowered for a page so large that its image would not fit."""
+    """Returns the scale for a resolution, lowered if the image would exceed `_MOST_PIXELS`."""
     scale = min(dpi / 72, math.sqrt(_MOST_PIXELS / abs(page.rect)))
     return pymupdf.Matrix(scale, scale)
 
@@ -145,7 +145,7 @@ def _is_picture(page: pymupdf.Page, *, has_text: bool) -> bool:
     drawn = page.get_bboxlog()
     area = sum(abs(pymupdf.Rect(box)) for kind, box in drawn if kind.startswith("fill-im"))
     if has_text:
-        # Invisible text is an earlier OCR's, which found no more on the page than this.
+        # Invisible text comes from an earlier OCR, which found no more than these few words.
         return bool(area > 0.7 * abs(page.rect)) and all(kind != "ignore-text" for kind, _ in drawn)
     return bool(area > 0.02 * abs(page.rect)) or len(drawn) > 20
 
@@ -158,7 +158,7 @@ def _label_rules(document: pymupdf.Document) -> list[tuple[int, str]]:
 
 
 def _label(rules: list[tuple[int, str]], number: int) -> str:
-    """`Page.get_label` would parse the rules again for each page."""
+    """Returns a page's PDF label. `Page.get_label` would parse the rules again for each page."""
     try:
         label: str = pymupdf.utils.get_label_pno(number - 1, rules)
     except (IndexError, ValueError):

@@ -1,4 +1,4 @@
-"""What a PDF's type shows and its characters do not: raised, struck-out and overprinted text."""
+"""Detects raised, struck-out and overprinted text from a PDF's type sizes and positions."""
 
 import re
 from bisect import bisect_left
@@ -14,21 +14,21 @@ from extraction.parsing.layout.lines import RawWord
 from extraction.parsing.marks import lowered, raised
 
 _SMALL = 0.85
-"""Of the size of the type beside it."""
+"""Type is small below this share of the size of the type beside it."""
 _LONGEST_MARK = 12
-"""Characters, as in "12, 13, 14"."""
+"""The most characters in a footnote mark, as in "12, 13, 14"."""
 _LONGEST_RUN = 4
-"""Spans between a piece of small type and the word that it belongs to."""
-# These are in sizes of the type: how far above the baseline, and how far apart.
+"""The most spans between a piece of small type and the word that it belongs to."""
+# These heights above the baseline, and gaps between spans, are multiples of the font size.
 _RISE, _FULL_SIZE_RISE, _HIGHEST_RISE = 0.15, 0.25, 0.75
 _STRIKE_LOWEST, _STRIKE_HIGHEST = 0.12, 0.5
 _NO_SPACE, _ONE_SPACE = 0.15, 0.6
 _THICKEST_STRIKE = 2.5
-"""Points."""
+"""The thickness, in points, from which a line is too thick to be a strike-through."""
 _STRIKE_ON_TEXT = 0.75
-"""The share of a strike's length that crosses text. A chart's grid or a table's rule runs on."""
+"""The least share of a strike's length that crosses text. Grids and table rules extend further."""
 _OVERPRINT_SHIFT = 0.3
-"""Of a word's height or width, whichever is less."""
+"""The furthest that an overprinted word is shifted, as a share of its box's shorter side."""
 _WHITE = 0xFFFFFF
 _STRUCK = "\0"
 _FRACTION = re.compile(r"(\s*\d+)([/⁄])(\d+\s*)")
@@ -81,7 +81,7 @@ def printed_words(page: pymupdf.Page, layer: pymupdf.TextPage) -> list[RawWord]:
     spans = _spans(blocks)
     _raise_marks([span for span in spans if span.text.strip()])
     if strikes := _strikes(spans, sorted([*_drawn_rules(blocks), *_annotated_rules(page)])):
-        # Only now is each character's place worth what it costs.
+        # Character positions are slow to extract, so they are fetched only if text is struck out.
         letters = _spans_details(layer.extractRAWDICT()["blocks"])
         for span, details in zip(spans, letters, strict=True):
             _strike_out(span, details["chars"], strikes.get(span, ()))
@@ -102,7 +102,7 @@ def _spans_details(blocks: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _is_inked(span: _Span) -> bool:
-    """An earlier OCR's text is unseen, and its sizes and places are only guesses."""
+    """Whether a span is visible. An earlier OCR's text is not, and its sizes are only guesses."""
     return bool(span.details["alpha"] and span.size)
 
 

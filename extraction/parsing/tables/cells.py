@@ -1,4 +1,4 @@
-"""A page's lines divided into cells, which is what tables are built from."""
+"""Divides a page's lines into the cells from which tables are built."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from extraction.parsing.layout.word_boxes import unpack
 from extraction.parsing.marks import MARKS, VULGAR_FRACTIONS
 
 _CELL_GAP = 0.45
-"""In heights of a line: wider than a space between words."""
+"""The narrowest gap between cells, in line heights. It is wider than a space between words."""
 _MOST_WORDS = 200
 _LONGEST_WORD = 300
 
@@ -41,7 +41,7 @@ class PrintedCell(NamedTuple):
 
     @property
     def is_value(self) -> bool:
-        """A figure, or a mark in place of one."""
+        """Whether the cell is a figure, or a placeholder for one such as "n.a."."""
         return self.is_figure or _FILLER.fullmatch(self.unmarked) is not None
 
     @property
@@ -83,7 +83,7 @@ def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[
 
 
 def typed_rows(text: str) -> list[PrintedRow]:
-    """Rows of a text file, in which a character's place in its line is its position."""
+    """Returns the rows of a text file, using each character's column as its position."""
     rows, apart = [], False
     for line in text.split("\n"):
         spaced = line.expandtabs(8).replace("|", " ")
@@ -126,7 +126,7 @@ def _cells(tokens: Sequence[PrintedCell], gap: float) -> list[PrintedCell]:
 
 
 def _without_leaders(tokens: Sequence[PrintedCell], gap: float) -> Iterator[PrintedCell]:
-    """Drop the dots that lead from a label to its figures, and keep those that stand for one."""
+    """Yields the tokens without leader dots, but keeps dots that stand for a missing figure."""
     labelled = False
     for index, token in enumerate(tokens):
         near = index > 0 and token.left - tokens[index - 1].right < gap

@@ -1,4 +1,4 @@
-"""The tables of figures on a page, with their titles, units and headers."""
+"""Finds the tables of figures on a page, with their titles, units and headers."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from extraction.parsing.tables.grid import ColumnGrid
 
 _MOST_WORDS = 20_000
 _LONGEST_BREAK = 12
-"""Lines without figures that a table may hold in a row: headings and long labels."""
+"""The most consecutive lines without figures, such as headings and long labels, in a table."""
 _TALLEST_HEADER = 10
 
 _CAPTION = re.compile(r"(?i:table|jadual|exhibit|annex)\s+\S*[\dIVX]")
@@ -29,7 +29,7 @@ _PAGE_NUMBER = re.compile(r"(?i)(?:page )?\d+")
 
 @dataclass(frozen=True, slots=True)
 class PrintedTable:
-    """Cells are as printed. Every row is as long as the header, and begins with its label."""
+    """A table's cells as printed. Every row is as long as the header, and begins with its label."""
 
     title: str
     units: str
@@ -38,7 +38,7 @@ class PrintedTable:
 
 
 def page_tables(text: str, words: bytes, width: float, height: float) -> list[PrintedTable]:
-    """The tables of a stored reading.
+    """Returns the tables in a stored reading.
 
     A text file has no word positions, so its tables are found only where spaces align them: figures
     that have lost their places cannot be given back to their columns without guessing.
@@ -65,7 +65,7 @@ def _has_figures(row: PrintedRow) -> bool:
 
 
 def _is_heading(row: PrintedRow) -> bool:
-    """Years and column numbers are figures too."""
+    """Whether a row's figures are years or column numbers, which make it a heading."""
     periods = sum(cell.is_period for cell in row.cells[1:])
     others = sum(
         cell.is_figure and not cell.is_period and len(cell.text) > 1 for cell in row.cells[1:]
@@ -135,7 +135,7 @@ def _table(
 
 
 def _header_end(grid: ColumnGrid, above: Sequence[PrintedRow]) -> int:
-    """Just past the lowest line that heads columns; headings of the first rows may follow it."""
+    """Returns the index just past the header. Headings of the first rows may follow it."""
     for index in range(len(above) - 1, max(len(above) - _LONGEST_BREAK, 0) - 1, -1):
         if _is_title(above[index]):
             break

@@ -1,4 +1,4 @@
-"""The columns of a table, found from where its figures line up, and its cells placed in them."""
+"""Finds a table's columns from where its figures line up, and places its cells in them."""
 
 import re
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ class ColumnGrid:
         return overlaps.index(max(overlaps))
 
     def header(self, rows: Sequence[PrintedRow]) -> list[str]:
-        """A heading for each column; one that spans several columns is repeated in each."""
+        """Returns each column's heading. One that spans several columns is repeated in each."""
         parts: list[list[str]] = [[] for _ in range(len(self.columns) + 1)]
         extents = list(self.columns)
         for row in reversed(rows):
@@ -65,7 +65,7 @@ class ColumnGrid:
         return [_joined(texts) for texts in parts]
 
     def body(self, rows: Sequence[PrintedRow]) -> list[list[str]]:
-        """A label that wraps over several lines is one row."""
+        """Returns the rows' cells by column. A label that wraps over lines makes one row."""
         table: list[list[str]] = []
         above = None
         for row in rows:
@@ -77,7 +77,10 @@ class ColumnGrid:
         return table
 
     def _heads_first_column(self, cell: PrintedCell) -> bool:
-        """A centred heading can stand well to the left of figures that are set to the right."""
+        """Whether a cell heads the first column from its left, as a centred heading can.
+
+        Figures are set to the right, so their heading may not overlap them.
+        """
         start = self.columns[0][0]
         pitch = self.columns[1][0] - start if len(self.columns) > 1 else 0
         return start - cell.left < min(0.75 * pitch, (start - self.left) / 2)
@@ -112,7 +115,7 @@ class ColumnGrid:
 
 
 def _after_label(row: PrintedRow) -> list[PrintedCell]:
-    """A label may follow an item's mark or a line's number."""
+    """Returns a row's cells after its label, which may follow an item's mark or a line number."""
     first, *rest = row.cells
     if (
         len(rest) > 1
@@ -124,7 +127,7 @@ def _after_label(row: PrintedRow) -> list[PrintedCell]:
 
 
 def _spanned(cell: PrintedCell, extents: Sequence[tuple[float, float]]) -> list[int]:
-    """The columns that a heading reaches over, or the two that it is centred between."""
+    """Returns the columns that a heading reaches over, or the two that it is centred between."""
     over = [i for i, (left, right) in enumerate(extents) if cell.left < right and cell.right > left]
     for index, (a, b) in enumerate(pairwise(extents)):
         if abs(cell.left + cell.right - a[0] - b[1]) / 2 < (sum(b) - sum(a)) / 10:
@@ -133,7 +136,7 @@ def _spanned(cell: PrintedCell, extents: Sequence[tuple[float, float]]) -> list[
 
 
 def _dense_stretches(cells: Sequence[PrintedCell], strays: int) -> list[tuple[float, float]]:
-    """The stretches of the page's width that more than `strays` cells cover."""
+    """Returns the stretches of the page's width that more than `strays` cells cover."""
     edges = sorted(
         [(cell.left, 0) for cell in cells] + [(max(cell.right, cell.left), 1) for cell in cells]
     )

@@ -1,4 +1,4 @@
-"""The cleaning view and its map back to stored offsets."""
+"""`CleanedText` and its map back to stored offsets."""
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,10 +31,10 @@ def documents(draw):
     return pages
 
 
-def origins(view):
+def origins(cleaned):
     return [
-        (offset, view.place(offset, offset + 1))
-        for offset, character in enumerate(view.text)
+        (offset, cleaned.place(offset, offset + 1))
+        for offset, character in enumerate(cleaned.text)
         if not character.isspace()
     ]
 
@@ -42,7 +42,7 @@ def origins(view):
 @quick
 @given(documents())
 def test_every_character_that_is_not_dropped_shows_once_and_maps_to_itself(pages):
-    view = CleanedText(pages)
+    cleaned = CleanedText(pages)
     kept = [
         (page.number, offset)
         for page in pages
@@ -50,20 +50,20 @@ def test_every_character_that_is_not_dropped_shows_once_and_maps_to_itself(pages
         if not character.isspace()
         and not any(a <= offset < b and kind != ASIDE for a, b, kind in page.cuts)
     ]
-    assert sorted((place.page, place.start) for _, place in origins(view)) == kept
-    for offset, place in origins(view):
-        assert stored_at(pages, place) == view.text[offset]
-        assert view.page_at(offset) == place.page
+    assert sorted((place.page, place.start) for _, place in origins(cleaned)) == kept
+    for offset, place in origins(cleaned):
+        assert stored_at(pages, place) == cleaned.text[offset]
+        assert cleaned.page_at(offset) == place.page
 
 
 @quick
 @given(documents(), st.data())
 def test_a_range_of_the_body_is_found_again_from_its_place(pages, data):
-    view = CleanedText(pages)
-    inked = [offset for offset, _ in origins(view) if offset < view.body_length]
+    cleaned = CleanedText(pages)
+    inked = [offset for offset, _ in origins(cleaned) if offset < cleaned.body_length]
     if inked:
         start, last = sorted(data.draw(st.sampled_from(inked)) for _ in range(2))
-        assert view.locate(view.place(start, last + 1)) == (start, last + 1)
+        assert cleaned.locate(cleaned.place(start, last + 1)) == (start, last + 1)
 
 
 @quick

@@ -66,10 +66,10 @@ def cleaned(pages):
 
 
 def body(pages):
-    view = CleanedText(cleaned(pages)[0])
-    return flatten(view.text[: view.body_length])
+    cleaned_text = CleanedText(cleaned(pages)[0])
+    return flatten(cleaned_text.text[: cleaned_text.body_length])
 
 
 def asides(pages):
-    view = CleanedText(cleaned(pages)[0])
-    return flatten(view.text[view.body_length :])
+    cleaned_text = CleanedText(cleaned(pages)[0])
+    return flatten(cleaned_text.text[cleaned_text.body_length :])

@@ -147,9 +147,11 @@ def test_real_columns(shared, tmp_path, name, numbers, phrase):
 
 def test_a_real_sentence_runs_past_footnotes_and_a_running_head_to_the_next_page(shared, tmp_path):
     source = shared / "corpus/pdf/cbo_2018_long_term_outlook.pdf"
-    view = CleanedText(cleaned(read(excerpt(source, tmp_path / "a.pdf", *range(19, 25))))[0])
-    start = view.text.index("Medicare, which provides health insurance")
-    end = view.text.index("people", start)
+    cleaned_text = CleanedText(
+        cleaned(read(excerpt(source, tmp_path / "a.pdf", *range(19, 25))))[0]
+    )
+    start = cleaned_text.text.index("Medicare, which provides health insurance")
+    end = cleaned_text.text.index("people", start)
     assert end - start < 80
-    assert "\n\n" not in view.text[start:end]
-    assert {span.page for span in view.spans(start, end)} == {3, 4}
+    assert "\n\n" not in cleaned_text.text[start:end]
+    assert {span.page for span in cleaned_text.spans(start, end)} == {3, 4}

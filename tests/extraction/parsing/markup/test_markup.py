@@ -28,10 +28,10 @@ class Read:
     def __init__(self, path, limits):
         self.contents = read_file(path, path.name, limits)
         self.pages = list(self.contents.pages)
-        view = CleanedText([PageText(page.number, page.text, page.cuts) for page in self.pages])
-        self.body = flatten(view.text[: view.body_length])
-        self.notes = flatten(view.text[view.body_length :])
-        self.sentences = [flatten(view.text[a:b]) for a, b in split_sentences(view.text)]
+        cleaned = CleanedText([PageText(page.number, page.text, page.cuts) for page in self.pages])
+        self.body = flatten(cleaned.text[: cleaned.body_length])
+        self.notes = flatten(cleaned.text[cleaned.body_length :])
+        self.sentences = [flatten(cleaned.text[a:b]) for a, b in split_sentences(cleaned.text)]
 
 
 @pytest.fixture
