@@ -1,10 +1,10 @@
-// The acts selected in the queue, which stay selected across its pages and filters.
+// Tracks the acts selected in the queue, which stay selected across its pages and filters.
 import { onKey } from "./keys.js";
 import { isTextField } from "./typing.js";
 
 const NAMED = 3;
 const selected = new Map();
-// The moment when the first was selected: anything after it has not been seen.
+// The ledger's moment when the first act was selected. The user has not seen later changes.
 let seen = null;
 
 const boxes = () => [...document.querySelectorAll("#queue [type=checkbox]")];
@@ -35,7 +35,7 @@ document.addEventListener("change", ({ target }) => {
   if (!boxes().includes(target)) return;
   tick(target, target.checked);
   show();
-  // The buttons that act on a selection come with an act.
+  // The buttons for a selection are drawn only with an act, so open this one if none is open.
   if (!act().dataset.id) target.nextElementSibling.click();
 });
 

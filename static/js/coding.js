@@ -1,4 +1,4 @@
-// The coding screen: carries a figure or a page to the form, and guards what is not yet saved.
+// The coding screen: copies a figure or a citation into the form, and warns of unsaved changes.
 const form = () => document.getElementById("shock");
 const reader = () => document.querySelector(".reader");
 

@@ -8,7 +8,7 @@ document.addEventListener("click", async ({ target }) => {
     await navigator.clipboard.writeText(field.value);
     status.textContent = "Copied.";
   } catch {
-    // Browsers give pages the clipboard only over HTTPS or on this computer.
+    // Browsers let pages use the clipboard only over HTTPS or on localhost.
     status.textContent = "Selected: press Ctrl+C or ⌘C to copy it.";
   }
 });

@@ -85,7 +85,7 @@ function redraw(values, path = $("#act").dataset.here) {
   return htmx.ajax("GET", path + $("#act").dataset.query, { source: "#act", target: "#panes", values });
 }
 
-// The reader stays with its passage, or goes on to the next when that one is dropped.
+// After a POST the page reader stays on its passage, or moves to the next if that one is dropped.
 document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters, verb } }) => {
   let item = currentPassage();
   if (verb !== "post" || !item) return;
@@ -112,7 +112,7 @@ document.addEventListener("shockbook:evidence", ({ detail: { act, created, decis
   if (created || !here || act === here) {
     redraw({ made: decision, passage: link }, url);
   } else {
-    // Feeding another act in passing must not take the reviewer away from this one, or its page.
+    // Adding evidence to another act must not take the reviewer away from this act or its page.
     redraw({ made: decision, passage: currentPassage()?.dataset.link ?? "", keep_page: "" });
   }
 });
@@ -126,7 +126,8 @@ document.addEventListener("click", ({ target }) => {
 
 $("#filters").addEventListener("submit", (event) => event.preventDefault());
 
-// A menu set by the mouse gives the keys back; one worked by the arrows keeps them.
+// After a menu is set by mouse, focus returns to the act so that hotkeys work. A menu set by the
+// arrow keys keeps the focus.
 let pointing = false;
 $("#filters").addEventListener("pointerdown", () => (pointing = true));
 $("#filters").addEventListener("keydown", () => (pointing = false));

@@ -1,5 +1,5 @@
 // Keeps the keys that are typed while a screen's modules are still loading, for keys.js to replay.
-// It blocks the page, so that nothing can be seen before it listens.
+// It is a blocking script, so it is listening before any of the page is shown.
 (() => {
   const OURS = /^(.|Enter|Tab|Escape|Backspace|Delete|Home|End|Arrow.+)$/u;
   const typed = [];
@@ -13,7 +13,7 @@
   }
 
   addEventListener("keydown", keep, true);
-  // On the window it comes after htmx has made the page's controls work.
+  // On the window, this listener runs after htmx has set up the page's controls.
   addEventListener("DOMContentLoaded", () => {
     removeEventListener("keydown", keep, true);
     document.dispatchEvent(new CustomEvent("shockbook:typed", { detail: typed }));

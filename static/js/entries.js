@@ -1,5 +1,5 @@
-// A list beside the reader. j and k move, the current entry's page opens, and its controls
-// (`data-entry-key`) are the ones that keys press.
+// A list beside the page reader. j and k move through it, and the current entry's page opens.
+// Hotkeys (`data-entry-key`) press only the current entry's controls.
 import { onKey } from "./keys.js";
 import { isTextField } from "./typing.js";
 
@@ -18,7 +18,7 @@ function mark() {
 }
 
 function show(link) {
-  // It rejects when a later page replaces this one; requests.js reports the real failures.
+  // The promise rejects when a later request replaces this one; requests.js reports real failures.
   if (link) htmx.ajax("GET", link.href, { source: "#source", target: "#source" }).catch(() => {});
 }
 
@@ -57,7 +57,7 @@ document.addEventListener("click", (event) => {
   }
 });
 
-// Or a key would act on one entry while the focus is in another.
+// The current entry follows the focus, or a key would act on one entry while another has focus.
 document.addEventListener("focusin", ({ target }) => {
   const entry = target.closest("[data-entry]");
   if (entry && entry.id !== currentId) choose(entry);
@@ -68,7 +68,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id === currentId) document.getElementById(currentId).focus({ preventScroll: true });
 });
 
-// Leaving a field with Escape gives the keys back to the list.
+// Escape moves the focus from a field back to the list, so that hotkeys work again.
 document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Escape" && target.closest(".beside")) document.getElementById(currentId)?.focus();
 });

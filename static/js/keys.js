@@ -1,11 +1,11 @@
 // Hotkeys, and type-ahead: a key typed while the screen is changing waits until it has changed.
 //
 // `data-key="a"` makes a key press a button or focus a field. Requests from within
-// `[data-holds-keys]` hold keys back. An open dialog, `[data-panel]` or `[data-scope]` has the
-// keyboard to itself.
+// `[data-holds-keys]` delay keys until they finish. While a dialog, `[data-panel]` or
+// `[data-scope]` is open, only its own hotkeys work.
 import { imitate, isEditing, isTextField } from "./typing.js";
 
-// After a refusal, keys are ignored until the typist has paused for this long and so has seen it.
+// After a failed request, keys are ignored until typing pauses this long, so the error is noticed.
 const PAUSE_MS = 400;
 const MODIFIERS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead", "Process"];
 const root = document.documentElement;
@@ -39,7 +39,7 @@ function halt() {
 }
 
 function mustWait(event) {
-  // A search as you type changes no field, so the typing itself may go on.
+  // A live search replaces no field, so typing in a field need not wait for it.
   const onlySearches = [...requests.values()].every(Boolean);
   return requests.size > 0 && !(onlySearches && isEditing(event, document.activeElement));
 }
@@ -116,7 +116,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
     requests.delete(xhr);
     if (replaced) return void queueMicrotask(replay);
     if (xhr.status === 0 || xhr.status >= 400) {
-      // What was typed ahead was meant for a screen that never came.
+      // The waiting keys were meant for a screen that never loaded, so they are dropped.
       const keys = waiting.splice(0).map(({ key }) => (key.length > 1 ? ` ${key} ` : key));
       document.dispatchEvent(new CustomEvent("shockbook:halted", { detail: keys.join("") }));
       halt();

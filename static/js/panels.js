@@ -1,4 +1,4 @@
-// Forms that open in place, and lists to pick from by typing.
+// Opens and closes inline forms (panels), and handles the keys in searchable lists (pickers).
 import { onKey } from "./keys.js";
 
 export function focusFirst(panel) {
@@ -29,7 +29,7 @@ document.addEventListener("click", ({ target, detail }) => {
     if (dialog) dialog.close();
     else closePanel(target.closest("[data-panel]"));
   }
-  // Arrow keys click a radio button too, but with no count of clicks.
+  // Arrow keys also fire a click on a radio button, but its `detail` (the click count) is 0.
   if (detail) target.closest(".choices label")?.control.dispatchEvent(new Event("chosen"));
 });
 

@@ -7,7 +7,8 @@ const root = document.documentElement;
 let zoom = Number(localStorage.getItem("shockbook-zoom")) || 1;
 root.style.setProperty("--zoom", zoom);
 
-// The ordinary image comes first, as it is usually drawn already; a finer one replaces it if needed.
+// The normal image loads first, as it is usually cached. A larger one replaces it if it looks
+// blurred.
 function sharpen(image) {
   const dots = image.offsetWidth * devicePixelRatio;
   if (dots < image.naturalWidth * 1.2 || image.src.endsWith("huge")) return;

@@ -1,4 +1,4 @@
-// Signs htmx's requests, and shows the ones that fail.
+// Adds the CSRF token to requests, and shows a banner when an htmx request fails.
 (() => {
   const banner = document.getElementById("failure");
 

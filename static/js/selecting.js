@@ -1,10 +1,10 @@
-// Selects whole words in the reader, by pointer or by keyboard, and names them as an anchor.
+// Selects whole words in the page reader, by pointer or keyboard, and puts their place in the form.
 import { onKey } from "./keys.js";
 
 let words = [];
 let range = null;
 let dragStart = null;
-// A selection outlives the redrawing that adds the next page below.
+// The selection to restore after the reader is redrawn with the next page added below.
 let carried = null;
 
 const bar = () => document.getElementById("selection");
@@ -117,7 +117,7 @@ function readPage() {
   carried = null;
 }
 
-// Turning a page while selecting goes on selecting; opening another passage does not.
+// Selection mode continues when a page is turned, but not when another passage is opened.
 let turning = false;
 document.addEventListener("htmx:beforeSend", ({ detail }) => {
   turning = Boolean(detail.elt.closest(".reader header"));
@@ -128,13 +128,13 @@ document.addEventListener("shockbook:evidence", unselect);
 function nearestWord({ clientX: x, clientY: y }) {
   const distances = words.map((word) => {
     const { left, right, top, bottom } = word.getBoundingClientRect();
-    // A line's own words are nearer than those of the lines around it.
+    // Vertical distance counts for more, so that words on the pointer's own line win.
     return Math.max(left - x, x - right, 0) + 20 * Math.max(top - y, y - bottom, 0);
   });
   return distances.indexOf(Math.min(...distances));
 }
 
-// A browser's own selection leaps about among words that are placed one by one over an image.
+// Dragging on a page image is handled here, as native selection jumps about among positioned words.
 document.addEventListener("pointerdown", (event) => {
   if (event.button || !event.target.closest(".sheet")) return;
   if (!document.querySelector("#selection-form form")) unselect();

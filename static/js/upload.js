@@ -31,11 +31,11 @@
       ...notice("error", [...failures, ...refusals]),
       ...notice("warning", warnings),
     );
-    // A screen reader would announce the same words again.
+    // Unchanged notices are left in place, or a screen reader would announce them again.
     if (drawn.innerHTML !== outcome.innerHTML) outcome.replaceChildren(...drawn.children);
   }
 
-  // A file can still fail after it has arrived, so ask after the files until all have been read.
+  // A file can still fail after it is uploaded, so poll until all have been read.
   async function follow(url, total, turn = ++latest) {
     if (turn !== latest) return;
     if (!total.added && !total.known && !total.described) return show(total);
@@ -113,7 +113,7 @@
     }
   }
 
-  // What the server would only refuse or skip is not worth sending.
+  // Leaves out the files that the server would only refuse or skip.
   function sift(items, total) {
     const seen = items.filter(({ path }) => !/(^|\/)(\.|__MACOSX\/)/.test(path));
     // The server knows a saved page's folder only if the page comes in the same request.
@@ -167,7 +167,7 @@
     input.value = "";
   });
 
-  // The whole window takes a drop: a near miss would otherwise open the PDF in its place.
+  // The whole window accepts a drop, or a near miss would make the browser open the PDF instead.
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
