@@ -36,11 +36,15 @@ def blank_pages(pages: Sequence[PageText]) -> dict[int, Screened]:
 def screen(pages: Sequence[PageText], language_code: str) -> dict[int, Screened]:
     """The pages to leave out, by number. In a language that has no file, all prose stays."""
     language = next((each for each in available_languages() if each.code == language_code), None)
-    views = {page.number: CleanedText([page]) for page in pages}
-    screened = {n: why for n, view in views.items() if (why := _reason(view.text, language))}
+    cleaned_pages = {page.number: CleanedText([page]) for page in pages}
+    screened = {
+        n: why for n, cleaned in cleaned_pages.items() if (why := _reason(cleaned.text, language))
+    }
     if language:
         for number in [n for n, why in screened.items() if why is Screened.NOT_FISCAL]:
-            if any(_shares_a_sentence(views, first, language) for first in (number - 1, number)):
+            if any(
+                _shares_a_sentence(cleaned_pages, first, language) for first in (number - 1, number)
+            ):
                 del screened[number]
     return screened
 
@@ -79,11 +83,13 @@ def _near(flat: str, language: Language, cues: Sequence[str], others: Sequence[s
     )
 
 
-def _shares_a_sentence(views: dict[int, CleanedText], first: int, language: Language) -> bool:
+def _shares_a_sentence(
+    cleaned_pages: dict[int, CleanedText], first: int, language: Language
+) -> bool:
     """Whether a fiscal sentence runs from page `first` on to the next."""
-    if first not in views or first + 1 not in views:
+    if first not in cleaned_pages or first + 1 not in cleaned_pages:
         return False
-    before, after = views[first], views[first + 1]
+    before, after = cleaned_pages[first], cleaned_pages[first + 1]
     opening = _SENTENCE_END.split(before.text[: before.body_length][-EDGE:])[-1]
     closing = _SENTENCE_END.split(after.text[:EDGE])[0]
     return bool(opening.strip()) and _is_fiscal(fold(flatten(f"{opening} {closing}")), language)

@@ -109,8 +109,8 @@ def _end_sentences(place: Place, pages: Sequence[PageText]) -> list[Place]:
 
 
 def _nearest_sentence(page: PageText, offset: int) -> Place | None:
-    view = CleanedText([page])
-    sentences = (view.place(*sentence) for sentence in sentences_of(view))
+    cleaned = CleanedText([page])
+    sentences = (cleaned.place(*sentence) for sentence in sentences_of(cleaned))
     # A sentence of the body may run around an aside, so the shorter of two is the one meant.
     return min(
         sentences,

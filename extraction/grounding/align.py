@@ -23,7 +23,7 @@ SHORTEST = 10
 """Letters. A shorter quote could be anywhere."""
 SHINGLE = 10
 WORDS_PER_SLIP = 5
-FURNITURE = 25
+LONGEST_RUNNING_HEAD = 25
 """Words of running heads that cleaning may have left at a page break."""
 LONGEST_ELLIPSIS = 400
 JOINED_ELLIPSIS = 60
@@ -43,9 +43,9 @@ class Grounder:
     """Build one for some pages, then `locate` any number of quotes in them."""
 
     def __init__(self, pages: Sequence[PageText]) -> None:
-        self.view = CleanedText(pages)
-        self._stretch_starts = [start for start, _ in stretches(self.view)]
-        tokens = list(TOKEN.finditer(self.view.text))
+        self.cleaned = CleanedText(pages)
+        self._stretch_starts = [start for start, _ in stretches(self.cleaned)]
+        tokens = list(TOKEN.finditer(self.cleaned.text))
         self._spans = [token.span() for token in tokens]
         self._words = [fold(token[0]) for token in tokens]
         self._letters = "".join(self._words)
@@ -61,7 +61,7 @@ class Grounder:
         if key not in self._known:
             matches = [
                 self._places(ranges)
-                for ranges in self._readings(_MARKUP.sub(" ", quote))
+                for ranges in self._alignments(_MARKUP.sub(" ", quote))
                 if not figures_differ(quote, " ".join(map(self._text, ranges)))
             ]
             self._known[key] = min(
@@ -77,23 +77,23 @@ class Grounder:
             for at in self._occurrences(letters)
         )
 
-    def _readings(self, quote: str) -> list[list[WordRange]]:
+    def _alignments(self, quote: str) -> list[list[WordRange]]:
         words = _words(quote)
         if sum(map(len, words)) < SHORTEST:
             return []
         parts = [part for part in map(_words, _ELLIPSIS.split(quote)) if part]
-        readings = [[found] for found in self._matches(words)]
-        if readings or len(parts) == 1:
-            return readings
-        readings = [[found] for found in self._matches(parts[0])]
+        alignments = [[found] for found in self._matches(words)]
+        if alignments or len(parts) == 1:
+            return alignments
+        alignments = [[found] for found in self._matches(parts[0])]
         for part in parts[1:]:
             matches = sorted(self._matches(part))
-            readings = [
-                [*reading, following]
-                for reading in readings
-                if (following := self._after_ellipsis(reading[-1][1], matches))
+            alignments = [
+                [*alignment, following]
+                for alignment in alignments
+                if (following := self._after_ellipsis(alignment[-1][1], matches))
             ]
-        return sorted(readings, key=lambda reading: reading[-1][1] - reading[0][0])
+        return sorted(alignments, key=lambda alignment: alignment[-1][1] - alignment[0][0])
 
     def _after_ellipsis(self, end: int, matches: list[WordRange]) -> WordRange | None:
         for match in matches:
@@ -139,7 +139,7 @@ class Grounder:
             i, j, slips = paths.pop()
             while i < len(words) and j < len(self._words) and words[i] == self._words[j]:
                 if j > start and self._at_page_break(j):
-                    paths += [(i, k, slips + 1) for k in self._past_furniture(words, i, j)]
+                    paths += [(i, k, slips + 1) for k in self._past_running_heads(words, i, j)]
                 i, j = i + 1, j + 1
             if slips > allowed or (i, j) in seen:
                 continue
@@ -177,14 +177,14 @@ class Grounder:
             yield i, j + 2, 1
         if self._words[j] == "-" and re.fullmatch(r"\d{4}", self._words[j - 1]):
             yield i, j + 1, 1  # "1964 -65" is a span of years, and has no minus sign
-        for k in self._past_furniture(words, i, j):
+        for k in self._past_running_heads(words, i, j):
             yield i, k, 1
 
-    def _past_furniture(self, words: list[str], i: int, j: int) -> Iterator[int]:
+    def _past_running_heads(self, words: list[str], i: int, j: int) -> Iterator[int]:
         """Where the quote resumes after whole lines that stand at a page break."""
         if not self._starts_line(j):
             return
-        for k in range(j + 1, min(j + FURNITURE, len(self._words) - 1) + 1):
+        for k in range(j + 1, min(j + LONGEST_RUNNING_HEAD, len(self._words) - 1) + 1):
             if self._words[k - 1] in NEGATIONS:
                 return
             resumes = self._words[k] == words[i] and self._starts_line(k)
@@ -231,16 +231,16 @@ class Grounder:
     def _text(self, words: WordRange) -> str:
         """With the currency sign that may stand before the first word."""
         left, right = self._spans[words[0]][0], self._spans[words[1] - 1][1]
-        return self.view.text[max(left - 1, 0) : right]
+        return self.cleaned.text[max(left - 1, 0) : right]
 
     def _is_footnote_mark(self, j: int) -> bool:
         if j >= len(self._words) or not self._words[j].isdigit() or len(self._words[j]) > 2:
             return False
         at = self._spans[j][0]
-        return bool(_BEFORE_FOOTNOTE_MARK.search(self.view.text, max(at - 6, 0), at))
+        return bool(_BEFORE_FOOTNOTE_MARK.search(self.cleaned.text, max(at - 6, 0), at))
 
     def _gap(self, j: int) -> str:
-        return self.view.text[self._spans[j - 1][1] : self._spans[j][0]]
+        return self.cleaned.text[self._spans[j - 1][1] : self._spans[j][0]]
 
     def _starts_line(self, j: int) -> bool:
         return "\n" in self._gap(j)
@@ -249,14 +249,14 @@ class Grounder:
         return self._page(j - 1) != self._page(j)
 
     def _page(self, j: int) -> int:
-        return self.view.page_at(self._spans[j][0])
+        return self.cleaned.page_at(self._spans[j][0])
 
     def _fit_one_passage(self, first: int, last: int) -> bool:
         """Whether two words stand in one stretch, and on one page or on two in a row."""
         # A hyphenated word may end on the page after that on which it begins.
         ends = self._spans[first][0], self._spans[last][1] - 1
         ours, theirs = (bisect_right(self._stretch_starts, at) for at in ends)
-        return ours == theirs and self.view.page_at(ends[1]) - self.view.page_at(ends[0]) <= 1
+        return ours == theirs and self.cleaned.page_at(ends[1]) - self.cleaned.page_at(ends[0]) <= 1
 
     def _places(self, ranges: list[WordRange]) -> tuple[Place, ...]:
         joined = [ranges[0]]
@@ -266,22 +266,22 @@ class Grounder:
                 joined[-1] = joined[-1][0], end
             else:
                 joined.append((start, end))
-        return tuple(place for start, end in joined for place in self._cut(start, end))
+        return tuple(place for start, end in joined for place in self._divide(start, end))
 
-    def _cut(self, start: int, end: int) -> Iterator[Place]:
+    def _divide(self, start: int, end: int) -> Iterator[Place]:
         """A range of words as passages, divided wherever one passage could not go on."""
-        cuts = [start]
+        starts = [start]
         for j in range(start + 1, end):
-            if not self._fit_one_passage(cuts[-1], j):
-                cuts.append(j)
-        text = self.view.text
-        for first, last in pairwise([*cuts, end]):
+            if not self._fit_one_passage(starts[-1], j):
+                starts.append(j)
+        text = self.cleaned.text
+        for first, last in pairwise([*starts, end]):
             left, right = self._spans[first][0], self._spans[last - 1][1]
             if opening := _OPENING.search(text, max(left - 2, 0), left):
                 left = opening.start()
             if closing := _CLOSING.match(text, right):
                 right = closing.end()
-            yield self.view.place(left, right)
+            yield self.cleaned.place(left, right)
 
 
 def _words(quote: str) -> list[str]:

@@ -81,7 +81,9 @@ class Cluster:
         return year_of(self.records, self.name)
 
     def members(self) -> list[MentionRecord]:
-        joined = [s for cluster in self.spellings + self.others for s in cluster.members()]
+        joined = [
+            record for cluster in self.spellings + self.others for record in cluster.members()
+        ]
         return self.records + joined
 
 
@@ -89,7 +91,9 @@ def year_of(records: list[MentionRecord], name: Name) -> int | None:
     """The year of enactment that most passages give, the offered ones if any gives one."""
     dated = [record for record in records if record.year]
     titled = name.year
-    votes = tally([s for s in dated if s.offered] or dated, lambda s: [s.year or 0])
+    votes = tally(
+        [record for record in dated if record.offered] or dated, lambda record: [record.year or 0]
+    )
     # A title's year is what an extractor falls back on, so the year after was read somewhere.
     if titled and 3 * votes[titled + 1] >= votes[titled] and votes[titled + 1]:
         return titled + 1

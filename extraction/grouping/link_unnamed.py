@@ -100,7 +100,9 @@ class NamedActs:
             self._subjects.of(min(record.name for record in head.records)),
             topics=tally(offered, lambda record: kindred(record.topics)),
             weight=tally(offered, lambda _: [0])[0],
-            pages=frozenset((s.document, place.page) for s in offered for place in s.places),
+            pages=frozenset(
+                (record.document, place.page) for record in offered for place in record.places
+            ),
         )
 
 
@@ -147,5 +149,5 @@ def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | No
 def _nearby(cluster: Cluster, act: _Named) -> int:
     """How many of the cluster's pages are beside one that names the act."""
     steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
-    pages = {(s.document, place.page) for s in cluster.records for place in s.places}
+    pages = {(record.document, place.page) for record in cluster.records for place in record.places}
     return sum(any((where, page + step) in act.pages for step in steps) for where, page in pages)

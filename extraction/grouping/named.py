@@ -168,7 +168,7 @@ class _TitleIndex:
 
 def _aliases(cluster: Cluster) -> list[Name]:
     names = {parse(alias) for record in cluster.records for alias in record.aliases}
-    names |= {aside for s in cluster.records for aside in parse(s.name).asides}
+    names |= {aside for record in cluster.records for aside in parse(record.name).asides}
     names |= {aside for name in names for aside in name.asides}
     telling = (name for name in names if not vocabulary().vague.issuperset(name.words))
     return sorted(telling, key=lambda name: (name.bag, name.year or 0))

@@ -37,7 +37,7 @@ def _has_title(record: MentionRecord) -> bool:
 
 def _finish(head: Cluster) -> Group:
     members = head.members()
-    spelt = head.records + [s for cluster in head.spellings for s in cluster.records]
+    spelt = head.records + [record for cluster in head.spellings for record in cluster.records]
     titled = any(record.named for record in spelt)
     names = tally(spelt, lambda record: [record.name])
 
@@ -47,5 +47,7 @@ def _finish(head: Cluster) -> Group:
         formal = name.formal and titled
         return enacted, formal, not name.asides, not text.isupper(), names[text], -len(text)
 
-    year = head.year or year_of([s for s in members if s.offered] or members, head.name)
-    return Group(max(sorted(names), key=rank), year, tuple(sorted(s.id for s in members)))
+    year = head.year or year_of(
+        [record for record in members if record.offered] or members, head.name
+    )
+    return Group(max(sorted(names), key=rank), year, tuple(sorted(record.id for record in members)))

@@ -40,14 +40,14 @@ def _clusters(
         name = parse(record.name)
         words = " ".join(name.bag) or name_key(record.name)
         when = record.year or name.year or record.document_year
-        standing = not record.offered, not record.named, not record.year
-        key = standing, when, words, name_key(record.package)
+        status = not record.offered, not record.named, not record.year
+        key = status, when, words, name_key(record.package)
         clusters.setdefault(key, Cluster(name, [])).records.append(record)
     placed = {}
     for key, cluster in clusters.items():
         wording = min(record.name for record in cluster.records)
         cluster.name = parse(wording)
-        told = tally(cluster.records, lambda s: () if s.named else s.topics[:1])
+        told = tally(cluster.records, lambda record: () if record.named else record.topics[:1])
         subject = subjects.of(wording, max(sorted(told), key=told.__getitem__, default=""))
         fullness = not subject.change, bool(subject.topics), -len(subject.details)
         order = key[0], fullness, -cluster.weight, key

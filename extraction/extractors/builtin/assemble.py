@@ -16,35 +16,41 @@ _SHORTEST = 90
 
 
 def gather(
-    findings: Iterable[Candidate], sentences: list[Sentence], view: CleanedText
+    candidates: Iterable[Candidate], sentences: list[Sentence], cleaned: CleanedText
 ) -> list[Mention]:
-    clusters: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
-    for finding in findings:
-        clusters[finding.act, finding.set_aside].setdefault(finding.sentence, finding)
+    by_act: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
+    for candidate in candidates:
+        by_act[candidate.act, candidate.set_aside].setdefault(candidate.sentence, candidate)
     evidence = {
-        index for (_, set_aside), cluster in clusters.items() if not set_aside for index in cluster
+        index
+        for (_, set_aside), by_sentence in by_act.items()
+        if not set_aside
+        for index in by_sentence
     }
     return [
-        _mention(list(cluster.values()), sentences, view, evidence) for cluster in clusters.values()
+        _mention(list(by_sentence.values()), sentences, cleaned, evidence)
+        for by_sentence in by_act.values()
     ]
 
 
 def _mention(
-    findings: list[Candidate], sentences: list[Sentence], view: CleanedText, evidence: set[int]
+    candidates: list[Candidate], sentences: list[Sentence], cleaned: CleanedText, evidence: set[int]
 ) -> Mention:
-    best = max(findings, key=lambda finding: finding.confidence)
+    best = max(candidates, key=lambda candidate: candidate.confidence)
     act = best.act
-    confidences = {finding.sentence: finding.confidence for finding in findings}
+    confidences = {candidate.sentence: candidate.confidence for candidate in candidates}
     passages = tuple(
         Located(
-            view.place(sentences[run[0]].start, sentences[run[-1]].end),
+            cleaned.place(sentences[run[0]].start, sentences[run[-1]].end),
             round(max(confidences.get(index, 0) for index in run), 2),
         )
-        for run in _runs(findings, sentences, evidence - confidences.keys())
+        for run in _runs(candidates, sentences, evidence - confidences.keys())
     )
     # Each further sentence closes a tenth of the gap to certainty, up to four of them.
-    doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(findings) - 1, 4))
-    seen = Counter(topic for finding in findings for topic in _changed(sentences, finding))
+    doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(candidates) - 1, 4))
+    seen = Counter(
+        topic for candidate in candidates for topic in _changed_topics(sentences, candidate)
+    )
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     return Mention(
         name=act.name,
@@ -61,13 +67,13 @@ def _mention(
     )
 
 
-def _changed(sentences: list[Sentence], finding: Candidate) -> list[str]:
+def _changed_topics(sentences: list[Sentence], candidate: Candidate) -> list[str]:
     """What a sentence and the next two say is changed, until another law is named."""
-    index = finding.sentence
+    index = candidate.sentence
     if len(sentences[index].titles) > 1:
         return []
     # After a law that is fiscal only in part, the next sentence is as likely about another.
-    ahead = 2 * bool(sentences[index].language.count(finding.act.name, "fiscal_title"))
+    ahead = 2 * bool(sentences[index].language.count(candidate.act.name, "fiscal_title"))
     following = takewhile(lambda s: not s.titles, sentences[index + 1 : index + 1 + ahead])
     return [
         measure.topic
@@ -78,7 +84,7 @@ def _changed(sentences: list[Sentence], finding: Candidate) -> list[str]:
     ]
 
 
-def _runs(findings: list[Candidate], sentences: list[Sentence], taken: set[int]) -> list[range]:
+def _runs(candidates: list[Candidate], sentences: list[Sentence], taken: set[int]) -> list[range]:
     """The sentences of each passage. Those `taken` by other acts are never borrowed as context."""
     runs: list[range] = []
 
@@ -86,14 +92,14 @@ def _runs(findings: list[Candidate], sentences: list[Sentence], taken: set[int])
         inside = run.start >= 0 and run.stop <= len(sentences)
         return inside and taken.isdisjoint(run) and _is_quotable(sentences[run.start : run.stop])
 
-    for finding in sorted(findings, key=lambda finding: finding.sentence):
-        index, free = finding.sentence, runs[-1].stop if runs else 0
+    for candidate in sorted(candidates, key=lambda candidate: candidate.sentence):
+        index, free = candidate.sentence, runs[-1].stop if runs else 0
         if runs and index - free <= 1 and fits(longer := range(runs[-1].start, index + 1)):
             runs[-1] = longer
             continue
         sentence = sentences[index]
         before, after = range(index - 1, index + 1), range(index, index + 2)
-        options = [before] if finding.leans_back else []
+        options = [before] if candidate.leans_back else []
         if len(sentence.text) < _SHORTEST:
             neighbours = (
                 (before, sentences[max(index - 1, 0) : index]),

@@ -56,10 +56,10 @@ class Context:
             return self._dates_in(sentence, self.year_before(index))
         return dates
 
-    def _dates_in(self, sentence: Sentence, setting: int | None) -> list[Dated]:
-        if (sentence, setting) not in self._dates:
-            self._dates[sentence, setting] = dates_in(sentence, self.source, setting)
-        return self._dates[sentence, setting]
+    def _dates_in(self, sentence: Sentence, context_year: int | None) -> list[Dated]:
+        if (sentence, context_year) not in self._dates:
+            self._dates[sentence, context_year] = dates_in(sentence, self.source, context_year)
+        return self._dates[sentence, context_year]
 
     def years(self, index: int) -> list[int]:
         """The years in which a sentence says that something happened."""

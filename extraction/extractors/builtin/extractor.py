@@ -40,33 +40,34 @@ def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
 
 
 def _mentions(excerpt: Excerpt, *, alone: bool) -> tuple[Mention, ...]:
-    source, view = excerpt.source, CleanedText(excerpt.pages)
+    source, cleaned = excerpt.source, CleanedText(excerpt.pages)
     country = load_country(source.country)
     language = load_language(source.language or country.languages[0])
-    sentences = read_prose(excerpt, view, language)
-    findings = _findings(Context(sentences, source, country, language), alone=alone)
-    return tuple(gather(findings, sentences, view))
+    sentences = read_prose(excerpt, cleaned, language)
+    candidates = _candidates(Context(sentences, source, country, language), alone=alone)
+    return tuple(gather(candidates, sentences, cleaned))
 
 
-def _findings(setting: Context, *, alone: bool) -> list[Candidate]:
-    if bill := own_act(setting):
-        return list(read_bill(setting, *bill))
-    reported = list(ReportReader(setting, alone=alone).findings())
-    if not setting.country.announcements_count:
+def _candidates(context: Context, *, alone: bool) -> list[Candidate]:
+    if bill := own_act(context):
+        return list(read_bill(context, *bill))
+    reported = list(ReportReader(context, alone=alone).candidates())
+    if not context.country.announcements_count:
         return reported
-    budget = BudgetReader(setting)
-    announced = list(budget.findings())
-    taken = {finding.sentence for finding in announced}
+    budget = BudgetReader(context)
+    announced = list(budget.candidates())
+    taken = {candidate.sentence for candidate in announced}
     return announced + [
-        finding
-        for finding in reported
-        if finding.sentence not in taken and not (budget.is_speech and _is_idle(finding))
+        candidate
+        for candidate in reported
+        if candidate.sentence not in taken
+        and not (budget.is_speech and _is_noise_in_a_speech(candidate))
     ]
 
 
-def _is_idle(finding: Candidate) -> bool:
+def _is_noise_in_a_speech(candidate: Candidate) -> bool:
     """In a speech, a proposal is an announcement, and an act with no year is the standing law."""
-    act = finding.act
-    if finding.set_aside:
-        return finding.set_aside is SetAside.PROPOSAL and not act.named
+    act = candidate.act
+    if candidate.set_aside:
+        return candidate.set_aside is SetAside.PROPOSAL and not act.named
     return not (act.year and act.year_is_given)

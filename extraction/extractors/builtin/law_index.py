@@ -38,35 +38,35 @@ class KnownLaw:
 
 
 class LawIndex:
-    def __init__(self, setting: Context) -> None:
-        self._setting = setting
-        self._entries: dict[tuple[str, int | None], KnownLaw] = {}
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._laws: dict[tuple[str, int | None], KnownLaw] = {}
         self._short: dict[str, KnownLaw] = {}
         self._not_laws: set[str] = set()
         self._by_stem: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
         self._dated: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
-        titled = [(i, t) for i, sentence in enumerate(setting.sentences) for t in sentence.titles]
+        titled = [(i, t) for i, sentence in enumerate(context.sentences) for t in sentence.titles]
         self._sure = {(t.stem, t.year): t for _, t in titled if t.has_article}
         self._sure_stems = {stem for stem, _ in self._sure}
         for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
             self._learn(index, title)
 
     def laws_in(self, index: int) -> list[tuple[Title, KnownLaw]]:
-        sentence = self._setting.sentences[index]
-        found = [(title, self._entry(index, title)) for title in sentence.titles]
+        sentence = self._context.sentences[index]
+        found = [(title, self._law(index, title)) for title in sentence.titles]
         return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
 
     def of_year(self, year: int, index: int) -> KnownLaw | None:
         """The law that "the 1977 amendments" means: the one of that year last named."""
         named = [
-            (at, entry)
-            for entries in self._by_stem.values()
-            for at, entry in entries
-            if year in (entry.year, entry.title.year) and index >= at
+            (at, law)
+            for laws in self._by_stem.values()
+            for at, law in laws
+            if year in (law.year, law.title.year) and index >= at
         ]
         return max(named, key=lambda pair: pair[0])[1] if named else None
 
-    def _entry(self, index: int, title: Title) -> KnownLaw:
+    def _law(self, index: int, title: Title) -> KnownLaw:
         title = self._without_heading(title)
         if title.year is None:
             if title.stem in self._short:
@@ -75,9 +75,9 @@ class LawIndex:
             if dated := self._dated.get(title.stem):
                 return dated[max(bisect_right(dated, index, key=itemgetter(0)) - 1, 0)][1]
         key = title.stem, title.year
-        if key not in self._entries:
-            self._entries[key] = KnownLaw(title, self._year_by_title(title))
-        return self._entries[key]
+        if key not in self._laws:
+            self._laws[key] = KnownLaw(title, self._year_by_title(title))
+        return self._laws[key]
 
     def _without_heading(self, title: Title) -> Title:
         """A chart's label or a heading can end in a title that the prose gives by itself."""
@@ -93,46 +93,46 @@ class LawIndex:
         return max(inside, key=lambda sure: len(sure.stem), default=title)
 
     def _year_by_title(self, title: Title) -> int | None:
-        source = self._setting.source
+        source = self._context.source
         # Money for a fiscal year is voted before that year is far gone.
-        is_yearly = self._setting.language.pattern("yearly_title").search(title.stem)
+        is_yearly = self._context.language.pattern("yearly_title").search(title.stem)
         return title.year and min(
             title.year, year_under_review(source) if is_yearly else source.year
         )
 
     def _learn(self, index: int, title: Title) -> None:
-        entry, sentence = self._entry(index, title), self._setting.sentences[index]
-        self._by_stem[entry.title.stem].append((index, entry))
+        law, sentence = self._law(index, title), self._context.sentences[index]
+        self._by_stem[law.title.stem].append((index, law))
         if title.year:
-            self._dated[entry.title.stem].append((index, entry))
+            self._dated[law.title.stem].append((index, law))
         # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
         before = re.search(r"\b([A-Z]{3,9}) \((?:the )?$", sentence.text[: title.start])
         for alias in (*title.aliases, *(before.groups() if before else ())):
-            entry.aliases[alias] = None
-            self._short.setdefault(alias.lower(), entry)
+            law.aliases[alias] = None
+            self._short.setdefault(alias.lower(), law)
         for name in (title.name, *title.aliases):
-            entry.latest_year = entry.latest_year or self._year_of_number(name)
+            law.latest_year = law.latest_year or self._year_of_number(name)
         for label in sentence.find("dated_law"):
             digits = re.search(YEAR, label[0])
             # "The 2017 tax act (Public Law 115-97)" dates what stands in the brackets.
             if digits and sentence.plain[label.end() : title.start].startswith(" ("):
-                entry.year = entry.year or int(digits[0])
-        for date in self._setting.dates(index) if not entry.year else ():
+                law.year = law.year or int(digits[0])
+        for date in self._context.dates(index) if not law.year else ():
             # A heading or a list gives "Harbor Act, April 24, 1957".
             if date.stated and date.month and sentence.text[title.end : date.start] in (", ", " ("):
-                entry.year = date.year
+                law.year = date.year
         cue = enactment(sentence)
         if cue and is_about(sentence, cue, title) and not amends(sentence, title):
-            if not entry.is_dated and (year := self._year_enacted(index, cue, entry.title)):
-                entry.year, entry.is_dated = year, True
-            entry.is_enacted = True
+            if not law.is_dated and (year := self._year_enacted(index, cue, law.title)):
+                law.year, law.is_dated = year, True
+            law.is_enacted = True
 
     def _year_enacted(self, index: int, cue: re.Match[str], title: Title) -> int | None:
-        sentence, dates = self._setting.sentences[index], self._setting.dates(index)
+        sentence, dates = self._context.sentences[index], self._context.dates(index)
         date = nearest(dates, *cue.span(), 26)
         if date is None and dates and sentence.words_between(0, dates[0].start) <= 2:
             date = dates[0] if dates[0].is_when and dates[0].end < cue.start() else None
-        if date is None or date.is_fiscal or date.year > self._setting.source.year:
+        if date is None or date.is_fiscal or date.year > self._context.source.year:
             return None
         if title.year is None:
             return date.year
@@ -142,7 +142,7 @@ class LawIndex:
         )
 
     def _year_of_number(self, name: str) -> int | None:
-        country, number = self._setting.country, re.search(r"(\d{2,3})-\d", name)
+        country, number = self._context.country, re.search(r"(\d{2,3})-\d", name)
         if not (number and country.legislature_years):
             return None
         return country.first_legislature + int(number[1]) * country.legislature_years - 1
@@ -156,12 +156,12 @@ class LawIndex:
             ):
                 continue
             title = Title(hit[0], *hit.span(), stem=hit[0].lower())
-            entry = self._short.get(title.stem) or self._short.get(hit[1].lower())
-            if entry is None and self._reads_as_a_law(sentence, hit):
+            law = self._short.get(title.stem) or self._short.get(hit[1].lower())
+            if law is None and self._reads_as_a_law(sentence, hit):
                 title = replace(title, year=self._year_in_acronym(hit[2]))
-                entry = self._entry(0, title)
-            if entry:
-                found.append((title, entry))
+                law = self._law(0, title)
+            if law:
+                found.append((title, law))
         return found
 
     def _reads_as_a_law(self, sentence: Sentence, hit: re.Match[str]) -> bool:
@@ -189,7 +189,7 @@ class LawIndex:
     def _year_in_acronym(self, digits: str | None) -> int | None:
         if not digits:
             return None
-        now, year = self._setting.source.year, int(digits.lstrip("'’"))
+        now, year = self._context.source.year, int(digits.lstrip("'’"))
         return year if year > 100 else now - (now - year) % 100
 
 

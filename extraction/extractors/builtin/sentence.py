@@ -34,14 +34,20 @@ class SentenceShape(Enum):
 
 class Sentence:
     def __init__(
-        self, view: CleanedText, start: int, end: int, stretch: int, block: int, language: Language
+        self,
+        cleaned: CleanedText,
+        start: int,
+        end: int,
+        stretch: int,
+        block: int,
+        language: Language,
     ) -> None:
         self.start, self.end, self.language = start, end, language
         self.stretch, self.block = stretch, block
-        self.text = flatten(view.text[start:end].replace("_", " ").replace("*", " "))
+        self.text = flatten(cleaned.text[start:end].replace("_", " ").replace("*", " "))
         self.low = fold(self.text)
-        self.page, self.last_page = view.page_at(start), view.page_at(end - 1)
-        self.is_aside = start >= view.body_length
+        self.page, self.last_page = cleaned.page_at(start), cleaned.page_at(end - 1)
+        self.is_aside = start >= cleaned.body_length
         self.on_contents_page = False
         self._found: dict[tuple[str, ...], list[re.Match[str]]] = {}
 
@@ -103,39 +109,39 @@ class Sentence:
         return self.text[hit.start() : hit.end()]
 
 
-def read_prose(excerpt: Excerpt, view: CleanedText, language: Language) -> list[Sentence]:
+def read_prose(excerpt: Excerpt, cleaned: CleanedText, language: Language) -> list[Sentence]:
     contents = {page.number for page in excerpt.pages if _is_contents(page.text, language)}
     sentences = []
     ranges = (
         (stretch, block)
-        for stretch, bounds in enumerate(stretches(view))
-        for block in blocks(view.text, *bounds)
+        for stretch, bounds in enumerate(stretches(cleaned))
+        for block in blocks(cleaned.text, *bounds)
     )
     for number, (stretch, (start, end)) in enumerate(ranges):
-        if end - start < 9 or not _WORDS.search(view.text, start, end):
+        if end - start < 9 or not _WORDS.search(cleaned.text, start, end):
             continue
-        is_listed = {view.page_at(start), view.page_at(end - 1)} <= contents
+        is_listed = {cleaned.page_at(start), cleaned.page_at(end - 1)} <= contents
         spans = (
-            (entry.span() for entry in _ENTRY.finditer(view.text, start, end))
+            (entry.span() for entry in _ENTRY.finditer(cleaned.text, start, end))
             if is_listed
-            else sentences_in(view.text, start, end, language)
+            else sentences_in(cleaned.text, start, end, language)
         )
-        for first, last in (part for span in spans for part in _quotable(view, *span)):
-            sentences.append(sentence := Sentence(view, first, last, stretch, number, language))
+        for first, last in (part for span in spans for part in _quotable(cleaned, *span)):
+            sentences.append(sentence := Sentence(cleaned, first, last, stretch, number, language))
             sentence.on_contents_page = sentence.page in contents
-    return _without_cut_ends(sentences, excerpt, view, language)
+    return _without_cut_ends(sentences, excerpt, cleaned, language)
 
 
-def _quotable(view: CleanedText, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _quotable(cleaned: CleanedText, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Breaks up what is too long to quote, or runs over more than two pages."""
-    while end - start > LONGEST_PASSAGE or view.page_at(end - 1) - view.page_at(start) > 1:
+    while end - start > LONGEST_PASSAGE or cleaned.page_at(end - 1) - cleaned.page_at(start) > 1:
         limit = min(start + LONGEST_PASSAGE, end - 1)
-        while view.page_at(limit) - view.page_at(start) > 1:
+        while cleaned.page_at(limit) - cleaned.page_at(start) > 1:
             limit = (start + limit) // 2
-        marks = (view.text.rfind(mark, start + 1, limit) for mark in (";", "\n", " "))
+        marks = (cleaned.text.rfind(mark, start + 1, limit) for mark in (";", "\n", " "))
         cut = next((mark for mark in marks if mark > 0), limit) + 1
-        yield start, start + len(view.text[start:cut].rstrip())
-        start = end - len(view.text[cut:end].lstrip())
+        yield start, start + len(cleaned.text[start:cut].rstrip())
+        start = end - len(cleaned.text[cut:end].lstrip())
     if start < end:
         yield start, end
 
@@ -158,7 +164,7 @@ def _ascending(text: str) -> bool:
 
 
 def _without_cut_ends(
-    sentences: list[Sentence], excerpt: Excerpt, view: CleanedText, language: Language
+    sentences: list[Sentence], excerpt: Excerpt, cleaned: CleanedText, language: Language
 ) -> list[Sentence]:
     """A sentence that begins before the excerpt, or ends after it, is whole in the next one."""
     body = [sentence for sentence in sentences if not sentence.is_aside]
@@ -173,6 +179,6 @@ def _without_cut_ends(
     if held_earlier and first.start == 0 and not (opens or is_heading):
         cut.append(first)
     goes_on = last.last_page == excerpt.pages[-1].number < (excerpt.source.last_page or 0)
-    if goes_on and last.end == view.body_length and not _FINISHED.search(last.text):
+    if goes_on and last.end == cleaned.body_length and not _FINISHED.search(last.text):
         cut.append(last)
     return [sentence for sentence in sentences if sentence not in cut]

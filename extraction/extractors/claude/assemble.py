@@ -25,8 +25,8 @@ class Assembly:
     def mentions(self, best: Answer, voted: Answer) -> Iterator[Mention]:
         # The best answer joins the tally as a last voter, to be matched with what the samples had.
         last = len(self.samples)
-        for candidate in tally([*self.samples, best], self.grounder):
-            yield self._of_candidate(candidate, len(candidate.voters - {last}), best)
+        for voted_act in tally([*self.samples, best], self.grounder):
+            yield self._of_voted_act(voted_act, len(voted_act.voters - {last}), best)
         seen = set()
         for exclusion in (*best.excluded, *voted.excluded):
             mention = self._of_exclusion(exclusion)
@@ -34,9 +34,9 @@ class Assembly:
                 seen.add(key)
                 yield mention
 
-    def _of_candidate(self, candidate: VotedAct, votes: int, best: Answer) -> Mention:
-        pooled = candidate.pooled(self.grounder)
-        kept = [act for act in best.acts if any(act is each for each in candidate.versions)]
+    def _of_voted_act(self, voted_act: VotedAct, votes: int, best: Answer) -> Mention:
+        pooled = voted_act.pooled(self.grounder)
+        kept = [act for act in best.acts if any(act is each for each in voted_act.versions)]
         # The best answer has the last word on name and year. Located passages are all kept.
         act = kept[0].model_copy(update={"passages": pooled.passages}) if kept else pooled
         mention = self._of_act(act, votes)

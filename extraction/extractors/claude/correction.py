@@ -54,18 +54,20 @@ def correct_from_best(
         if judged.passed:
             break
         try:
-            candidate = correct(best, judged, attempt)
+            corrected = correct(best, judged, attempt)
         except Unusable as error:
             steps.append(CorrectionStep(None, became_best=False, error=str(error)))
             if not isinstance(error, Malformed):
                 ending = Ending.FAILED
                 break
         else:
-            verdict = validate(candidate)
-            unchanged = candidate == best
-            steps.append(CorrectionStep(verdict, became_best=verdict.quality >= judged.quality))
+            validation = validate(corrected)
+            unchanged = corrected == best
+            steps.append(
+                CorrectionStep(validation, became_best=validation.quality >= judged.quality)
+            )
             if steps[-1].became_best:
-                best, judged = candidate, verdict
+                best, judged = corrected, validation
             if unchanged:
                 ending = Ending.STOPPED_EARLY
                 break

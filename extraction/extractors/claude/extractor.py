@@ -35,7 +35,7 @@ class ClaudeExtractor:
         request = prompts.extraction(excerpt)
         samples = sample_until_settled(
             partial(answers, self.model, request),
-            lambda taken: [len(candidate.voters) for candidate in tally(taken, grounder)],
+            lambda taken: [len(voted_act.voters) for voted_act in tally(taken, grounder)],
             self.samples,
         )
         winners = [each for each in tally(samples, grounder) if len(each.voters) >= needed]
@@ -60,9 +60,9 @@ class ClaudeExtractor:
 
     def classify(self, text: str, source: DocumentInfo) -> Classification:
         draw = partial(answers, self.model, classification(text, source))
-        vote = majority(draw, lambda verdict: verdict.contains_act, self.samples)
+        vote = majority(draw, lambda reply: reply.contains_act, self.samples)
         first = vote.agreeing[0]
-        sure = sum(min(max(verdict.confidence, 0), 1) for verdict in vote.agreeing)
+        sure = sum(min(max(reply.confidence, 0), 1) for reply in vote.agreeing)
         return Classification(
             contains_act=first.contains_act,
             act_name=first.act_name if first.contains_act else None,

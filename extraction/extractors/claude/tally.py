@@ -66,32 +66,36 @@ class VotedAct:
 
 def tally(samples: Sequence[Answer], grounder: Grounder) -> list[VotedAct]:
     """A later sample only adds votes and candidates, so an early stop cannot be regretted."""
-    candidates: list[VotedAct] = []
+    voted_acts: list[VotedAct] = []
     for voter, sample in enumerate(samples):
         # Names first: one sentence may speak of two acts, and each must find its own.
         unmatched = []
         for act in sample.acts:
-            if candidate := _by_name(act, candidates):
-                candidate.versions.append(act)
-                candidate.voters.add(voter)
+            if voted_act := _by_name(act, voted_acts):
+                voted_act.versions.append(act)
+                voted_act.voters.add(voter)
             else:
                 unmatched.append(act)
         for act in unmatched:
-            others = [each for each in candidates if voter not in each.voters]
-            candidate = _by_name(act, candidates) or _by_place(act, others, grounder)
-            if candidate is None:
-                candidates.append(candidate := VotedAct())
-            candidate.versions.append(act)
-            candidate.voters.add(voter)
-    return candidates
+            others = [each for each in voted_acts if voter not in each.voters]
+            voted_act = _by_name(act, voted_acts) or _by_place(act, others, grounder)
+            if voted_act is None:
+                voted_acts.append(voted_act := VotedAct())
+            voted_act.versions.append(act)
+            voted_act.voters.add(voter)
+    return voted_acts
 
 
-def _by_name(act: ReplyAct, candidates: Sequence[VotedAct]) -> VotedAct | None:
-    return next((c for c in candidates if any(same_name(act, v) for v in c.versions)), None)
+def _by_name(act: ReplyAct, voted_acts: Sequence[VotedAct]) -> VotedAct | None:
+    return next(
+        (each for each in voted_acts if any(same_name(act, v) for v in each.versions)), None
+    )
 
 
-def _by_place(act: ReplyAct, candidates: Sequence[VotedAct], grounder: Grounder) -> VotedAct | None:
-    alike = (c for c in candidates if any(same_place(act, v, grounder) for v in c.versions))
+def _by_place(act: ReplyAct, voted_acts: Sequence[VotedAct], grounder: Grounder) -> VotedAct | None:
+    alike = (
+        each for each in voted_acts if any(same_place(act, v, grounder) for v in each.versions)
+    )
     return next(alike, None)
 
 

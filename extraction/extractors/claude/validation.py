@@ -52,11 +52,11 @@ def _completeness(answer: Answer, grounder: Grounder, clear: Sequence[Mention]) 
     for mention in clear:
         theirs = [located.place for located in mention.passages]
         named = any(same_act(mention.name, mention.year, name, year) for name, year in names)
-        start, end = grounder.view.locate(theirs[0])
+        start, end = grounder.cleaned.locate(theirs[0])
         yield (
             named or any_overlap(places, theirs),
             f'Page {theirs[0].page} mentions "{mention.name}", which is neither listed nor '
-            f'excluded: "{flatten(grounder.view.text[start:end])}"',
+            f'excluded: "{flatten(grounder.cleaned.text[start:end])}"',
         )
 
 

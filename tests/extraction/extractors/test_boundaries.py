@@ -134,10 +134,10 @@ def cleaned_pages(path):
     return [replace(page, cuts=c.cuts) for page, c in zip(raw, clean(lambda: raw), strict=True)]
 
 
-def assert_in_bounds(view, pages, start, end):
+def assert_in_bounds(cleaned, pages, start, end):
     """Judged from the stored pages alone: one aside, or the body of one page or two in a row."""
     by_number = {page.number: page for page in pages}
-    spans = list(view.spans(start, end))
+    spans = list(cleaned.spans(start, end))
     homes = {
         next(
             (
@@ -149,7 +149,7 @@ def assert_in_bounds(view, pages, start, end):
         )
         for span in spans
     }
-    words = view.text[start:end]
+    words = cleaned.text[start:end]
     assert len(homes) == 1, words
     assert spans[-1].page - spans[0].page in (0, 1), words
     if spans[-1].page > spans[0].page:
@@ -161,23 +161,23 @@ def assert_in_bounds(view, pages, start, end):
 def check_excerpt(excerpt, rng):
     """Returns how many sentences ran over a page, and how many passages were checked."""
     pages, grounder = excerpt.pages, Grounder(excerpt.pages)
-    view = grounder.view
-    sentences = read_prose(excerpt, view, load_language(excerpt.source.language))
+    cleaned = grounder.cleaned
+    sentences = read_prose(excerpt, cleaned, load_language(excerpt.source.language))
     for sentence in sentences:
-        assert_in_bounds(view, pages, sentence.start, sentence.end)
+        assert_in_bounds(cleaned, pages, sentence.start, sentence.end)
     mentions = BuiltinExtractor().extract(excerpt).mentions
     assert tuple(vetted(mentions, pages)) == mentions
     places = [located.place for mention in mentions for located in mention.passages]
-    for at in [*view.seams, *view.turns]:
-        before = view.text[max(at - 200, 0) : at].split()[-8:]
-        after = view.text[at : at + 400].split()[:30]
+    for at in [*cleaned.seams, *cleaned.turns]:
+        before = cleaned.text[max(at - 200, 0) : at].split()[-8:]
+        after = cleaned.text[at : at + 400].split()[:30]
         skipped = rng.randrange(1, 20)
         for words in (before + after[:8], [*before, "...", *after[skipped : skipped + 8]]):
             places += grounder.locate(" ".join(words))
     for place in places:
-        start, end = view.locate(place)
-        assert view.place(start, end) == place
-        assert_in_bounds(view, pages, start, end)
+        start, end = cleaned.locate(place)
+        assert cleaned.place(start, end) == place
+        assert_in_bounds(cleaned, pages, start, end)
     return sum(sentence.last_page > sentence.page for sentence in sentences), len(places)
 
 

@@ -23,7 +23,7 @@ ENACTED, DATED, IMPLIED, ASSUMED = 0.5, 0.42, 0.32, 0.25
 @dataclass(frozen=True, slots=True)
 class Description:
     act: ActName
-    verdict: Judgement
+    judgement: Judgement
     measure: Measure
     basis: float = 0
     date: Dated | None = None
@@ -32,18 +32,18 @@ class Description:
     """All those in the sentence."""
 
 
-def describe_acts(setting: Context, index: int) -> list[Description]:
+def describe_acts(context: Context, index: int) -> list[Description]:
     """A sentence's measures: those that are evidence first, and of those the firmest."""
-    sentence = setting.sentences[index]
+    sentence = context.sentences[index]
     if sentence.shape is not SentenceShape.PROSE:
         return []
     found = [
-        MeasureClassifier(setting, index, measure).judge() for measure in find_measures(sentence)
+        MeasureClassifier(context, index, measure).judge() for measure in find_measures(sentence)
     ]
     return sorted(
         filter(None, found),
         key=lambda d: (
-            bool(d.verdict.set_aside),
+            bool(d.judgement.set_aside),
             not d.year_is_given,
             -d.basis,
             not (d.measure.is_complete and not d.measure.is_tax),
@@ -55,12 +55,12 @@ def describe_acts(setting: Context, index: int) -> list[Description]:
 class MeasureClassifier:
     """One measure in one sentence."""
 
-    def __init__(self, setting: Context, index: int, measure: Measure) -> None:
-        self.setting, self.index, self.measure = setting, index, measure
-        self.sentence, self.source = setting.sentences[index], setting.source
+    def __init__(self, context: Context, index: int, measure: Measure) -> None:
+        self.context, self.index, self.measure = context, index, measure
+        self.sentence, self.source = context.sentences[index], context.source
         cue = enactment(self.sentence)
         self.enacted = cue if cue and self._belongs(cue) else None
-        dates = setting.dates(index)
+        dates = context.dates(index)
         self.label = next(filter(self._is_label, dates), None)
         self.passed = nearest(dates, *cue.span(), 45) if cue and self.enacted else None
         self.date = self.label or self.passed or nearest(dates, measure.start, measure.end, 90)
@@ -71,22 +71,22 @@ class MeasureClassifier:
         if cue := self._proposal():
             if self.measure.form in (MeasureForm.LAW, MeasureForm.MOVED) or not self.measure.is_tax:
                 return None
-            date = nearest(self.setting.dates(self.index), *cue.span(), 50)
+            date = nearest(self.context.dates(self.index), *cue.span(), 50)
             year = min(date.year, self.source.year) if date else self.source.year
             reason = f"It is spoken of as a proposal (“{sentence.quote(cue)}”)."
             return self._result(year, Judgement(SetAside.PROPOSAL, 0.2, reason))
         if not (basis := self._basis()):
             return None
         year, given = self._year()
-        if words := self.setting.other_government(self.index, self.measure.end):
-            verdict = Judgement(
+        if words := self.context.other_government(self.index, self.measure.end):
+            judgement = Judgement(
                 SetAside.OTHER_GOVERNMENT, 0.1, f"It is another government's (“{words}”)."
             )
-            return self._result(year, verdict, given=given) if basis >= DATED else None
-        if self.setting.is_old(year):
+            return self._result(year, judgement, given=given) if basis >= DATED else None
+        if self.context.is_old(year):
             reason = f"It dates from {year}, too long before this {self.source.year} document."
-            verdict = Judgement(SetAside.RETROSPECTIVE, 0.1, reason)
-            return self._result(year, verdict, given=True) if given else None
+            judgement = Judgement(SetAside.RETROSPECTIVE, 0.1, reason)
+            return self._result(year, judgement, given=True) if given else None
         if sentence.has("long_ago"):
             return None
         if basis <= IMPLIED and self._is_one_of_a_list():
@@ -97,16 +97,16 @@ class MeasureClassifier:
         return self._result(year, Judgement(None, basis + strength(sentence), reason), basis, given)
 
     def _result(
-        self, year: int, verdict: Judgement, basis: float = 0, given: bool = False
+        self, year: int, judgement: Judgement, basis: float = 0, given: bool = False
     ) -> Description:
-        measure, proposed = self.measure, verdict.set_aside is SetAside.PROPOSAL
+        measure, proposed = self.measure, judgement.set_aside is SetAside.PROPOSAL
         name = describe(measure, year, self.sentence.language, proposed=proposed)
         topics = () if measure.topic in ("tax", "spending") else (measure.topic,)
         in_month = self.date is not None and self.date.month not in (None, 1) and self.is_past
         sure = given or proposed or in_month
         act = ActName(name, year, named=False, topics=topics, year_is_given=sure)
-        years = tuple(self.setting.years(self.index))
-        return Description(act, verdict, measure, basis, self.date, given, years)
+        years = tuple(self.context.years(self.index))
+        return Description(act, judgement, measure, basis, self.date, given, years)
 
     def _gap(self, cue: re.Match[str]) -> int:
         measure = self.measure
@@ -132,7 +132,7 @@ class MeasureClassifier:
     def _is_dated(self, cue: re.Match[str]) -> bool:
         return (
             self.measure.is_tax
-            and nearest(self.setting.dates(self.index), *cue.span(), 6) is not None
+            and nearest(self.context.dates(self.index), *cue.span(), 6) is not None
         )
 
     def _is_label(self, date: Dated) -> bool:
@@ -235,7 +235,7 @@ class MeasureClassifier:
         if self._is_scheduled():
             return IMPLIED
         in_force = any(map(self._belongs, sentence.find("in_force")))
-        is_due = measure.topic != "tax" and not self.setting.is_proposing(self.index)
+        is_due = measure.topic != "tax" and not self.context.is_proposing(self.index)
         if took_effect or (in_force and self.date and (self.is_past or is_due)):
             return DATED if measure.is_tax else IMPLIED
         is_deed = measure.form is MeasureForm.DONE and self.is_past and sentence.has("law")
@@ -265,7 +265,7 @@ class MeasureClassifier:
         is_sized = sentence.followed_by("amount", measure.end, 20) or self._after(
             "definite", measure.start, 1
         )
-        is_sized = is_sized and not self.setting.is_proposing(self.index)
+        is_sized = is_sized and not self.context.is_proposing(self.index)
         if (
             date
             and 0 <= date.start - measure.end < 50
@@ -278,12 +278,12 @@ class MeasureClassifier:
         """The year of enactment, and whether the sentence gives it."""
         date, latest = self.date, year_under_review(self.source)
         if date is None:
-            years = self.setting.years(self.index)
-            if self.enacted and not years and self.index + 1 < len(self.setting.sentences):
+            years = self.context.years(self.index)
+            if self.enacted and not years and self.index + 1 < len(self.context.sentences):
                 # What was enacted is often spelt out, with its date, in the next sentence.
-                following = self.setting.sentences[self.index + 1]
-                years = self.setting.years(self.index + 1) if following.has("tax") else []
-            year = min(years, default=0) or self.setting.year_before(self.index) or latest
+                following = self.context.sentences[self.index + 1]
+                years = self.context.years(self.index + 1) if following.has("tax") else []
+            year = min(years, default=0) or self.context.year_before(self.index) or latest
             return min(year, latest), False
         given = date is self.label or date is self.passed
         if date.year > latest and not (given and date.month and self.is_past):

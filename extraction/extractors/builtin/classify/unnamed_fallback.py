@@ -18,16 +18,16 @@ _NEAR, _BESIDE = 8, 3
 """In words."""
 
 
-def infer_act(setting: Context, index: int) -> list[Description]:
+def infer_act(context: Context, index: int) -> list[Description]:
     """A tax or programme with enough signs of a recent decision, whatever the grammar."""
-    sentence = setting.sentences[index]
+    sentence = context.sentences[index]
     if not sentence.has("tax", "spending"):
         return []
     if sentence.has("proposal", "not_enacted", "by_itself"):
         return []
     for measure in sorted(_measures(sentence), key=lambda m: (m.topic == "tax", not m.is_tax)):
-        found = _LooseClassifier(setting, index, measure).judge()
-        if found and not found.verdict.set_aside:
+        found = _LooseClassifier(context, index, measure).judge()
+        if found and not found.judgement.set_aside:
             return [found]
     return []
 
@@ -61,14 +61,14 @@ def _gap(sentence: Sentence, one: re.Match[str], other: re.Match[str]) -> int:
 
 
 class _LooseClassifier(MeasureClassifier):
-    def __init__(self, setting: Context, index: int, measure: Measure) -> None:
-        super().__init__(setting, index, measure)
+    def __init__(self, context: Context, index: int, measure: Measure) -> None:
+        super().__init__(context, index, measure)
         # "In effect since August" dates the change, though "since 1964" dates nothing.
         dates = [
             replace(date, is_when=True)
             if date.month and self.sentence.preceded_by("since", date.start, 1)
             else date
-            for date in setting.dates(index)
+            for date in context.dates(index)
         ]
         self.date = self.date or nearest(dates, measure.start, measure.end, 200)
         self.is_past = self.date is not None and is_past(self.date, self.source)
@@ -92,7 +92,7 @@ class _LooseClassifier(MeasureClassifier):
             self._is_plain_tax_change(0)
             and self._is_within(_NEAR, "amount")
             and self.sentence.has("simple_past")
-            and not (self.setting.dates(self.index) or self.setting.is_proposing(self.index))
+            and not (self.context.dates(self.index) or self.context.is_proposing(self.index))
         )
 
     def _is_plain_tax_change(self, words: int) -> bool:

@@ -28,28 +28,35 @@ _REACH = 8
 
 class Reference(NamedTuple):
     cue: re.Match[str]
-    thread: Antecedent | None
+    antecedent: Antecedent | None
     """None when the law that it points to is not in sight."""
 
 
 class References:
-    def __init__(self, setting: Context, catalogue: LawIndex, laws: Laws, threads: Antecedents):
-        self.setting, self.catalogue, self.laws, self.threads = setting, catalogue, laws, threads
+    def __init__(self, context: Context, law_index: LawIndex, laws: Laws, antecedents: Antecedents):
+        self.context, self.law_index, self.laws, self.antecedents = (
+            context,
+            law_index,
+            laws,
+            antecedents,
+        )
 
     def find(self, index: int) -> Reference | None:
-        sentence, recent = self.setting.sentences[index], self.threads.recent(index)
+        sentence, recent = self.context.sentences[index], self.antecedents.recent(index)
         for cue in sentence.find("dated_law"):
             digits = re.search(YEAR, cue[0])
-            if digits and (entry := self.catalogue.of_year(int(digits[0]), index)):
-                self.threads.open(dated := Antecedent(entry.act, None, index, entry))
+            if digits and (law := self.law_index.of_year(int(digits[0]), index)):
+                self.antecedents.open(dated := Antecedent(law.act, None, index, law))
                 return Reference(cue, dated)
         latest = recent[0] if recent else None
         for cue in sentence.find("same_law"):
             # With a capital, "the Act" means one that has a title.
             is_title = sentence.quote(cue).split()[-1][0].isupper()
-            for thread in recent:
-                if thread.entry and (is_title or (thread.has_section and thread is latest)):
-                    return Reference(cue, thread)
+            for antecedent in recent:
+                if antecedent.law and (
+                    is_title or (antecedent.has_section and antecedent is latest)
+                ):
+                    return Reference(cue, antecedent)
             return Reference(cue, latest if latest and index - latest.index <= _REACH else None)
         for cue in sentence.find("same_subject") if latest and index - latest.index == 1 else ():
             if sentence.words_between(0, cue.start()) <= 2 and sentence.has("provides", "changed"):
@@ -57,83 +64,91 @@ class References:
         return None
 
     def follow(
-        self, index: int, cue: re.Match[str], thread: Antecedent, act: ActName
+        self, index: int, cue: re.Match[str], antecedent: Antecedent, act: ActName
     ) -> list[Candidate]:
         """What a sentence adds to the act that it refers back to."""
-        sentence, leans = self.setting.sentences[index], index - thread.index == 1
+        sentence, leans = self.context.sentences[index], index - antecedent.index == 1
         hinted = sentence.has("fiscal_hint") and sentence.has("provides", "changed")
         fiscal = hinted or sentence.has("tax", "spending", "amount")
-        failed = thread.set_aside in (SetAside.PROPOSAL, SetAside.OTHER_GOVERNMENT)
-        if failed or self.setting.is_old(act.year):
-            self.threads.touch(thread, index)
-            reason = thread.set_aside if failed else SetAside.RETROSPECTIVE
+        failed = antecedent.set_aside in (SetAside.PROPOSAL, SetAside.OTHER_GOVERNMENT)
+        if failed or self.context.is_old(act.year):
+            self.antecedents.touch(antecedent, index)
+            reason = antecedent.set_aside if failed else SetAside.RETROSPECTIVE
             return [Candidate(act, index, reason, 0.05, f"{_GOES_ON}.", leans)] if fiscal else []
         if sentence.has("would") and not enactment(sentence):
             return []
-        if thread.entry:
-            verdict = self.laws.judge(index, thread.entry, cue.span(), is_offered=thread.is_live)
-            if not verdict.set_aside:
-                return [self.extend(index, thread, act, verdict.confidence - 0.08)]
+        if antecedent.law:
+            judgement = self.laws.judge(
+                index, antecedent.law, cue.span(), is_offered=antecedent.is_live
+            )
+            if not judgement.set_aside:
+                return [self.extend(index, antecedent, act, judgement.confidence - 0.08)]
         elif fiscal and not sentence.has("proposal"):
-            return [self.extend(index, thread, act, 0.35 + strength(sentence))]
+            return [self.extend(index, antecedent, act, 0.35 + strength(sentence))]
         if sentence.has("same_law"):
-            self.threads.touch(thread, index)
+            self.antecedents.touch(antecedent, index)
         return []
 
-    def extend(self, index: int, thread: Antecedent, act: ActName, confidence: float) -> Candidate:
-        leans = index - thread.index == 1
-        self.threads.touch(thread, index)
-        thread.set_aside = None
-        reason = _GOES_ON + grounds(self.setting.sentences[index])
+    def extend(
+        self, index: int, antecedent: Antecedent, act: ActName, confidence: float
+    ) -> Candidate:
+        leans = index - antecedent.index == 1
+        self.antecedents.touch(antecedent, index)
+        antecedent.set_aside = None
+        reason = _GOES_ON + grounds(self.context.sentences[index])
         return Candidate(act, index, None, confidence, reason, leans)
 
     def more_terms(self, index: int) -> list[Candidate]:
         """A sentence with no subject of its own that carries on with the act's provisions."""
-        sentence, thread = self.setting.sentences[index], self.threads.latest(index)
-        if not (thread and thread.is_live and thread.act and index - thread.index <= 2):
+        sentence, antecedent = self.context.sentences[index], self.antecedents.latest(index)
+        if not (
+            antecedent and antecedent.is_live and antecedent.act and index - antecedent.index <= 2
+        ):
             return []
-        if sentence.has("proposal", "hypothetical") or self.setting.other_government(index, 80):
+        if sentence.has("proposal", "hypothetical") or self.context.other_government(index, 80):
             return []
-        if min(self.setting.years(index), default=9999) < (thread.act.year or 0):
+        if min(self.context.years(index), default=9999) < (antecedent.act.year or 0):
             return []
         measures = [
             m for m in find_measures(sentence) if m.form in (MeasureForm.DONE, MeasureForm.NOUN)
         ]
-        if any(m.topic not in thread.topics for m in measures) and sentence.has("social_insurance"):
+        if any(m.topic not in antecedent.topics for m in measures) and sentence.has(
+            "social_insurance"
+        ):
             return []
         restates = sentence.has("rate_change") and sentence.has("changed")
         if (measures and sentence.has("amount", "rate", "provides")) or (
             restates and sentence.has("tax", "fiscal_hint")
         ):
-            return [self.extend(index, thread, thread.act, 0.3 + strength(sentence))]
+            return [self.extend(index, antecedent, antecedent.act, 0.3 + strength(sentence))]
         return []
 
     def nameless_law(self, index: int) -> list[Candidate]:
         """As in "The legislation raises the exemption", where an enactment was just reported."""
-        setting, sentence = self.setting, self.setting.sentences[index]
-        if not sentence.has("provides", "changed") or setting.other_government(index, 0):
+        context, sentence = self.context, self.context.sentences[index]
+        if not sentence.has("provides", "changed") or context.other_government(index, 0):
             return []
-        facts = [s for s in setting.sentences[index : index + 2] if not s.has("proposal", "would")]
+        facts = [s for s in context.sentences[index : index + 2] if not s.has("proposal", "would")]
         if sentence not in facts or not (sentence.topics or any(map(is_fiscal, facts))):
             return []
-        latest = year_under_review(setting.source)
-        year = min(*setting.years(index), setting.year_before(index) or latest, latest)
-        if setting.is_old(year):
+        latest = year_under_review(context.source)
+        year = min(*context.years(index), context.year_before(index) or latest, latest)
+        if context.is_old(year):
             return []
         # A law is known by what was said to be enacted, sooner than by a further provision.
-        before = [s for s in setting.before(index, 1) if s.topics and enactment(s)]
+        before = [s for s in context.before(index, 1) if s.topics and enactment(s)]
         topic, _, is_tax = next(subjects((*before, sentence)[0]), ("spending", None, False))
         measure = Measure(topic, "law", MeasureForm.LAW, 0, 0, is_tax, self._heading(index, topic))
         topics = (topic,) if before or sentence.topics else ()
-        name = describe(measure, year, setting.language)
+        name = describe(measure, year, context.language)
         act = ActName(name, year, named=False, topics=topics, year_is_given=False)
-        self.threads.open(Antecedent(act, None, index, is_tax=is_tax))
+        self.antecedents.open(Antecedent(act, None, index, is_tax=is_tax))
         reason = f"A law, probably of {year}, is described but not named" + grounds(sentence)
         return [Candidate(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]
 
     def _heading(self, index: int, topic: str) -> str:
         """The section's heading says what a law spends on better than "spending" does."""
-        above = self.setting.before(index, 6)[-1:]
+        above = self.context.before(index, 6)[-1:]
         if topic == "spending" and above and above[0].shape is SentenceShape.HEADING:
             is_plain = re.fullmatch(r"[^\d:$]{8,60}", above[0].text)
             return above[0].text.lower() if is_plain else ""

@@ -21,7 +21,7 @@ class Antecedent:
     set_aside: SetAside | None
     index: int
     """The last sentence that spoke of it."""
-    entry: KnownLaw | None = None
+    law: KnownLaw | None = None
     change: str = ""
     topics: set[str] = field(default_factory=set)
     is_tax: bool = False
@@ -36,42 +36,44 @@ class Antecedent:
 class Antecedents:
     def __init__(self, sentences: list[Sentence]) -> None:
         self._sentences = sentences
-        self._threads: list[Antecedent] = []
+        self._antecedents: list[Antecedent] = []
 
-    def open(self, thread: Antecedent) -> None:
-        sentence = self._sentences[thread.index]
+    def open(self, antecedent: Antecedent) -> None:
+        sentence = self._sentences[antecedent.index]
         language = sentence.language
-        for earlier in self.recent(thread.index):
-            if thread.act and earlier.act == thread.act:
-                thread.topics |= earlier.topics
-                thread.is_tax |= earlier.is_tax
-                thread.has_section |= earlier.has_section
-                self._threads.remove(earlier)
-        thread.has_section |= sentence.shape is SentenceShape.HEADING
-        if thread.act:
-            thread.topics.update(thread.act.topics or language.topics_in(thread.act.name))
-            thread.is_tax |= bool(language.count(thread.act.name, "tax", "tax_title"))
-        self._threads.append(thread)
-        if thread.entry and len(sentence.titles) == 1:
-            self.touch(thread, thread.index)
+        for earlier in self.recent(antecedent.index):
+            if antecedent.act and earlier.act == antecedent.act:
+                antecedent.topics |= earlier.topics
+                antecedent.is_tax |= earlier.is_tax
+                antecedent.has_section |= earlier.has_section
+                self._antecedents.remove(earlier)
+        antecedent.has_section |= sentence.shape is SentenceShape.HEADING
+        if antecedent.act:
+            antecedent.topics.update(
+                antecedent.act.topics or language.topics_in(antecedent.act.name)
+            )
+            antecedent.is_tax |= bool(language.count(antecedent.act.name, "tax", "tax_title"))
+        self._antecedents.append(antecedent)
+        if antecedent.law and len(sentence.titles) == 1:
+            self.touch(antecedent, antecedent.index)
 
-    def touch(self, thread: Antecedent, index: int) -> None:
+    def touch(self, antecedent: Antecedent, index: int) -> None:
         """Notes that a sentence is about this act."""
         sentence = self._sentences[index]
-        thread.index = index
-        thread.topics.update(topic for topic, _ in sentence.topics)
-        thread.is_tax |= sentence.has("tax")
-        self._threads.remove(thread)
-        self._threads.append(thread)
+        antecedent.index = index
+        antecedent.topics.update(topic for topic, _ in sentence.topics)
+        antecedent.is_tax |= sentence.has("tax")
+        self._antecedents.remove(antecedent)
+        self._antecedents.append(antecedent)
 
     def recent(self, index: int) -> list[Antecedent]:
         """The latest first. A footnote and the body do not refer to each other."""
         now, found = self._sentences[index], []
-        for thread in reversed(self._threads[-40:]):
-            then = self._sentences[thread.index]
+        for antecedent in reversed(self._antecedents[-40:]):
+            then = self._sentences[antecedent.index]
             near = then.block == now.block if now.is_aside else now.page - then.page <= _PAGES
             if near and then.is_aside == now.is_aside:
-                found.append(thread)
+                found.append(antecedent)
         return found
 
     def latest(self, index: int) -> Antecedent | None:
@@ -80,44 +82,46 @@ class Antecedents:
     def meant_by(self, description: Description, index: int) -> Antecedent | None:
         """The act, offered or not, of which a described measure is a part or a repetition."""
         is_firm = description.basis > ASSUMED
-        for thread in self.recent(index):
-            distance = index - thread.index
-            is_far = distance > 6 and not thread.entry
-            if not thread.act or thread.set_aside is SetAside.NOT_FISCAL:
+        for antecedent in self.recent(index):
+            distance = index - antecedent.index
+            is_far = distance > 6 and not antecedent.law
+            if not antecedent.act or antecedent.set_aside is SetAside.NOT_FISCAL:
                 continue
-            if is_firm and (is_far or not thread.is_live):
+            if is_firm and (is_far or not antecedent.is_live):
                 continue
-            if _is_of_its_time(description, thread) and self._fits(description, thread, distance):
-                return thread
+            if _is_of_its_time(description, antecedent) and self._fits(
+                description, antecedent, distance
+            ):
+                return antecedent
         return None
 
-    def _fits(self, description: Description, thread: Antecedent, distance: int) -> bool:
-        measure, language = description.measure, self._sentences[thread.index].language
-        name = thread.act.name if thread.act else ""
+    def _fits(self, description: Description, antecedent: Antecedent, distance: int) -> bool:
+        measure, language = description.measure, self._sentences[antecedent.index].language
+        name = antecedent.act.name if antecedent.act else ""
         is_social = bool(language.count(name, "social_insurance"))
         is_narrow = is_social or bool(language.topics_in(name))
         is_close = distance <= 2
-        if {measure.change, thread.change} == _OPPOSITES:
+        if {measure.change, antecedent.change} == _OPPOSITES:
             return False
-        if measure.is_distinctive and measure.change != thread.change and not is_close:
+        if measure.is_distinctive and measure.change != antecedent.change and not is_close:
             return False
         if measure.topic == "tax":
-            return thread.is_tax and (is_close or not is_narrow)
-        if measure.topic in thread.topics:
+            return antecedent.is_tax and (is_close or not is_narrow)
+        if measure.topic in antecedent.topics:
             return True
         # Social insurance has laws of its own.
         if language.count(description.act.name, "social_insurance"):
             return is_social
-        return is_close and thread.is_tax and measure.is_tax and not is_narrow
+        return is_close and antecedent.is_tax and measure.is_tax and not is_narrow
 
 
-def _is_of_its_time(description: Description, thread: Antecedent) -> bool:
+def _is_of_its_time(description: Description, antecedent: Antecedent) -> bool:
     """A law's changes go on taking effect for a year or so, but are enacted once."""
-    enacted, year = thread.act.year if thread.act else None, description.act.year
+    enacted, year = antecedent.act.year if antecedent.act else None, description.act.year
     if not (enacted and year):
         return True
     if max(description.years, default=enacted) < enacted:
         return False
-    is_its_own = description.measure.topic in (*thread.topics, "tax")
+    is_its_own = description.measure.topic in (*antecedent.topics, "tax")
     slack = is_its_own and not description.year_is_given
     return not description.date or 0 <= year - enacted <= slack

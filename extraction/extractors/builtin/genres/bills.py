@@ -12,17 +12,17 @@ from extraction.lexicon.patterns import fold
 from extraction.set_aside import SetAside
 
 
-def own_act(setting: Context) -> tuple[int | None, ActName] | None:
+def own_act(context: Context) -> tuple[int | None, ActName] | None:
     """The act that the document is the text of, and the sentence that names it, if it is here."""
-    source, language = setting.source, setting.language
-    for index, sentence in enumerate(setting.sentences):
+    source, language = context.source, context.language
+    for index, sentence in enumerate(context.sentences):
         for cue in sentence.find("short_title") if sentence.titles else ():
             for title in sentence.titles:
                 # An edition of an old law is not news.
-                if title.start >= cue.end() and not setting.is_old(title.year):
+                if title.start >= cue.end() and not context.is_old(title.year):
                     return index, ActName(title.name, source.year)
     formula = next(
-        (i for i, s in enumerate(setting.sentences) if s.page <= 3 and s.has("enacting_formula")),
+        (i for i, s in enumerate(context.sentences) if s.page <= 3 and s.has("enacting_formula")),
         None,
     )
     titles = find_titles(source.title, fold(source.title), language)
@@ -31,13 +31,13 @@ def own_act(setting: Context) -> tuple[int | None, ActName] | None:
     return None if formula is None else (formula, ActName(source.title, source.year))
 
 
-def read_bill(setting: Context, named_at: int | None, act: ActName) -> Iterator[Candidate]:
-    sentences = setting.sentences
+def read_bill(context: Context, named_at: int | None, act: ActName) -> Iterator[Candidate]:
+    sentences = context.sentences
     clauses = [index for index, sentence in enumerate(sentences) if _changes_a_tax(sentence)]
-    set_aside, reason = _standing(setting)
-    if not set_aside and not clauses and not setting.language.count(act.name, "fiscal_title"):
+    set_aside, reason = _judge_bill(context)
+    if not set_aside and not clauses and not context.language.count(act.name, "fiscal_title"):
         set_aside, reason = SetAside.NOT_FISCAL, "The law says nothing of taxes."
-    if not set_aside and not _is_passed(setting):
+    if not set_aside and not _is_passed(context):
         act = ActName(act.name, act.year, announced=True)
     if named_at is not None:
         yield Candidate(act, named_at, set_aside, 0.1 if set_aside else 0.8, reason)
@@ -49,23 +49,23 @@ def read_bill(setting: Context, named_at: int | None, act: ActName) -> Iterator[
                 yield Candidate(act, index + 1, None, 0.6, reason)
 
 
-def _standing(setting: Context) -> tuple[SetAside | None, str]:
-    for index, sentence in enumerate(setting.sentences):
-        if sentence.has("enacting_formula") and (words := setting.other_government(index, 200)):
+def _judge_bill(context: Context) -> tuple[SetAside | None, str]:
+    for index, sentence in enumerate(context.sentences):
+        if sentence.has("enacting_formula") and (words := context.other_government(index, 200)):
             return SetAside.OTHER_GOVERNMENT, f"It is another government's law (“{words}”)."
-    if _is_passed(setting):
+    if _is_passed(context):
         return None, "The document is the text of this law, and says that it was passed."
-    if setting.country.announcements_count:
+    if context.country.announcements_count:
         return None, "The document is the text of this bill. Check that it was passed."
     return SetAside.PROPOSAL, "The document is the text of a bill, with no sign that it was passed."
 
 
-def _is_passed(setting: Context) -> bool:
-    front = [s for s in setting.sentences if s.page <= 2]
-    if setting.language.count(setting.source.title, "passed_bill", "law_number"):
+def _is_passed(context: Context) -> bool:
+    front = [s for s in context.sentences if s.page <= 2]
+    if context.language.count(context.source.title, "passed_bill", "law_number"):
         return True
-    return any(setting.language.count(sentence.text, "passed_bill") for sentence in front) or any(
-        re.match(r"\W*" + setting.language.pattern("law_number").pattern, s.low) for s in front
+    return any(context.language.count(sentence.text, "passed_bill") for sentence in front) or any(
+        re.match(r"\W*" + context.language.pattern("law_number").pattern, s.low) for s in front
     )
 
 

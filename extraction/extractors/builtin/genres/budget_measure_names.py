@@ -7,7 +7,7 @@ from extraction.extractors.builtin.sentence import Sentence
 from extraction.extractors.builtin.spans.measures import WORD, noun_phrase, worded
 
 
-class Headline(NamedTuple):
+class NameParts(NamedTuple):
     tax: str
     """As in "stamp duty exemption"."""
     target: str
@@ -20,7 +20,7 @@ class Headline(NamedTuple):
     """False for words as broad as "tax incentives"."""
 
 
-def headline(sentence: Sentence, cue: re.Match[str]) -> Headline | None:
+def name_parts(sentence: Sentence, cue: re.Match[str]) -> NameParts | None:
     """`cue` is the words that announce it."""
     hits = [hit for _, hit in sentence.topics] + sentence.find("tax")
     hits = hits or sentence.find("concession")
@@ -38,15 +38,15 @@ def headline(sentence: Sentence, cue: re.Match[str]) -> Headline | None:
         tax = tax.lower()
     change = _change(sentence, cue, (start, end))
     is_known = any(word.end() + 1 == start for word in sentence.find("definite"))
-    return Headline(tax, target, change, topic, is_known, bool(topic or qualified or target))
+    return NameParts(tax, target, change, topic, is_known, bool(topic or qualified or target))
 
 
-def name(found: Headline, sentence: Sentence) -> str:
+def name(parts: NameParts, sentence: Sentence) -> str:
     language = sentence.language
-    words = f"{found.tax} {found.target}".strip()
-    is_concession = language.count(found.tax, "concession")
-    if found.change and not (is_concession and found.change in ("exemption", "introduction")):
-        words = worded(f"long_{found.change}", words, language)
+    words = f"{parts.tax} {parts.target}".strip()
+    is_concession = language.count(parts.tax, "concession")
+    if parts.change and not (is_concession and parts.change in ("exemption", "introduction")):
+        words = worded(f"long_{parts.change}", words, language)
     return words[0].upper() + words[1:]
 
 

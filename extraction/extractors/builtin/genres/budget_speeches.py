@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.classify.confidence import strength
 from extraction.extractors.builtin.context import Context
-from extraction.extractors.builtin.genres.budget_measure_names import Headline, headline, name
+from extraction.extractors.builtin.genres.budget_measure_names import NameParts, name, name_parts
 from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.measures import worded
@@ -17,50 +17,50 @@ _SPAN = rf"{YEAR}(?:[-–/](?:\d\d)?\d\d)?"
 
 
 class BudgetReader:
-    def __init__(self, setting: Context) -> None:
-        self.setting = setting
-        language, source = setting.language, setting.source
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        language, source = context.language, context.source
         word = language.pattern("budget_name").pattern
         self._package = re.compile(rf"{word} (?:\w+ ){{0,2}}?({_SPAN})|({_SPAN}) {word}")
         heading = fold(f"{source.title} {source.kind}".replace("_", " "))
-        spoken = sum(sentence.has("speaker") for sentence in setting.sentences)
+        spoken = sum(sentence.has("speaker") for sentence in context.sentences)
         self.is_speech = bool(language.pattern("budget_name").search(heading)) or spoken >= 2
         self.package = self._package_in(heading) or self._commonest_package()
-        self._recent: list[tuple[int, Headline, ActName]] = []
+        self._recent: list[tuple[int, NameParts, ActName]] = []
 
-    def findings(self) -> Iterator[Candidate]:
-        for index, sentence in enumerate(self.setting.sentences):
+    def candidates(self) -> Iterator[Candidate]:
+        for index, sentence in enumerate(self.context.sentences):
             if sentence.shape is not SentenceShape.PROSE:
                 continue
             package = self.package if self.is_speech else self._package_in(sentence.plain)
-            if package and (finding := self._read(index, sentence, package)):
-                yield finding
+            if package and (candidate := self._read(index, sentence, package)):
+                yield candidate
 
     def _read(self, index: int, sentence: Sentence, package: str) -> Candidate | None:
         cue = self._announcement(index, sentence)
         is_tax = sentence.has("tax") or (
-            sentence.has("concession") and any(s.has("tax") for s in self.setting.before(index, 1))
+            sentence.has("concession") and any(s.has("tax") for s in self.context.before(index, 1))
         )
-        found = headline(sentence, cue) if cue and is_tax else None
-        if found is None:
+        parts = name_parts(sentence, cue) if cue and is_tax else None
+        if parts is None:
             return self._terms(index, sentence) or (
                 self._spending(index, sentence, package) if cue else None
             )
-        if sentence.has("revenue_effect") and not found.change:
+        if sentence.has("revenue_effect") and not parts.change:
             return self._terms(index, sentence)
-        if act := self._same_measure(index, found):
-            return self._finding(index, found, act, 0.5)
-        is_concession = self.setting.language.count(found.tax, "concession")
-        if not found.is_specific or not (
-            found.change or is_concession or sentence.has("rate", "amount", "in_force")
+        if act := self._same_measure(index, parts):
+            return self._candidate(index, parts, act, 0.5)
+        is_concession = self.context.language.count(parts.tax, "concession")
+        if not parts.is_specific or not (
+            parts.change or is_concession or sentence.has("rate", "amount", "in_force")
         ):
             return None
-        topics = (found.topic,) if found.topic else ()
+        topics = (parts.topic,) if parts.topic else ()
         act = ActName(
-            name(found, sentence), self.setting.source.year, False, (), topics, package, True
+            name(parts, sentence), self.context.source.year, False, (), topics, package, True
         )
-        return self._finding(
-            index, found, act, 0.5 + 0.08 * bool(found.change) + 0.05 * bool(found.target)
+        return self._candidate(
+            index, parts, act, 0.5 + 0.08 * bool(parts.change) + 0.05 * bool(parts.target)
         )
 
     def _announcement(self, index: int, sentence: Sentence) -> re.Match[str] | None:
@@ -69,11 +69,13 @@ class BudgetReader:
             return None
         if any(cue.start() < cues[0].start() for cue in sentence.find("conditional")):
             return None
-        return None if self.setting.other_owner(index, *cues[0].span()) else cues[0]
+        return None if self.context.other_owner(index, *cues[0].span()) else cues[0]
 
-    def _finding(self, index: int, found: Headline, act: ActName, confidence: float) -> Candidate:
-        sentence = self.setting.sentences[index]
-        self._recent.append((index, found, act))
+    def _candidate(
+        self, index: int, parts: NameParts, act: ActName, confidence: float
+    ) -> Candidate:
+        sentence = self.context.sentences[index]
+        self._recent.append((index, parts, act))
         figures = ", with its rate or amount" if sentence.has("rate", "amount") else ""
         reason = f"A change of tax is announced in {act.package}{figures}."
         return Candidate(
@@ -84,20 +86,20 @@ class BudgetReader:
             reason,
         )
 
-    def _same_measure(self, index: int, found: Headline) -> ActName | None:
+    def _same_measure(self, index: int, parts: NameParts) -> ActName | None:
         """A speech says "the carbon tax" again and again, without repeating what it falls on."""
-        sentences = self.setting.sentences
+        sentences = self.context.sentences
         for at, earlier, act in reversed(self._recent):
             if sentences[index].page - sentences[at].page > 1:
                 break
-            same_tax = fold(found.tax) in fold(earlier.tax) or (
-                found.topic and found.topic == earlier.topic and not found.target
+            same_tax = fold(parts.tax) in fold(earlier.tax) or (
+                parts.topic and parts.topic == earlier.topic and not parts.target
             )
-            repeats = not found.target or fold(found.target) == fold(earlier.target)
+            repeats = not parts.target or fold(parts.target) == fold(earlier.target)
             if (
                 same_tax
-                and (repeats or (found.is_known and found.change in ("", "introduction")))
-                and (found.is_specific or index - at <= 2)
+                and (repeats or (parts.is_known and parts.change in ("", "introduction")))
+                and (parts.is_specific or index - at <= 2)
             ):
                 return act
         return None
@@ -106,8 +108,8 @@ class BudgetReader:
         """The rates or the date that follow an announcement."""
         if not self._recent or self._recent[-1][0] != index - 1:
             return None
-        _, found, act = self._recent[-1]
-        before = self.setting.sentences[index - 1]
+        _, parts, act = self._recent[-1]
+        before = self.context.sentences[index - 1]
         listed = before.text.endswith((":", ";", "; and")) and sentence.has(
             "rate", "amount", "rate_change", "changed"
         )
@@ -115,7 +117,7 @@ class BudgetReader:
             before.block == sentence.block
             and sentence.has("in_force", "rate_change", "revenue_effect")
         ):
-            return self._finding(index, found, act, 0.35)
+            return self._candidate(index, parts, act, 0.35)
         return None
 
     def _spending(self, index: int, sentence: Sentence, package: str) -> Candidate | None:
@@ -126,13 +128,13 @@ class BudgetReader:
             and sentence.has("changed", "changing")
         ):
             return None
-        words = worded("package_spending", package, self.setting.language)
-        act = ActName(words, self.setting.source.year, named=False, package=package, announced=True)
+        words = worded("package_spending", package, self.context.language)
+        act = ActName(words, self.context.source.year, named=False, package=package, announced=True)
         reason = f"Large changes of spending are announced in {package}, and are kept together."
         return Candidate(act, index, None, 0.4, reason)
 
     def _package_in(self, text: str) -> str:
-        source = self.setting.source
+        source = self.context.source
         for hit in self._package.finditer(text):
             years = hit[1] or hit[2]
             if source.year - source.window <= int(years[:4]) <= source.year + 1:
@@ -141,12 +143,12 @@ class BudgetReader:
 
     def _commonest_package(self) -> str:
         """A speech also cites earlier budgets, so only this year's and the next can be its own."""
-        source = self.setting.source
+        source = self.context.source
         # A budget presented late in one year is named for the next.
         likely = source.year + ((source.month or 1) >= 9)
-        named = Counter(self._package_in(sentence.plain) for sentence in self.setting.sentences)
+        named = Counter(self._package_in(sentence.plain) for sentence in self.context.sentences)
         own = [package for package, _ in named.most_common() if str(likely) in package]
         return own[0] if own else self._named(str(likely))
 
     def _named(self, years: str) -> str:
-        return f"{self.setting.language.cues.get('budget_name', ('',))[0]} {years}"
+        return f"{self.context.language.cues.get('budget_name', ('',))[0]} {years}"

@@ -22,17 +22,17 @@ from extraction.set_aside import SetAside
 
 
 class ReportReader:
-    def __init__(self, setting: Context, *, alone: bool = False) -> None:
+    def __init__(self, context: Context, *, alone: bool = False) -> None:
         """`alone` is for a passage taken out of its document, where "the act" was named before."""
-        self.setting, self.alone = setting, alone
-        catalogue = LawIndex(setting)
-        self.laws = Laws(setting, catalogue)
-        self.threads = Antecedents(setting.sentences)
-        self.references = References(setting, catalogue, self.laws, self.threads)
+        self.context, self.alone = context, alone
+        law_index = LawIndex(context)
+        self.laws = Laws(context, law_index)
+        self.antecedents = Antecedents(context.sentences)
+        self.references = References(context, law_index, self.laws, self.antecedents)
 
-    def findings(self) -> Iterator[Candidate]:
-        gate = self.setting.language.pattern("tax", "spending", "law", "enacted")
-        for index, sentence in enumerate(self.setting.sentences):
+    def candidates(self) -> Iterator[Candidate]:
+        gate = self.context.language.pattern("tax", "spending", "law", "enacted")
+        for index, sentence in enumerate(self.context.sentences):
             yield from self._subject_before_titles(index)
             if named := self._named(index):
                 yield from named
@@ -41,86 +41,86 @@ class ReportReader:
                 yield from self._unnamed(index)
 
     def _may_matter(self, index: int, gate: re.Pattern[str]) -> bool:
-        if gate.search(self.setting.sentences[index].low):
+        if gate.search(self.context.sentences[index].low):
             return True
-        latest = self.threads.latest(index)
+        latest = self.antecedents.latest(index)
         return latest is not None and index - latest.index <= 2
 
     def _subject_before_titles(self, index: int) -> list[Candidate]:
         """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
-        sentence = self.setting.sentences[index]
+        sentence = self.context.sentences[index]
         if not sentence.titles or not any(cue.start() == 0 for cue in sentence.find("same_law")):
             return []
         reference = self.references.find(index)
-        if reference and (thread := reference.thread) and thread.act:
-            return self.references.follow(index, reference.cue, thread, thread.act)
+        if reference and (antecedent := reference.antecedent) and antecedent.act:
+            return self.references.follow(index, reference.cue, antecedent, antecedent.act)
         return []
 
     def _named(self, index: int) -> list[Candidate]:
         found = self.laws.named_in(index)
         # The thread opened last is the one that "it" will mean.
-        for finding, entry, is_cited in reversed(found):
+        for candidate, law, is_cited in reversed(found):
             if not (
-                is_cited and finding.set_aside in (SetAside.RETROSPECTIVE, SetAside.NOT_FISCAL)
+                is_cited and candidate.set_aside in (SetAside.RETROSPECTIVE, SetAside.NOT_FISCAL)
             ):
-                self.threads.open(Antecedent(finding.act, finding.set_aside, index, entry))
-        return [finding for finding, _, _ in found]
+                self.antecedents.open(Antecedent(candidate.act, candidate.set_aside, index, law))
+        return [candidate for candidate, _, _ in found]
 
     def _beside_old_laws(self, index: int, named: list[Candidate]) -> list[Candidate]:
         """A sentence may cite a law that fails the criteria and still report a new measure."""
-        sentence = self.setting.sentences[index]
-        if any(finding.set_aside in (None, SetAside.PROPOSAL) for finding in named):
+        sentence = self.context.sentences[index]
+        if any(candidate.set_aside in (None, SetAside.PROPOSAL) for candidate in named):
             return []
         cue = enactment(sentence)
         if cue and any(title.year and is_about(sentence, cue, title) for title in sentence.titles):
             return []
-        if any(self.laws.is_shared(finding) for finding in named):
+        if any(self.laws.is_shared(candidate) for candidate in named):
             return []
-        firm = [found for found in describe_acts(self.setting, index) if found.basis >= DATED]
+        firm = [found for found in describe_acts(self.context, index) if found.basis >= DATED]
         return self._described(index, firm)
 
     def _unnamed(self, index: int) -> list[Candidate]:
-        sentence, described = self.setting.sentences[index], describe_acts(self.setting, index)
+        sentence, described = self.context.sentences[index], describe_acts(self.context, index)
         is_enacted = enactment(sentence) is not None
         reference = self.references.find(index)
         if reference and described and self._is_new(index, reference, described[0]):
             reference = None
-        if reference and (thread := reference.thread):
-            was_proposed = thread.set_aside is SetAside.PROPOSAL
-            if thread.act and not (was_proposed and is_enacted):
-                return self.references.follow(index, reference.cue, thread, thread.act)
+        if reference and (antecedent := reference.antecedent):
+            was_proposed = antecedent.set_aside is SetAside.PROPOSAL
+            if antecedent.act and not (was_proposed and is_enacted):
+                return self.references.follow(index, reference.cue, antecedent, antecedent.act)
             if was_proposed and not is_enacted:
-                self.threads.touch(thread, index)
-                return [self._own(index, d) for d in described[:1] if d.verdict.set_aside]
+                self.antecedents.touch(antecedent, index)
+                return [self._as_new_act(index, d) for d in described[:1] if d.judgement.set_aside]
         found = self._described(index, described)
-        if not found and reference and (reference.thread or self._named_earlier(index)):
+        if not found and reference and (reference.antecedent or self._named_earlier(index)):
             found = self.references.nameless_law(index)
         found = found or self.references.more_terms(index)
-        found = found or self._described(index, infer_act(self.setting, index))
+        found = found or self._described(index, infer_act(self.context, index))
         if not found and is_enacted:
-            self.threads.open(Antecedent(None, None, index))
+            self.antecedents.open(Antecedent(None, None, index))
         elif not found and sentence.has("law") and sentence.has("proposal", "not_enacted"):
-            self.threads.open(Antecedent(None, SetAside.PROPOSAL, index))
+            self.antecedents.open(Antecedent(None, SetAside.PROPOSAL, index))
         return found
 
     def _is_new(self, index: int, reference: Reference, description: Description) -> bool:
         """In "he proposed a cut, and the bill was enacted in June", "the bill" looks no further."""
-        thread = reference.thread
-        sentence = self.setting.sentences[index]
-        if thread is None:
+        antecedent = reference.antecedent
+        sentence = self.context.sentences[index]
+        if antecedent is None:
             return False
         if not sentence.has("same_law", "dated_law"):
             # "These measures followed last year's payroll tax rise" moves on to another act.
             is_firm = description.basis >= DATED and description.date is not None
-            return is_firm and self.threads.meant_by(description, index) is not thread
-        if index - thread.index <= 1 or not enactment(sentence):
+            return is_firm and self.antecedents.meant_by(description, index) is not antecedent
+        if index - antecedent.index <= 1 or not enactment(sentence):
             return False
-        year = thread.act.year if thread.act else None
+        year = antecedent.act.year if antecedent.act else None
         is_later = description.year_is_given and year not in (None, description.act.year)
         return is_later or sentence.has("proposal")
 
     def _named_earlier(self, index: int) -> bool:
-        return self.alone and not self.setting.is_proposing(index, 1)
+        return self.alone and not self.context.is_proposing(index, 1)
 
     def _described(self, index: int, described: list[Description]) -> list[Candidate]:
         """One sentence is about one act, unless it lists measures that cannot be the same one."""
@@ -128,36 +128,38 @@ class ReportReader:
         if len(described) > 1 and self._is_misplaced(index, *described[:2]):
             described = described[1:]
         for description in described:
-            set_aside, confidence, _ = description.verdict
+            set_aside, confidence, _ = description.judgement
             if found and (set_aside or not _is_apart(description, described[0])):
                 continue
-            thread = None if set_aside else self.threads.meant_by(description, index)
-            if thread and thread.act and thread.index != index:
-                if thread.is_live:
-                    found.append(self.references.extend(index, thread, thread.act, confidence))
+            antecedent = None if set_aside else self.antecedents.meant_by(description, index)
+            if antecedent and antecedent.act and antecedent.index != index:
+                if antecedent.is_live:
+                    found.append(
+                        self.references.extend(index, antecedent, antecedent.act, confidence)
+                    )
             elif description.basis != ASSUMED or self._can_be_assumed(index, description):
-                found.append(self._own(index, description))
+                found.append(self._as_new_act(index, description))
         return found
 
     def _is_misplaced(self, index: int, package: Description, part: Description) -> bool:
         """The tax cuts in a package do not belong to the law that gave its spending."""
         if not (package.measure.is_complete and part.measure.is_tax and part.basis >= DATED):
             return False
-        thread = self.threads.meant_by(package, index)
-        return thread is not None and thread.entry is not None and not thread.is_tax
+        antecedent = self.antecedents.meant_by(package, index)
+        return antecedent is not None and antecedent.law is not None and not antecedent.is_tax
 
-    def _own(self, index: int, description: Description) -> Candidate:
-        act, measure, verdict = description.act, description.measure, description.verdict
-        thread = Antecedent(
-            act, verdict.set_aside, index, change=measure.change, is_tax=measure.is_tax
+    def _as_new_act(self, index: int, description: Description) -> Candidate:
+        act, measure, judgement = description.act, description.measure, description.judgement
+        antecedent = Antecedent(
+            act, judgement.set_aside, index, change=measure.change, is_tax=measure.is_tax
         )
-        self.threads.open(thread)
-        return Candidate(act, index, *verdict)
+        self.antecedents.open(antecedent)
+        return Candidate(act, index, *judgement)
 
     def _can_be_assumed(self, index: int, description: Description) -> bool:
         """With no date and no word of enactment, only a specific past change is taken as made."""
-        sentence, measure = self.setting.sentences[index], description.measure
-        if sentence.has("future") or self.setting.is_proposing(index, 2):
+        sentence, measure = self.context.sentences[index], description.measure
+        if sentence.has("future") or self.context.is_proposing(index, 2):
             return False
         is_deed = measure.form is MeasureForm.DONE and sentence.preceded_by(
             "authority", measure.start, 12

@@ -68,7 +68,7 @@ def is_past(date: Dated, source: DocumentInfo) -> bool:
     return date.month <= now if date.month else now > 3
 
 
-def dates_in(sentence: Sentence, source: DocumentInfo, setting: int | None) -> list[Dated]:
+def dates_in(sentence: Sentence, source: DocumentInfo, context_year: int | None) -> list[Dated]:
     """`setting` is the year that the sentences before were speaking of."""
     calendar, text = _calendar(sentence.language), sentence.plain
     found = []
@@ -102,7 +102,7 @@ def dates_in(sentence: Sentence, source: DocumentInfo, setting: int | None) -> l
                 for date in found
                 if date.sets_the_scene or calendar.follows("previous", text, date.start)
             ]
-            around = scenes[-1] if scenes else setting
+            around = scenes[-1] if scenes else context_year
             year = _year_of_month(month, text, start, source, around, calendar)
             found.append(Dated(year, *hit.span(), month, False, is_when))
     return sorted(found, key=lambda date: date.start)
@@ -113,7 +113,7 @@ def _year_of_month(
     text: str,
     offset: int,
     source: DocumentInfo,
-    setting: int | None,
+    context_year: int | None,
     calendar: _Calendar,
 ) -> int:
     now = source.month or 1
@@ -122,7 +122,7 @@ def _year_of_month(
     if calendar.follows("coming", text, offset):
         return source.year + (month <= now)
     latest = source.year - (month > now)
-    return min(setting, latest) if setting else latest
+    return min(context_year, latest) if context_year else latest
 
 
 def nearest(dates: list[Dated], start: int, end: int, reach: int) -> Dated | None:
