@@ -30,7 +30,7 @@ class MentionRecord:
     """False when it is set aside."""
     confidence: float
     document: str
-    """Its SHA-256."""
+    """The document's SHA-256."""
     document_year: int
     places: tuple[Place, ...]
 
@@ -38,7 +38,7 @@ class MentionRecord:
 def tally(
     records: Iterable[MentionRecord], keys: Callable[[MentionRecord], Iterable[K]]
 ) -> Counter[K]:
-    """Passages for each key. One counts once, however many chunks and runs found it."""
+    """Counts the passages for each key. One counts once, however many chunks and runs found it."""
     passages: defaultdict[K, set[tuple[str, Place | None]]] = defaultdict(set)
     for record in records:
         for key in keys(record):
@@ -48,17 +48,18 @@ def tally(
 
 @dataclass(eq=False)
 class Cluster:
-    """Sightings that are written alike. The first cluster of an act is its head.
+    """Mentions whose names are written alike. The first cluster of an act is its head.
 
-    Others are compared with the head alone, never with what has joined it, so that no act is
-    chained to another through a third.
+    Other clusters are compared with the head alone, never with what has joined it, so that no act
+    is chained to another through a third.
     """
 
     name: Name
     records: list[MentionRecord]
     spellings: list["Cluster"] = field(default_factory=list)
-    """Piles that joined under the same name, which have a say in how it is written."""
+    """Clusters that joined under the same name. The act's name may be taken from them."""
     others: list["Cluster"] = field(default_factory=list)
+    """Clusters that joined under another name, which never becomes the act's."""
 
     @cached_property
     def offered(self) -> bool:
@@ -66,6 +67,7 @@ class Cluster:
 
     @cached_property
     def weight(self) -> int:
+        """The number of distinct passages."""
         return tally(self.records, lambda _: [0])[0]
 
     @cached_property
@@ -88,13 +90,14 @@ class Cluster:
 
 
 def year_of(records: list[MentionRecord], name: Name) -> int | None:
-    """The year of enactment that most passages give, the offered ones if any gives one."""
+    """Returns the year of enactment that most passages give, preferring the offered ones."""
     dated = [record for record in records if record.year]
     titled = name.year
     votes = tally(
         [record for record in dated if record.offered] or dated, lambda record: [record.year or 0]
     )
-    # A title's year is what an extractor falls back on, so the year after was read somewhere.
+    # Extractors fall back on the title's year, whereas the year after must have been read in the
+    # text. So that year needs only a third as many passages.
     if titled and 3 * votes[titled + 1] >= votes[titled] and votes[titled + 1]:
         return titled + 1
     return max(sorted(votes), key=lambda year: (votes[year], year == titled), default=titled)

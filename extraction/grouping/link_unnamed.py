@@ -1,4 +1,4 @@
-"""Which named act, if any, a description such as "the 1964 tax cut" means."""
+"""Finds the named act, if any, that a description such as "the 1964 tax cut" means."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from extraction.grouping.topics import Subject, Subjects, kindred
 _PLAIN_CHANGES = frozenset({"", "cut", "increase", "introduction", "expansion"})
 _BROAD_CHANGES = _PLAIN_CHANGES | {"reform"}
 _NEARBY_PAGES = 1
+"""How many pages from an act's passage a description still counts as near it."""
 _LEAD = 2
 """Of several acts that fit, one is meant if it has this many times the passages of the next."""
 
@@ -32,7 +33,7 @@ class _Named:
 class NamedActs:
     def __init__(self, heads: list[Cluster], subjects: Subjects) -> None:
         self._subjects = subjects
-        # By year and by each topic and title word. A year's tax acts are under the empty one.
+        # The acts by year and by each topic and title word. A year's tax acts are also under "".
         self._about: defaultdict[tuple[int | None, str], list[_Named]] = defaultdict(list)
         for head in heads:
             self.add(head)
@@ -46,7 +47,7 @@ class NamedActs:
             self._about[year, ""].append(act)
 
     def take(self, cluster: Cluster, subject: Subject, year: int) -> bool:
-        """Put the cluster under the act of that year that it surely means, if there is one."""
+        """Adds the cluster to the act of that year that it surely means. Returns whether it did."""
         act = None
         if terms := [*subject.topics, *subject.details]:
             acts = min((self._about.get((year, term), []) for term in terms), key=len)
@@ -54,7 +55,7 @@ class NamedActs:
         if not act and not subject.details:
             tax_acts = self._about.get((year, ""), [])
             if cluster.year and year < cluster.year:
-                # A guessed year and no tax named is too little to tie it to an act on one tax.
+                # An earlier year is a guess, too weak to link the cluster to an act on one tax.
                 tax_acts = [a for a in tax_acts if a.title.topics <= vocabulary().general]
             if subject.topics <= vocabulary().general:
                 act = _general(cluster, subject, tax_acts)
@@ -65,6 +66,7 @@ class NamedActs:
         return act is not None
 
     def _particular(self, cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
+        """Returns the act whose title or passages are about the subject, if one clearly leads."""
         acts = [act for act in acts if subject.agrees_with(act.title)]
         titled = [act for act in acts if _titled_so(subject, act)]
         found = (
@@ -116,7 +118,7 @@ def _titled_so(subject: Subject, act: _Named) -> bool:
 
 
 def _general(cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:
-    """A bare "tax cut" is the year's one tax act, or by far its most cited."""
+    """Returns the act that a bare "tax cut" means: the year's only or by far most cited tax act."""
     if not (subject.taxes or subject.topics) or subject.change not in _BROAD_CHANGES:
         return None
     titled = [act for act in acts if act.title.taxes]
@@ -134,12 +136,16 @@ def _general(cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named |
 
 
 def _known_as(subject: Subject, acts: list[_Named]) -> _Named | None:
-    """An income tax cut is part of the one act that the documents call that year's tax cut."""
+    """Returns the one act that documents call the year's tax cut (or rise), if it has no topic.
+
+    A change in a broad tax, such as the income tax, is taken to be part of that act.
+    """
     called = [act for act in acts if act.known_as and act.known_as.change == subject.change]
     return called[0] if len(called) == 1 and not called[0].title.topics else None
 
 
 def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | None:
+    """Returns the only act, or the one with `_LEAD` times the support of the next, or None."""
     if len(acts) < 2:
         return acts[0] if acts else None
     first, second, *_ = sorted(acts, key=support, reverse=True)
@@ -147,7 +153,7 @@ def _leader(acts: list[_Named], support: Callable[[_Named], int]) -> _Named | No
 
 
 def _nearby(cluster: Cluster, act: _Named) -> int:
-    """How many of the cluster's pages are beside one that names the act."""
+    """Returns how many of the cluster's pages are at or beside one that names the act."""
     steps = range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
     pages = {(record.document, place.page) for record in cluster.records for place in record.places}
     return sum(any((where, page + step) in act.pages for step in steps) for where, page in pages)

@@ -1,4 +1,4 @@
-"""Bringing together the names that documents give one act."""
+"""Groups the mentions that give a title, acronym or number into named acts."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,10 +8,12 @@ from extraction.grouping.names import Name, NameForm, is_law_number, parse, voca
 from extraction.ocr_slips import same_but_for_a_slip
 
 Bag = tuple[str, ...]
+"""A name's distinguishing words, as `Name.bag` gives them."""
 
 
 def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
-    """The heads of the named acts. Fuller names are placed first, for shorter ones to find."""
+    """Returns the head cluster of each named act."""
+    # First, cluster the mentions that have the same words and year.
     clusters: dict[tuple[NameForm, Bag, int, int, bool, str], Cluster] = {}
     for record in records:
         name = parse(record.name)
@@ -26,6 +28,8 @@ def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
         cluster.records.append(record)
         if (name.formal, name.words) > (cluster.name.formal, cluster.name.words):
             cluster.name = name
+    # Then place each cluster by the rules in `_TitleIndex._find`. Fuller names go first, so that
+    # shorter ones can find them.
     index = _TitleIndex()
     for _, cluster in sorted(clusters.items(), key=lambda item: (_fullness(item[1]), item[0])):
         index.place(cluster)
@@ -33,6 +37,7 @@ def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
 
 
 def _fullness(cluster: Cluster) -> tuple[int, ...]:
+    """Returns a sort key: titles before acronyms and numbers, then longer, dated and offered."""
     name = cluster.name
     undated = name.year is None, cluster.year is None, not cluster.offered
     return (
@@ -44,7 +49,7 @@ def _fullness(cluster: Cluster) -> tuple[int, ...]:
 
 
 class _TitleIndex:
-    """The heads so far, by everything that another name may have in common with one."""
+    """The heads placed so far, indexed by all that another name may have in common with one."""
 
     def __init__(self) -> None:
         self.heads: list[Cluster] = []
@@ -59,6 +64,7 @@ class _TitleIndex:
         self._short: defaultdict[Cluster, list[set[str]]] = defaultdict(list)
 
     def place(self, cluster: Cluster) -> None:
+        """Joins the cluster to its act's head, or makes it the head of a new act."""
         aliases = _aliases(cluster)
         laws = {name.bag for name in (cluster.name, *aliases) if is_law_number(name)}
         head = self._find(cluster, aliases, laws) or self._add(cluster)
@@ -71,8 +77,18 @@ class _TitleIndex:
                 known += [head] * (head not in known)
 
     def _find(self, cluster: Cluster, aliases: list[Name], laws: set[Bag]) -> Cluster | None:
-        """The first rule with candidates decides. If it has several, the cluster stays apart."""
-        for rule in (self._same, self._by_definition, self._misread, self._shortened):
+        """Joins the cluster to a head and returns that head, or None if the cluster stays apart.
+
+        The rules are tried in order, and only the first that finds any head is used.
+        """
+        rules = (
+            self._same,  # 1. The same words, in any order.
+            self._by_definition,  # 2. An alias that a document gives: an acronym or a number.
+            self._misread,  # 3. The same words but for an OCR or typing error.
+            self._shortened,  # 4. The initials of a title, or some of its words.
+        )
+        for rule in rules:
+            # Under any rule, a head is ruled out by its dates or by another law number.
             heads = [
                 head
                 for head in dict.fromkeys(rule(cluster, aliases))
@@ -81,6 +97,7 @@ class _TitleIndex:
             ]
             if not heads:
                 continue
+            # If several heads fit equally well, the cluster stays apart: a reviewer can merge it.
             head = self._choose(cluster, heads)
             if head and (rule in (self._same, self._misread) or _padded(cluster.name, head.name)):
                 head.spellings.append(cluster)
@@ -106,9 +123,11 @@ class _TitleIndex:
         return cluster
 
     def _same(self, cluster: Cluster, aliases: list[Name]) -> Iterable[Cluster]:
+        """Rule 1: returns the heads whose name has the same words."""
         return self._named.get(cluster.name.bag, ())
 
     def _by_definition(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        """Rule 2: yields the heads that an alias, the cluster's or the head's, links it to."""
         heads = list(self._defined.get(cluster.name.bag, ()))
         for alias in aliases:
             named = self._named.get(alias.bag, ())
@@ -121,6 +140,7 @@ class _TitleIndex:
                 yield head
 
     def _misread(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        """Rule 3: yields the heads whose title differs by one misread word, or by its spaces."""
         if cluster.name.form != NameForm.TITLE:
             return
         for year in _years(cluster):
@@ -130,6 +150,7 @@ class _TitleIndex:
                         yield head
 
     def _shortened(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
+        """Rule 4: yields the heads whose title this name abbreviates or shortens."""
         name = cluster.name
         if name.form == NameForm.ACRONYM:
             sure = len(name.words[0]) > 3 or name.year is not None
@@ -142,9 +163,11 @@ class _TitleIndex:
                         yield head
 
     def _beside(self, cluster: Cluster, head: Cluster) -> bool:
+        """Returns whether some document mentions both the cluster and the head's act."""
         return not cluster.documents.isdisjoint(self._documents[head])
 
     def _choose(self, cluster: Cluster, heads: list[Cluster]) -> Cluster | None:
+        """Returns the one head that is left after preferring by year and document, or None."""
         if cluster.year:
             heads = [head for head in heads if head.year == cluster.year] or heads
         elif len(heads) > 1:
@@ -156,7 +179,10 @@ class _TitleIndex:
         return heads[0] if len(heads) == 1 else None
 
     def _admits(self, head: Cluster, cluster: Cluster, *, defined: bool) -> bool:
-        """Two short titles that are not short for each other may be two acts."""
+        """Returns whether the cluster may join the head, and remembers it if it is a short title.
+
+        Two short titles may be two acts, unless the later one is short for the earlier.
+        """
         if not cluster.offered or cluster.name.form != NameForm.TITLE or (defined and head.offered):
             return True
         words = set(cluster.name.words)
@@ -175,11 +201,13 @@ def _aliases(cluster: Cluster) -> list[Name]:
 
 
 def _near_keys(name: Name) -> list[Bag]:
+    """Returns index keys. Titles that differ only in one word, or in their spaces, share a key."""
     bag = name.bag
     return [("", "".join(name.words)), *(bag[:at] + bag[at + 1 :] for at in range(len(bag)))]
 
 
 def _years(cluster: Cluster) -> list[int | None]:
+    """Returns the years under which the cluster's head may be indexed, with None for undated."""
     if cluster.year:
         return [*sorted({cluster.year, cluster.name.year or cluster.year}), None]
     return [*range(cluster.first_seen - RECENT, cluster.first_seen + 2), None]
@@ -200,6 +228,10 @@ def _recent(head: Cluster, cluster: Cluster) -> bool:
 
 
 def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> bool:
+    """Returns whether the dates allow the cluster to be the head's act.
+
+    `beside` says that they share a document, and `exact` that their names have the same words.
+    """
     name = cluster.name
     if is_law_number(name):
         return True

@@ -1,4 +1,4 @@
-"""Names of acts, taken apart so that two ways of writing one name compare equal."""
+"""Parses the names of acts, so that two ways of writing one name compare equal."""
 
 import re
 import unicodedata
@@ -9,9 +9,28 @@ from functools import cache, lru_cache
 from extraction.lexicon.languages import available_languages
 from extraction.ocr_slips import Slip, same_but_for_a_slip, slip_between
 
+_DASH = re.compile(r"[‐-―−]")
+_BROKEN_WORD = re.compile(r"(?<=[a-z])-\s+(?=[a-z])")
+_DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])")
+_MISREAD_YEAR = re.compile(r"\b(?:[1lI]9|2[0O])[\dlIO]{2}\b")
+_AS_DIGITS = str.maketrans("lIO", "110")
+_TOKEN = re.compile(r"\d+(?:[.,/-]\d+)*|[^\W\d_]+")
+_YEAR = re.compile(r"(1[789]\d\d|20\d\d)(?:[/-]\d\d(?:\d\d)?)?")
+_CITATION = r"(?P<series>(?:[A-Z][a-z]{0,9}\.? ?){1,3}?)(?:No\.? ?)?(?P<number>\d+(?: ?[/-] ?\d+)?)"
+_ACRONYM = re.compile(
+    r"(?:(?P<before>\d{4}) )?(?P<letters>[A-Z]{3,10}|(?:[A-Z]\.){3,})"
+    r"(?P<kind> [A-Z][a-z]+)?(?:(?: of |[ -]?['’]?)(?P<after>\d\d|\d{4}))?"
+)
+_CITED_FIRST = re.compile(rf"(?P<aside>{_CITATION})(?:[,:] (?P<title>.+)| \((?P<gloss>.+)\))")
+_CITED_LAST = re.compile(r"(?P<title>.+?)(?: \((?P<aside>[^()]+)\)|, (?P<tail>[^,]+))")
+_LONGEST = 400
+"""The most characters of a name that are parsed."""
+
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The `[names]` tables of all the language files, whose comments explain each row."""
+
     fillers: frozenset[str]
     kinds: frozenset[str]
     drafts: frozenset[str]
@@ -21,14 +40,14 @@ class Vocabulary:
     sequels: frozenset[str]
     english: dict[str, str]
     kin: dict[str, str]
-    """Each topic that has kin, to the first of them."""
+    """Maps each of the topics that tend to change together to the first of them."""
     umbrellas: dict[str, frozenset[str]]
     general: frozenset[str]
     broad: frozenset[str]
 
 
 def plain(text: str) -> str:
-    """Without accents, ligatures or invisible marks."""
+    """Returns the text without accents, ligatures or invisible marks."""
     if text.isascii():
         return text
     letters = unicodedata.normalize("NFKD", text)
@@ -45,7 +64,7 @@ def singular(word: str) -> str:
 
 @cache
 def vocabulary() -> Vocabulary:
-    """Read once a process: names are compared far too often to look at the files each time."""
+    """Returns the vocabulary, read once a process: names are compared too often to check files."""
     languages = available_languages()
 
     def words(row: str) -> frozenset[str]:
@@ -72,25 +91,8 @@ def vocabulary() -> Vocabulary:
     )
 
 
-_DASH = re.compile(r"[‐-―−]")
-_BROKEN_WORD = re.compile(r"(?<=[a-z])-\s+(?=[a-z])")
-_DIGIT_IN_WORD = re.compile(r"(?<=[a-z])[01](?=[a-z])")
-_MISREAD_YEAR = re.compile(r"\b(?:[1lI]9|2[0O])[\dlIO]{2}\b")
-_AS_DIGITS = str.maketrans("lIO", "110")
-_TOKEN = re.compile(r"\d+(?:[.,/-]\d+)*|[^\W\d_]+")
-_YEAR = re.compile(r"(1[789]\d\d|20\d\d)(?:[/-]\d\d(?:\d\d)?)?")
-_CITATION = r"(?P<series>(?:[A-Z][a-z]{0,9}\.? ?){1,3}?)(?:No\.? ?)?(?P<number>\d+(?: ?[/-] ?\d+)?)"
-_ACRONYM = re.compile(
-    r"(?:(?P<before>\d{4}) )?(?P<letters>[A-Z]{3,10}|(?:[A-Z]\.){3,})"
-    r"(?P<kind> [A-Z][a-z]+)?(?:(?: of |[ -]?['’]?)(?P<after>\d\d|\d{4}))?"
-)
-_CITED_FIRST = re.compile(rf"(?P<aside>{_CITATION})(?:[,:] (?P<title>.+)| \((?P<gloss>.+)\))")
-_CITED_LAST = re.compile(r"(?P<title>.+?)(?: \((?P<aside>[^()]+)\)|, (?P<tail>[^,]+))")
-_LONGEST = 400
-
-
 class NameForm(IntEnum):
-    """How a name is written, the most telling first."""
+    """How a name is written. The forms that say most about the act come first."""
 
     TITLE = 0
     ACRONYM = 1
@@ -101,7 +103,7 @@ class NameForm(IntEnum):
 class Name:
     form: NameForm
     words: tuple[str, ...]
-    """Those that tell acts apart, in their order. A citation has its series and its number."""
+    """The words that tell acts apart, in their order. A citation has its series and its number."""
     year: int | None = None
     """The year in the title, which need not be that of enactment."""
     formal: bool = False
@@ -115,6 +117,7 @@ class Name:
 
     @property
     def bag(self) -> tuple[str, ...]:
+        """The words for comparing: a title's are sorted and without repeats."""
         return tuple(sorted(set(self.words))) if self.form == NameForm.TITLE else self.words
 
     @property
@@ -148,7 +151,7 @@ def parse(name: str) -> Name:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, punctuation, fillers or the place of the year."""
+    """Returns a key that ignores a name's case, punctuation, fillers and the place of its year."""
     parsed = parse(name)
     if not parsed.words or len(name) > _LONGEST:
         return " ".join(name.casefold().split())
@@ -166,7 +169,10 @@ def same_act(name: str, year: int | None, other_name: str, other_year: int | Non
 
 
 def is_law_number(name: Name) -> bool:
-    """A number that includes its legislature or year is used once; a bill's is used again."""
+    """Returns whether a name is a number with its legislature or year, such as 89-44.
+
+    Such a number belongs to one law, whereas a bill's plain number is used again.
+    """
     return name.form == NameForm.CITATION and not name.words[-1].isdigit()
 
 

@@ -1,4 +1,4 @@
-"""Acts that may be the same one, for a reviewer to decide."""
+"""Finds acts that may be the same one, for a reviewer to decide."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,9 @@ from extraction.grouping.names import Name, NameForm, name_key, parse, vocabular
 from extraction.grouping.topics import kindred
 
 THRESHOLD = 0.85
+"""The Jaro-Winkler similarity, from 0 to 1, at which two names count as similar."""
 REMEMBERED = 16384
+"""How many acts' parsed names are cached."""
 
 # Each kind of likeness outranks the next, and the likeness of the names orders acts within one.
 _SHARED_NAME, _SHORTENED, _SHARED_TOPIC, _SIMILAR, _ANY_TAX = 4, 3, 2, 1, 0
@@ -19,6 +21,8 @@ _SHARED_NAME, _SHORTENED, _SHARED_TOPIC, _SIMILAR, _ANY_TAX = 4, 3, 2, 1, 0
 
 @dataclass(frozen=True, slots=True)
 class Listed:
+    """An act, with the details by which it is compared."""
+
     id: str
     name: str
     year: int | None
@@ -37,7 +41,7 @@ class _Traits:
 
 
 def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[str]:
-    """The ids of the acts to offer as "Same act?", best first."""
+    """Returns the ids of the acts to offer as "Same act?", best first."""
     own = _traits(act.name, act.aliases)
     found = []
     for other in others:
@@ -53,7 +57,7 @@ def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[st
 
 
 def learn(name: str, aliases: tuple[str, ...]) -> None:
-    """Take an act's names apart now, which is most of the cost of comparing it later."""
+    """Parses and caches an act's names, which is most of the cost of comparing it later."""
     _traits(name, aliases)
 
 
@@ -85,7 +89,7 @@ def _on_topic(act: Listed, own: _Traits, other: Listed, theirs: _Traits) -> bool
 
 
 def _any_tax(act: Listed, own: _Traits, theirs: _Traits) -> bool:
-    """A bare "1964 tax cut" may be any tax act of its year."""
+    """Returns whether `act` is a bare "1964 tax cut", and the other may be a tax act."""
     words = vocabulary()
     if act.topics or own.name.formal or own.words.isdisjoint(words.vague):
         return False

@@ -1,4 +1,4 @@
-"""Grouping the mentions of a corpus into acts, only where they are surely the same."""
+"""Groups the mentions of a corpus into acts, only where they are surely the same."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,18 +17,32 @@ class Group:
     name: str
     year: int | None
     members: tuple[int, ...]
+    """The ids of its mentions."""
 
 
 def group(records: Sequence[MentionRecord], country: str) -> list[Group]:
-    """Every record in exactly one group, whatever their order, their ids and their repeats."""
+    """Returns the acts, with every record in exactly one.
+
+    The grouping does not depend on the records' order, their ids or their repeats.
+    """
     subjects = Subjects(country)
-    named = group_titles(filter(_has_title, records))
+    # 1. Divide the mentions into those that give a title and those that only describe an act.
+    titled = [record for record in records if _has_title(record)]
     described = [record for record in records if not _has_title(record)]
-    return [_finish(head) for head in named + group_descriptions(described, named, subjects)]
+    # 2. Join the titles that name one act, by the numbered rules in `named.py`.
+    named = group_titles(titled)
+    # 3. Put each description under the named act that it surely means, or with a description of
+    #    the same change. Any other starts an unnamed act.
+    unnamed = group_descriptions(described, named, subjects)
+    # 4. Choose each act's name and year.
+    return [_finish(head) for head in named + unnamed]
 
 
 def _has_title(record: MentionRecord) -> bool:
-    """Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law"."""
+    """Returns whether a mention identifies its act by a title or a law number.
+
+    Capitals alone make no title: "the 1981 Tax Act" says no more than "the 1981 tax law".
+    """
     words = parse(record.name).words
     if words and not record.package and any(is_law_number(parse(a)) for a in record.aliases):
         return True
@@ -36,6 +50,7 @@ def _has_title(record: MentionRecord) -> bool:
 
 
 def _finish(head: Cluster) -> Group:
+    """Returns a head's group, named by the best spelling of the head's name."""
     members = head.members()
     spelt = head.records + [record for cluster in head.spellings for record in cluster.records]
     titled = any(record.named for record in spelt)

@@ -1,4 +1,4 @@
-"""What a name says that an act does, in the terms of the language files."""
+"""Reads from an act's name which tax or programme it changes, and how."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,10 +12,12 @@ _DIRECTIONS = {"cut": -1, "increase": 1}
 
 @dataclass(frozen=True, slots=True)
 class Subject:
+    """What a name says that its act does, in the terms of the language files."""
+
     topics: frozenset[str]
     change: str
     details: frozenset[str]
-    """Its other telling words: "tobacco" in "1983 rise in the tobacco excise"."""
+    """The name's other distinguishing words: "tobacco" in "1983 rise in the tobacco excise"."""
     taxes: bool
 
     @property
@@ -36,7 +38,7 @@ class Subject:
 
 
 def kindred(topics: Iterable[str]) -> frozenset[str]:
-    """With the topics that change together as one."""
+    """Returns the topics, with those that tend to change together counted as one."""
     return frozenset(vocabulary().kin.get(topic, topic) for topic in topics)
 
 
@@ -56,7 +58,7 @@ class Subjects:
         return not self._taxes.isdisjoint(topics)
 
     def of(self, name: str, topic: str = "") -> Subject:
-        """`topic` is the extractor's own, for a name in which the language files find none."""
+        """Returns a name's subject. `topic`, the extractor's, is used if the name shows none."""
         text = fold(" ".join(name.split()))
         topics, changes = set(), []
         spent: set[str] = set()

@@ -1,4 +1,4 @@
-"""Placing the acts that documents only describe: under a named act, or with each other."""
+"""Groups the mentions that only describe an act: under a named act, or with each other."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -34,7 +34,11 @@ def group_descriptions(
 def _clusters(
     records: Iterable[MentionRecord], subjects: Subjects
 ) -> list[tuple[Cluster, Subject, str]]:
-    """The fullest first, and offered before set aside, so that context never shapes an act."""
+    """Returns the clusters, each with its subject and package, in the order of placing.
+
+    Offered ones come first, so that a set-aside mention never shapes an act. Among those alike, the
+    fullest description comes first.
+    """
     clusters: dict[tuple[tuple[bool, bool, bool], int, str, str], Cluster] = {}
     for record in records:
         name = parse(record.name)
@@ -56,7 +60,7 @@ def _clusters(
 
 
 def _years(cluster: Cluster, subject: Subject) -> list[int]:
-    """When the act that a cluster speaks of may have been enacted, the likeliest first."""
+    """Returns the years in which a cluster's act may have been enacted, the likeliest first."""
     year = cluster.year or cluster.first_seen
     if not cluster.offered and cluster.first_seen <= year:
         return [year, year + 1]
@@ -73,7 +77,7 @@ def _is_dated(cluster: Cluster) -> bool:
 
 
 def _may_join(cluster: Cluster, head: Cluster) -> bool:
-    """A guess may lean on another year only if that one is stated."""
+    """Returns False if an offered cluster would join a head of another year that is a guess."""
     return _is_dated(head) or not cluster.offered or cluster.year == head.year
 
 
@@ -97,6 +101,7 @@ class _UnnamedActs:
                     self._about[year, subject.topics, change, detail].append(cluster)
 
     def take_equal(self, cluster: Cluster, package: str, year: int) -> bool:
+        """Joins the cluster to a head with the same words, year and package, if it can."""
         head = self._worded.get((year, package, cluster.name.bag)) if cluster.name.words else None
         if not head or not _may_join(cluster, head):
             return False
@@ -104,7 +109,10 @@ class _UnnamedActs:
         return True
 
     def take(self, cluster: Cluster, subject: Subject, year: int) -> bool:
-        """Join the one description of the same change that says all that this one says."""
+        """Joins the cluster to the one description of the same change that says all that it says.
+
+        Returns whether there was such a description.
+        """
         keys = [(year, subject.topics, subject.change, word) for word in subject.details or [""]]
         heads = [
             head
@@ -122,7 +130,7 @@ class _UnnamedActs:
 
 
 def _on_a_par(cluster: Cluster, head: Cluster) -> bool:
-    """Whether its wording may name the act."""
+    """Returns whether the cluster's wording may become the act's name, as the head's may."""
     alike = cluster.records[0].named == head.records[0].named
     return alike and (cluster.offered, cluster.year) == (head.offered, head.year)
 
