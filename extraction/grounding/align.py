@@ -1,4 +1,9 @@
-"""Finding a model's quote in the pages that it was shown."""
+"""Finds a model's quote in the pages that it was shown.
+
+A slip is one forgivable difference between the quote and the page, such as a misread word, a
+dropped article or a footnote mark. Where they are compared, `i` indexes the quote's words and `j`
+the pages' words.
+"""
 
 import re
 from bisect import bisect_right
@@ -20,14 +25,17 @@ from extraction.parsing.cleaned_text import CleanedText, PageText, Place
 from extraction.sentences import stretches
 
 SHORTEST = 10
-"""Letters. A shorter quote could be anywhere."""
+"""The fewest letters in a quote. A shorter one could be anywhere."""
 SHINGLE = 10
+"""The letters in each piece of a quote that is looked up, to find where an inexact one starts."""
 WORDS_PER_SLIP = 5
+"""A quote may have one slip, and one more for each this many words."""
 LONGEST_RUNNING_HEAD = 25
-"""Words of running heads that cleaning may have left at a page break."""
+"""The most words of running heads that cleaning may have left at a page break."""
 LONGEST_ELLIPSIS = 400
+"""The most words that an ellipsis may leave out."""
 JOINED_ELLIPSIS = 60
-"""Words. The parts around a longer omission become separate passages."""
+"""The most omitted words within one passage. A longer omission divides it in two."""
 
 _ELLIPSIS = re.compile(r"[\[(]?(?:\.\s?\.\s?\.(?:\s?\.)?|…)[\])]?")
 _MARKUP = re.compile(r"</?page\b[^>]*>|\[sic\]", re.IGNORECASE)
@@ -53,7 +61,7 @@ class Grounder:
         self._known: dict[tuple[str, frozenset[int]], tuple[Place, ...]] = {}
 
     def locate(self, quote: str, near: Collection[int] = ()) -> tuple[Place, ...]:
-        """Where a quote stands: nowhere, in one place, or in several around long ellipses.
+        """Returns a quote's places: none, one, or several if one passage cannot hold it.
 
         `near`, the pages that the model named, only chooses between repeats of the same words.
         """
@@ -70,7 +78,7 @@ class Grounder:
         return self._known[key]
 
     def holds(self, name: str) -> bool:
-        """Whether a name, however short, stands in the pages word for word."""
+        """Returns whether a name, however short, is in the pages word for word."""
         letters = "".join(_words(name))
         return bool(letters) and any(
             self._starts[bisect_right(self._starts, at) - 1] == at
@@ -78,6 +86,7 @@ class Grounder:
         )
 
     def _alignments(self, quote: str) -> list[list[WordRange]]:
+        """Returns each way to match a quote: one range, or one for each part between ellipses."""
         words = _words(quote)
         if sum(map(len, words)) < SHORTEST:
             return []
@@ -104,7 +113,7 @@ class Grounder:
         return None
 
     def _matches(self, words: list[str]) -> list[WordRange]:
-        """The ranges of our words that say the same, with the fewest slips."""
+        """Returns the ranges of the pages' words that match `words` with the fewest slips."""
         letters = "".join(words)
         exact = {bisect_right(self._starts, at) - 1 for at in self._occurrences(letters)}
         for starts in (exact, self._likely_starts(letters)):
@@ -132,7 +141,7 @@ class Grounder:
                 yield from starts
 
     def _walk(self, words: list[str], start: int) -> tuple[int, int] | None:
-        """Read the quote against our words from `start`: its end, and how many slips it took."""
+        """Returns the end and the slips of a match that begins at `start`, or None."""
         allowed = 1 + len(words) // WORDS_PER_SLIP
         paths, seen = [(0, start, 0)], set()
         while paths:
@@ -151,7 +160,7 @@ class Grounder:
         return None
 
     def _steps(self, words: list[str], i: int, j: int) -> Iterator[tuple[int, int, int]]:
-        """The ways past a difference, likeliest first, each with its cost in slips."""
+        """Yields the ways past a difference, likeliest first, as the next `i`, `j` and slips."""
         if j >= len(self._words):
             return
         pairs = [
@@ -181,7 +190,7 @@ class Grounder:
             yield i, k, 1
 
     def _past_running_heads(self, words: list[str], i: int, j: int) -> Iterator[int]:
-        """Where the quote resumes after whole lines that stand at a page break."""
+        """Yields where the quote may resume after whole lines that stand at a page break."""
         if not self._starts_line(j):
             return
         for k in range(j + 1, min(j + LONGEST_RUNNING_HEAD, len(self._words) - 1) + 1):
@@ -192,7 +201,7 @@ class Grounder:
                 yield k
 
     def _whole(self, start: int, end: int) -> bool:
-        """False if the range cuts a number short, or leaves off the "not" or "no" before it."""
+        """Returns False if the range cuts a number short, or omits a "not" or "no" before it."""
         before = self._words[start - 1] if start else ""
         after = self._words[end] if end < len(self._words) else ""
         if self._words[start][0].isdigit() and before in NUMBER_MARKS and not self._is_new(start):
@@ -229,7 +238,7 @@ class Grounder:
         return self._gap(j).strip() in ("", "-")
 
     def _text(self, words: WordRange) -> str:
-        """With the currency sign that may stand before the first word."""
+        """Returns the text of a range, with the currency sign that may come just before it."""
         left, right = self._spans[words[0]][0], self._spans[words[1] - 1][1]
         return self.cleaned.text[max(left - 1, 0) : right]
 
@@ -269,7 +278,7 @@ class Grounder:
         return tuple(place for start, end in joined for place in self._divide(start, end))
 
     def _divide(self, start: int, end: int) -> Iterator[Place]:
-        """A range of words as passages, divided wherever one passage could not go on."""
+        """Yields a range of words as places, divided wherever one passage could not go on."""
         starts = [start]
         for j in range(start + 1, end):
             if not self._fit_one_passage(starts[-1], j):

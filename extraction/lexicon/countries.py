@@ -1,4 +1,4 @@
-"""What differs by country, read from its data file."""
+"""Loads what differs by country from its data file."""
 
 import re
 from dataclasses import dataclass, replace
@@ -19,6 +19,7 @@ __all__ = [
 ]
 
 GENERIC = "XX"
+"""The code of the generic parliamentary country, whose file supplies the defaults."""
 _KEYS = (
     "name",
     "currency",
@@ -49,18 +50,21 @@ class Country:
     other_governments: tuple[str, ...] = ()
     first_legislature: int = 0
     legislature_years: int = 0
-    """With these two, a law number such as 89-44 dates its law. Zero where it does not."""
+    """A legislature's term. With `first_legislature` it dates a law number such as 89-44.
+
+    Both are zero where law numbers give no date.
+    """
     has_file: bool = True
 
     def fiscal_year_start(self, year: int) -> date:
-        """The first day of the fiscal year that bears this number."""
+        """Returns the first day of the fiscal year that bears this number."""
         earlier = (month for until, month in self.earlier_fiscal_years if year <= until)
         month = next(earlier, self.fiscal_year_starts)
         return date(year - (month > 1 and self.fiscal_year_named_for == "end"), month, 1)
 
 
 def load_country(code: str) -> Country:
-    """A two-letter code that has no file gets the rules of a generic parliamentary country."""
+    """Returns a country's rules. A two-letter code with no file gets the generic country's."""
     code = code.strip().upper()
     if not re.fullmatch("[A-Z]{2}", code):
         raise DataFileError(f'"{code}" is not a country code. Use two letters, such as US or MY.')
@@ -73,7 +77,7 @@ def load_country(code: str) -> Country:
 
 
 def available_countries() -> list[Country]:
-    """Those that have a file, by name, with the generic one last."""
+    """Returns the countries that have a file, by name, with the generic one last."""
     for path in paths("countries"):
         if not re.fullmatch("[A-Za-z]{2}", code_of(path)):
             raise DataFileError(f"{path}: name the file by the country's code, such as NZ.toml.")

@@ -1,4 +1,4 @@
-"""The words in which a language writes about fiscal acts, read from its data file."""
+"""Loads the words in which a language writes about fiscal acts from its data file."""
 
 import re
 from collections import Counter
@@ -28,7 +28,7 @@ class Language:
     abbreviations: frozenset[str] = frozenset()
     """Lower case, without the last full stop. A sentence does not end at one."""
     cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Phrases by what they signal, in the pattern language of `phrases`."""
+    """Phrases by what they signal, in the pattern language of `patterns.py`."""
     topics: dict[str, tuple[str, ...]] = field(default_factory=dict)
     changes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     years: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -44,14 +44,14 @@ class Language:
         return self.cues.get("tax", ()) + self.cues.get("spending", ())
 
     def pattern(self, *cues: str) -> re.Pattern[str]:
-        """Matches any phrase of these cues, in flattened lower-case text."""
+        """Returns a pattern for any phrase of these cues, in flattened lower-case text."""
         if cues not in self._patterns:
             phrases = [phrase for cue in cues for phrase in self.cues.get(cue, ())]
             self._patterns[cues] = compile_phrases(phrases)
         return self._patterns[cues]
 
     def rows_in(self, table: str, text: str) -> list[tuple[str, re.Match[str]]]:
-        """Each row of a table that is found in flattened lower-case text, in the text's order."""
+        """Returns each match of a table's rows in flattened lower-case text, in order."""
         any_row, rows = _compiled(self, table)
         found = []
         for hit in any_row.finditer(text):
@@ -61,12 +61,12 @@ class Language:
         return found
 
     def topics_in(self, text: str) -> tuple[str, ...]:
-        """The taxes and programmes that any text speaks of, the most frequent first."""
+        """Returns the taxes and programmes that raw text speaks of, the most frequent first."""
         found = Counter(row for row, _ in self.rows_in("topics", fold(" ".join(text.split()))))
         return tuple(row for row, _ in found.most_common())
 
     def count(self, text: str, *cues: str) -> int:
-        """How often these cues occur in any text."""
+        """Returns how often these cues occur in raw text."""
         return len(self.pattern(*cues).findall(fold(" ".join(text.split()))))
 
 
@@ -74,14 +74,14 @@ class Language:
 def _compiled(
     language: Language, table: str
 ) -> tuple[re.Pattern[str], list[tuple[str, re.Pattern[str]]]]:
-    """A pattern for the whole of a table, and one for each row."""
+    """Returns a pattern for the whole of a table, and one for each row."""
     rows: dict[str, tuple[str, ...]] = getattr(language, table)
     each = [(row, compile_phrases(phrases)) for row, phrases in rows.items()]
     return compile_phrases(chain.from_iterable(rows.values())), each
 
 
 def load_language(code: str) -> Language:
-    """A language that has no file gets English."""
+    """Returns the language with this code, or English if it has no file."""
     if found := stamp("languages", code):
         return _read(code.lower(), found)
     return _read("en", stamp("languages", "en"))
@@ -133,7 +133,7 @@ def _lay_over(earlier: Language | None, code: str, file: TomlTable) -> Language:
 
 @cache
 def _shipped_english() -> Language:
-    """Its lists are the ones that the extractor knows."""
+    """Returns English without the user's files. Its rows are those that the extractor knows."""
     shipped = tuple(file for file in stamp("languages", "en") if file[0].is_relative_to(SHIPPED))
     return _read("en", shipped)
 

@@ -26,7 +26,7 @@ _MARKS = {
 
 
 def expression(phrase: str) -> str:
-    """One phrase as a regular expression. Raises ValueError if it is malformed."""
+    """Returns a phrase as a regular expression. Raises ValueError if it is malformed."""
     phrase = " ".join(phrase.lower().split())
     if not re.search(r"[^\s*().|?]", phrase):
         raise ValueError("it has no words")
@@ -47,14 +47,15 @@ def _translate(phrase: str) -> str:
 
 
 def compile_phrases(phrases: Iterable[str]) -> re.Pattern[str]:
-    """Matches any of the phrases as whole words, trying longer phrases first."""
+    """Returns a pattern for any of the phrases as whole words, trying longer phrases first."""
     by_initial: defaultdict[str, list[str]] = defaultdict(list)
     for phrase in sorted(set(phrases), key=lambda phrase: (-len(phrase), phrase)):
         for source in _spell_out_first_choice(phrase):
             initial = source[0] if source[0].isalpha() else ""
             by_initial[initial].append(source[len(initial) :])
-    # Branching on the first letter spares the engine from trying every phrase at every word.
-    # With few such letters it skips to them by itself, if nothing is to be checked before them.
+    # Branching on the first letter spares the engine from trying every phrase at every word. With
+    # few initials the engine can skip straight to them, but only if the pattern begins with the
+    # letter, so the check for a word's start then comes after it.
     is_sparse = len(by_initial) <= _FEW_INITIALS and "" not in by_initial
     before, after = ("", r"(?<!\w.)") if is_sparse else (r"(?<!\w)", "")
     branches = [f"{initial}{after}(?:{'|'.join(rest)})" for initial, rest in by_initial.items()]
@@ -69,5 +70,5 @@ def _spell_out_first_choice(phrase: str) -> list[str]:
 
 
 def fold(text: str) -> str:
-    """Lower case of the same length, so that offsets carry over."""
+    """Returns the text in lower case at the same length, so that offsets carry over."""
     return text.replace("İ", "i").lower()

@@ -17,6 +17,7 @@ from extraction.lexicon.patterns import expression
 
 SHIPPED = Path(__file__).parent / "data"
 LARGEST_FILE = 1_000_000
+"""In bytes."""
 
 Stamp = tuple[tuple[Path, int, int], ...]
 """Files with their times and sizes: a cache key that changes when one is edited."""
@@ -30,7 +31,7 @@ class DataFileError(Refused, ValueError):
 
 
 def paths(kind: str) -> list[Path]:
-    """Shipped files first, so that the user's are laid over them."""
+    """Returns the files of a kind, shipped ones first so that the user's override them."""
     home = Path(os.environ.get("SHOCKBOOK_HOME") or user_data_path("shockbook", appauthor=False))
     return [
         path
@@ -41,7 +42,7 @@ def paths(kind: str) -> list[Path]:
 
 
 def code_of(path: Path) -> str:
-    """A long file may be split into parts: `en.toml`, then `en.budgets.toml`."""
+    """Returns the code in a file's name: "en" for `en.toml` and for its part `en.budgets.toml`."""
     return path.name.partition(".")[0].lower()
 
 
@@ -83,7 +84,7 @@ class TomlTable:
                 self.refuse(key, f"is not one of the settings; {hint}")
 
     def get(self, key: str, kind: type[T], default: T | None) -> T:
-        """With no default the key is required."""
+        """Returns a key's value, which must be of type `kind`. With no default it is required."""
         value = self.values.get(key, default)
         if value is None:
             self.refuse(key, "is missing")
@@ -101,7 +102,7 @@ class TomlTable:
         return tuple(word.strip() for word in words)
 
     def phrases(self, key: str, earlier: tuple[str, ...] = ()) -> tuple[str, ...]:
-        """This file's phrases added to `earlier`, less those that it marks with a minus."""
+        """Returns `earlier` and this file's phrases, less those that it marks with a minus."""
         own = self.words(key)
         for phrase in own:
             try:
