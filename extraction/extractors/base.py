@@ -23,7 +23,7 @@ class DocumentInfo:
     window: int = 2
     """An act is contemporaneous if enacted in `year` or this many years before."""
     last_page: int | None = None
-    """The document's, by which to tell that an excerpt breaks off in mid-sentence."""
+    """The document's last page, which shows whether an excerpt may break off in mid-sentence."""
     overlaps_earlier: bool = True
     """Whether another chunk holds the sentence that runs on to an excerpt's first page."""
 
@@ -46,11 +46,11 @@ class Located:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """An act as one chunk speaks of it. Passages with another verdict are another mention."""
+    """An act as one chunk speaks of it. Passages that are judged otherwise are another mention."""
 
     name: str
     year: int | None
-    """Of enactment, whatever the title says."""
+    """The year of enactment, whatever the title says."""
     passages: tuple[Located, ...]
     confidence: float
     reasoning: str = ""
@@ -62,6 +62,7 @@ class Mention:
     topics: tuple[str, ...] = ()
     """What it changes, in the language files' terms, which helps to group unnamed acts."""
     package: str = ""
+    """The budget that announced it, such as "Budget 1972", if any."""
     announced: bool = False
     votes: int | None = None
     samples: int | None = None

@@ -1,10 +1,10 @@
-"""Cuts a document's pages into overlapping chunks."""
+"""Divides a document's pages into overlapping chunks."""
 
 from collections.abc import Sequence
 
 
 def chunks(numbers: Sequence[int], *, size: int, overlap: int) -> list[Sequence[int]]:
-    """Page numbers, in order, as chunks of at most `size`.
+    """Returns page numbers, in order, as chunks of at most `size`.
 
     A chunk repeats the pages that lead straight up to its first new one, `overlap` at most. Pages
     before a gap are no context for it, so they are not paid for twice.
@@ -21,6 +21,6 @@ def chunks(numbers: Sequence[int], *, size: int, overlap: int) -> list[Sequence[
 
 
 def halves(numbers: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
-    """Two shorter chunks, which share a page if there are enough to spare one."""
+    """Returns two shorter chunks, which share a page if there are more than two pages."""
     middle = len(numbers) // 2
     return numbers[: middle + (len(numbers) > 2)], numbers[middle:]

@@ -9,12 +9,13 @@ from extraction.lexicon.patterns import fold
 from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
 
 FIGURES = 0.3
-"""The share of a page's words that makes it a table."""
+"""A page is a table when more than this share of its words are figures."""
 PROSE_WORDS = 15
 """So many words in a row, with no figure among them, are a sentence and not a table's row."""
 NEAR = 200
+"""The most characters between two cues that count as being together."""
 EDGE = 300
-"""Characters of a page in which a sentence that runs over its edge is looked for."""
+"""How many characters at a page's edge are searched for a sentence that runs over it."""
 
 _PROSE = re.compile(rf"(?<!\S)(?:[^\W\d_][^\s\d]* ){{{PROSE_WORDS}}}|[^\W\d_]{{30}}")
 _FIGURE = re.compile(r"(?<!\S)[-−($]*\.?\d\S*")
@@ -22,7 +23,7 @@ _SENTENCE_END = re.compile(r"[.!?][”\"’)]*(?:\s|\Z)")
 
 
 class Screened(StrEnum):
-    """The values are stored, and shown as they are."""
+    """Why a page is left out. The values are stored, and shown as they are."""
 
     BLANK = "no text"
     TABLE = "table"
@@ -34,7 +35,7 @@ def blank_pages(pages: Sequence[PageText]) -> dict[int, Screened]:
 
 
 def screen(pages: Sequence[PageText], language_code: str) -> dict[int, Screened]:
-    """The pages to leave out, by number. In a language that has no file, all prose stays."""
+    """Returns why to leave pages out, by number. In a language with no file, all prose stays."""
     language = next((each for each in available_languages() if each.code == language_code), None)
     cleaned_pages = {page.number: CleanedText([page]) for page in pages}
     screened = {

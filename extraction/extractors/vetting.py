@@ -18,11 +18,11 @@ from extraction.sentences import sentences_of
 from extraction.set_aside import SetAside
 
 SAMPLE_COUNTS = range(2**15)
-"""What every database's small integer holds."""
+"""The counts that a small integer column holds in every database."""
 
 
 def vetted(mentions: Iterable[Mention], pages: Sequence[PageText]) -> list[Mention]:
-    """Mentions that can all be stored. Each faulty passage is a set-aside mention of its own."""
+    """Returns mentions that can all be stored. Each faulty passage becomes a set-aside mention."""
     return [part for one in mentions for part in _by_passage(_with_sound_values(one), pages)]
 
 
@@ -97,7 +97,7 @@ def _asides_at(pages: Sequence[PageText], number: int, offset: int) -> set[Cut]:
 
 
 def _end_sentences(place: Place, pages: Sequence[PageText]) -> list[Place]:
-    """The sentence nearest to each end of a faulty place, where that end's page was read."""
+    """Returns the sentence nearest to each end of a faulty place, if that end's page was read."""
     ends = (place.page, place.start), (place.last_page, place.end - 1)
     nearest = (
         _nearest_sentence(page, offset)

@@ -1,4 +1,4 @@
-"""Gathers findings into mentions, and their sentences into passages."""
+"""Gathers candidates into mentions, and their sentences into passages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,12 +12,15 @@ from extraction.parsing.cleaned_text import CleanedText
 from extraction.set_aside import SetAside
 
 MOST_SENTENCES = 4
+"""The most sentences in one passage."""
 _SHORTEST = 90
+"""A sentence of fewer characters is quoted with a neighbour, if one fits."""
 
 
 def gather(
     candidates: Iterable[Candidate], sentences: list[Sentence], cleaned: CleanedText
 ) -> list[Mention]:
+    """Returns a mention for each act, and another for each reason that it is set aside for."""
     by_act: defaultdict[tuple[ActName, SetAside | None], dict[int, Candidate]] = defaultdict(dict)
     for candidate in candidates:
         by_act[candidate.act, candidate.set_aside].setdefault(candidate.sentence, candidate)
@@ -68,7 +71,7 @@ def _mention(
 
 
 def _changed_topics(sentences: list[Sentence], candidate: Candidate) -> list[str]:
-    """What a sentence and the next two say is changed, until another law is named."""
+    """Returns the topics that a sentence and the next two change, until another law is named."""
     index = candidate.sentence
     if len(sentences[index].titles) > 1:
         return []
@@ -85,7 +88,7 @@ def _changed_topics(sentences: list[Sentence], candidate: Candidate) -> list[str
 
 
 def _runs(candidates: list[Candidate], sentences: list[Sentence], taken: set[int]) -> list[range]:
-    """The sentences of each passage. Those `taken` by other acts are never borrowed as context."""
+    """Returns each passage's range of sentences. None includes one `taken` by another act."""
     runs: list[range] = []
 
     def fits(run: range) -> bool:
@@ -114,7 +117,7 @@ def _runs(candidates: list[Candidate], sentences: list[Sentence], taken: set[int
 
 
 def _is_background(neighbour: Sentence, sentence: Sentence) -> bool:
-    """Fit to be quoted with a very short sentence, since it brings in no act of its own."""
+    """Returns whether a neighbour may be quoted with a short sentence: it adds no act."""
     is_plain = not (neighbour.titles or neighbour.has("tax") or find_measures(neighbour))
     return is_plain and (neighbour.block, neighbour.page) == (sentence.block, sentence.page)
 

@@ -23,7 +23,7 @@ class ActName:
 class Candidate:
     act: ActName
     sentence: int
-    """Its index in the excerpt's sentences."""
+    """The sentence's index among the excerpt's sentences."""
     set_aside: SetAside | None
     confidence: float
     reason: str

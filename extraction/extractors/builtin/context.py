@@ -1,4 +1,4 @@
-"""What the sentences around one say of it: when it is set, and whose government it concerns."""
+"""Reads a sentence's context: the year that it is set in, and whose government it concerns."""
 
 import re
 from functools import lru_cache
@@ -11,11 +11,12 @@ from extraction.lexicon.countries import Country, Language
 from extraction.lexicon.patterns import compile_phrases
 
 _LOOK_BACK = 4
+"""How many earlier sentences are read as context, by default."""
 
 
 @lru_cache(maxsize=16)
 def _governments(country: Country, language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Patterns for other governments, and for the country's own."""
+    """Returns patterns for other governments, and for the country's own."""
     others = [*country.other_governments, *language.cues.get("abroad", ())]
     own = [*language.cues.get("national", ()), *language.countries.get(country.code, ())]
     for code, names in language.countries.items():
@@ -26,7 +27,10 @@ def _governments(country: Country, language: Language) -> tuple[re.Pattern[str],
 
 
 class Context:
-    """Looks back a few sentences only, so that two overlapping excerpts agree."""
+    """An excerpt's sentences, with their document, country and language.
+
+    It looks back a few sentences only, so that two overlapping excerpts agree.
+    """
 
     def __init__(
         self, sentences: list[Sentence], source: DocumentInfo, country: Country, language: Language
@@ -40,7 +44,7 @@ class Context:
         return year is not None and year < self.source.year - self.source.window
 
     def before(self, index: int, count: int = _LOOK_BACK) -> list[Sentence]:
-        """The sentences before one, nearest first, back to a heading."""
+        """Returns the sentences before one, nearest first, back to a heading."""
         earlier = []
         for sentence in reversed(self.sentences[max(index - count, 0) : index]):
             earlier.append(sentence)
@@ -62,11 +66,11 @@ class Context:
         return self._dates[sentence, context_year]
 
     def years(self, index: int) -> list[int]:
-        """The years in which a sentence says that something happened."""
+        """Returns the years in which a sentence says that something happened."""
         return [date.year for date in self.dates(index) if date.is_when]
 
     def year_before(self, index: int) -> int | None:
-        """The past year that the sentences before were last speaking of."""
+        """Returns the past year that the sentences before were last speaking of, if any."""
         for sentence in self.before(index):
             years = [
                 date.year
@@ -78,7 +82,7 @@ class Context:
         return None
 
     def other_government(self, index: int, offset: int) -> str:
-        """The words that give what is written at `offset` to another government, if any."""
+        """Returns the words that ascribe what is at `offset` to another government, if any."""
         sentence = self.sentences[index]
         if self._own.search(sentence.low):
             return ""
@@ -92,7 +96,7 @@ class Context:
         return ""
 
     def other_owner(self, index: int, start: int, end: int) -> str:
-        """The same for a title, which only words in it or just before it can give away."""
+        """Returns the words in or just before a title that ascribe it to another government."""
         sentence = self.sentences[index]
         for hit in self._others.finditer(sentence.low, 0, end):
             # A national law may be titled for the lower governments that it helps.
@@ -120,7 +124,7 @@ class Context:
 
 
 def enactment(sentence: Sentence) -> re.Match[str] | None:
-    """The words that say something was enacted, unless "if" or "not" takes them back."""
+    """Returns the words that say something was enacted, unless "if" or "not" takes them back."""
     if sentence.has("vetoed") and not sentence.has("overridden"):
         return None
     for hit in sentence.find("enacted"):

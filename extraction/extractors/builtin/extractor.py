@@ -1,4 +1,4 @@
-"""The extractor itself: picks the way to read a document, and answers for single passages."""
+"""Runs the built-in extractor: picks the reader for a document, and classifies single passages."""
 
 from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Mention, Result
 from extraction.extractors.builtin.assemble import gather
@@ -13,6 +13,7 @@ from extraction.parsing.cleaned_text import CleanedText, PageText
 from extraction.set_aside import SetAside
 
 CLEAR = 0.8
+"""The least confidence of a mention that no extractor should miss."""
 
 
 class BuiltinExtractor:
@@ -31,7 +32,7 @@ class BuiltinExtractor:
 
 
 def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
-    """The recent fiscal acts that an excerpt plainly names, which no extractor should miss."""
+    """Returns the recent fiscal acts that an excerpt plainly names. No extractor may miss them."""
     return tuple(
         mention
         for mention in _mentions(excerpt, alone=False)
@@ -66,7 +67,10 @@ def _candidates(context: Context, *, alone: bool) -> list[Candidate]:
 
 
 def _is_noise_in_a_speech(candidate: Candidate) -> bool:
-    """In a speech, a proposal is an announcement, and an act with no year is the standing law."""
+    """Returns whether to drop a candidate that the report reader found in a budget speech.
+
+    There an unnamed proposal is really an announcement, and an act with no year is existing law.
+    """
     act = candidate.act
     if candidate.set_aside:
         return candidate.set_aside is SetAside.PROPOSAL and not act.named

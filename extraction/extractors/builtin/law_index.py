@@ -1,4 +1,4 @@
-"""What an excerpt as a whole says of each law that it names: its year and its other names."""
+"""Collects what a whole excerpt says of each law that it names: its year and its other names."""
 
 import re
 from bisect import bisect_right
@@ -26,11 +26,11 @@ class KnownLaw:
     year: int | None
     aliases: dict[str, None] = field(default_factory=dict)
     is_enacted: bool = False
-    """Some sentence says so in as many words."""
+    """Some sentence says outright that it was enacted."""
     is_dated: bool = False
-    """Some sentence says when."""
+    """Some sentence says when it was enacted."""
     latest_year: int | None = None
-    """A bound from the law's number, where nothing gives the year itself."""
+    """The latest year that the law's number allows, for when nothing gives the year itself."""
 
     @property
     def act(self) -> ActName:
@@ -57,7 +57,7 @@ class LawIndex:
         return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
 
     def of_year(self, year: int, index: int) -> KnownLaw | None:
-        """The law that "the 1977 amendments" means: the one of that year last named."""
+        """Returns the law that "the 1977 amendments" means: the one of that year last named."""
         named = [
             (at, law)
             for laws in self._by_stem.values()
@@ -80,7 +80,10 @@ class LawIndex:
         return self._laws[key]
 
     def _without_heading(self, title: Title) -> Title:
-        """A chart's label or a heading can end in a title that the prose gives by itself."""
+        """Returns the title without the words of a heading or chart label that ran into it.
+
+        The true title is one that the prose also gives by itself, after an article.
+        """
         if title.has_article or title.stem in self._sure_stems:
             return title
         inside = [
@@ -94,7 +97,7 @@ class LawIndex:
 
     def _year_by_title(self, title: Title) -> int | None:
         source = self._context.source
-        # Money for a fiscal year is voted before that year is far gone.
+        # An appropriation is titled for its fiscal year, and voted before or early in that year.
         is_yearly = self._context.language.pattern("yearly_title").search(title.stem)
         return title.year and min(
             title.year, year_under_review(source) if is_yearly else source.year
@@ -165,7 +168,11 @@ class LawIndex:
         return found
 
     def _reads_as_a_law(self, sentence: Sentence, hit: re.Match[str]) -> bool:
-        """An acronym defined in another chapter: it ends as "Act" does, and changes a tax."""
+        """Returns whether an acronym that the excerpt does not define stands for a law.
+
+        It may be defined in another chapter. It must end in the initial of "Act", and be used as a
+        law's name is, in a sentence about a tax or an enactment.
+        """
         letters, language = hit[1], sentence.language
         if sentence.text[hit.start() - 1 : hit.start()] == "(":
             self._not_laws.add(letters)
@@ -194,7 +201,7 @@ class LawIndex:
 
 
 def amends(sentence: Sentence, title: Title) -> re.Match[str] | None:
-    """The words which say that this law is the one amended."""
+    """Returns the words which say that this law is the one amended, if any."""
     for cue in sentence.find("amended"):
         if 0 <= title.start - cue.end() <= 1 or 0 <= cue.start() - title.end <= 2:
             return cue

@@ -13,6 +13,7 @@ _BRACKET = re.compile(
 )
 _ACRONYM = re.compile(r"[A-Z][A-Z-]{1,9}(?:[ -]?\d\d|[ -]?\d{4})?(?: Act)?")
 _LONGEST = 22
+"""The most tokens of a title before or after its word for "Act"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Title:
     is_bill: bool = False
     is_number: bool = False
     has_article: bool = False
-    """Without one, the words of a heading may have run into the title."""
+    """Whether an article precedes it. If not, a heading's words may have run into the title."""
 
 
 class Grammar:
@@ -78,7 +79,7 @@ def grammar(language: Language) -> Grammar:
 
 
 def find_titles(text: str, low: str, language: Language) -> list[Title]:
-    """`text` is one flattened sentence, and `low` its lower case."""
+    """Returns the titles and law numbers in one flattened sentence. `low` is its lower case."""
     rules = grammar(language)
     titles: list[Title] = []
     for head in rules.head.finditer(low):
@@ -108,7 +109,7 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
 
 
 def _one_a_year(title: Title, head: str, text: str, rules: Grammar) -> list[Title]:
-    """The laws in "the Harbor Acts of 1956 and 1957"."""
+    """Returns a title for each year in "the Harbor Acts of 1956 and 1957"."""
     if head not in rules.ends:
         one = next(iter(rules.language.cues.get("title_ends", ())), head)
         name = title.name.replace(head.title(), one)
@@ -121,7 +122,10 @@ def _one_a_year(title: Title, head: str, text: str, rules: Grammar) -> list[Titl
 
 
 def _is_a_law(title: Title, head: str, text: str, rules: Grammar) -> bool:
-    """A "Law" or a "Bill" may be a person or a column's head, and a "Plan" anything at all."""
+    """Returns whether a title is really a law's.
+
+    A "Law" or a "Bill" may be a person or a column's head, and a "Plan" anything at all.
+    """
     language = rules.language
     if head in language.cues.get("doubtful_title_ends", ()):
         is_person = text[title.end : title.end + 2].strip().isupper() and title.name.endswith(
@@ -137,7 +141,10 @@ def _is_a_law(title: Title, head: str, text: str, rules: Grammar) -> bool:
 
 
 def _start_of_title(text: str, floor: int, head: int, rules: Grammar) -> int:
-    """Walks back from "Act". Commas and prepositions count only if an article opens the title."""
+    """Returns the offset at which a title starts, walking back from "Act".
+
+    Commas and prepositions count as part of the title only if an article opens it.
+    """
     tokens = list(_TOKEN.finditer(text, floor, head))[-_LONGEST:]
     sure = start = head
     joined = doubtful = False
@@ -173,13 +180,19 @@ def _is_title_word(tokens: list[re.Match[str]], index: int, rules: Grammar) -> b
 
 
 def _is_modifier(low: str, rules: Grammar) -> bool:
-    """As "the President's" and "Treasury-backed" are, and "Children's" is not."""
+    """Whether a word precedes a title, as "President's" and "Treasury-backed" do.
+
+    "Children's" does not: it is part of the title.
+    """
     modifies, belongs = map(rules.language.pattern, ("title_modifier", "title_word"))
     return bool(modifies.fullmatch(low.rpartition("-")[2])) and not belongs.fullmatch(low)
 
 
 def _article_is_inside(tokens: list[re.Match[str]], index: int, rules: Grammar) -> bool:
-    """As in "Insurance for the Aged Act": one word follows it, and a title's words precede it."""
+    """Returns whether an article is inside a title, as in "Insurance for the Aged Act".
+
+    One word must follow it, and a title's words precede it.
+    """
     return (
         index > 2
         and index == len(tokens) - 2
@@ -202,7 +215,7 @@ def _end_of_title(text: str, head: int, rules: Grammar) -> int:
 
 
 def _complete(text: str, start: int, end: int, is_bill: bool, rules: Grammar) -> Title:
-    """Adds the year before or after a title, and the short names in brackets."""
+    """Returns the title, with the year before or after it and the short names in brackets."""
     words, aliases, year = text[start:end], [], None
     if inner := re.search(r" \(([A-Z]{3,9})\)(?= \w+$)", words if not words.isupper() else ""):
         words = words.replace(inner[0], "")
@@ -237,7 +250,7 @@ def _title_case(words: str, rules: Grammar) -> str:
 
 
 def _with_numbers(titles: list[Title], text: str, low: str, language: Language) -> list[Title]:
-    """A number beside a title is its alias. A law's number alone is a name of its own."""
+    """Returns the titles with any number beside one as its alias, and any lone law number."""
     alone = []
     for number in language.pattern("law_number", "bill_number").finditer(low):
         start, end = number.span()

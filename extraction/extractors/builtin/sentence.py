@@ -1,4 +1,4 @@
-"""An excerpt as a list of sentences, each of which knows its cues, titles and shape."""
+"""Splits an excerpt into sentences, each with its cues, titles and shape."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.sentences import blocks, sentences_in, stretches
 
 LONGEST_PASSAGE = 1400
+"""In characters."""
 _WORDS = re.compile(r"[^\W\d_]{3}")
 _NUMBER = re.compile(r"(?<!\S)[-–(]?\$?\d[\d.,]*\)?(?= [-–(]?\$?\.?\d)")
 _LEADER = re.compile(r"(?:\. ?){5}|[_…-]{4}")
@@ -57,7 +58,10 @@ class Sentence:
 
     @cached_property
     def plain(self) -> str:
-        """Lower case, with titles and false friends blanked: "Tax Reduction Act" cuts no tax."""
+        """The lower-case text, with titles and phrases that only look fiscal blanked out.
+
+        Otherwise "Tax Reduction Act" would be read as a tax cut.
+        """
         plain = self.language.pattern("not_fiscal").sub(lambda hit: "x" * len(hit[0]), self.low)
         for title in self.titles:
             plain = (
@@ -157,7 +161,7 @@ def _is_contents(text: str, language: Language) -> bool:
 
 
 def _ascending(text: str) -> bool:
-    """Page numbers climb down a contents page; a table's figures do not."""
+    """Whether the numbers that end lines mostly rise, as on a contents page and not in a table."""
     numbers = [int(hit.strip(" .")) for hit in _PAGE_NUMBER_LINE.findall(text[:4000])]
     climbs = sum(a <= b for a, b in pairwise(numbers))
     return climbs >= len(numbers) * 0.8
@@ -166,7 +170,7 @@ def _ascending(text: str) -> bool:
 def _without_cut_ends(
     sentences: list[Sentence], excerpt: Excerpt, cleaned: CleanedText, language: Language
 ) -> list[Sentence]:
-    """A sentence that begins before the excerpt, or ends after it, is whole in the next one."""
+    """Drops a sentence that runs over the excerpt's edge, as a neighbouring chunk has it whole."""
     body = [sentence for sentence in sentences if not sentence.is_aside]
     if not body:
         return sentences

@@ -1,4 +1,4 @@
-"""From the best answer to mentions, so that nothing any sample found is dropped silently."""
+"""Turns the best answer into mentions. What it leaves out of the samples is kept as set aside."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from extraction.parsing.cleaned_text import flatten
 from extraction.set_aside import SetAside
 
 LONGEST_NAME = 300
+"""In characters."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Assembly:
     def _of_voted_act(self, voted_act: VotedAct, votes: int, best: Answer) -> Mention:
         pooled = voted_act.pooled(self.grounder)
         kept = [act for act in best.acts if any(act is each for each in voted_act.versions)]
-        # The best answer has the last word on name and year. Located passages are all kept.
+        # The name and year come from the best answer, and the passages from every sample.
         act = kept[0].model_copy(update={"passages": pooled.passages}) if kept else pooled
         mention = self._of_act(act, votes)
         if not mention.passages:

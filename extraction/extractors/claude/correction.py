@@ -1,4 +1,4 @@
-"""The correction loop: always from the best result so far."""
+"""Has a result corrected until it passes, always starting from the best one so far."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -46,7 +46,10 @@ class Corrected(Generic[T, V]):
 def correct_from_best(
     first: T, validate: Callable[[T], V], correct: Callable[[T, V, int], T], attempts: int = 3
 ) -> Corrected[T, V]:
-    """`correct` is given the best result, its validation and the attempt's number, from 0."""
+    """Returns the best of `first` and its corrections, with the steps that led to it.
+
+    `correct` is given the best result, its validation and the attempt's number, from 0.
+    """
     best, judged = first, validate(first)
     steps = [CorrectionStep(judged, became_best=True)]
     ending = Ending.OUT_OF_ATTEMPTS

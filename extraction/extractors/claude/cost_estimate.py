@@ -1,4 +1,4 @@
-"""What a run will cost, as a range, beside the plain recipe."""
+"""Estimates a run's cost as a range, and that of the plain recipe for comparison."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ PLAIN_SAMPLES = 5
 
 
 class Size(NamedTuple):
-    """Of one chunk's request, in bytes."""
+    """The size of one chunk's request in bytes: the part that all chunks share, and its own."""
 
     shared: int
     own: int
@@ -26,8 +26,9 @@ class Scenario(NamedTuple):
     output: int
     """Tokens a call, thinking included."""
     doubt: float
-    """The share of the samples that could be spared, and yet are taken."""
+    """The share of the optional samples that are taken because the first ones disagree."""
     corrections: float
+    """Correction calls a chunk."""
     batch_cache_hits: float
     seconds: float
 
@@ -89,7 +90,7 @@ def forecast(
 
 
 def plain_recipe(page_counts: Sequence[int], scenario: Scenario, price: Price | None) -> Forecast:
-    """Every page, five uncached calls a chunk, one at a time."""
+    """Returns the forecast for reading every page, with five uncached calls a chunk, in turn."""
     calls = PLAIN_SAMPLES * sum(max(math.ceil((n - 25) / 20), 0) + 1 for n in page_counts)
     return Forecast(
         calls=calls,

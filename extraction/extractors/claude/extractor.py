@@ -1,4 +1,7 @@
-"""Sample, vote, verify, correct. Given the same stored replies, it always gives the same result."""
+"""Extracts a chunk with Claude: samples answers, votes, validates and corrects.
+
+Given the same stored replies, it always gives the same result.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -24,7 +24,7 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 
 @dataclass(frozen=True)
 class Prompts:
-    """A run keeps these, so that editing a prompt cannot change it midway."""
+    """The prompts' text. A run keeps a copy, so that editing a prompt cannot change it midway."""
 
     extract: str
     correct: str
@@ -58,7 +58,7 @@ def classification(text: str, source: DocumentInfo) -> Request[ClassificationRep
 
 
 def as_data(text: str) -> str:
-    """Text that cannot close our tags or forge a page mark."""
+    """Returns the text altered so that it cannot close our tags or forge a page mark."""
     return _OUR_TAGS.sub("‹", text)
 
 

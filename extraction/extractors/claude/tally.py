@@ -26,7 +26,10 @@ def same_name(one: ReplyAct, other: ReplyAct) -> bool:
 
 
 def same_place(one: ReplyAct, other: ReplyAct, grounder: Grounder) -> bool:
-    """Samples word an act's name differently, above all when it has no title, yet quote alike."""
+    """Returns whether two acts quote the same words, and their titles and years allow a match.
+
+    Samples word an act's name differently, above all when it has no title, yet quote alike.
+    """
     if one.named and other.named and not _shortens(one, other) and not _shortens(other, one):
         return False
     if one.year and other.year and abs(one.year - other.year) > 1:
@@ -65,10 +68,13 @@ class VotedAct:
 
 
 def tally(samples: Sequence[Answer], grounder: Grounder) -> list[VotedAct]:
-    """A later sample only adds votes and candidates, so an early stop cannot be regretted."""
+    """Returns each act that any sample has, with the samples that have it.
+
+    A later sample only adds votes and acts, so it is safe to stop sampling early.
+    """
     voted_acts: list[VotedAct] = []
     for voter, sample in enumerate(samples):
-        # Names first: one sentence may speak of two acts, and each must find its own.
+        # Match by name before place: one quoted sentence may speak of two acts.
         unmatched = []
         for act in sample.acts:
             if voted_act := _by_name(act, voted_acts):
@@ -100,7 +106,7 @@ def _by_place(act: ReplyAct, voted_acts: Sequence[VotedAct], grounder: Grounder)
 
 
 def pool(samples: Sequence[Answer], winners: Sequence[VotedAct], grounder: Grounder) -> Answer:
-    """The voted result. An exclusion needs no votes, as it is only ever set aside."""
+    """Returns the voted answer. An exclusion needs no votes, as it is only ever set aside."""
     excluded: dict[object, Exclusion] = {}
     for exclusion in (exclusion for sample in samples for exclusion in sample.excluded):
         where = grounder.locate(exclusion.text) or exclusion.text

@@ -11,7 +11,7 @@ from extraction.grouping.names import same_act
 from extraction.parsing.cleaned_text import flatten
 
 Check = tuple[bool, str]
-"""Whether it holds, and the fault to report if it does not."""
+"""Whether a check passed, and the fault to report if it did not."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,10 @@ class Validation:
 def validate(
     answer: Answer, *, source: DocumentInfo, grounder: Grounder, clear: Sequence[Mention]
 ) -> Validation:
-    """`clear` holds the recent acts that the pages plainly name."""
+    """Returns an answer's scores and faults.
+
+    `clear` holds the recent acts that the pages plainly name.
+    """
     groups = (
         list(_completeness(answer, grounder, clear)),
         list(_accuracy(answer, grounder, source)),

@@ -1,1 +1,1 @@
-"""Judges whether a sentence is evidence of an act, and why not."""
+"""Judges whether a sentence is evidence of an act, and gives the reason."""

@@ -1,4 +1,4 @@
-"""How much a sentence adds to the confidence in an act, and how to say why."""
+"""Scores what a sentence adds to the confidence in an act, and words the reason."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class Judgement(NamedTuple):
 
 
 def strength(sentence: Sentence) -> float:
-    """At most 0.25."""
+    """Returns what a sentence's cues add to a confidence, from -0.08 to 0.25."""
     return (
         0.08 * sentence.has("tax")
         + 0.07 * bool(enactment(sentence) or sentence.has("in_force"))
@@ -25,7 +25,7 @@ def strength(sentence: Sentence) -> float:
 
 
 def grounds(sentence: Sentence) -> str:
-    """The end of a reason: what in the sentence shows a fiscal change."""
+    """Returns the end of a reason: what in the sentence shows a fiscal change."""
     parts = []
     if sentence.has("tax", "spending"):
         parts.append("taxes" if sentence.has("tax") else "spending")

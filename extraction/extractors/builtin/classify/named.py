@@ -14,12 +14,22 @@ from extraction.extractors.builtin.spans.measures import MeasureForm, find_measu
 from extraction.set_aside import SetAside
 
 BARE_MENTION = Judgement(SetAside.NO_CHANGE, 0.3, "The law is mentioned, but not what it changes.")
+_PAGES = 4
+"""How many pages away a sentence can vouch that a law is recent and fiscal."""
+_BY_ITS_TITLE = Judgement(
+    None, 0.45, "A recent tax law is named, though its changes are not given."
+)
+_SHARED = Judgement(
+    SetAside.NO_CHANGE,
+    0.35,
+    "The sentence speaks of several laws, and not of this one's own change.",
+)
 
 
 def judge_law(
     context: Context, index: int, law: KnownLaw, span: tuple[int, int], *, vouched: bool
 ) -> Judgement:
-    """`span` is where the sentence refers to the law.
+    """Returns whether a sentence is evidence of the law that it refers to at `span`, and why.
 
     `vouched` says that a sentence nearby has shown the law to be both recent and fiscal.
     """
@@ -49,7 +59,7 @@ def judge_law(
 
 
 def _next_sentence_is_fiscal(context: Context, index: int) -> bool:
-    """Whether the next sentence gives the taxes or spending of a law that this one sets going."""
+    """Whether the next sentence gives the taxes or spending of a law that this one introduces."""
     sentence, following = context.sentences[index], context.sentences[index + 1 : index + 2]
     if not following or len(sentence.titles) != 1 or not sentence.has("provides", "enacted"):
         return False
@@ -85,7 +95,10 @@ def _shows_change(sentence: Sentence, *, fiscal_title: bool) -> bool:
 
 
 def _proposed(context: Context, index: int, law: KnownLaw, span: tuple[int, int]) -> str:
-    """The words that make the law itself a proposal. One can propose to extend a real law."""
+    """Returns the words that make the law itself a proposal, if any.
+
+    A proposal to extend a real law does not make that law a proposal.
+    """
     sentence, (start, end) = context.sentences[index], span
     if enactment(sentence) or is_cited(sentence, start):
         return ""
@@ -107,7 +120,10 @@ def _proposed(context: Context, index: int, law: KnownLaw, span: tuple[int, int]
 
 
 def _serves_a_proposal(sentence: Sentence, span: tuple[int, int]) -> bool:
-    """As in "I recommend more funds for the X Act", which tells nothing of what the law did."""
+    """Returns whether the law is only cited in support of a proposal.
+
+    "I recommend more funds for the X Act" tells nothing of what the law did.
+    """
     if enactment(sentence) or not sentence.preceded_by("proposal", span[0], len(sentence.text)):
         return False
     return not (
@@ -116,7 +132,7 @@ def _serves_a_proposal(sentence: Sentence, span: tuple[int, int]) -> bool:
 
 
 def is_cited(sentence: Sentence, start: int) -> bool:
-    """Words such as "under" or "provided by" take the law that follows for granted."""
+    """Returns whether "under", "provided by" or the like cites the law at `start` as existing."""
     return sentence.preceded_by("by_law", start, 5)
 
 
@@ -127,7 +143,10 @@ def _law_does_something(sentence: Sentence, span: tuple[int, int]) -> bool:
 def _reads_as_recent(
     context: Context, index: int, law: KnownLaw, span: tuple[int, int], vouched: bool
 ) -> bool:
-    """For a title with no year. A standing law is cited or amended; a new one does things."""
+    """Returns whether a law whose title has no year is spoken of as a recent one.
+
+    An old law is cited or amended, whereas a new one is said to change something.
+    """
     sentence, years, (start, end) = context.sentences[index], context.years(index), span
     if sentence.has("long_ago") or (years and all(map(context.is_old, years))):
         return False
@@ -154,25 +173,14 @@ def _reads_as_recent(
     )
 
 
-_PAGES = 4
-_BY_ITS_TITLE = Judgement(
-    None, 0.45, "A recent tax law is named, though its changes are not given."
-)
-_SHARED = Judgement(
-    SetAside.NO_CHANGE,
-    0.35,
-    "The sentence speaks of several laws, and not of this one's own change.",
-)
-
-
 class Laws:
     def __init__(self, context: Context, law_index: LawIndex) -> None:
         self._context = context
         self._named = [law_index.laws_in(index) for index in range(len(context.sentences))]
         self._offered: defaultdict[str, set[int]] = defaultdict(set)
-        """The pages with a sentence that by itself shows a law to be recent and fiscal."""
+        """By title, the pages with a sentence that alone shows the law to be recent and fiscal."""
         self._own_sentences: defaultdict[str, set[int]] = defaultdict(set)
-        """The sentences that tell of its own changes."""
+        """By title, the sentences that tell of the law's own changes."""
         for index, named in enumerate(self._named):
             for title, law in named:
                 span = title.start, title.end
@@ -184,7 +192,7 @@ class Laws:
                         self._own_sentences[law.title.name].add(index)
 
     def named_in(self, index: int) -> list[tuple[Candidate, KnownLaw, bool]]:
-        """Each law in a sentence, evidence first, and whether it is only cited."""
+        """Returns each law in a sentence, evidence first, and whether it is only cited."""
         if not self._named[index]:
             return []
         sentence = self._context.sentences[index]
@@ -223,7 +231,10 @@ class Laws:
         return judgement
 
     def _is_unmistakable(self, law: KnownLaw) -> bool:
-        """A recent tax law must reach the reviewer even if only a table or a heading names it."""
+        """Returns whether the title alone shows a recent tax law.
+
+        Such a law must reach the reviewer even if only a table or a heading names it.
+        """
         context, year = self._context, law.title.year
         is_fiscal = context.language.count(law.title.stem, "tax", "tax_title")
         return bool(year and year <= year_under_review(context.source) and is_fiscal)
@@ -231,7 +242,7 @@ class Laws:
     def _amendment(
         self, index: int, title: Title, law: KnownLaw
     ) -> tuple[KnownLaw, ActName] | None:
-        """In "the Pensions Act was amended last July", a new law is known by an old one."""
+        """Returns the new law in "the Pensions Act was amended last July", named after the old."""
         context, sentence = self._context, self._context.sentences[index]
         if (title.year and not context.is_old(title.year)) or sentence.has("would", "not_enacted"):
             return None

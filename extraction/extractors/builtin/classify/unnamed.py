@@ -1,4 +1,7 @@
-"""The five criteria, applied to a sentence that describes a measure and names no law."""
+"""Judges a measure that a sentence describes without naming a law.
+
+The five criteria for evidence are listed in `docs/extraction.md`.
+"""
 
 import re
 from dataclasses import dataclass
@@ -17,11 +20,16 @@ from extraction.extractors.builtin.spans.measures import (
 from extraction.set_aside import SetAside
 
 ENACTED, DATED, IMPLIED, ASSUMED = 0.5, 0.42, 0.32, 0.25
-"""How firmly a sentence says that a measure was carried out. The last needs support."""
+"""A measure's basis: the confidence that it starts with, by how firmly it is said to be made.
+
+An `ASSUMED` measure is offered only with other support, such as an antecedent.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Description:
+    """A described measure, with the name made for it and its judgement."""
+
     act: ActName
     judgement: Judgement
     measure: Measure
@@ -29,11 +37,11 @@ class Description:
     date: Dated | None = None
     year_is_given: bool = False
     years: tuple[int, ...] = ()
-    """All those in the sentence."""
+    """All the years in which the sentence says that something happened."""
 
 
 def describe_acts(context: Context, index: int) -> list[Description]:
-    """A sentence's measures: those that are evidence first, and of those the firmest."""
+    """Returns a sentence's measures, judged: evidence first, and of that the firmest."""
     sentence = context.sentences[index]
     if sentence.shape is not SentenceShape.PROSE:
         return []
@@ -53,7 +61,7 @@ def describe_acts(context: Context, index: int) -> list[Description]:
 
 
 class MeasureClassifier:
-    """One measure in one sentence."""
+    """Judges one measure in one sentence."""
 
     def __init__(self, context: Context, index: int, measure: Measure) -> None:
         self.context, self.index, self.measure = context, index, measure
@@ -115,6 +123,7 @@ class MeasureClassifier:
         )
 
     def _belongs(self, cue: re.Match[str]) -> bool:
+        """Returns whether a cue is near enough to the measure to be about it."""
         is_change = self.measure.form is not MeasureForm.LAW
         # "Under legislation enacted in May" and "the bill was enacted" govern the whole sentence.
         if is_change and self._after("law", cue.start(), 1):
@@ -136,7 +145,7 @@ class MeasureClassifier:
         )
 
     def _is_label(self, date: Dated) -> bool:
-        """The year in "the 1964 tax cut", "last year's tax cut" or "the tax cut of 1964"."""
+        """Whether a date labels the measure: "1964 tax cut", "last year's cut", "cut of 1964"."""
         measure, text = self.measure, self.sentence.plain
         if (
             measure.form not in (MeasureForm.NOUN, MeasureForm.LAW)
@@ -180,7 +189,7 @@ class MeasureClassifier:
         )
 
     def _is_scheduled(self) -> bool:
-        """As in "the statutory increase": a law has already provided for it."""
+        """Whether a law has already provided for the measure, as in "the statutory increase"."""
         return self.measure.topic != "tax" and self._after("scheduled", self.measure.start, 1)
 
     def _proposal(self) -> re.Match[str] | None:
@@ -200,6 +209,7 @@ class MeasureClassifier:
         return self._gap(cue) > 3 or "," in self.sentence.plain[self.measure.end : cue.start()]
 
     def _basis(self) -> float:
+        """Returns how firmly the sentence says that the measure was made, or 0 if it does not."""
         sentence, measure = self.sentence, self.measure
         if self.enacted:
             if (
@@ -275,7 +285,7 @@ class MeasureClassifier:
         return ASSUMED * (self._after("definite", measure.start, 2) or measure.is_distinctive)
 
     def _year(self) -> tuple[int, bool]:
-        """The year of enactment, and whether the sentence gives it."""
+        """Returns the year of enactment, and whether the sentence gives it."""
         date, latest = self.date, year_under_review(self.source)
         if date is None:
             years = self.context.years(self.index)

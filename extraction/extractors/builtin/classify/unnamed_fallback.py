@@ -1,4 +1,4 @@
-"""A last, looser reading of a sentence, since a doubtful act costs less than a missed one."""
+"""Judges a sentence by looser rules as a last resort: a doubtful act costs less than a miss."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,16 @@ from extraction.extractors.builtin.spans.dates import is_past, nearest
 from extraction.extractors.builtin.spans.measures import Measure, MeasureForm, subjects
 
 INFERRED = 0.26
-"""Just enough to stand without support, and so last in the queue."""
+"""The basis of these acts: just above `ASSUMED`, so they need no support but rank last."""
 _ENOUGH_SIGNS = 3
+"""The least score, for signs of change and of policy together, of a dated measure."""
 _CHANGES = ("decided", "change", "changed", "moved")
 _NEAR, _BESIDE = 8, 3
-"""In words."""
+"""Two distances from a measure, in words."""
 
 
 def infer_act(context: Context, index: int) -> list[Description]:
-    """A tax or programme with enough signs of a recent decision, whatever the grammar."""
+    """Returns the first tax or programme with enough signs of a recent decision, if any."""
     sentence = context.sentences[index]
     if not sentence.has("tax", "spending"):
         return []
@@ -33,7 +34,10 @@ def infer_act(context: Context, index: int) -> list[Description]:
 
 
 def _measures(sentence: Sentence) -> Iterator[Measure]:
-    """Each subject, and the change beside it if any. Receipts rise and fall by themselves."""
+    """Yields each tax or programme, with the change beside it if any.
+
+    Outcomes such as receipts are skipped, since they rise and fall without any act.
+    """
     for topic, hit, is_tax in subjects(sentence):
         if sentence.followed_by("outcome", hit.end(), 1) or sentence.preceded_by(
             "outcome", hit.start(), 6
@@ -50,7 +54,10 @@ def _measures(sentence: Sentence) -> Iterator[Measure]:
 
 
 def _is_its_own(sentence: Sentence, subject: re.Match[str], word: re.Match[str]) -> bool:
-    """In "the credit and the revised rules", the credit is not revised."""
+    """Returns whether a word of change applies to this subject.
+
+    In "the credit and the revised rules", the credit is not revised.
+    """
     between = sentence.plain[subject.end() : word.start()]
     is_parted = "," in between or sentence.language.count(between, "title_joins")
     return _gap(sentence, subject, word) <= _BESIDE and not is_parted
@@ -87,7 +94,7 @@ class _LooseClassifier(MeasureClassifier):
         return INFERRED * bool(change and change + self._signs_of_policy() >= _ENOUGH_SIGNS)
 
     def _is_sized_and_past(self) -> bool:
-        """With no date, only such as "higher taxes took $3 billion" will do."""
+        """Whether an undated sentence has a past, sized change: "higher taxes took $3 billion"."""
         return (
             self._is_plain_tax_change(0)
             and self._is_within(_NEAR, "amount")
@@ -96,7 +103,10 @@ class _LooseClassifier(MeasureClassifier):
         )
 
     def _is_plain_tax_change(self, words: int) -> bool:
-        """Benefits rise with the number who draw them, but "a rise in a tax" is someone's doing."""
+        """Returns whether the measure is a tax with a word of change within so many words.
+
+        Benefits rise with the number who draw them, but "a rise in a tax" is someone's doing.
+        """
         measure, sentence = self.measure, self.sentence
         return measure.is_tax and (
             self._is_within(words, "change") or sentence.preceded_by("compared", measure.start, 1)

@@ -1,1 +1,1 @@
-"""Resolves "the act" and short names to the law that a document means."""
+"""Resolves "the act", "it" and repeated descriptions to the act that a document means."""

@@ -1,4 +1,4 @@
-"""Sentences that go on about an act without naming it: "the act", "it also", "the 1977 law"."""
+"""Resolves references to an act that do not name it: "the act", "it also", "the 1977 law"."""
 
 import re
 from typing import NamedTuple
@@ -29,7 +29,7 @@ _REACH = 8
 class Reference(NamedTuple):
     cue: re.Match[str]
     antecedent: Antecedent | None
-    """None when the law that it points to is not in sight."""
+    """None when no recent sentence has the law that the cue refers to."""
 
 
 class References:
@@ -66,7 +66,7 @@ class References:
     def follow(
         self, index: int, cue: re.Match[str], antecedent: Antecedent, act: ActName
     ) -> list[Candidate]:
-        """What a sentence adds to the act that it refers back to."""
+        """Returns the candidate, if any, that a sentence adds to the act that it refers to."""
         sentence, leans = self.context.sentences[index], index - antecedent.index == 1
         hinted = sentence.has("fiscal_hint") and sentence.has("provides", "changed")
         fiscal = hinted or sentence.has("tax", "spending", "amount")
@@ -92,6 +92,7 @@ class References:
     def extend(
         self, index: int, antecedent: Antecedent, act: ActName, confidence: float
     ) -> Candidate:
+        """Returns a sentence as further evidence of an antecedent, which is then not set aside."""
         leans = index - antecedent.index == 1
         self.antecedents.touch(antecedent, index)
         antecedent.set_aside = None
@@ -99,7 +100,7 @@ class References:
         return Candidate(act, index, None, confidence, reason, leans)
 
     def more_terms(self, index: int) -> list[Candidate]:
-        """A sentence with no subject of its own that carries on with the act's provisions."""
+        """Returns a candidate if a sentence with no reference goes on with the last act's terms."""
         sentence, antecedent = self.context.sentences[index], self.antecedents.latest(index)
         if not (
             antecedent and antecedent.is_live and antecedent.act and index - antecedent.index <= 2
@@ -124,7 +125,10 @@ class References:
         return []
 
     def nameless_law(self, index: int) -> list[Candidate]:
-        """As in "The legislation raises the exemption", where an enactment was just reported."""
+        """Returns a candidate for a law that is referred to but has no name.
+
+        An example is "The legislation raises the exemption", just after an enactment is reported.
+        """
         context, sentence = self.context, self.context.sentences[index]
         if not sentence.has("provides", "changed") or context.other_government(index, 0):
             return []
@@ -135,7 +139,7 @@ class References:
         year = min(*context.years(index), context.year_before(index) or latest, latest)
         if context.is_old(year):
             return []
-        # A law is known by what was said to be enacted, sooner than by a further provision.
+        # Name the law after what was said to be enacted, rather than after a further provision.
         before = [s for s in context.before(index, 1) if s.topics and enactment(s)]
         topic, _, is_tax = next(subjects((*before, sentence)[0]), ("spending", None, False))
         measure = Measure(topic, "law", MeasureForm.LAW, 0, 0, is_tax, self._heading(index, topic))
@@ -147,7 +151,7 @@ class References:
         return [Candidate(act, index, None, 0.35 + strength(sentence), reason, leans_back=True)]
 
     def _heading(self, index: int, topic: str) -> str:
-        """The section's heading says what a law spends on better than "spending" does."""
+        """Returns the heading above a spending law, which names it better than "spending" does."""
         above = self.context.before(index, 6)[-1:]
         if topic == "spending" and above and above[0].shape is SentenceShape.HEADING:
             is_plain = re.fullmatch(r"[^\d:$]{8,60}", above[0].text)

@@ -1,4 +1,4 @@
-"""The acts that a text has lately spoken of, and which of them a later sentence means."""
+"""Tracks the acts that a text has lately spoken of, and finds which one a later sentence means."""
 
 from dataclasses import dataclass, field
 
@@ -9,13 +9,15 @@ from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.set_aside import SetAside
 
 _PAGES = 3
-"""How far back a thread is followed. Overlapping excerpts share more than this."""
+"""How many pages back an antecedent may be. Overlapping excerpts share more than this."""
 
 _OPPOSITES = {"cut", "increase"}
 
 
 @dataclass(slots=True, eq=False)
 class Antecedent:
+    """An act that a later sentence may refer back to."""
+
     act: ActName | None
     """None for a proposal or a law that has no name here."""
     set_aside: SetAside | None
@@ -39,6 +41,7 @@ class Antecedents:
         self._antecedents: list[Antecedent] = []
 
     def open(self, antecedent: Antecedent) -> None:
+        """Makes this the latest antecedent, absorbing any recent one for the same act."""
         sentence = self._sentences[antecedent.index]
         language = sentence.language
         for earlier in self.recent(antecedent.index):
@@ -67,7 +70,10 @@ class Antecedents:
         self._antecedents.append(antecedent)
 
     def recent(self, index: int) -> list[Antecedent]:
-        """The latest first. A footnote and the body do not refer to each other."""
+        """Returns the antecedents that a sentence can refer to, the latest first.
+
+        A footnote and the body do not refer to each other.
+        """
         now, found = self._sentences[index], []
         for antecedent in reversed(self._antecedents[-40:]):
             then = self._sentences[antecedent.index]
@@ -80,7 +86,7 @@ class Antecedents:
         return next(iter(self.recent(index)), None)
 
     def meant_by(self, description: Description, index: int) -> Antecedent | None:
-        """The act, offered or not, of which a described measure is a part or a repetition."""
+        """Returns the act, offered or not, that a described measure repeats or is part of."""
         is_firm = description.basis > ASSUMED
         for antecedent in self.recent(index):
             distance = index - antecedent.index
@@ -116,7 +122,10 @@ class Antecedents:
 
 
 def _is_of_its_time(description: Description, antecedent: Antecedent) -> bool:
-    """A law's changes go on taking effect for a year or so, but are enacted once."""
+    """Returns whether the description's year fits the antecedent's.
+
+    A law's changes go on taking effect for a year or so, but are enacted once.
+    """
     enacted, year = antecedent.act.year if antecedent.act else None, description.act.year
     if not (enacted and year):
         return True

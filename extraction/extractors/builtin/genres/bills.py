@@ -1,4 +1,4 @@
-"""Documents that are themselves a bill or a law: one act, with its main clauses as passages."""
+"""Reads a document that is itself a bill or a law: one act, with its main clauses as passages."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from extraction.set_aside import SetAside
 
 
 def own_act(context: Context) -> tuple[int | None, ActName] | None:
-    """The act that the document is the text of, and the sentence that names it, if it is here."""
+    """If the document is an act's text, returns the sentence that names it (if any) and the act."""
     source, language = context.source, context.language
     for index, sentence in enumerate(context.sentences):
         for cue in sentence.find("short_title") if sentence.titles else ():
@@ -50,6 +50,7 @@ def read_bill(context: Context, named_at: int | None, act: ActName) -> Iterator[
 
 
 def _judge_bill(context: Context) -> tuple[SetAside | None, str]:
+    """Returns the reason to set the document's own act aside, if any, and the explanation."""
     for index, sentence in enumerate(context.sentences):
         if sentence.has("enacting_formula") and (words := context.other_government(index, 200)):
             return SetAside.OTHER_GOVERNMENT, f"It is another government's law (“{words}”)."

@@ -21,7 +21,7 @@ class NameParts(NamedTuple):
 
 
 def name_parts(sentence: Sentence, cue: re.Match[str]) -> NameParts | None:
-    """`cue` is the words that announce it."""
+    """Returns the parts of a name for the tax measure that `cue` announces, if there is one."""
     hits = [hit for _, hit in sentence.topics] + sentence.find("tax")
     hits = hits or sentence.find("concession")
     outcome = sentence.language.pattern("outcome")
@@ -51,7 +51,10 @@ def name(parts: NameParts, sentence: Sentence) -> str:
 
 
 def _widen(sentence: Sentence, core: re.Match[str]) -> tuple[int, int, bool]:
-    """From "duty" to "tobacco excise duty exemption", and whether a word of its own was added."""
+    """Returns the span of a tax's whole phrase, and whether a qualifying word was added.
+
+    It widens "duty" to "tobacco excise duty exemption".
+    """
     parts = [hit.span() for _, hit in sentence.topics]
     parts += [hit.span() for hit in sentence.find("tax") + sentence.find("concession")]
     start, end = core.span()
@@ -96,7 +99,10 @@ def _target_after(sentence: Sentence, offset: int) -> str:
 def _target_elsewhere(
     sentence: Sentence, cue: re.Match[str], clause: int, tax: tuple[int, int]
 ) -> str:
-    """From "exempt newsprint from duty", "exempt from duty newsprint" or "firms will be given"."""
+    """Returns what a tax falls on, where no link such as "on" follows the tax.
+
+    It reads "exempt newsprint from duty", "exempt from duty newsprint" and "firms will be given".
+    """
     changes = sentence.language.rows_in("changes", sentence.plain[: tax[0]])
     verbs = [(kind, hit) for kind, hit in changes if hit.start() >= cue.start()]
     if not verbs:
@@ -121,7 +127,11 @@ def _for(words: str, sentence: Sentence) -> str:
 
 
 def _change(sentence: Sentence, cue: re.Match[str], tax: tuple[int, int]) -> str:
-    """A verb before the announcement gives a purpose, as does an active one well after the tax."""
+    """Returns the kind of change that is announced, or "" if none is.
+
+    A verb before the announcement gives a purpose instead, as does an active one well after the
+    tax.
+    """
     start, end = tax
     for kind, hit in sentence.language.rows_in("changes", sentence.plain):
         at = hit.start()

@@ -1,4 +1,4 @@
-"""Budget speeches, in which each announced change of a tax is an act of its own."""
+"""Reads budget speeches, in which each announced change of a tax is an act of its own."""
 
 import re
 from collections import Counter
@@ -87,7 +87,10 @@ class BudgetReader:
         )
 
     def _same_measure(self, index: int, parts: NameParts) -> ActName | None:
-        """A speech says "the carbon tax" again and again, without repeating what it falls on."""
+        """Returns the act of a recent announcement that this one repeats, if any.
+
+        A speech says "the carbon tax" again and again, without repeating what it falls on.
+        """
         sentences = self.context.sentences
         for at, earlier, act in reversed(self._recent):
             if sentences[index].page - sentences[at].page > 1:
@@ -105,7 +108,7 @@ class BudgetReader:
         return None
 
     def _terms(self, index: int, sentence: Sentence) -> Candidate | None:
-        """The rates or the date that follow an announcement."""
+        """Returns a candidate if the sentence gives the last announcement's rates or date."""
         if not self._recent or self._recent[-1][0] != index - 1:
             return None
         _, parts, act = self._recent[-1]
@@ -121,7 +124,10 @@ class BudgetReader:
         return None
 
     def _spending(self, index: int, sentence: Sentence, package: str) -> Candidate | None:
-        """Large changes of spending make one act. Routine allocations make none."""
+        """Returns a candidate for a large change of spending, but not for a routine allocation.
+
+        All such changes in one budget make one act.
+        """
         if not (
             sentence.has("large_amount")
             and sentence.has("spending", "allocation")
@@ -142,7 +148,10 @@ class BudgetReader:
         return ""
 
     def _commonest_package(self) -> str:
-        """A speech also cites earlier budgets, so only this year's and the next can be its own."""
+        """Returns the budget that the speech presents, as the speech most often names it.
+
+        A speech also cites earlier budgets, so only this year's or the next can be its own.
+        """
         source = self.context.source
         # A budget presented late in one year is named for the next.
         likely = source.year + ((source.month or 1) >= 9)

@@ -47,7 +47,10 @@ class ReportReader:
         return latest is not None and index - latest.index <= 2
 
     def _subject_before_titles(self, index: int) -> list[Candidate]:
-        """In "The Act adds to the funds of the Harbor Act", the first law is the one before."""
+        """Returns the candidate for an opening "The Act" in a sentence that names another law.
+
+        In "The Act adds to the funds of the Harbor Act", the first law is an earlier one.
+        """
         sentence = self.context.sentences[index]
         if not sentence.titles or not any(cue.start() == 0 for cue in sentence.find("same_law")):
             return []
@@ -58,7 +61,7 @@ class ReportReader:
 
     def _named(self, index: int) -> list[Candidate]:
         found = self.laws.named_in(index)
-        # The thread opened last is the one that "it" will mean.
+        # The antecedent opened last is the one that "it" will mean.
         for candidate, law, is_cited in reversed(found):
             if not (
                 is_cited and candidate.set_aside in (SetAside.RETROSPECTIVE, SetAside.NOT_FISCAL)
@@ -67,7 +70,7 @@ class ReportReader:
         return [candidate for candidate, _, _ in found]
 
     def _beside_old_laws(self, index: int, named: list[Candidate]) -> list[Candidate]:
-        """A sentence may cite a law that fails the criteria and still report a new measure."""
+        """Returns the new measures in a sentence whose named laws all fail the criteria."""
         sentence = self.context.sentences[index]
         if any(candidate.set_aside in (None, SetAside.PROPOSAL) for candidate in named):
             return []
@@ -104,7 +107,10 @@ class ReportReader:
         return found
 
     def _is_new(self, index: int, reference: Reference, description: Description) -> bool:
-        """In "he proposed a cut, and the bill was enacted in June", "the bill" looks no further."""
+        """Returns whether a sentence that seems to refer back reports a new act instead.
+
+        In "he proposed a cut, and the bill was enacted in June", "the bill" is that cut.
+        """
         antecedent = reference.antecedent
         sentence = self.context.sentences[index]
         if antecedent is None:
@@ -123,7 +129,10 @@ class ReportReader:
         return self.alone and not self.context.is_proposing(index, 1)
 
     def _described(self, index: int, described: list[Description]) -> list[Candidate]:
-        """One sentence is about one act, unless it lists measures that cannot be the same one."""
+        """Returns the candidates for a sentence's described measures.
+
+        One sentence is about one act, unless it lists measures that cannot be the same one.
+        """
         found: list[Candidate] = []
         if len(described) > 1 and self._is_misplaced(index, *described[:2]):
             described = described[1:]
@@ -142,7 +151,10 @@ class ReportReader:
         return found
 
     def _is_misplaced(self, index: int, package: Description, part: Description) -> bool:
-        """The tax cuts in a package do not belong to the law that gave its spending."""
+        """Returns whether a package would put its tax part under a law that is not about tax.
+
+        The tax cuts in a package do not belong to the law that gave its spending.
+        """
         if not (package.measure.is_complete and part.measure.is_tax and part.basis >= DATED):
             return False
         antecedent = self.antecedents.meant_by(package, index)
@@ -170,6 +182,7 @@ class ReportReader:
 
 
 def _is_apart(description: Description, first: Description) -> bool:
+    """Returns whether a measure must be another act than the sentence's first."""
     measure = description.measure
     if measure.topic in (first.measure.topic, "tax"):
         return False

@@ -1,1 +1,1 @@
-"""Finds the titles, dates and measures in a sentence."""
+"""Finds the dates and measures in a sentence."""

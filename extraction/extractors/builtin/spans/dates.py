@@ -25,7 +25,7 @@ class Dated:
     """False in "since 1964" or "through 1980", which date no event."""
     is_fiscal: bool = False
     sets_the_scene: bool = False
-    """As "in 1974" does and "the rates of 1974" does not: later sentences stay in that year."""
+    """True if later sentences stay in this year: for "in 1974", but not "the rates of 1974"."""
 
 
 class _Calendar:
@@ -57,7 +57,10 @@ def _calendar(language: Language) -> _Calendar:
 
 
 def year_under_review(source: DocumentInfo) -> int:
-    """A report from early in the year, or of no known month, speaks of the year before."""
+    """Returns the year that a document reports on.
+
+    That is the year before for one from January to March, or of no known month.
+    """
     return source.year - ((source.month or 1) <= 3)
 
 
@@ -69,7 +72,7 @@ def is_past(date: Dated, source: DocumentInfo) -> bool:
 
 
 def dates_in(sentence: Sentence, source: DocumentInfo, context_year: int | None) -> list[Dated]:
-    """`setting` is the year that the sentences before were speaking of."""
+    """Returns a sentence's dates. `context_year` is the year that the sentences before speak of."""
     calendar, text = _calendar(sentence.language), sentence.plain
     found = []
     for hit in calendar.any_relative.finditer(text):
@@ -126,7 +129,7 @@ def _year_of_month(
 
 
 def nearest(dates: list[Dated], start: int, end: int, reach: int) -> Dated | None:
-    """The date of the event written at `start:end`. One that follows it is preferred."""
+    """Returns the date of the event written at `start:end`, preferring one that follows it."""
 
     def distance(date: Dated) -> int:
         if date.start >= start:

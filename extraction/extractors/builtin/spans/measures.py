@@ -9,10 +9,14 @@ from extraction.extractors.builtin.sentence import Sentence
 from extraction.lexicon.countries import Language
 
 WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
+_PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
+_BREAK = re.compile(r"[,;:—]")
 _LONGEST_OBJECT = 8
+"""The most words in a noun phrase."""
 
 
 def noun_phrase(sentence: Sentence, start: int, end: int) -> str:
+    """Returns the noun phrase that opens `start:end`, or "" if it is unfit for a name."""
     language = sentence.language
     ends, vague = language.pattern("object_ends"), language.pattern("vague_object")
     skipped = language.pattern("filler", "definite")
@@ -45,10 +49,6 @@ def noun_phrase(sentence: Sentence, start: int, end: int) -> str:
     )
 
 
-_PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
-_BREAK = re.compile(r"[,;:—]")
-
-
 class MeasureForm(Enum):
     DONE = auto()
     """Someone did it: "Congress cut taxes", "the credit was suspended"."""
@@ -70,18 +70,18 @@ class Measure:
     end: int
     is_tax: bool
     words: str = ""
-    """The sentence's own, where `topic` is too broad to make a name: "tax credit"."""
+    """The sentence's own words, where `topic` is too broad to make a name: "tax credit"."""
     is_complete: bool = False
     """Its topic is a name by itself, as "stimulus package" is."""
 
     @property
     def is_distinctive(self) -> bool:
-        """Only policy suspends or repeals a tax, and a year seldom sees it done twice."""
+        """Whether the change marks out one act: only policy makes it, and seldom twice a year."""
         return self.change in ("suspension", "restoration", "repeal", "expiry")
 
 
 def find_measures(sentence: Sentence) -> list[Measure]:
-    """The best-formed first, and then in the sentence's order."""
+    """Returns a sentence's measures in order, with those of the form `LAW` last."""
     found = [
         measure
         for topic, hit, is_tax in subjects(sentence)
@@ -92,7 +92,7 @@ def find_measures(sentence: Sentence) -> list[Measure]:
 
 
 def _outlay(sentence: Sentence) -> list[Measure]:
-    """Money voted for a purpose that is none of the topics: "$2 billion for flood control"."""
+    """Returns money voted for a purpose that is no topic: "$2 billion for flood control"."""
     if sentence.has("enacted") and sentence.has("spending", "spends") and not sentence.has("would"):
         for amount in sentence.find("amount"):
             for link in sentence.find("spent_on"):
@@ -116,7 +116,7 @@ def _outlay(sentence: Sentence) -> list[Measure]:
 
 
 def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
-    """Each tax or programme in the sentence, and whether it is a tax."""
+    """Yields the topic and match of each tax or programme, and whether it is a tax."""
     language = sentence.language
     for topic, hit in sentence.topics:
         yield topic, hit, bool(language.count(label(topic, language), "tax"))
@@ -129,7 +129,7 @@ def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
 
 
 def _proper_name(sentence: Sentence, tax: re.Match[str]) -> tuple[str, ...]:
-    """A tax written with capitals in running text, as "the Harbor Maintenance Tax" is."""
+    """Returns the name of a tax that has capitals in running text: "the Harbor Maintenance Tax"."""
     name = _PROPER_NAME.search(sentence.text, max(tax.start() - 60, 0), tax.end())
     is_whole = not sentence.text[tax.end() : tax.end() + 2].strip().isupper()
     return (name[1],) if name and is_whole else ()
@@ -152,7 +152,7 @@ class _Subject:
         return self._law()
 
     def _changes(self) -> Iterator[tuple[re.Match[str], MeasureForm]]:
-        """The ways in which the subject is said to change, the surest first."""
+        """Yields the ways in which the subject is said to change, the surest first."""
         sentence = self.sentence
         if verb := self._after("expired", 4):
             yield verb, MeasureForm.MOVED
@@ -200,7 +200,7 @@ class _Subject:
         return Measure(self.topic, kind, MeasureForm.LAW, self.hit.start(), end, self.is_tax)
 
     def _introduction(self) -> str:
-        """To enact "a carbon tax" is to bring one in."""
+        """Returns "introduction" for a new tax, as in enacting "a carbon tax", or else ""."""
         is_new = (
             self.is_tax
             and self.topic != "tax"
@@ -221,7 +221,7 @@ class _Subject:
         return hits[0] if hits and self._is_near(self.hit.end(), hits[0].start(), words) else None
 
     def _is_near(self, start: int, end: int, words: int) -> bool:
-        """Within so many words, and in the same clause."""
+        """Returns whether two offsets are within so many words, and in the same clause."""
         gap = self.sentence.plain[start:end]
         return len(gap.split()) <= words and not _BREAK.search(gap)
 
@@ -239,7 +239,7 @@ def worded(key: str, topic: str, language: Language, year: int | None = None) ->
 
 
 def describe(measure: Measure, year: int, language: Language, *, proposed: bool = False) -> str:
-    """A name such as "1966 suspension of the investment tax credit"."""
+    """Returns a name such as "1966 suspension of the investment tax credit"."""
     words = label(measure.topic, language)
     change = measure.change
     if measure.words and (
