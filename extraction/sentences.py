@@ -38,31 +38,31 @@ def split_sentences(text: str, language: Language | None = None) -> list[tuple[i
     return [span for block in blocks(text) for span in sentences_in(text, *block, language)]
 
 
-def sentences_of(view: CleanedText, language: Language | None = None) -> list[tuple[int, int]]:
+def sentences_of(cleaned: CleanedText, language: Language | None = None) -> list[tuple[int, int]]:
     """Returns the start and end of each sentence of some pages."""
     return [
         (top + start, top + end)
-        for top, foot in stretches(view)
-        for start, end in split_sentences(view.text[top:foot], language)
+        for top, foot in stretches(cleaned)
+        for start, end in split_sentences(cleaned.text[top:foot], language)
     ]
 
 
-def stretches(view: CleanedText) -> list[tuple[int, int]]:
+def stretches(cleaned: CleanedText) -> list[tuple[int, int]]:
     """The ranges of a view that read on without a break. No sentence or passage leaves its own.
 
     Each aside is one. The body breaks at a missing or empty page, and where a page opens with a
     heading or a caption.
     """
-    tops = sorted([*view.seams, *view.turns, len(view.text)])
+    tops = sorted([*cleaned.seams, *cleaned.turns, len(cleaned.text)])
     headed = [
         top
         for top, foot in pairwise(tops)
         # A word that is hyphenated over the page stays whole.
-        if top in view.turns
-        and not view.text[top - 1].isalnum()
-        and _opens_with_heading(view.text, top, foot)
+        if top in cleaned.turns
+        and not cleaned.text[top - 1].isalnum()
+        and _opens_with_heading(cleaned.text, top, foot)
     ]
-    return list(pairwise(sorted([*view.seams, *headed, len(view.text)])))
+    return list(pairwise(sorted([*cleaned.seams, *headed, len(cleaned.text)])))
 
 
 def _opens_with_heading(text: str, top: int, foot: int) -> bool:

@@ -25,9 +25,9 @@ def size_for(pages: int) -> int:
 @contextmanager
 def sharing(run_id: int, size: int) -> Iterator[None]:
     """Each member ends after the job in hand, when the block ends or this process dies."""
-    with ExitStack() as members:
+    with ExitStack() as processes:
         for _ in range(size):
-            members.enter_context(start_module(__name__, run_id))
+            processes.enter_context(start_module(__name__, run_id))
         yield
 
 
@@ -40,12 +40,12 @@ def main() -> None:
     from extraction.runs import lifecycle
 
     # The command holds the other end of standard input, which closes however the command ends.
-    wanted = threading.Thread(target=os.read, args=[0, 1], daemon=True)
-    wanted.start()
+    parent_watch = threading.Thread(target=os.read, args=[0, 1], daemon=True)
+    parent_watch.start()
     # A failing disk or database stops the command too, and it names the cause.
     with suppress(DatabaseError, OSError):
         work = lifecycle.work_of(Run.objects.get(pk=int(sys.argv[1])))
-        while wanted.is_alive() and foreground.step(work):
+        while parent_watch.is_alive() and foreground.step(work):
             pass
 
 

@@ -48,7 +48,7 @@ class Supervisor:
         Worker.objects.create(name=self._name)
         self._start()
         # Two threads, since a stalled worker may hold SQLite's lock and so block the first.
-        for step, pause in ((self._call, TICK), (self._restart_if_stalled, ROUND)):
+        for step, pause in ((self._wake_workers, TICK), (self._restart_if_stalled, ROUND)):
             threading.Thread(target=self._repeat, args=[step, pause], daemon=True).start()
         return self
 
@@ -80,7 +80,7 @@ class Supervisor:
                 connection.close()
                 self._stop.wait(ROUND)
 
-    def _call(self) -> None:
+    def _wake_workers(self) -> None:
         """Send as many calls as there are due jobs and idle hands, and one each round."""
         if is_round := time.monotonic() - self._last_round > ROUND:
             self._last_round, now = time.monotonic(), timezone.now()

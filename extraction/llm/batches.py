@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from extraction.llm import anthropic_api
-from extraction.llm import budget as ledger
+from extraction.llm.budget import store
 from extraction.llm.errors import CutOff, Declined, Stopped, Transient, Unusable
 from extraction.llm.request import Received, Usage
 from extraction.llm.settings import ModelSettings
@@ -137,7 +137,7 @@ def _read_results(batch: Batch, setup: ModelSettings) -> None:
     for line in anthropic_api.client_for(setup).messages.batches.results(batch.remote_id):
         if call := calls.get(line.custom_id):
             try:
-                ledger.store(call, _received(line.result, setup), setup.price)
+                store(call, _received(line.result, setup), setup.price)
             except Stopped as error:
                 fatal = error
             except Transient:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from django.utils import timezone
 from pydantic import BaseModel
 
-from extraction.llm import budget as ledger
+from extraction.llm.budget import admit
 from extraction.llm.errors import Pending, Stopped
 from extraction.llm.request import Reply, Request, Slot
 from extraction.llm.settings import ModelSettings, current_setup
@@ -92,10 +92,10 @@ class Client:
             calls = retries.ParallelCalls(
                 self.setup, key, body, draft, check=self.check, deadline=self.deadline
             )
-            calls.fly(slots)
+            calls.send(slots)
             return
         self.check()
         for slot in slots:
             # One that the budget cannot hold yet is asked for again after this batch.
-            ledger.admit(draft(slot), most=self.setup.calls)
+            admit(draft(slot), most=self.setup.calls)
         raise Pending("The request waits in a batch.")

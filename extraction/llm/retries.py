@@ -45,40 +45,40 @@ class ParallelCalls:
         self._setup, self._key, self._body, self._draft = setup, key, body, draft
         self._check, self._deadline = check, deadline
         self._due: dict[Slot, float] = {}
-        self._flying: dict[Call, Stream] = {}
+        self._in_flight: dict[Call, Stream] = {}
         self._failures: Counter[Slot] = Counter()
         self._events: Queue[tuple[Call, Received | Exception | None]] = Queue()
         self._failed_at = timezone.now()
         self._cached = False
         self._error: Exception | None = None
 
-    def fly(self, slots: list[Slot]) -> None:
+    def send(self, slots: list[Slot]) -> None:
         """Return once each slot has a stored reply. On an error, land what is paid for first."""
         self._due = dict.fromkeys(slots, 0.0)
         beat = time.monotonic()
         try:
-            while self._flying or (self._due and not self._error):
+            while self._in_flight or (self._due and not self._error):
                 if self._deadline and timezone.now() > self._deadline:
                     raise Unavailable("The model did not answer within the time limit.")
                 try:
-                    self._launch()
+                    self._start_due_calls()
                 except ModelError as error:
                     self._error = error
                 with suppress(Empty):
-                    busy = self._flying or (self._due and not self._error)
-                    self._land(*self._events.get(timeout=POLL if busy else 0))
+                    busy = self._in_flight or (self._due and not self._error)
+                    self._record(*self._events.get(timeout=POLL if busy else 0))
                 if time.monotonic() - beat > BEAT.total_seconds():
-                    budget.keep_alive(self._flying)
+                    budget.keep_alive(self._in_flight)
                     beat = time.monotonic()
         finally:
-            for call, stream in self._flying.items():
+            for call, stream in self._in_flight.items():
                 stream.abandoned = True
                 with suppress(DatabaseError):  # the hold then lapses by itself
                     budget.lose(call, stream.usage, self._setup.price)
         if self._error:
             raise self._error
 
-    def _launch(self) -> None:
+    def _start_due_calls(self) -> None:
         if self._error or not self._due:
             return
         self._check()
@@ -90,22 +90,22 @@ class ParallelCalls:
                 self._due.pop(Slot(sample, attempt), None)
         for slot, due in list(self._due.items()):
             # The cache can be read only once the first reply has begun.
-            if due > time.monotonic() or (self._flying and not self._cached):
+            if due > time.monotonic() or (self._in_flight and not self._cached):
                 continue
             call = self._draft(slot)
             if budget.admit(call, most=self._setup.calls):
                 del self._due[slot]
-                stream = self._flying[call] = Stream(self._setup, self._body)
-                threading.Thread(target=self._send, args=(call, stream), daemon=True).start()
+                stream = self._in_flight[call] = Stream(self._setup, self._body)
+                threading.Thread(target=self._receive, args=(call, stream), daemon=True).start()
 
-    def _send(self, call: Call, stream: Stream) -> None:
+    def _receive(self, call: Call, stream: Stream) -> None:
         try:
             self._events.put((call, stream.receive(lambda: self._events.put((call, None)))))
         except Exception as error:
             self._events.put((call, error))
 
-    def _land(self, call: Call, outcome: Received | Exception | None) -> None:
-        usage, price = self._flying[call].usage, self._setup.price
+    def _record(self, call: Call, outcome: Received | Exception | None) -> None:
+        usage, price = self._in_flight[call].usage, self._setup.price
         if outcome is None:
             self._cached = True
             budget.begin(call, usage, price)
@@ -114,7 +114,7 @@ class ParallelCalls:
             budget.store(call, outcome, price)
         else:
             budget.lose(call, usage, price)
-        del self._flying[call]
+        del self._in_flight[call]
         if isinstance(outcome, Transient):
             self._back_off(Slot(*call.slot), outcome)
         elif isinstance(outcome, Exception):

@@ -15,7 +15,7 @@ Spans = Sequence[tuple[int, int]]
 
 def counted(text: str, candidates: Spans) -> list[tuple[int, int]]:
     """The spans of the line numbers. Only the count can tell that "41.  Sources" is line 4."""
-    options = [_readings(text, *span) for span in candidates]
+    options = [_possible_numbers(text, *span) for span in candidates]
     runs = sorted(_runs(text, candidates, options), key=len, reverse=True)
     chosen: dict[int, int] = {}
     for run in runs:
@@ -35,7 +35,7 @@ def _line_at(text: str, offset: int) -> str:
     return text[text.rfind("\n", 0, offset) + 1 : offset + 200].partition("\n")[0]
 
 
-def _readings(text: str, start: int, end: int) -> set[int]:
+def _possible_numbers(text: str, start: int, end: int) -> set[int]:
     """A number may be glued to the line's own digits, but not to a list's full stop."""
     return {
         int(text[start:stop])

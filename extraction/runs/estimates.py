@@ -10,7 +10,8 @@ from django.core.cache import cache
 from django.db.models import Count
 
 from extraction.extractors.base import Excerpt
-from extraction.extractors.claude import cost_estimate as f
+from extraction.extractors.claude import cost_estimate
+from extraction.extractors.claude.cost_estimate import Forecast, Scenario, Size
 from extraction.extractors.claude.requests import Prompts
 from extraction.llm.prices import dollars
 from extraction.llm.settings import ModelSettings, current_setup
@@ -36,11 +37,11 @@ class Estimate:
     screened: int
     paid_chunks: int
     """Those whose replies are stored already."""
-    low: f.Forecast
-    likely: f.Forecast
-    high: f.Forecast
-    plain_low: f.Forecast
-    plain_high: f.Forecast
+    low: Forecast
+    likely: Forecast
+    high: Forecast
+    plain_low: Forecast
+    plain_high: Forecast
 
     @property
     def summary(self) -> str:
@@ -55,7 +56,7 @@ class Estimate:
 
     @property
     def rows(self) -> list[EstimateRow]:
-        def row(label: str, show: Callable[[f.Forecast], str]) -> EstimateRow:
+        def row(label: str, show: Callable[[Forecast], str]) -> EstimateRow:
             ours = dict.fromkeys([show(self.low), show(self.high)])
             plain = dict.fromkeys([show(self.plain_low), show(self.plain_high)])
             return EstimateRow(label, " to ".join(ours), " to ".join(plain))
@@ -71,9 +72,9 @@ class Estimate:
         ]
 
 
-def estimate(corpus: Corpus, order: RunOptions) -> Estimate:
-    run, setup = run_for(corpus, order), current_setup()
-    documents = list(documents_for(run, order).select_related("corpus"))
+def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
+    run, setup = run_for(corpus, options), current_setup()
+    documents = list(documents_for(run, options).select_related("corpus"))
     measured = [_measure(run, document, setup) for document in documents]
     samples, batch = run.options["samples"], run.options["batch"]
     stored = Call.objects.filter(state=Call.State.STORED, model=setup.model).values("key")
@@ -82,8 +83,8 @@ def estimate(corpus: Corpus, order: RunOptions) -> Estimate:
     requests = [request for _, each in measured for request in each]
     sizes = [size for key, size in requests if key not in paid]
 
-    def ours(scenario: f.Scenario, sizes: list[f.Size]) -> f.Forecast:
-        return f.forecast(
+    def ours(scenario: Scenario, sizes: list[Size]) -> Forecast:
+        return cost_estimate.forecast(
             sizes, scenario, samples=samples, batch=batch, at_once=setup.calls, price=setup.price
         )
 
@@ -95,24 +96,24 @@ def estimate(corpus: Corpus, order: RunOptions) -> Estimate:
         pages=sum(counts),
         screened=sum(screened for screened, _ in measured),
         paid_chunks=len(requests) - len(sizes),
-        low=ours(f.LOW, sizes),
-        likely=ours(f.LIKELY, sizes),
-        high=ours(f.HIGH, sizes),
-        plain_low=f.plain_recipe(counts, f.LOW, setup.price),
-        plain_high=f.plain_recipe(counts, f.HIGH, setup.price),
+        low=ours(cost_estimate.LOW, sizes),
+        likely=ours(cost_estimate.LIKELY, sizes),
+        high=ours(cost_estimate.HIGH, sizes),
+        plain_low=cost_estimate.plain_recipe(counts, cost_estimate.LOW, setup.price),
+        plain_high=cost_estimate.plain_recipe(counts, cost_estimate.HIGH, setup.price),
     )
 
 
 def _measure(
     run: Run, document: Document, setup: ModelSettings
-) -> tuple[int, list[tuple[str, f.Size]]]:
+) -> tuple[int, list[tuple[str, Size]]]:
     """How many pages are screened out, and each chunk's key and size."""
-    source, options = source_of(document), run.options
+    info, options = source_of(document), run.options
     facts = [options[name] for name in ("screen", "chunk_pages", "chunk_overlap", "effort")]
     facts += [
         document.sha256,
         document.revision,
-        source,
+        info,
         run.prompt_hash,
         setup.model,
         setup.server,
@@ -123,10 +124,10 @@ def _measure(
         screened, chunks = plan(run, document, list(pages.values()))
         requests = []
         for numbers in chunks:
-            excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
+            excerpt = Excerpt(info, tuple(pages[number] for number in numbers))
             request = Prompts(**run.prompts).extraction(excerpt)
             shared = replace(request, document="").size
-            requests.append((setup.key_of(request), f.Size(shared, request.size - shared)))
+            requests.append((setup.key_of(request), Size(shared, request.size - shared)))
         cache.set(name, known := (len(screened), requests), timeout=3600)
     return known[0], known[1]
 

@@ -29,15 +29,15 @@ def start_run(
 
     `asked` are the fields of `RunOptions`. An unfinished run goes on, with the new documents.
     """
-    order = RunOptions(**asked)
+    options = RunOptions(**asked)
     corpus.lock()
-    run, earlier = run_for(corpus, order), unfinished_run(corpus, order.extractor)
-    due = documents_for(run, order)
+    run, earlier = run_for(corpus, options), unfinished_run(corpus, options.extractor)
+    due = documents_for(run, options)
     if documents is not None:
         due = due.filter(pk__in=[document.pk for document in documents])
     if run.pk is None and not due:
         return None
-    limit = order.budget
+    limit = options.budget
     if limit is None and earlier and earlier.budget and earlier.budget.limit is not None:
         # A change of settings must not lift the cap.
         used = 0 if run.pk else earlier.budget.spent + earlier.budget.held
@@ -45,13 +45,13 @@ def start_run(
     if run.pk is None:
         if earlier:
             cancel_run(run=earlier, why="A run with other settings took its place.")
-        if order.extractor == Run.Extractor.CLAUDE:
+        if options.extractor == Run.Extractor.CLAUDE:
             run.budget = new_budget("extract")
         run.started_by = by
         run.save()
-    options = run.options
+    to_store = run.options
     with tasks.locked(run.pk) as run:
-        run.options = options
+        run.options = to_store
         run.save(update_fields=["options"])
         for document in due:
             _take_on(run, document)
@@ -102,10 +102,10 @@ def _reopen(run: Run, limit: Decimal | None) -> None:
     run.chunks.filter(state__in=again).update(state=Chunk.State.WAITING, error="")
     failed = run.documents.filter(state=RunDocument.State.FAILED)
     failed.update(state=RunDocument.State.RUNNING, error="")
-    _go(run)
+    _queue_work(run)
 
 
-def _go(run: Run) -> None:
+def _queue_work(run: Run) -> None:
     run.state, run.message, run.ended_at = Run.State.RUNNING, "", None
     run.save(update_fields=["state", "message", "ended_at"])
     unplanned = run.documents.filter(state=RunDocument.State.RUNNING, planned=False)
@@ -127,7 +127,7 @@ def retry_chunk(*, chunk: Chunk) -> None:
         failed = run.chunks.filter(pk=chunk.pk, state__in=Chunk.TROUBLED)
         if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now()):
             run.documents.filter(pk=chunk.run_document_id).update(state=RunDocument.State.RUNNING)
-            _go(run)
+            _queue_work(run)
 
 
 def mark_as_read(*, chunk: Chunk, by: User) -> None:

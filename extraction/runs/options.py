@@ -53,28 +53,28 @@ def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
     return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
 
 
-def run_for(corpus: Corpus, order: RunOptions) -> Run:
+def run_for(corpus: Corpus, options: RunOptions) -> Run:
     """The unfinished run if it can go on as ordered, and otherwise a new one, not yet saved."""
-    earlier = unfinished_run(corpus, order.extractor)
+    earlier = unfinished_run(corpus, options.extractor)
     if earlier is None:
-        return _new_run(corpus, order, {})
-    asked = {"samples": order.samples, "screen": order.screen, "again": order.again or None}
+        return _new_run(corpus, options, {})
+    asked = {"samples": options.samples, "screen": options.screen, "again": options.again or None}
     agrees = all(earlier.options.get(k, v) == v for k, v in asked.items() if v is not None)
     if earlier.is_running and not agrees:
         raise Refused(
             f"{earlier} is under way with other settings. Finish it with "
-            f"`shockbook extract --extractor {order.extractor}`, or cancel it on its page."
+            f"`shockbook extract --extractor {options.extractor}`, or cancel it on its page."
         )
     if earlier.budget_id:
         _keep_local(earlier)
     # Batches may be the very thing that stopped it.
     batch = earlier.options.get("batch") and earlier.state != Run.State.STOPPED
     inherited = earlier.options | {"batch": batch}
-    if agrees and (earlier.is_running or not _is_outmoded(earlier)):
-        if order.extractor == Run.Extractor.CLAUDE:
-            earlier.options["batch"] = bool(batch if order.batch is None else order.batch)
+    if agrees and (earlier.is_running or not _model_or_prompt_changed(earlier)):
+        if options.extractor == Run.Extractor.CLAUDE:
+            earlier.options["batch"] = bool(batch if options.batch is None else options.batch)
         return earlier
-    return _new_run(corpus, order, inherited)
+    return _new_run(corpus, options, inherited)
 
 
 def _keep_local(run: Run) -> None:
@@ -87,7 +87,7 @@ def _keep_local(run: Run) -> None:
         )
 
 
-def _is_outmoded(run: Run) -> bool:
+def _model_or_prompt_changed(run: Run) -> bool:
     if run.extractor == Run.Extractor.BUILTIN:
         return False
     setup, prompts = current_setup(), Prompts.load(run.corpus.country, run.examples)
@@ -95,15 +95,15 @@ def _is_outmoded(run: Run) -> bool:
     return then != (setup.model, setup.server, setup.effort, prompts.hash)
 
 
-def _new_run(corpus: Corpus, order: RunOptions, inherited: dict[str, Any]) -> Run:
-    run = Run(corpus=corpus, extractor=str(order.extractor))
+def _new_run(corpus: Corpus, options: RunOptions, inherited: dict[str, Any]) -> Run:
+    run = Run(corpus=corpus, extractor=str(options.extractor))
     run.options = {
-        "again": order.again,
+        "again": options.again,
         "chunk_pages": settings.CHUNK_PAGES,
         "chunk_overlap": settings.CHUNK_OVERLAP,
         "window": corpus.window,
     }
-    if order.extractor == Run.Extractor.CLAUDE:
+    if options.extractor == Run.Extractor.CLAUDE:
         setup = current_setup()
         run.model, run.seed = setup.model, SEED
         run.examples = import_string(settings.EXAMPLES)(corpus, SEED)
@@ -111,7 +111,7 @@ def _new_run(corpus: Corpus, order: RunOptions, inherited: dict[str, Any]) -> Ru
         run.prompts, run.prompt_hash = asdict(prompts), prompts.hash
         run.options |= {"server": setup.server, "effort": setup.effort}
         for name, default in (("samples", SAMPLES), ("screen", True), ("batch", False)):
-            asked = getattr(order, name)
+            asked = getattr(options, name)
             run.options[name] = inherited.get(name, default) if asked is None else asked
     return run
 
@@ -150,9 +150,9 @@ def ready(corpus: Corpus) -> QuerySet[Document]:
     return corpus.documents.filter(status=Document.Status.READY).order_by("year", "name", "pk")
 
 
-def documents_for(run: Run, order: RunOptions) -> QuerySet[Document]:
+def documents_for(run: Run, options: RunOptions) -> QuerySet[Document]:
     """Those that the run has still to do, whether or not it has begun them."""
-    documents = ready(run.corpus) if order.again else undone(run.corpus, run.extractor)
+    documents = ready(run.corpus) if options.again else undone(run.corpus, run.extractor)
     if run.pk is None:
         return documents
     parts = run.documents.filter(revision=F("document__revision"))

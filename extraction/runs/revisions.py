@@ -20,13 +20,13 @@ from extraction.passages import with_pages
 def as_given(page: PageText) -> list[str]:
     """Returns the lines that an extractor reads on a page, whichever cuts leave them."""
     # A page after it shows where the body ends, and whether its last word runs on.
-    view = CleanedText([page, PageText(page.number + 1, "\0")])
-    return [flatten(line) for line in view.text.split("\n")]
+    cleaned = CleanedText([page, PageText(page.number + 1, "\0")])
+    return [flatten(line) for line in cleaned.text.split("\n")]
 
 
 def record_digest(document_id: int) -> None:
     """Gives its digest to the work on the present revision. Call it before changing a document."""
-    document = _as_it_is(document_id)
+    document = _fetch(document_id)
     unmarked = _while_unchanged(document).filter(revision=document.revision, digest="")
     if unmarked.exists():
         unmarked.update(digest=_digest(document))
@@ -34,7 +34,7 @@ def record_digest(document_id: int) -> None:
 
 def carry_forward(document_id: int) -> None:
     """Brings back the work that was done on the document as it now is. Call it after a change."""
-    document = _as_it_is(document_id)
+    document = _fetch(document_id)
     earlier = _while_unchanged(document).filter(revision__lt=document.revision).exclude(digest="")
     if not earlier.exists():
         return
@@ -54,7 +54,7 @@ def carry_forward_later(document_id: int) -> None:
         carry_forward(document_id)
 
 
-def _as_it_is(document_id: int) -> Document:
+def _fetch(document_id: int) -> Document:
     return Document.objects.select_related("corpus").get(pk=document_id)
 
 

@@ -166,14 +166,14 @@ def _readings(chunk: Chunk) -> list[Reading]:
 
 
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
-    readings, source = _readings(chunk), source_of(chunk.run_document.document)
+    readings, info = _readings(chunk), source_of(chunk.run_document.document)
     # A sentence that runs over either end can be left only to a chunk that has it whole.
     others = chunk.run_document.chunks.exclude(state=ChunkState.SPLIT)
     earlier = others.filter(first_page__lt=chunk.first_page, last_page__gte=chunk.first_page)
-    source = replace(source, overlaps_earlier=earlier.exists())
+    info = replace(info, overlaps_earlier=earlier.exists())
     if others.filter(first_page__lte=chunk.last_page, last_page__gt=chunk.last_page).exists():
-        source = replace(source, last_page=chunk.run_document.document.page_count)
-    result = extractor.extract(Excerpt(source, tuple(each.page_text() for each in readings)))
+        info = replace(info, last_page=chunk.run_document.document.page_count)
+    result = extractor.extract(Excerpt(info, tuple(each.page_text() for each in readings)))
     chunk.notes = result.notes
     with _marking(chunk, ChunkState.DONE) as run:
         if run:
@@ -205,7 +205,7 @@ def ask_about_chunk(chunk_id: int) -> None:
     except errors.CutOff as error:
         _split(chunk, error)
     except errors.ModelError as error:
-        if _is_particular(error, run, began):
+        if _affects_only_this_chunk(error, run, began):
             _mark(chunk, ChunkState.FAILED, error)
         else:
             _halt(run.pk, str(error))
@@ -227,7 +227,7 @@ def _claude(run: Run, chunk: Chunk) -> ClaudeExtractor:
     return ClaudeExtractor(model, Prompts(**run.prompts), run.options["samples"])
 
 
-def _is_particular(error: errors.ModelError, run: Run, began: datetime) -> bool:
+def _affects_only_this_chunk(error: errors.ModelError, run: Run, began: datetime) -> bool:
     """Whether the trouble is with this chunk alone, so that the others should go on."""
     answered = Call.objects.filter(budget__run=run, state=Call.State.STORED)
     if isinstance(error, errors.Unavailable):

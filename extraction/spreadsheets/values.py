@@ -52,7 +52,7 @@ def _plain(text: str) -> str:
     return " ".join(text.translate(_DASHES).lower().split())
 
 
-def _readings(text: str) -> dict[DecimalMark, Decimal]:
+def _interpretations(text: str) -> dict[DecimalMark, Decimal]:
     """What the text means under each decimal mark with which it is well formed."""
     text = _plain(text)
     negative = re.fullmatch(r"\((.+)\)|- ?(.+)|(.+)-", text)
@@ -68,13 +68,13 @@ def _readings(text: str) -> dict[DecimalMark, Decimal]:
 
 def decimal_mark_of(texts: Iterable[str]) -> DecimalMark | None:
     """The decimal mark that a column's unambiguous values agree on."""
-    marks = {next(iter(found)) for text in texts if len(found := _readings(text)) == 1}
+    marks = {next(iter(found)) for text in texts if len(found := _interpretations(text)) == 1}
     return marks.pop() if len(marks) == 1 else None
 
 
 def parse_number(text: str, mark: DecimalMark | None = None) -> Decimal:
     """`mark` only settles values such as 1,234 that can be read both ways."""
-    found = _readings(text)
+    found = _interpretations(text)
     if not found:
         raise ValueError("is not a number; write digits only, such as -8.4")
     if len(set(found.values())) > 1 and mark is None:

@@ -21,8 +21,7 @@ from extraction.models.profiles import Improvement, Proposal
 from extraction.profiles import versions
 from extraction.profiles.documents import documents_by_profile, profiles_of
 from extraction.profiles.fields import FIELDS
-from extraction.profiles.improve import report
-from extraction.profiles.improve import tasks as cycles
+from extraction.profiles.improve import report, tasks
 from extraction.profiles.improve.records import cycle_of, cycles_of, start_of
 from extraction.profiles.rules import Rule
 from extraction.runs.options import parse_budget
@@ -35,7 +34,7 @@ for_administrators = corpus_view(Role.ADMINISTRATOR, post=Role.ADMINISTRATOR)
 class ImproveForm(forms.Form):
     profile = forms.ChoiceField()
     reviewer = forms.ChoiceField(label="Proposed by", choices=Improvement.Reviewer)
-    cycles = forms.IntegerField(min_value=1, max_value=cycles.MOST_CYCLES, initial=cycles.CYCLES)
+    cycles = forms.IntegerField(min_value=1, max_value=tasks.MOST_CYCLES, initial=tasks.CYCLES)
     budget = forms.CharField(label="Budget for Claude, in US dollars", required=False, initial="2")
 
     def __init__(self, *args: Any, names: list[str]) -> None:
@@ -95,15 +94,15 @@ def profiles(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
 
 @transaction.atomic
 def _start(request: CorpusRequest, corpus: Corpus, choices: dict[str, Any]) -> None:
-    if cycles.next_cycle.jobs().filter(corpus=corpus).exists():
+    if tasks.next_cycle.jobs().filter(corpus=corpus).exists():
         raise Refused("Shockbook is looking for improvements already.")
-    improvement = cycles.start_improvement(corpus=corpus, by=request.user, **choices)
-    cycles.next_cycle.enqueue(corpus, [improvement.pk])
+    improvement = tasks.start_improvement(corpus=corpus, by=request.user, **choices)
+    tasks.next_cycle.enqueue(corpus, [improvement.pk])
 
 
 def _progress(request: CorpusRequest, corpus: Corpus) -> dict[str, Any]:
     loops = corpus.improvements.select_related("by", "budget").prefetch_related("proposals")
-    queued = set(cycles.next_cycle.jobs().filter(corpus=corpus).values_list("subject", flat=True))
+    queued = set(tasks.next_cycle.jobs().filter(corpus=corpus).values_list("subject", flat=True))
     cleaning = clean_again.jobs().filter(corpus=corpus).count()
     page = Paginator(loops.order_by("-pk"), LOOPS_A_PAGE).get_page(request.GET.get("page"))
     return {

@@ -109,8 +109,8 @@ def estimated(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     context: dict[str, Any] = {"problem": "Correct the settings to see an estimate."}
     if form.is_valid():
         try:
-            order = options.RunOptions(Run.Extractor.CLAUDE, **form.cleaned_data)
-            context = {"estimate": estimate(corpus, order)}
+            run_options = options.RunOptions(Run.Extractor.CLAUDE, **form.cleaned_data)
+            context = {"estimate": estimate(corpus, run_options)}
         except Refused as refusal:
             context = {"problem": str(refusal)}
     return render(request, "runs/estimate.html", context)

@@ -48,13 +48,13 @@ class Command(ShockbookCommand):
         add("--background", action="store_true", help="leave the work to `shockbook serve`")
 
     def handle(self, **options: Any) -> None:
-        corpus, order = corpus_named(options["corpus"]), _order(options)
+        corpus, run_options = corpus_named(options["corpus"]), _run_options(options)
         self._warn_of_documents(corpus)
         if options["estimate"]:
             with output(options["output"]) as file:
-                file.write(f"{_estimate(corpus, order)}\n".encode())
+                file.write(f"{_estimate(corpus, run_options)}\n".encode())
             return
-        run = lifecycle.start_run(corpus=corpus, **vars(order))
+        run = lifecycle.start_run(corpus=corpus, **vars(run_options))
         if run and options["background"]:
             self.say(f"{run} is queued for `shockbook serve`. Follow it on the Extract page.")
             return
@@ -69,7 +69,8 @@ class Command(ShockbookCommand):
         if run:
             self._report(run)
         else:
-            self.say(f"Nothing is left for {order.extractor} to do. --again would redo it all.")
+            extractor = run_options.extractor
+            self.say(f"Nothing is left for {extractor} to do. --again would redo it all.")
 
     def _warn_of_documents(self, corpus: Corpus) -> None:
         for status, why in (
@@ -80,7 +81,7 @@ class Command(ShockbookCommand):
                 self.say(f"{name} waits: {why}.")
 
     def _work(self, run: Run) -> None:
-        with progress() as bars, parallel_extract.sharing(run.pk, _crew_size(run)):
+        with progress() as bars, parallel_extract.sharing(run.pk, _extra_processes(run)):
             display = Display(run, bars)
             while lifecycle.work_of(run).exists() or lifecycle.batches_of(run).exists():
                 drain(lifecycle.work_of(run), threads=lifecycle.threads_for(run), tick=display.tick)
@@ -144,7 +145,7 @@ class Display:
             self._said = waiting
 
 
-def _crew_size(run: Run) -> int:
+def _extra_processes(run: Run) -> int:
     # Claude's runs only wait, and other processes could not see a caller's open transaction.
     if run.extractor != Run.Extractor.BUILTIN or connection.in_atomic_block:
         return 0
@@ -154,7 +155,7 @@ def _crew_size(run: Run) -> int:
     )
 
 
-def _order(options: dict[str, Any]) -> RunOptions:
+def _run_options(options: dict[str, Any]) -> RunOptions:
     given = [name for name in ("budget", "samples") if options[name] is not None]
     given += ["batch"] * options["batch"]
     if given and options["extractor"] == Run.Extractor.BUILTIN:
@@ -169,15 +170,15 @@ def _order(options: dict[str, Any]) -> RunOptions:
     )
 
 
-def _estimate(corpus: Corpus, order: RunOptions) -> str:
-    if order.extractor == Run.Extractor.BUILTIN:
-        documents = documents_for(run_for(corpus, order), order)
+def _estimate(corpus: Corpus, run_options: RunOptions) -> str:
+    if run_options.extractor == Run.Extractor.BUILTIN:
+        documents = documents_for(run_for(corpus, run_options), run_options)
         pages = sum(document.page_count for document in documents)
         return (
             f"builtin would read {pages:,} pages with no calls, for $0.00. "
             "Add --extractor claude for Claude's estimate."
         )
-    figures = estimate(corpus, order)
+    figures = estimate(corpus, run_options)
     if not figures.documents:
         return figures.summary
     rows = [("", "This run", "Plain recipe"), *figures.rows]

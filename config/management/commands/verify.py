@@ -6,13 +6,13 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.db import IntegrityError, connection
 
-from extraction import integrity as documents
+from extraction import integrity as document_integrity
 from extraction.corpora import corpus_named
 from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
 from extraction.management.base import ShockbookCommand, output, progress
 from extraction.models import Corpus
-from review.acts import integrity as acts
+from review.acts import integrity as act_integrity
 
 
 class Command(ShockbookCommand):
@@ -29,8 +29,12 @@ class Command(ShockbookCommand):
             faults = list(_database_faults())
             for corpus in corpora:
                 held = bars.track(corpus.documents.order_by("name"), description=corpus.name)
-                found = [fault for document in held for fault in documents.faults(document)]
-                faults += [f"{corpus.slug}: {fault}" for fault in (*found, *acts.faults(corpus))]
+                found = [
+                    fault for document in held for fault in document_integrity.faults(document)
+                ]
+                faults += [
+                    f"{corpus.slug}: {fault}" for fault in (*found, *act_integrity.faults(corpus))
+                ]
         with output(options["output"]) as file:
             file.writelines(f"{fault}\n".encode() for fault in faults)
         if faults:

@@ -49,10 +49,10 @@ class Command(ShockbookCommand):
             downloading=downloads is not None,
         )
         self.say(f"Improving {start_of(improvement)}, with seed {improvement.seed}.")
-        source = downloads or tasks.corpus_source(improvement)
+        sampler = downloads or tasks.corpus_sampler(improvement)
         try:
             for _ in range(improvement.cycles):
-                self.stdout.write("\n".join(lines_of(tasks.advance(improvement, source))))
+                self.stdout.write("\n".join(lines_of(tasks.advance(improvement, sampler))))
         finally:
             tasks.stop(improvement.pk, "The command ended early.")
         self._conclude(improvement)

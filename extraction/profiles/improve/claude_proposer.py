@@ -13,15 +13,15 @@ from extraction.profiles.improve.proposer import SECONDS, Brief, ProposedRules, 
 from extraction.profiles.improve.regression_check import MOST_PATCHES
 
 
-def claude_reviewer(budget: Budget | None) -> Proposer:
-    def review(brief: Brief) -> ProposedRules:
+def claude_proposer(budget: Budget | None) -> Proposer:
+    def propose(brief: Brief) -> ProposedRules:
         model = open_model("improve", budget=budget, seconds=SECONDS)
         try:
             return answer(model, _request(brief), sample=brief.cycle, tries=1)
         except (Malformed, CutOff) as error:
             raise BadReply(str(error)) from error
 
-    return Proposer(_prompt, review)
+    return Proposer(_prompt, propose)
 
 
 def _request(brief: Brief) -> Request[ProposedRules]:

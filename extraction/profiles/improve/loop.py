@@ -112,7 +112,7 @@ def _try(
     profile: Profile,
     earlier: Sequence[Cycle],
     sample: Sample,
-    reviewer: Proposer,
+    proposer: Proposer,
     kept: Path,
 ) -> None:
     specimen, rest = sample
@@ -123,17 +123,17 @@ def _try(
     _keep(kept / "baseline.json", {"document": specimen.name, **found, "body": baseline.body})
     rejected = [rule for past in earlier for rule in past.rules if rule.name == past.culprit]
     brief = Brief(cycle.iteration, profile, specimen, baseline, rest[:NEIGHBOURS], rejected)
-    (kept / "reviewer_prompt.txt").write_text(reviewer.prompt(brief), "utf-8")
-    advice = reviewer.review(brief)
-    cycle.rationale = advice.rationale
-    cycle.patches = [patch.model_dump(exclude_defaults=True) for patch in advice.patches]
-    if not advice.patches:
+    (kept / "reviewer_prompt.txt").write_text(proposer.prompt(brief), "utf-8")
+    proposed = proposer.propose(brief)
+    cycle.rationale = proposed.rationale
+    cycle.patches = [patch.model_dump(exclude_defaults=True) for patch in proposed.patches]
+    if not proposed.patches:
         cycle.outcome, cycle.reason = CycleOutcome.NO_PROPOSAL, "The reviewer proposed nothing."
         return
-    verdict = judge(profile, advice.patches, specimen, rest[-OTHERS:])
-    cycle.outcome = CycleOutcome.ACCEPTED if verdict.accepted else CycleOutcome.REJECTED
-    cycle.reason, cycle.evidence = verdict.reason, verdict.evidence
-    cycle.culprit = verdict.culprit.name if verdict.culprit else ""
+    result = judge(profile, proposed.patches, specimen, rest[-OTHERS:])
+    cycle.outcome = CycleOutcome.ACCEPTED if result.accepted else CycleOutcome.REJECTED
+    cycle.reason, cycle.evidence = result.reason, result.evidence
+    cycle.culprit = result.culprit.name if result.culprit else ""
 
 
 def _keep(path: Path, content: object) -> None:

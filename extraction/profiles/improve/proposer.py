@@ -48,5 +48,5 @@ class Brief:
 @dataclass(frozen=True)
 class Proposer:
     prompt: Callable[[Brief], str]
-    review: Callable[[Brief], ProposedRules]
+    propose: Callable[[Brief], ProposedRules]
     """It keeps nothing between calls, and raises `Refused` if it has no usable answer in time."""

@@ -16,7 +16,7 @@ from extraction.models.profiles import Improvement
 from extraction.parsing.cleaned_text import PageText
 from extraction.profiles.documents import documents_by_profile, places_in, profiles_of
 from extraction.profiles.engine import RULE
-from extraction.profiles.improve.claude_proposer import claude_reviewer
+from extraction.profiles.improve.claude_proposer import claude_proposer
 from extraction.profiles.improve.induction.proposer import BUILTIN
 from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Cycle, Sample, Sampler, run_cycle
 from extraction.profiles.improve.metrics import Specimen
@@ -78,8 +78,8 @@ def _pool(chosen: dict[str, list[int]], name: str) -> list[int]:
     return [pk for other, pks in chosen.items() for pk in pks if name in (other, GENERAL)]
 
 
-def corpus_source(improvement: Improvement) -> Sampler:
-    def source(chance: random.Random) -> Sample:
+def corpus_sampler(improvement: Improvement) -> Sampler:
+    def sampler(chance: random.Random) -> Sample:
         pool = _pool(documents_by_profile(improvement.corpus), start_of(improvement).name)
         if not pool:
             raise Refused("The corpus no longer has a document to sample.")
@@ -89,7 +89,7 @@ def corpus_source(improvement: Improvement) -> Sampler:
                 specimens.append(_specimen(Document.objects.get(pk=pk)))
         return Sample(specimens[0], specimens[1:])
 
-    return source
+    return sampler
 
 
 def _specimen(document: Document) -> Specimen:
@@ -100,15 +100,15 @@ def _specimen(document: Document) -> Specimen:
     return Specimen(document.name, pages, places_in(document))
 
 
-def advance(improvement: Improvement, source: Sampler) -> Cycle:
+def advance(improvement: Improvement, sampler: Sampler) -> Cycle:
     start, earlier = start_of(improvement), cycles_of(improvement)
     paid = improvement.reviewer == Improvement.Reviewer.CLAUDE
     cycle = run_cycle(
         start=start,
         earlier=earlier,
         seed=improvement.seed,
-        source=source,
-        reviewer=claude_reviewer(improvement.budget) if paid else BUILTIN,
+        source=sampler,
+        reviewer=claude_proposer(improvement.budget) if paid else BUILTIN,
         folder=improvement.folder,
     )
     write_reports(improvement.folder, start, [*earlier, cycle])
@@ -130,5 +130,5 @@ def stop(improvement_id: int, cause: str) -> None:
 def next_cycle(improvement_id: int) -> None:
     running = Improvement.objects.filter(pk=improvement_id, state=Improvement.State.RUNNING)
     if improvement := running.first():
-        advance(improvement, corpus_source(improvement))
+        advance(improvement, corpus_sampler(improvement))
         next_cycle.enqueue(improvement.corpus, running.values_list("pk", flat=True))

@@ -18,8 +18,8 @@ CORES = 2
 EXTRACT = f"""
 import os
 from django.core.management import call_command
-from config import crew
-os.cpu_count, crew.PAGES_EACH = lambda: {CORES}, 1
+from config.worker import parallel_extract
+os.cpu_count, parallel_extract.PAGES_EACH = lambda: {CORES}, 1
 call_command("extract")
 """
 
@@ -29,16 +29,16 @@ def found(installation):
     return [row | {"act_id": ""} for row in installation.export("passages", "--all")]
 
 
-def test_a_crew_ends_with_its_command_and_finds_what_one_process_does(installation, tmp_path):
+def test_extra_processes_end_with_the_command_and_find_what_one_does(installation, tmp_path):
     reports = write_archive(tmp_path / "reports", documents=12, pages=105, acts=40)
     installation.run("import_documents", reports)
     extract = "shell", "--no-imports", "--command", EXTRACT
     command = installation.start(*extract)
     with caught(command, random.Random(0), lambda: installation.sql(CLAIMS, wait=0) == CORES):
-        (member,) = psutil.Process(command.pid).children()
+        (child,) = psutil.Process(command.pid).children()
         command.kill()
     assert command.wait() == -signal.SIGKILL
-    wait_until(lambda: not running(member))
+    wait_until(lambda: not running(child))
     assert installation.sql(LEFT)
     assert installation.sql(CLAIMS) == 1
     installation.run(*extract)
@@ -51,7 +51,7 @@ def test_a_crew_ends_with_its_command_and_finds_what_one_process_does(installati
 @pytest.mark.parametrize(
     ("cores", "pages", "size"), [(8, 900, 0), (8, 2500, 2), (8, 70_000, 3), (1, 70_000, 0)]
 )
-def test_the_crew_fits_the_run_the_cores_and_the_setting(monkeypatch, settings, cores, pages, size):
+def test_processes_fit_the_run_the_cores_and_the_setting(monkeypatch, settings, cores, pages, size):
     monkeypatch.setattr(os, "cpu_count", lambda: cores)
     settings.WORKERS = 4
     assert parallel_extract.size_for(pages) == size

@@ -93,7 +93,7 @@ def test_a_run_stops_on_a_spoiled_setting_and_can_be_cancelled(
     assert corpus.runs.get().state == "cancelled"
 
 
-def test_the_built_in_reviewer_is_started_from_the_page(corpus, administrator, client_of, spoil):
+def test_the_built_in_proposer_is_started_from_the_page(corpus, administrator, client_of, spoil):
     make_document(corpus, ACT)
     spoil()
     client_of(administrator).post("/c/default/profiles/", {"profile": "general", "cycles": 1})

@@ -1,4 +1,4 @@
-"""The `improve` command, with each reviewer and each source of documents."""
+"""The `improve` command, with each proposer and each source of documents."""
 
 import threading
 import time
@@ -90,7 +90,7 @@ def test_claudes_bad_replies_are_rejected_and_the_loop_goes_on(papers, improve, 
     assert "not JSON" in (improve.folder / "summary_report.md").read_text()
 
 
-def test_a_slow_reviewer_fails_its_cycle_only(papers, improve, standin, monkeypatch):
+def test_a_slow_proposer_fails_its_cycle_only(papers, improve, standin, monkeypatch):
     monkeypatch.setattr(claude_proposer, "SECONDS", 0.5)
     standin.script(Say(advice("^ORSOLIAN.*"), delay=3))
     with pytest.raises(CommandError, match=r"Every cycle failed.*time"):

@@ -13,7 +13,7 @@ MOST = 4
 TASK = "Find repeated lines, counting numbers and labelled fields that these rules miss."
 
 
-def _review(brief: Brief) -> ProposedRules:
+def _propose(brief: Brief) -> ProposedRules:
     deadline = time.monotonic() + SECONDS
     taken = {rule.name: rule for rule in brief.profile.rules}
     patches: list[Rule] = []
@@ -34,4 +34,4 @@ def _review(brief: Brief) -> ProposedRules:
     return ProposedRules(rationale=" ".join(reasons) or nothing, patches=patches)
 
 
-BUILTIN = Proposer(prompt=lambda brief: f"{TASK}\n\n{brief}", review=_review)
+BUILTIN = Proposer(prompt=lambda brief: f"{TASK}\n\n{brief}", propose=_propose)
