@@ -1,4 +1,4 @@
-"""Whether work is getting done: for monitors at /health/, and for people in the app."""
+"""Reports whether jobs are being run: to monitors at /health/, and to people in the app."""
 
 from datetime import timedelta
 from typing import Any
@@ -18,7 +18,7 @@ RECENT = timedelta(minutes=5)
 
 
 def worker_state() -> str:
-    """`ok`, `starting`, `stalled` or `absent`. With several workers, one that stalls shows."""
+    """Returns `ok`, `starting`, `stalled` or `absent`. One stalled worker makes it `stalled`."""
     workers = list(Worker.objects.supervised())
     silent = [worker for worker in workers if not worker.is_answering]
     young = timezone.now() - Worker.SILENCE
@@ -47,7 +47,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def worker_notice(request: HttpRequest) -> dict[str, Any]:
-    """A callable, so that only whole pages pay for it."""
+    """Gives templates the notice as a callable, so that fragments do not run its queries."""
 
     def notice() -> str:
         if not hasattr(request, "corpus"):

@@ -19,7 +19,10 @@ SETTING = re.compile(
 
 
 def open_home() -> Path:
-    """Find and create the home folder. The environment beats `./.env`, which beats the home's."""
+    """Returns the home folder, creating it if need be, and loads the `.env` files.
+
+    The environment overrides `./.env`, which overrides the home folder's `.env`.
+    """
     _read_env(Path.cwd())
     chosen = os.environ.get("SHOCKBOOK_HOME")
     home = Path(chosen or platformdirs.user_data_dir("shockbook", appauthor=False))
@@ -37,7 +40,7 @@ def open_home() -> Path:
 
 
 def secret_in(path: Path) -> str:
-    """The secret kept in a file, made on first use. Processes that race get the same one."""
+    """Returns the secret in a file, made on first use. Processes that race get the same one."""
     if not path.exists():
         draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
         with open(draft, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -54,7 +57,7 @@ def secret_in(path: Path) -> str:
 
 def _read_env(folder: Path) -> None:
     path = folder / ".env"
-    # `Path.is_file` raises in a folder that is closed to us, where `sudo -u` often leaves us.
+    # `Path.is_file` raises if the working folder is unreadable, as it often is under `sudo -u`.
     if not os.path.isfile(path):  # noqa: PTH113
         return
     try:

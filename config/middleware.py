@@ -1,4 +1,4 @@
-"""What holds for every request: a sign-in and a content security policy."""
+"""Middleware that requires a sign-in and sets the content security policy."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,7 @@ POLICY = (
 
 
 class SignInRequired(LoginRequiredMiddleware):
-    """Answers a page's own requests with 401, so that it can say so and keep what was typed."""
+    """Answers htmx with 401 and no redirect, so that the page can warn and keep what was typed."""
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if request.headers.get("HX-Request"):

@@ -1,4 +1,4 @@
-"""The people who sign in, and the workers that serve them."""
+"""Users, their failed sign-ins, and the workers that run jobs."""
 
 from datetime import timedelta
 
@@ -27,7 +27,7 @@ class Worker(models.Model):
     """A supervised django-q2 cluster."""
 
     SILENCE = timedelta(seconds=30)
-    """After this long without an answer it is restarted; after half as long, reported."""
+    """A worker is restarted after this long without an answer, and reported after half as long."""
 
     name = models.CharField(max_length=100, unique=True)
     started_at = models.DateTimeField(default=timezone.now)

@@ -37,7 +37,7 @@ if CHUNK_OVERLAP >= CHUNK_PAGES:
 WORKERS = _count("SHOCKBOOK_WORKERS", min(max(os.cpu_count() or 1, 4), 16), least=1)
 
 PREPARE_DATABASE = "config.backups.upgrade.prepare"
-"""What every command calls first."""
+"""The function that commands call first, to create or upgrade the database."""
 TASK_MODULES = [
     "extraction.page_images",
     "extraction.ingest.sample",
@@ -50,11 +50,11 @@ TASK_MODULES = [
     "review.suggestions.tasks",
     "review.evaluation.crosscheck",
 ]
-"""Where the tasks are defined. They are imported when a job first names an unknown one."""
+"""The modules that define tasks. They are imported when an unknown task is first named."""
 FILING_TASK = "file_acts"
 """The task that extraction queues for a corpus when its mentions change."""
 EXAMPLES = "review.evaluation.few_shot.build_examples"
-"""What hands a run its few-shot examples, as plain data."""
+"""The function that builds a run's few-shot examples, as plain data."""
 
 DEBUG = False
 SECRET_KEY = env("SHOCKBOOK_SECRET_KEY", default="") or secret_in(HOME / "secret_key")
@@ -62,7 +62,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"] + [
     host.strip() for host in env.list("SHOCKBOOK_ALLOWED_HOSTS", default=[])
 ]
 
-# A team's server: the address that people type, at which a proxy ends HTTPS.
+# For a team's server: the address that people type, at which a proxy terminates HTTPS.
 PUBLIC_URL = env("SHOCKBOOK_URL", default="").strip().rstrip("/")
 PROXY = env("SHOCKBOOK_PROXY", default="") or "127.0.0.1"
 if PUBLIC_URL:
@@ -82,7 +82,7 @@ INSTALLED_APPS = [
     "config",
     "extraction",
     "review",
-    # The routes load the admin, so that commands and workers need not.
+    # `config.urls` loads the admin's modules, so that commands and workers need not.
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -168,7 +168,7 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
-# Our own rows say what is due and what is stale, so django-q2 neither times out nor retries.
+# `Job` rows record what is due and what is stale, so django-q2 must neither time out nor retry.
 Q_CLUSTER = {
     "name": "shockbook",
     "orm": "default",

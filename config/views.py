@@ -1,4 +1,4 @@
-"""The way into review from outside any corpus."""
+"""Redirects /review/, which names no corpus, to Checkpoint 1."""
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -7,7 +7,7 @@ from extraction.access import CorpusRequest, corpora_of
 
 
 def review(request: CorpusRequest) -> HttpResponse:
-    """Checkpoint 1 of the corpus last used, or of the only one."""
+    """Redirects to Checkpoint 1 of the only corpus or the last one used, or else to home."""
     corpora = list(corpora_of(request.user))
     if len(corpora) > 1:
         corpora = [corpus for corpus in corpora if corpus.slug == request.user.last_corpus]

@@ -1,4 +1,4 @@
-"""Who may see what. Views get a corpus, and through it everything else, only from here."""
+"""Access control. Views get a corpus, and through it everything else, only from here."""
 
 import re
 from collections.abc import Callable
@@ -57,9 +57,9 @@ def require(request: CorpusRequest, role: Role) -> None:
 def corpus_view(
     role: Role = Role.VIEWER, *, post: Role = Role.REVIEWER
 ) -> Callable[[ViewFunction], ViewFunction]:
-    """Admit those with `role`, and also `post` if they change things.
+    """Decorates a view to require `role`, and also `post` for a request that changes things.
 
-    The view is handed its corpus. To a stranger, the corpus does not exist.
+    The view is passed its corpus. Someone who is not a member gets a 404.
     """
 
     def decorate(view: ViewFunction) -> ViewFunction:

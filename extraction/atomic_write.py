@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 @contextmanager
 def draft_in(folder: Path, name: str = "draft") -> Iterator[Path]:
-    """A hidden path to write to. What has not been renamed by the end is deleted."""
+    """Yields a hidden path to write to, and deletes it at the end unless it has been renamed."""
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f".{name}.{secrets.token_hex(8)}.part"
     try:
@@ -21,7 +21,7 @@ def draft_in(folder: Path, name: str = "draft") -> Iterator[Path]:
 
 @contextmanager
 def synced(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which is on the disk by the end."""
+    """Opens a file for writing, and flushes it to the disk at the end."""
     with path.open("wb") as file:
         yield file
         file.flush()

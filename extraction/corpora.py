@@ -43,7 +43,7 @@ def create_corpus(*, name: str, country: str, by: User | None = None) -> Corpus:
 
 @transaction.atomic
 def open_corpus(*, name: str, country: str | None = None) -> Corpus:
-    """The corpus of that name, created if need be. Its country cannot change."""
+    """Returns the corpus of that name, created if need be. It refuses a different country."""
     corpus = Corpus.objects.filter(slug=slug_of(name)).first()
     if corpus is None:
         return create_corpus(name=name, country=country or DEFAULT_COUNTRY)

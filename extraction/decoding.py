@@ -10,7 +10,7 @@ _ENCODINGS = (*NARROW, "utf_16", "utf_16_le", "utf_16_be")
 
 
 def decoded(data: bytes, encodings: Sequence[str] = _ENCODINGS) -> str:
-    """Returns the text, or raises `UnicodeError` with words that follow the file's name."""
+    """Returns the text, or raises `UnicodeError` with a message to put after the file's name."""
     # With a threshold, the library takes a page of dotted tables for no text at all.
     matches = charset_normalizer.from_bytes(
         data, cp_isolation=list(encodings), threshold=inf, preemptive_behaviour=False

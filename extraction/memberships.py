@@ -16,7 +16,7 @@ VALIDITY = timedelta(days=14)
 
 
 def invite(*, corpus: Corpus, role: Role, by: User, label: str = "") -> str:
-    """Returns the link's token, which cannot be had again."""
+    """Creates an invitation and returns its token, of which only the hash is stored."""
     token = secrets.token_urlsafe(24)
     corpus.invitations.create(
         role=role,
@@ -49,7 +49,10 @@ def adds_nothing(invitation: Invitation, user: User) -> bool:
 
 @transaction.atomic
 def accept_invitation(*, invitation: Invitation, user: User) -> None:
-    """One that would add nothing is left unspent: its sender may only be trying the link."""
+    """Gives the user the invitation's role, and marks it as used.
+
+    If they have that role already it stays unused, since its sender may only be trying the link.
+    """
     invitation.corpus.lock()
     if adds_nothing(invitation, user):
         return
@@ -60,7 +63,7 @@ def accept_invitation(*, invitation: Invitation, user: User) -> None:
 
 @transaction.atomic
 def set_role(*, membership: Membership, role: Role | None) -> None:
-    """None removes the person from the corpus. Their decisions stay, under their name."""
+    """Changes a member's role. None removes them, though their decisions stay under their name."""
     corpus = membership.corpus
     corpus.lock()
     own = corpus.memberships.filter(pk=membership.pk)
@@ -72,7 +75,7 @@ def set_role(*, membership: Membership, role: Role | None) -> None:
                 "Make someone else an administrator first."
             )
         if not membership.user.is_superuser:
-            # Or a link that they made earlier would give the role back.
+            # Otherwise an invitation that they made earlier could give them the role back.
             corpus.invitations.filter(created_by=membership.user, used_at=None).delete()
     if role is None:
         own.delete()

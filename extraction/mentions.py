@@ -12,7 +12,7 @@ from extraction.passages import passages_at
 
 
 def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence[Mention]) -> None:
-    """Call it once for a chunk, in the transaction that marks the chunk as done."""
+    """Stores a chunk's mentions. Call it once, in the transaction that marks the chunk as done."""
     document = chunk.run_document.document
     mentions = vetted(mentions, [reading.page_text() for reading in readings])
     places = [located.place for mention in mentions for located in mention.passages]

@@ -29,7 +29,7 @@ def forget_images(document: Document) -> None:
 
 
 def page_image(document: Document, number: int, size: str = "normal") -> bytes:
-    """Raises `ReadError`."""
+    """Returns a page as a PNG, from the cache if it is there. It may raise `ReadError`."""
     path = _path(document, number, size)
     with suppress(OSError):
         return path.read_bytes()

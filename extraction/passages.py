@@ -61,7 +61,8 @@ class Quote:
 
     @property
     def url(self) -> str:
-        # Spelt out because an export needs thousands, and `reverse` is slow. A test holds it.
+        # Built without `reverse`, which is too slow for an export's thousands. A test checks it
+        # against the route.
         corpus = quote(self.document.corpus.slug)
         return f"/c/{corpus}/documents/{self.document.key}/pages/{self.page}/?at={self.anchor}"
 
@@ -77,7 +78,7 @@ def digest(pages: Sequence[PageText], place: Place) -> str:
 def passages_at(
     document: Document, places: Iterable[Place], readings: Iterable[Reading] | None = None
 ) -> dict[Place, Passage]:
-    """The passage at each place, made if need be, in these readings or else the current ones."""
+    """Returns the passage at each place, made if need be, in `readings` or the current ones."""
     places = sorted(set(places))
     if readings is None:
         numbers = {number for place in places for number in (place.page, place.last_page)}
@@ -116,12 +117,12 @@ def _draft(document: Document, place: Place, readings: Mapping[int, Reading]) ->
 
 
 def with_pages() -> ReadingQuerySet:
-    """Readings with their page and without their word boxes."""
+    """Returns a query for readings that loads their pages and not their word boxes."""
     return Reading.objects.select_related("page").defer("words", "layout_cuts")
 
 
 def overlapping(passages: Iterable[Passage]) -> list[list[Passage]]:
-    """Passages in clusters: two that share any text of one reading are in the same one."""
+    """Groups passages into clusters. Two that share any text of one reading are in the same one."""
     clusters: list[list[Passage]] = []
     reach: dict[tuple[int, bool], tuple[list[Passage], float]] = {}
     for passage in sorted(set(passages), key=lambda passage: (passage.place, passage.pk)):
@@ -152,7 +153,7 @@ class Quoter:
         )
 
     def quotes(self, passages: Iterable[Passage]) -> list[Quote]:
-        """In the order of their documents' years, with overlapping passages as one."""
+        """Returns quotes in the order of their documents' years, joining overlapping passages."""
         return sorted(map(self._quote, overlapping(passages)), key=lambda quote: quote.order)
 
     def _quote(self, cluster: list[Passage]) -> Quote:

@@ -24,16 +24,17 @@ _ENDS_IN_INITIALS = re.compile(r"[A-Z]\. ?[A-Z]\.$")
 _LABEL = re.compile(r"[A-Z][a-z]+:")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
 _SHORT_LINE = 45
+"""Characters. A shorter line before a blank one ends its block."""
 _HEADING_LINES = 3
 _LONGEST_PLAIN_HEADING = 60
-"""Characters, for a heading that is neither in capitals nor in title case."""
+"""The most characters in a heading that is neither in capitals nor in title case."""
 _FULL_LINE = 0.8
 """The share of the widest line nearby that a line of running text fills at least."""
 _TABLE_AND_STOP = re.compile(r"[A-Z][a-z]+ +\S*\d[a-z]?\.(?!\S)")
 
 
 def split_sentences(text: str, language: Language | None = None) -> list[tuple[int, int]]:
-    """The start and end of each sentence, without white space or a list's bullet or number."""
+    """Returns the start and end of each sentence, without white space or a list's marker."""
     language = language or load_language("en")
     return [span for block in blocks(text) for span in sentences_in(text, *block, language)]
 
@@ -48,10 +49,10 @@ def sentences_of(cleaned: CleanedText, language: Language | None = None) -> list
 
 
 def stretches(cleaned: CleanedText) -> list[tuple[int, int]]:
-    """The ranges of a view that read on without a break. No sentence or passage leaves its own.
+    """Returns the ranges of cleaned text that read on unbroken. No sentence or passage spans two.
 
-    Each aside is one. The body breaks at a missing or empty page, and where a page opens with a
-    heading or a caption.
+    Each aside is one range. The body breaks at a missing or empty page, and where a page opens with
+    a heading or a caption.
     """
     tops = sorted([*cleaned.seams, *cleaned.turns, len(cleaned.text)])
     headed = [
@@ -102,7 +103,7 @@ def _stands_alone(line: re.Match[str], below: re.Match[str], width: int) -> bool
     gap = line.string.count("\n", line.end(), below.start())
     if gap > 1 or line[0].isupper():
         return _breaks(line[0], below[0], gap, fresh=True)
-    # A bare figure starts nothing afresh: a sentence may resume under a chart's stray labels.
+    # A line with no letters starts no new block: a sentence may resume under a chart's labels.
     if below[0][0].islower() or not any(map(str.isalpha, below[0])) or _is_left_open(line[0]):
         return False
     with_next_word = len(line[0]) + len(below[0].split(None, 1)[0])
@@ -111,7 +112,7 @@ def _stands_alone(line: re.Match[str], below: re.Match[str], width: int) -> bool
 
 
 def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
-    """Ranges that no sentence crosses: paragraphs where they show, headings and list items."""
+    """Yields ranges that no sentence crosses: visible paragraphs, headings and list items."""
     lines = list(_LINE.finditer(text, start, len(text) if end is None else end))
     if not lines:
         return
@@ -128,7 +129,10 @@ def blocks(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[
 
 
 def _breaks(above: str, below: str, gap: int, fresh: bool) -> bool:
-    """`fresh` says that the upper line begins a sentence, as a heading must."""
+    """Whether a block ends between two lines that are `gap` line breaks apart.
+
+    `fresh` says that the upper line begins a sentence, as a heading must.
+    """
     if _STARTS_BULLET.match(below):
         return True
     if fresh and _MARKER.fullmatch(above):
@@ -171,7 +175,7 @@ def _is_heading(line: str, below: str) -> bool:
 
 
 def sentences_in(text: str, start: int, end: int, language: Language) -> Iterator[tuple[int, int]]:
-    """The sentences of one block."""
+    """Yields the start and end of each sentence of one block."""
     start = _after_marker(text, start, end)
     for stop in _STOP.finditer(text, start, end):
         if stop.start() < start or stop[1].islower() or stop[1] in ".,;":

@@ -13,7 +13,8 @@ from config.accounts import first_admin
 from config.models import FailedSignIn
 
 MINUTES = 15
-# The first is by name and address together, so that nobody can lock a colleague out from afar.
+"""How long a failed sign-in counts toward the limits below."""
+# The limit for a name is per address, so that nobody can lock a colleague out from elsewhere.
 TRIES_AT_ONE_NAME = 5
 TRIES_FROM_ONE_ADDRESS = 50
 

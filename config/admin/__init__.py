@@ -1,3 +1,3 @@
-"""The tables in Django's admin. Importing each module registers its own."""
+"""Django's admin. Importing each module registers its models."""
 
 from config.admin import documents, shocks, users  # noqa: F401

@@ -35,7 +35,7 @@ def administered(request: HttpRequest) -> QuerySet[Corpus]:
 
 
 class ByRole(admin.ModelAdmin[Any]):
-    """A role in a corpus gives access here, and Django's permissions on the table do not."""
+    """Grants access by the user's role in a corpus, and ignores Django's model permissions."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         user = request.user

@@ -1,4 +1,4 @@
-"""Shocks in Django's admin: the way in to importing them. Only decisions change them."""
+"""The admin's page for shocks, which only links to their import. Only decisions change them."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Writes one archive of everything, as it stood at one moment."""
+"""Writes a backup: one archive of the tables, as they stood at one moment, and the files."""
 
 import hashlib
 import json
@@ -22,14 +22,14 @@ USERS_FOLDERS = ("countries", "languages", "prompts")
 
 
 def folders() -> dict[str, Path]:
-    """By their names in an archive. Keys are in none of them."""
+    """Returns the folders to back up, by their names in an archive. None holds a secret key."""
     return {"files": Path(settings.FILES)} | {name: settings.HOME / name for name in USERS_FOLDERS}
 
 
 def write_backup(
     file: BinaryIO, *, with_files: bool = True, tick: Callable[[], None] = lambda: None
 ) -> dict[str, str]:
-    """Returns the SHA-256 of each entry."""
+    """Writes the archive to `file`, and returns the SHA-256 of each entry."""
     hashes: dict[str, str] = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
@@ -49,7 +49,7 @@ def write_backup(
                 with closing(table_dump.dump(table)) as lines:
                     add(f"tables/{label}.jsonl", lines)
             last_ids = {label: table_dump.last_id(table) for label, table in tables.items()}
-        # A file is stored before any row names it, so all that the snapshot needs are there.
+        # A file is stored before any row names it, so every file that the snapshot names exists.
         for name, path in _files(with_files):
             with suppress(FileNotFoundError), path.open("rb") as stored:
                 add(name, iter(lambda: stored.read(2**20), b""))
@@ -76,7 +76,10 @@ def _files(with_documents: bool) -> Iterator[tuple[str, Path]]:
 
 
 def keep_copy(occasion: str) -> Path:
-    """An archive made before a change. It leaves out the documents, which nothing changes."""
+    """Backs up before an upgrade or restore, and returns the archive's path.
+
+    The documents' files are left out, since neither changes them.
+    """
     path: Path = settings.HOME / "backups" / f"{timezone.now():%Y-%m-%d-%H%M%S-%f}-{occasion}.zip"
     path.parent.mkdir(exist_ok=True)
     with output(path) as file:

@@ -1,4 +1,4 @@
-"""Puts an archive back: all of it, or none."""
+"""Restores a backup. The database is replaced in one transaction: wholly, or not at all."""
 
 import hashlib
 import shutil
@@ -86,7 +86,7 @@ def _checked(archive: zipfile.ZipFile) -> BackupManifest:
 
 
 def _target(name: str) -> Path | None:
-    """Where an entry goes, or None for a table."""
+    """Returns the path to which an entry is restored, or None for a table."""
     folder, *inner = PurePosixPath(name).parts
     if folder == "tables":
         return None
@@ -97,6 +97,7 @@ def _target(name: str) -> Path | None:
 
 
 def _make_way(replace: bool, say: Callable[[str], None]) -> None:
+    """Refuses if the database here may not be replaced, and otherwise keeps a copy of its data."""
     if connection.vendor == "sqlite" and (cause := _damage()):
         if not replace:
             raise Refused(f"The database here is damaged ({cause}). Add --replace to set it aside.")
@@ -149,7 +150,7 @@ def _drop_tables() -> None:
 
 
 def _load(archive: zipfile.ZipFile, manifest: BackupManifest) -> None:
-    """Into the tables of the version that wrote it, which today's migrations then upgrade."""
+    """Creates and fills the tables of the version that wrote the archive, ready for upgrading."""
     executor = MigrationExecutor(connection)
     graph, wanted = executor.loader.graph, set(manifest.migrations)
     order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))

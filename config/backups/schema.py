@@ -1,4 +1,4 @@
-"""Which version of the tables a database holds."""
+"""Finds which migrations a database has, and what its models were at that point."""
 
 from collections.abc import Iterable
 
@@ -30,5 +30,5 @@ def refuse_newer(migrations: Iterable[Migration], what: str) -> None:
 
 
 def models_at(migrations: Iterable[Migration]) -> Apps:
-    """The models as they were after these migrations."""
+    """Returns the models as they were after these migrations."""
     return MigrationLoader(None).project_state(sorted(migrations)).apps

@@ -1,4 +1,4 @@
-"""A table as JSON Lines, the same from SQLite and PostgreSQL."""
+"""Dumps and loads a table as JSON Lines, in one format for SQLite and PostgreSQL."""
 
 import base64
 import json
@@ -14,12 +14,17 @@ from config.backups.schema import OUR_APPS
 
 ModelClass = type[models.Model]
 BATCH = 200
+"""Rows read or inserted at a time."""
 KEPT_APPS = (*OUR_APPS, "admin", "auth", "contenttypes")
 PASSING = ("config.failedsignin", "config.worker")
+"""Tables of short-lived state, which a backup leaves out."""
 
 
 def tables(apps: Apps) -> dict[str, ModelClass]:
-    """Those worth keeping. Sessions, deliveries and the search index are made anew."""
+    """Returns the models to back up, by label.
+
+    Sessions, django-q2's queue and the search index are left out, since they are made anew.
+    """
     return {
         model._meta.label_lower: model
         for model in apps.get_models(include_auto_created=True)
@@ -31,7 +36,7 @@ def tables(apps: Apps) -> dict[str, ModelClass]:
 
 
 def dump(table: ModelClass) -> Generator[bytes]:
-    """A line of column names, then a line for each row."""
+    """Yields a line of column names, then a line for each row."""
     columns = [field.attname for field in table._meta.concrete_fields]
     yield _line(columns)
     for row in table._base_manager.order_by("pk").values_list(*columns).iterator(BATCH):
@@ -49,7 +54,7 @@ def _text(value: Any) -> str:
 
 
 def load(table: ModelClass, lines: Iterable[bytes]) -> None:
-    """By plain SQL, since `bulk_create` would stamp rows with the present time."""
+    """Inserts dumped rows by plain SQL, since `bulk_create` would overwrite their timestamps."""
     rows = map(json.loads, lines)
     by_name = {field.attname: field for field in table._meta.concrete_fields}
     fields = [by_name[name] for name in next(rows)]
@@ -69,7 +74,10 @@ def _value(field: "models.Field[Any, Any]", stored: Any) -> Any:
 
 
 def last_id(table: ModelClass) -> int:
-    """The highest id ever given. An undo brings a deleted row back under its old one."""
+    """Returns the highest id that the table has ever given out.
+
+    No id may be given out again, since an undo brings a deleted row back under its old id.
+    """
     if not isinstance(table._meta.pk, models.AutoField):
         return 0
     query = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"

@@ -13,6 +13,7 @@ from config.backups import schema
 from config.backups.backup import keep_copy
 
 ADVISORY_LOCK = 0x53484F43
+"""The key of PostgreSQL's lock on migrating: "SHOC" in ASCII."""
 
 
 def prepare() -> None:
@@ -22,7 +23,10 @@ def prepare() -> None:
 
 @contextmanager
 def upgrading(*, in_any_case: bool = False) -> Iterator[None]:
-    """Surrounds a migration: one at a time, never of a newer database, and never without a copy."""
+    """Wraps a migration: takes a lock, refuses a newer database, and backs up an older one.
+
+    `in_any_case` backs up a database that is up to date, too.
+    """
     with _alone():
         applied = schema.applied()
         schema.refuse_newer(applied, "This database")

@@ -1,4 +1,4 @@
-"""The worker's process: a django-q2 cluster that dies with whoever started it."""
+"""The worker's process: a django-q2 cluster that exits when its parent process does."""
 
 import os
 import signal
@@ -10,10 +10,11 @@ from contextlib import suppress
 import psutil
 
 SHIFT = 60
+"""Seconds after which `work` takes no further job, so that django-q2 can recycle the process."""
 
 
 def work() -> None:
-    """The only django-q2 task: do what is due, and give the process a chance to be recycled."""
+    """Runs the due jobs, and records that the worker answers. It is django-q2's only task."""
     from django.db.models import Q
     from django.utils import timezone
 
@@ -31,9 +32,9 @@ def work() -> None:
 
 
 def kill_tree(pid: int) -> None:
-    """End a cluster at once. Its jobs are idempotent, so there is nothing to wait for."""
+    """Kills a cluster and its children. Jobs are idempotent, so none has to finish first."""
     if hasattr(os, "killpg"):
-        # All in one blow: killed one by one, django-q2's workers are replaced as they fall.
+        # Kill the whole group, since django-q2 replaces workers that are killed one by one.
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
         return
@@ -46,7 +47,7 @@ def kill_tree(pid: int) -> None:
 
 def _die_with_parent() -> None:
     if os.name == "nt":
-        # There, a pending read of standard input holds up every child process that starts.
+        # On Windows, a pending read of standard input blocks every child process that starts.
         with suppress(psutil.Error):
             psutil.Process(int(sys.argv[1])).wait()
     else:

@@ -7,7 +7,10 @@ from pathlib import Path
 
 
 def start_module(name: str, argument: int, **environment: str) -> "subprocess.Popen[bytes]":
-    """Its standard input closes however this process ends, and Ctrl-C is for this one alone."""
+    """Starts the module with one argument, in a session of its own that Ctrl-C does not reach.
+
+    The child's standard input closes however this process ends, which tells the child to exit.
+    """
     root = str(Path(__file__).resolve().parents[2])
     path = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(

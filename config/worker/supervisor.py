@@ -28,14 +28,16 @@ from extraction.models import Job
 log = logging.getLogger(__name__)
 
 TICK = 0.25
+"""Seconds between looks for due jobs."""
 ROUND = 5
+"""Seconds between health checks of the cluster."""
 
 
 class Supervisor:
-    """A context manager: the cluster runs inside it, and nothing of it is left after."""
+    """A context manager that starts a cluster, and on exit kills it and deletes its rows."""
 
     def __init__(self) -> None:
-        # A queue of its own, so that an answer to our call proves that this cluster works.
+        # The cluster has its own queue, so that an answer to a wake-up proves that it works.
         self._name = f"shockbook-{secrets.token_hex(6)}"
         self._stop = threading.Event()
         self._restarting = threading.Lock()
@@ -81,7 +83,10 @@ class Supervisor:
                 self._stop.wait(ROUND)
 
     def _wake_workers(self) -> None:
-        """Send as many calls as there are due jobs and idle hands, and one each round."""
+        """Queues a wake-up for each due job, up to the number of worker processes.
+
+        It queues at least one each round, so that an idle cluster shows that it still answers.
+        """
         if is_round := time.monotonic() - self._last_round > ROUND:
             self._last_round, now = time.monotonic(), timezone.now()
             queue.sweep()
@@ -110,7 +115,7 @@ class Supervisor:
         worker.update(restarts=F("restarts") + 1, started_at=timezone.now(), answered_at=None)
 
     def _busy(self) -> bool:
-        """Whether a job of this cluster has a heartbeat: a long one leaves our calls unanswered."""
+        """Whether a job of this cluster has a heartbeat. A long job leaves wake-ups unanswered."""
         ours: set[int] = set()
         with suppress(psutil.Error):
             ours = {child.pid for child in psutil.Process(self._process.pid).children(True)}

@@ -12,6 +12,7 @@ from extraction.jobs import queue
 from extraction.models import Job
 
 PAUSE = 0.1
+"""Seconds to wait when jobs are left but none can be claimed."""
 
 
 def drain(
@@ -31,7 +32,7 @@ def drain(
 
 
 def step(among: QuerySet[Job]) -> bool:
-    """Run one job, or wait a moment for those that others hold. False once none is left."""
+    """Runs one job, or waits a moment if none can be claimed. Returns False once none is left."""
     if queue.work_next(among):
         return True
     if not among.all().exists():

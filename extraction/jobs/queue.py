@@ -1,4 +1,4 @@
-"""The job queue. Its state is in our rows; django-q2 only tells a worker to look."""
+"""The job queue. `Job` rows hold its state, and django-q2 only wakes the workers."""
 
 import errno
 import logging
@@ -26,12 +26,15 @@ log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 BEAT = timedelta(seconds=5)
+"""The time between a running job's heartbeats."""
 STALE = timedelta(seconds=60)
+"""A job with no heartbeat for this long is taken back."""
 # SQLite's codes, then PostgreSQL's classes: connection, deadlock, resources, shutdown, system.
 PASSING_FAULTS = (
     *("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY"),
     *("08", "40", "53", "57P", "58"),
 )
+"""Prefixes of the database errors that are temporary, and do not count as a job's attempt."""
 
 
 class Priority(IntEnum):
@@ -60,7 +63,7 @@ class Task:
     work: Callable[[int], None]
     priority: int
     give_up: Callable[[int, str], None] | None
-    """Records the cause on the row, after a `Refused` or the last attempt."""
+    """Records the cause on the job's subject, after a `Refused` or the last failed attempt."""
 
     def enqueue(self, corpus: Corpus, subjects: Iterable[int], *, delay: float = 0) -> None:
         """Queue the task, as part of the caller's transaction."""
@@ -114,7 +117,7 @@ def due(among: QuerySet[Job] | None = None) -> QuerySet[Job]:
 
 
 def work_next(among: QuerySet[Job] | None = None) -> bool:
-    """Claim the most urgent job and run it. False if none is due."""
+    """Claims the most urgent job and runs it. Returns False if none is due."""
     claim = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"
     while job := due(among).order_by("priority", "id").first():
         if (
@@ -137,7 +140,7 @@ def sweep() -> None:
 
 
 def claimant_is_dead(claim: str) -> bool:
-    """Known only on the claimant's own host; elsewhere its heartbeat tells."""
+    """Whether a claim's process has ended. On another host it is False: use the heartbeat there."""
     host, pid, _ = claim.rsplit(" ", 2)
     if host != socket.gethostname():
         return False
@@ -166,7 +169,7 @@ def _attempt(job: Job) -> None:
             log.exception("%s failed on %s", job.task, job.subject)
             _fail(job, f"{type(error).__name__}: {error}", wait=job.attempts)
             return
-        # No fault of the job's, so it keeps its attempts and goes on when the cause is mended.
+        # An interrupt or a storage failure is not the job's fault, so the attempt is not counted.
         with suppress(DatabaseError):
             _release(job, attempts=job.attempts - 1, wait=BEAT.seconds * _storage_failed(error))
         raise

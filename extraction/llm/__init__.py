@@ -1,1 +1,1 @@
-"""The one door to a model."""
+"""Calls to a language model, with a budget, retries and stored replies."""

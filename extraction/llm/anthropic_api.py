@@ -1,5 +1,7 @@
-"""The Anthropic SDK: one call, and what its failures mean. It takes seconds to import, so only
-import this module inside the function that is about to call."""
+"""Makes one call through the Anthropic SDK, and translates its failures into our errors.
+
+The SDK takes seconds to import, so import this module only in the function that makes a call.
+"""
 
 import os
 import re
@@ -38,7 +40,7 @@ def client_for(setup: ModelSettings) -> anthropic.Anthropic:
 
 @cache
 def _client(pid: int, url: str, key: str, timeout: float) -> anthropic.Anthropic:
-    """One for each process, since connections do not survive a fork."""
+    """Returns a client, cached by process id because connections do not survive a fork."""
     return anthropic.Anthropic(
         # Without an explicit key the SDK would look for other credentials to send.
         api_key=key or "none",
@@ -101,7 +103,7 @@ class Stream:
 
 
 def usage_in(reported: object, so_far: Usage) -> Usage:
-    """Counts are cumulative, and a server may leave any of them out."""
+    """Returns `so_far` updated with the reported counts, which are cumulative and optional."""
     return Usage(
         input=getattr(reported, "input_tokens", None) or so_far.input,
         output=getattr(reported, "output_tokens", None) or so_far.output,
@@ -111,7 +113,10 @@ def usage_in(reported: object, so_far: Usage) -> Usage:
 
 
 def without_key(text: str, setup: ModelSettings) -> str:
-    """A placeholder key for a local server, such as "x", is no secret and may be a real word."""
+    """Returns the text with the API key masked, fit to store.
+
+    A short placeholder key for a local server, such as "x", is left: it may be a real word.
+    """
     return storable(text.replace(setup.key, "[key]") if len(setup.key) >= 12 else text)
 
 
@@ -138,6 +143,7 @@ def translated(setup: ModelSettings) -> Iterator[None]:
 def meaning(
     setup: ModelSettings, status: int, said: str, code: str, wait: str | None
 ) -> ModelError:
+    """Returns the error of ours that an HTTP status and its message stand for."""
     said = " ".join(without_key(said, setup).split())[:300]
     capped = status == 429 and wait is None and not code.startswith(("ramp", "schema"))
     if status == 402 or capped or (status < 500 and not wait and _NO_MONEY.search(said + code)):

@@ -1,4 +1,7 @@
-"""Message Batches. Each step starts from the rows, so any process can take over after a restart."""
+"""Sends and collects Message Batches.
+
+Each step starts from the database, so any process can take over after a restart.
+"""
 
 from collections import Counter
 from datetime import timedelta
@@ -18,7 +21,7 @@ from extraction.llm.settings import ModelSettings
 from extraction.models.replies import Batch, Budget, Call
 
 LARGEST = 500
-"""Requests: far below the API's limits of 100,000 and 256 MB, to bound our own memory."""
+"""Requests in a batch. It bounds our memory, far below the API's limits of 100,000 and 256 MB."""
 DOUBT = timedelta(minutes=2)
 """How long a batch that was sent and never acknowledged may take to appear in the list."""
 CLOCK_SKEW = timedelta(minutes=10)
@@ -29,7 +32,7 @@ def unsent(budget: Budget) -> QuerySet[Call]:
 
 
 def advance(budget: Budget, setup: ModelSettings, *, cancel: bool = False) -> bool:
-    """Send what waits and collect what has ended. True once nothing is outstanding."""
+    """Sends waiting calls and collects ended batches. Returns True once nothing is outstanding."""
     try:
         _send(budget, setup)
         _collect(budget, setup, cancel)
@@ -73,7 +76,10 @@ def _gather(budget: Budget) -> Batch | None:
 
 
 def _lines(calls: list[Call]) -> list[Any]:
-    """A cache entry lapses between batches, so pay to write one only if this batch can read it."""
+    """Returns the batch's requests, with caching off for any document that occurs only once.
+
+    A cache entry lapses between batches, so writing one pays only if this batch can read it.
+    """
     bodies: list[Any] = [call.body for call in calls]
     openings = [body["messages"][0]["content"][0] for body in bodies]
     repeats = Counter(block["text"] for block in openings)
@@ -119,7 +125,7 @@ def _adopt(batch: Batch, setup: ModelSettings) -> bool:
             break
         if remote.id in known or sum(remote.request_counts.model_dump().values()) != size:
             continue
-        # It may be another program's, and only its results can tell.
+        # The batch may be another program's. Only the ids in its results show whether it is ours.
         if api.retrieve(remote.id).processing_status != "ended":
             undecided = True
         elif {line.custom_id for line in api.results(remote.id)} == ours:
@@ -148,7 +154,10 @@ def _read_results(batch: Batch, setup: ModelSettings) -> None:
 
 
 def _received(result: MessageBatchResult, setup: ModelSettings) -> Received:
-    """A failure that belongs to one request is stored as its reply, so that tries are counted."""
+    """Returns a batch result as a reply.
+
+    A failure of this request alone is returned as a reply too, so that it counts as a try.
+    """
     if result.type == "succeeded":
         message = result.message
         text = "".join(block.text for block in message.content if block.type == "text")
@@ -168,7 +177,7 @@ def _received(result: MessageBatchResult, setup: ModelSettings) -> Received:
 
 @transaction.atomic
 def _close(batch: Batch) -> None:
-    """Requests that got no reply cost nothing. Dropping them lets them be asked again."""
+    """Ends a batch, and deletes its unanswered calls, which cost nothing and can be asked again."""
     batch.calls.filter(state=Call.State.BATCHED).delete()
     batch.ended_at = timezone.now()
     batch.save()

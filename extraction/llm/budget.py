@@ -28,8 +28,11 @@ def in_flight() -> QuerySet[Call]:
 
 
 def admit(call: Call, *, most: int) -> bool:
-    """Save a new call, holding the most that it can cost. False if it must wait for others."""
-    # Looking first spares waiting processes the lock, which on SQLite stops all other writers.
+    """Saves a new call, which reserves the most that it can cost. Returns False if it must wait.
+
+    `most` is the limit on calls in flight at once.
+    """
+    # Check before locking, since on SQLite the lock stops all other writers.
     if not _may_go(call, most):
         free_abandoned()
         return False
@@ -90,7 +93,7 @@ def keep_alive(calls: Iterable[Call]) -> None:
 
 
 def begin(call: Call, usage: Usage, price: Price | None) -> None:
-    """The prompt is billed once the reply begins, so count it even if we are killed now."""
+    """Records the prompt's cost as the reply begins, so that it counts if the process dies."""
     bill = _bill(usage, price)
     held = max(call.held - (bill["cost"] or 0), Decimal(0))
     in_flight().filter(pk=call.pk).update(held=held, **bill)
@@ -112,6 +115,7 @@ def store(call: Call, received: Received, price: Price | None) -> None:
 
 
 def lose(call: Call, usage: Usage, price: Price | None) -> None:
+    """Ends a call that got no whole reply. Its row is kept only if something was billed."""
     row = in_flight().filter(pk=call.pk)
     if usage == Usage():
         row.delete()
@@ -120,7 +124,7 @@ def lose(call: Call, usage: Usage, price: Price | None) -> None:
 
 
 def free_abandoned() -> None:
-    """Release the budget and the places that dead processes held."""
+    """Marks the calls of dead processes as lost, which frees their share of both limits."""
     claims = in_flight().values_list("claim", flat=True).distinct()
     dead = [claim for claim in claims if queue.claimant_is_dead(claim)]
     abandoned = in_flight().filter(

@@ -1,4 +1,4 @@
-"""The one door to a model: a stored reply if there is one, otherwise a call under the limits."""
+"""The model client, which returns a stored reply or else makes a call within the limits."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ def open_model(
     document: Document | None = None,
     seconds: float | None = None,
 ) -> "Client":
-    """A `Model` for `answer` and `answers`. Use it outside any transaction.
+    """Returns a `Model` for `answer` and `answers`. Use it outside any transaction.
 
     Its spending goes to `budget`, or to a new one with no cap. After `seconds` it gives up.
     """
@@ -50,7 +50,7 @@ class Client:
     budget: Budget
     document: Document | None = None
     batch: bool = False
-    """Leave calls for `batches.advance` to send, and raise `Pending`."""
+    """Whether to leave calls for `batches.advance` to send, and raise `Pending`."""
     deadline: datetime | None = None
     since: datetime = field(default_factory=timezone.now)
     """Failed replies that were stored before this are passed over, and asked for anew."""
@@ -96,6 +96,6 @@ class Client:
             return
         self.check()
         for slot in slots:
-            # One that the budget cannot hold yet is asked for again after this batch.
+            # A call that the budget cannot cover yet is asked for again after this batch.
             admit(draft(slot), most=self.setup.calls)
         raise Pending("The request waits in a batch.")

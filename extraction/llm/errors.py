@@ -8,7 +8,7 @@ class ModelError(Refused):
 
 
 class Unusable(ModelError):
-    """The model replied to this request, to no use. Other requests may do better."""
+    """This request got no usable reply. Other requests may still succeed."""
 
 
 class Declined(Unusable):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from extraction.llm.request import Usage
 
 CACHE_WRITE = Decimal("1.25")
+"""This and the next two are multiples of the plain price."""
 CACHE_READ = Decimal("0.1")
 BATCH = Decimal("0.5")
 FRAMING_TOKENS = 500
@@ -25,7 +26,7 @@ class Price:
         return dollars * BATCH if batch else dollars
 
     def ceiling(self, size: int, max_tokens: int, *, batch: bool = False) -> Decimal:
-        """The most that a request of `size` bytes can cost: no token is shorter than a byte."""
+        """Returns the most that a request of `size` bytes can cost, at one token a byte."""
         return self.of(Usage(cache_write=size + FRAMING_TOKENS, output=max_tokens), batch=batch)
 
 

@@ -9,10 +9,11 @@ from extraction.decoding import decoded
 from extraction.llm.errors import Stopped
 
 LARGEST = 200_000
+"""Bytes in a prompt's file."""
 
 
 def load_prompt(name: str) -> Template:
-    """The prompt `name`.md. `fill` replaces its $placeholders; any other $ is a dollar sign."""
+    """Returns the prompt `name`.md. `fill` replaces its $placeholders, and leaves any other $."""
     ours = _read(Path(settings.ASSETS) / "prompts" / f"{name}.md")
     path = Path(settings.HOME) / "prompts" / f"{name}.md"
     if not path.exists():

@@ -24,25 +24,28 @@ class Request(Generic[SchemaT]):
     """The text to read. It is cached for further samples and follow-up questions."""
     question: str
     shape: type[SchemaT]
-    """End each object in a list with a short field, or the list may stop after one item."""
+    """The class that the reply must fit.
+
+    End each object in a list with a short field, or the list may stop after one item.
+    """
     max_tokens: int = 16_000
     """Thinking counts toward it, and the budget holds this much back for each call in flight."""
 
     @property
     def instructions(self) -> str:
-        """Local servers ignore structured output, so the schema is spelled out here as well."""
+        """The system prompt, with the schema spelled out for servers without structured output."""
         schema = json.dumps(schema_of(self.shape), separators=(",", ":"))
         return f"{self.system}\n\nReply with one JSON object that follows this schema:\n{schema}"
 
     @property
     def size(self) -> int:
-        """Bytes that the model reads: the server adds the schema to the prompt once more."""
+        """The bytes that the model reads, counting the copy of the schema that the server adds."""
         parts = self.instructions, self.document, self.question, json.dumps(schema_of(self.shape))
         return sum(len(part.encode()) for part in parts)
 
 
 class Slot(NamedTuple):
-    """Which of the replies to one request."""
+    """Identifies one of the replies to a request."""
 
     sample: int
     attempt: int = 0
@@ -72,16 +75,19 @@ class Reply:
     text: str
     stop_reason: str
     earlier: bool = False
-    """Stored before this piece of work was asked for, so not one of its own tries."""
+    """Whether it was stored before this work began. If so, its failure does not count as a try."""
 
 
 class Model(Protocol):
     def replies(self, request: Request[BaseModel], slots: Sequence[Slot]) -> list[Reply]:
-        """One reply for each slot: the stored one if there is one."""
+        """Returns one reply for each slot, using the stored one if there is one."""
 
 
 class _WireNames(GenerateJsonSchema):
-    """A schema is part of the key to stored replies, so its names must outlast those of classes."""
+    """Strips class names' prefixes from a schema, which is part of the key to stored replies.
+
+    The names in a schema must therefore stay the same when a class is renamed.
+    """
 
     def normalize_name(self, name: str) -> str:
         return re.sub("^(Reply|Suggested)", "", super().normalize_name(name))
@@ -89,7 +95,7 @@ class _WireNames(GenerateJsonSchema):
 
 @cache
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
-    """The shape's schema with every field required. Defaults only make reading a reply lenient."""
+    """Returns the JSON schema with every field required. Defaults apply only in reading a reply."""
     return _tighten(shape.model_json_schema(schema_generator=_WireNames))
 
 

@@ -1,4 +1,4 @@
-"""Sends the samples of one request together, and waits out faults.
+"""Sends the samples of one request in parallel, and retries those that fail for a time.
 
 Other threads only talk to the server; the caller's thread does all the bookkeeping.
 """
@@ -26,9 +26,10 @@ from extraction.models.replies import Call
 
 TRIES = 8
 FIRST_WAIT = 1.0
-"""Seconds. It doubles with each failure, so the tries span about two minutes."""
+"""Seconds before the first retry. It doubles each time, so the tries span about two minutes."""
 LONGEST_WAIT = 300.0
 POLL = 0.2
+"""Seconds to wait for an event before looking again for calls to start."""
 
 
 class ParallelCalls:
@@ -53,7 +54,10 @@ class ParallelCalls:
         self._error: Exception | None = None
 
     def send(self, slots: list[Slot]) -> None:
-        """Return once each slot has a stored reply. On an error, land what is paid for first."""
+        """Returns once each slot has a stored reply.
+
+        If a call fails, those in flight are paid for, so they are stored before it raises.
+        """
         self._due = dict.fromkeys(slots, 0.0)
         beat = time.monotonic()
         try:
@@ -105,6 +109,7 @@ class ParallelCalls:
             self._events.put((call, error))
 
     def _record(self, call: Call, outcome: Received | Exception | None) -> None:
+        """Records a call's reply or error. None means that its reply has just begun."""
         usage, price = self._in_flight[call].usage, self._setup.price
         if outcome is None:
             self._cached = True
@@ -121,7 +126,8 @@ class ParallelCalls:
             self._error = self._error or outcome
 
     def _back_off(self, slot: Slot, fault: Transient) -> None:
-        # Under a tight rate limit a call can lose many races, while the work as a whole goes on.
+        # Under a tight rate limit one call can fail often while others succeed. That is progress,
+        # so the count of failures starts again.
         answered = Call.objects.filter(state=Call.State.STORED, touched_at__gt=self._failed_at)
         if fault.wait is not None and answered.exists():
             self._failures.clear()

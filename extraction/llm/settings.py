@@ -25,7 +25,7 @@ class ModelSettings:
     effort: str
     price: Price | None
     calls: int
-    """At once, over all processes and hosts."""
+    """The most calls in flight at once, over all processes and hosts."""
     timeout: float
     """Seconds of silence after which a call is given up."""
     url: str = field(repr=False)
@@ -38,14 +38,17 @@ class ModelSettings:
         return parts.netloc.rpartition("@")[2] + parts.path
 
     def key_of(self, request: Request[BaseModel]) -> str:
-        """What replies are stored under. A local server may answer to any model's name."""
+        """Returns the key under which a request's replies are stored.
+
+        It includes the server, since a local one may answer to any model's name.
+        """
         parts = [self.server, self.model, self.effort, request.max_tokens]
         parts += [request.instructions, request.document, request.question]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
     @property
     def missing(self) -> str:
-        """Why no call can be made, or nothing. A local server may need no key."""
+        """Why no call can be made, or an empty string. A local server may need no key."""
         if self.key or self.url != ANTHROPIC:
             return ""
         return "Claude needs an API key: set ANTHROPIC_API_KEY in the environment or the .env file."
@@ -82,7 +85,7 @@ def current_setup() -> ModelSettings:
 
 
 def why_unavailable() -> str:
-    """Says why Claude cannot be asked, or nothing. It serves pages that must work without it."""
+    """Returns why Claude cannot be asked, or "". It never raises, so any page can call it."""
     try:
         return current_setup().missing
     except Stopped as error:

@@ -1,4 +1,4 @@
-"""From raw replies to validated answers. A failed sample is asked for again, never counted."""
+"""Turns raw replies into validated answers. A malformed sample is asked for again."""
 
 import json
 import re
@@ -26,7 +26,7 @@ def answer(
 def answers(
     model: Model, request: Request[SchemaT], samples: Sequence[int], *, tries: int = TRIES
 ) -> list[SchemaT]:
-    """One answer for each sample number, asked for together."""
+    """Returns one answer for each sample number. The samples are asked for together."""
     found: dict[int, SchemaT] = {}
     failures: Counter[int] = Counter()
     slots = [Slot(sample) for sample in samples]
@@ -60,7 +60,7 @@ def read(reply: Reply, shape: type[SchemaT]) -> SchemaT:
 
 
 def _json_in(text: str) -> object:
-    """Local models wrap their JSON in a fence, in remarks or after their thoughts."""
+    """Returns the JSON in a reply. Local models put it in a fence, in remarks or after thoughts."""
     text = _THOUGHTS.sub("", text)
     fenced = _FENCED.search(text)
     for candidate in (
@@ -84,5 +84,5 @@ def _storable(value: object) -> object:
 
 
 def storable(text: str) -> str:
-    """JSON can spell a NUL or half a surrogate pair, and a database takes neither."""
+    """Returns the text without NULs or lone surrogates, which JSON allows and databases refuse."""
     return text.replace("\0", "").encode(errors="replace").decode()

@@ -7,23 +7,23 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 Draw = Callable[[range], Sequence[T]]
-"""Takes the samples with these numbers, such as `partial(answers, model, request)`."""
+"""A function that takes the samples with these numbers, as `partial(answers, model, request)`."""
 
 
 def quorum(planned: int) -> int:
-    """The votes that an item needs: at least half of the planned samples."""
+    """Returns the votes that an item needs: at least half of the planned samples."""
     return (planned + 1) // 2
 
 
 def fewest_samples(planned: int) -> int:
-    """Until this many are taken, an item that no sample has shown yet could still win."""
+    """Returns the number of samples after which an item that none has shown can no longer win."""
     return planned - quorum(planned) + 1
 
 
 def sample_until_settled(
     draw: Draw[T], votes: Callable[[Sequence[T]], Iterable[int]], planned: int
 ) -> list[T]:
-    """For samples that each list items: stop once no further sample can change which items stay.
+    """Draws samples that each list items, until no further sample can change which items stay.
 
     `votes` counts, for each item seen so far, the samples that have it.
     """
@@ -53,7 +53,7 @@ class Majority(Generic[T]):
 
 
 def majority(draw: Draw[T], choice: Callable[[T], Hashable], planned: int) -> Majority[T]:
-    """For samples that each make one choice: stop once the leader cannot be caught."""
+    """Draws samples that each make one choice, until the leading choice cannot be caught."""
     samples: list[T] = []
     while True:
         counts = Counter(map(choice, samples)).most_common(2)

@@ -56,7 +56,7 @@ class ShockbookCommand(BaseCommand):
         except Refused as refusal:
             raise CommandError(refusal) from refusal
         except BrokenPipeError:
-            # The reader, `head` for one, has had enough. Python would complain again at exit.
+            # The reader, such as `head`, closed the pipe. Python would complain again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except OSError as error:
@@ -73,7 +73,7 @@ class ShockbookCommand(BaseCommand):
 
 @contextmanager
 def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Standard output, or a file that is replaced only once it is whole."""
+    """Opens standard output, or a file that replaces `path` only once it is fully written."""
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

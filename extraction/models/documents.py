@@ -44,7 +44,7 @@ class Document(models.Model):
     )
     notes = models.JSONField(default=list, blank=True)
     page_count = models.PositiveIntegerField(default=0)
-    # Rises when a reading or anything that an extractor is told changes, which outdates its runs.
+    # Rises when a reading or a detail that extractors use changes, which outdates earlier runs.
     revision = models.PositiveIntegerField(default=1)
 
     title = models.CharField(max_length=500, blank=True)
@@ -74,7 +74,7 @@ class Document(models.Model):
 
     @property
     def key(self) -> str:
-        """What URLs call it: the same in every installation that holds the file."""
+        """The document's id in URLs, the same in every installation that holds the file."""
         return self.sha256[:KEY_LENGTH]
 
     @property
@@ -83,7 +83,7 @@ class Document(models.Model):
 
     @property
     def place(self) -> str:
-        """Its name with the folders that it came in, which tells two of one name apart."""
+        """The file's name with the folders that it came in, to distinguish files of one name."""
         return f"{self.folder}/{self.name}" if self.folder else self.name
 
     @property
@@ -133,7 +133,7 @@ class Page(models.Model):
 
 class ReadingQuerySet(models.QuerySet["Reading"]):
     def texts(self) -> list[PageText]:
-        """These readings in page order, for a `View`. They must be of one document."""
+        """Returns these readings, all of one document, in page order for a `CleanedText`."""
         rows = self.order_by("page__number").values_list("page__number", "text", "cuts")
         return [PageText(number, text, _cuts(cuts)) for number, text, cuts in rows]
 
@@ -142,7 +142,7 @@ class ReadingQuerySet(models.QuerySet["Reading"]):
 
 
 class Reading(models.Model):
-    """A page's text. `text` and `words` never change; cuts are a view, and may be redone."""
+    """One version of a page's text. `text` and `words` never change, but `cuts` may be redone."""
 
     class Source(models.TextChoices):
         TEXT = "text"
@@ -188,7 +188,7 @@ class Passage(models.Model):
     last_reading = models.ForeignKey(Reading, models.PROTECT, related_name="+")
     end = models.PositiveIntegerField()
     in_footnote = models.BooleanField(default=False)
-    # Of the stored text that it spans, so that a damaged page or offset can be told.
+    # The hash of the stored text that it spans, so that a damaged page or offset can be detected.
     sha256 = models.CharField(max_length=64)
 
     class Meta:

@@ -7,7 +7,7 @@ from extraction.models.corpora import Corpus
 
 
 class Job(models.Model):
-    """One task for one row. It is deleted when it ends: the row itself records the outcome."""
+    """One task to run on one row. The job is deleted when it ends, and the row has the outcome."""
 
     task = models.CharField(max_length=200)
     subject = models.BigIntegerField()
@@ -15,7 +15,7 @@ class Job(models.Model):
     priority = models.SmallIntegerField()
     due_at = models.DateTimeField(default=timezone.now)
     attempts = models.PositiveSmallIntegerField(default=0)
-    # Queued again while it ran, perhaps too late for that attempt to see why.
+    # Set if it was queued again while running. It then runs once more, to see the newer change.
     again = models.BooleanField(default=False)
     # "host pid nonce" of the attempt under way; empty while it waits.
     claim = models.CharField(max_length=300, blank=True)

@@ -11,7 +11,7 @@ from extraction.models.replies import Budget
 
 
 class Improvement(models.Model):
-    """One go of the feedback loop."""
+    """One run of the loop that proposes reading rules, of one or more cycles."""
 
     class Reviewer(models.TextChoices):
         BUILTIN = "builtin", "Built-in"
@@ -28,7 +28,7 @@ class Improvement(models.Model):
     reviewer = models.CharField(max_length=20, choices=Reviewer)
     cycles = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
-    # As given to the command. Empty for the usual place.
+    # The folder given to the command, or empty for the default one.
     output = models.TextField(blank=True)
     budget = models.ForeignKey(Budget, models.PROTECT, null=True, related_name="+")
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)

@@ -24,7 +24,7 @@ class Budget(models.Model):
 
 
 class Batch(models.Model):
-    """A Message Batch whose results are still to come."""
+    """A Message Batch that was sent to the server."""
 
     budget = models.ForeignKey(Budget, models.PROTECT, related_name="batches")
     # Empty between our sending it and hearing back, when it may or may not exist.
@@ -56,7 +56,7 @@ class Call(models.Model):
 
     held = models.DecimalField(max_digits=14, decimal_places=8, default=0)
     claim = models.CharField(max_length=300, blank=True)
-    # The last sign of life while it is sent, and then the time that it ended.
+    # The last heartbeat while the call is in flight, and then the time that it ended.
     touched_at = models.DateTimeField(default=timezone.now)
     batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="calls")
 

@@ -1,4 +1,4 @@
-"""Runs of an extractor, down to the chunk."""
+"""Runs of an extractor, their documents and their chunks."""
 
 from django.conf import settings
 from django.db import models
@@ -63,14 +63,17 @@ class Run(models.Model):
 
     @property
     def can_resume(self) -> bool:
-        """A later run takes over a cancelled one's documents, and perhaps its budget."""
+        """Whether the run is unfinished, or is cancelled and its extractor has had no run since.
+
+        A later run takes over a cancelled one's documents, and perhaps its budget.
+        """
         if self.state != Run.State.CANCELLED:
             return self.is_unfinished
         return not self.corpus.runs.filter(extractor=self.extractor, pk__gt=self.pk).exists()
 
     @property
     def troubled_chunks(self) -> models.QuerySet["Chunk"]:
-        """Those that the extractor could not read, or would not."""
+        """The chunks that failed, or that the model declined to read."""
         parts = self.documents.newest()
         chunks = Chunk.objects.filter(run_document__in=parts, state__in=Chunk.TROUBLED)
         return chunks.select_related("run_document__document").order_by(
@@ -80,7 +83,7 @@ class Run(models.Model):
 
 class RunDocumentQuerySet(models.QuerySet["RunDocument"]):
     def newest(self) -> "RunDocumentQuerySet":
-        """One for each document of a run, which begins a document again if it is edited."""
+        """Keeps each run's latest row for a document. A run begins an edited document again."""
         newer = RunDocument.objects.filter(
             run=models.OuterRef("run"),
             document=models.OuterRef("document"),
@@ -101,7 +104,7 @@ class RunDocument(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="documents")
     document = models.ForeignKey(Document, models.PROTECT, related_name="runs")
     revision = models.PositiveIntegerField()
-    # Of the text and details that the extractor is given. See `running/revisions.py`.
+    # A hash of the text and details that the extractor is given. See `runs/revisions.py`.
     digest = models.CharField(max_length=64, blank=True, default="")
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
     error = models.TextField(blank=True)

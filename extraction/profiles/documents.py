@@ -1,4 +1,4 @@
-"""Applies a corpus's profiles to its documents. `settle` calls this, and stores the result."""
+"""Applies a corpus's profiles to its documents, for `ingest.postprocess` to store the result."""
 
 import datetime
 import re
@@ -19,7 +19,7 @@ _WORDS = re.compile(r"[^\W\d_]{2}")
 
 
 def profiles_of(corpus: Corpus) -> dict[str, Profile]:
-    """The versions in force, by name."""
+    """Returns the version of each profile that is in force, by name."""
     adopted = corpus.profile_versions.filter(rolled_back_at=None).order_by("number")
     return shipped_profiles() | {
         version.name: Profile.model_validate(version.content) for version in adopted
@@ -27,7 +27,7 @@ def profiles_of(corpus: Corpus) -> dict[str, Profile]:
 
 
 def openings(corpus: Corpus, documents: Iterable[int]) -> dict[int, list[str]]:
-    """As much of each document as choosing its profile takes."""
+    """Returns the start of each document's first pages, which is enough to choose its profile."""
     texts: dict[int, list[str]] = {pk: [] for pk in documents}
     rows = Reading.objects.filter(
         page__document__corpus=corpus, page__number__lte=FRONT_PAGES, current=True
@@ -49,7 +49,7 @@ def places_in(document: Document) -> list[Place]:
 
 
 class Profiling:
-    """One pass of the chosen profile over a document. A rule that runs away is left out."""
+    """One pass of the chosen profile over a document. A rule that times out is skipped."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -77,7 +77,10 @@ class Profiling:
         return places_in(self.document)
 
     def _hides_a_passage(self, page: PageText, start: int, end: int) -> bool:
-        """The tester saw only a sample, so a new cut never takes words that a passage shows."""
+        """Whether a cut is new and would take words from a passage.
+
+        Rules are tested only on a sample of documents, so this is checked for each.
+        """
         if not _WORDS.search(page.text, start, end):
             return False
         if not any(overlaps(place, page, start, end) for place in self._places):
@@ -86,7 +89,7 @@ class Profiling:
         return (start, end, RULE) not in reading.texts()[0].cuts
 
     def details(self) -> dict[str, object]:
-        """The document's fields that the profile fills. Call it once the cuts are stored."""
+        """Returns the document's fields that the profile fills. Call it once cuts are stored."""
         rules = self.profile.of_kind("capture")
         pages = Reading.objects.current_of(self.document).texts() if rules else []
         captures = []
@@ -112,7 +115,7 @@ class Profiling:
 
 
 def documents_by_profile(corpus: Corpus) -> dict[str, list[int]]:
-    """The readable documents that each profile is chosen for."""
+    """Returns the ids of the readable documents for which each profile is chosen."""
     profiles = profiles_of(corpus)
     readable = corpus.documents.filter(
         status__in=[Document.Status.READY, Document.Status.NEEDS_YEAR]

@@ -1,4 +1,4 @@
-"""A profile at work: whether it applies to a document, what it cuts and what it captures."""
+"""Applies a profile: decides whether it fits a document, what it cuts and what it captures."""
 
 import re
 import time
@@ -32,7 +32,7 @@ class Capture(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """One space between words and no empty lines: the text that captures are matched against."""
+    """Returns the text as capture rules see it: one space between words, and no empty lines."""
     return "\n".join(filter(None, map(flatten, text.split("\n"))))
 
 
@@ -41,7 +41,7 @@ def front_of(pages: Sequence[PageText]) -> str:
 
 
 def applies(profile: Profile, opening: Sequence[str]) -> bool:
-    """`opening` is the stored text of the first pages."""
+    """Whether a profile fits a document. `opening` is the stored text of its first pages."""
     text = tidy("\n".join(page[: 2 * FRONT] for page in opening[:FRONT_PAGES]))[:FRONT]
     rules = profile.of_kind("applies")
     try:
@@ -56,7 +56,7 @@ def choose(profiles: Iterable[Profile], opening: Sequence[str]) -> Profile:
 
 
 def spans_of(rule: Rule, text: str) -> list[tuple[int, int]]:
-    """What a cleaning rule takes from a page's stored text."""
+    """Returns the spans that a cleaning rule cuts from a page's stored text."""
     if rule.kind == "line_numbers":
         found = [match.span("number") for match in rule.matches(text) if match["number"]]
         return counted(text, sorted(found))
@@ -70,7 +70,7 @@ def with_cuts(page: PageText, spans: Iterable[tuple[int, int]]) -> PageText:
 
 
 def captures_of(rule: Rule, pages: Sequence[PageText]) -> list[Capture]:
-    """What a capturing rule finds in cleaned pages: every value of a list, or else the first."""
+    """Returns what a capture rule finds in cleaned pages: all values of a list, else the first."""
     whole = rule.field == "amended_code_refs"
     texts = (tidy(CleanedText([page]).text) for page in pages) if whole else [front_of(pages)]
     found = [capture for text in texts for capture in captures_in(rule, text)]
@@ -83,7 +83,7 @@ def captures_in(rule: Rule, text: str) -> Iterator[Capture]:
     parts = [(0, len(text))]
     if rule.within:
         parts = [match.span() for match in rule.matches(text, pattern=rule.within)]
-    # The parts share one limit, or `within` could multiply it by thousands.
+    # The parts share one time limit, or `within` could multiply it by thousands.
     deadline = time.thread_time() + SECONDS
     for start, end in parts:
         if time.thread_time() > deadline:
@@ -105,13 +105,16 @@ def _value(rule: Rule, match: regex.Match[str]) -> str:
         return text.replace(" ", "").zfill(int(slot[2])) if slot[2] and text else text
 
     value = PLACEHOLDER.sub(filled, rule.template or "{value}").strip()
-    # Text layers stray a space before a hyphen or a comma.
+    # Text layers put stray spaces around hyphens and before commas.
     value = re.sub(r"(?<=\w) (?=-\w|,)|(?<=\w-) (?=[A-Z])", "", value)
     return iso_date(value) if rule.field == "introduced_date" else value
 
 
 def values_of(captures: Iterable[Capture]) -> Values:
-    """The fields that sound captures fill. The first rule wins; lists gather from every rule."""
+    """Returns each field's value, from the captures that have the right form.
+
+    A single value comes from the first rule that finds one. A list gathers from every rule.
+    """
     captures = [capture for capture in captures if capture.is_sound]
     values: dict[str, str | list[str]] = {}
     for name, field in FIELDS.items():

@@ -26,7 +26,7 @@ _ANY_COMMITTEE = {"The", "Joint", "Standing", "Select", "Committee"}
 
 
 def iso_date(text: str) -> str:
-    """The date as YYYY-MM-DD, or the text as it is if it is no date."""
+    """Returns the date as YYYY-MM-DD, or the text unchanged if it is not a date."""
     words = " ".join(re.sub(r"[,.]|(?<=\d)(st|nd|rd|th)\b", " ", text).split())
     for form in _DATES:
         try:
@@ -75,13 +75,13 @@ class Field(NamedTuple):
     form: str
     is_sound: Callable[[str], bool]
     cue: str
-    """One of these words stands near a true value."""
+    """A pattern for the words of which one must stand near a true value."""
     weight: float
     many: bool = False
     reach: tuple[int, int] = (120, 60)
     """How many characters before and after the value its cue may stand."""
     decoy: str = ""
-    """Matches at the start of what has the form and the cue, and yet is something else."""
+    """A pattern that matches at the start of a false value that has the right form and cue."""
     coded: bool = False
     """Whether a template may add letters of its own, as the LD of 131-LD-0273."""
 
@@ -135,5 +135,5 @@ FIELDS = {
 
 
 def confidence(values: Values) -> float:
-    """From 0 to 1: the fields that were found, weighed by how well each identifies a document."""
+    """Returns a score from 0 to 1: the fields found, weighted by how well each names a document."""
     return round(sum(FIELDS[name].weight for name in values), 2)

@@ -1,4 +1,4 @@
-"""Which of a page's candidate numbers really count its lines."""
+"""Decides which of a page's candidate numbers are line numbers."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,14 +7,20 @@ LEADING = r"^[ \t]*(?P<number>[1-9]\d?)"
 TRAILING = r"(?<=[ \t])(?P<number>[1-9]\d?)[ \t]*$"
 
 _RUN = 3
+"""The fewest consecutive numbers that show a page to be numbered."""
 _REACH = 4
+"""The furthest, in candidates, that a count carries on to its next number."""
 _COLUMN = 10
+"""The fewest numbers that count as line numbers when each stands alone on its line."""
 
 Spans = Sequence[tuple[int, int]]
 
 
 def counted(text: str, candidates: Spans) -> list[tuple[int, int]]:
-    """The spans of the line numbers. Only the count can tell that "41.  Sources" is line 4."""
+    """Returns the spans of the line numbers: the candidates that count up from line to line.
+
+    Only that sequence shows that "41.  Sources" is line 4.
+    """
     options = [_possible_numbers(text, *span) for span in candidates]
     runs = sorted(_runs(text, candidates, options), key=len, reverse=True)
     chosen: dict[int, int] = {}
@@ -36,7 +42,10 @@ def _line_at(text: str, offset: int) -> str:
 
 
 def _possible_numbers(text: str, start: int, end: int) -> set[int]:
-    """A number may be glued to the line's own digits, but not to a list's full stop."""
+    """Returns the line numbers that a candidate could be: its first digit, or its first two.
+
+    A line number may be glued to the line's own digits, but not to a list's full stop.
+    """
     return {
         int(text[start:stop])
         for stop in range(start + 1, min(end, start + 2) + 1)

@@ -15,7 +15,7 @@ from extraction.profiles.fields import FIELDS
 
 GENERAL = "general"
 SECONDS = 1.0
-"""Of processor time, for one pattern on one page."""
+"""The limit on processor time for one pattern on one page."""
 LONGEST_PATTERN = 2000
 PLACEHOLDER = re.compile(r"\{(\w+)(?::0([1-9]))?\}")
 
@@ -108,7 +108,7 @@ class Profile(BaseModel):
         return [rule for rule in self.rules if rule.kind in kinds]
 
     def patched(self, patches: Iterable[Rule]) -> "Profile":
-        """A copy in which each patch replaces the rule of its name, or is added."""
+        """Returns a copy in which each patch replaces the rule of its name, or is added."""
         rules = {rule.name: rule for rule in (*self.rules, *patches)}
         return self.model_copy(update={"rules": tuple(rules.values())})
 

@@ -15,7 +15,7 @@ from extraction.profiles.improve.records import cycle_of, cycles_of, start_of
 
 
 def obstacle(proposal: Proposal) -> str:
-    """Why it cannot be adopted, if it cannot."""
+    """Returns why a proposal cannot be adopted, or an empty string if it can."""
     improvement, start = proposal.improvement, start_of(proposal.improvement)
     if not cycle_of(proposal).accepted:
         return "Only a proposal that passed its test can be adopted."
@@ -31,7 +31,7 @@ def obstacle(proposal: Proposal) -> str:
 
 @transaction.atomic
 def adopt(*, proposal: Proposal, by: User | None) -> ProfileVersion:
-    """It brings along the accepted proposals before it, on top of which it was tested."""
+    """Adopts a proposal, with the accepted ones before it, on top of which it was tested."""
     improvement = proposal.improvement
     corpus = _locked(improvement.corpus)
     if reason := obstacle(proposal):

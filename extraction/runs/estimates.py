@@ -1,4 +1,4 @@
-"""What an order would cost, worked out with no key and no call."""
+"""Estimates what a Claude run would cost, without an API key or any call."""
 
 import hashlib
 from collections.abc import Callable
@@ -36,7 +36,7 @@ class Estimate:
     pages: int
     screened: int
     paid_chunks: int
-    """Those whose replies are stored already."""
+    """The number of chunks whose replies are stored already."""
     low: Forecast
     likely: Forecast
     high: Forecast
@@ -107,7 +107,7 @@ def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
 def _measure(
     run: Run, document: Document, setup: ModelSettings
 ) -> tuple[int, list[tuple[str, Size]]]:
-    """How many pages are screened out, and each chunk's key and size."""
+    """Returns how many pages are screened out, and the key and size of each chunk's request."""
     info, options = source_of(document), run.options
     facts = [options[name] for name in ("screen", "chunk_pages", "chunk_overlap", "effort")]
     facts += [

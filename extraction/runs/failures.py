@@ -12,7 +12,7 @@ from extraction.models import Chunk, Document, RunDocument
 class Failure:
     run: int
     causes: tuple[str, ...]
-    """Each names the pages that it kept from being searched, unless that was all of them."""
+    """The error messages. Each names the pages that it affected, unless it affected them all."""
 
     def __str__(self) -> str:
         return " ".join(self.causes)

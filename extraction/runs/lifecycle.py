@@ -25,9 +25,10 @@ def start_run(
     by: User | None = None,
     **asked: Any,
 ) -> Run | None:
-    """Queue what the extractor has still to do, of these documents or of all. None if nothing.
+    """Queues these documents, or all, that the extractor has still to do, and returns the run.
 
-    `asked` are the fields of `RunOptions`. An unfinished run goes on, with the new documents.
+    It returns None if there is nothing to do. `asked` are the fields of `RunOptions`. An unfinished
+    run goes on, with the new documents.
     """
     options = RunOptions(**asked)
     corpus.lock()
@@ -69,7 +70,7 @@ def _take_on(run: Run, document: Document) -> None:
 
 @transaction.atomic
 def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = None) -> Run:
-    """Go on with a run's own documents: in a new run, if the model or prompt has changed."""
+    """Resumes a run's own documents, in a new run if the model or prompt has changed."""
     run.corpus.lock()
     with tasks.locked(run.pk) as run:
         if not run.can_resume:
@@ -131,7 +132,7 @@ def retry_chunk(*, chunk: Chunk) -> None:
 
 
 def mark_as_read(*, chunk: Chunk, by: User) -> None:
-    """A person has read the pages that the model would not."""
+    """Records that a person has read the pages that the model declined to."""
     Chunk.objects.filter(pk=chunk.pk, state=Chunk.State.DECLINED).update(
         state=Chunk.State.CHECKED,
         error=f"Read by {by.get_username()} on {timezone.now():%Y-%m-%d}.",
@@ -139,7 +140,7 @@ def mark_as_read(*, chunk: Chunk, by: User) -> None:
 
 
 def cancel_run(*, run: Run, why: str = "") -> None:
-    """What it has found stays. What it did not finish waits for `resume_run` or the next run."""
+    """Cancels a run and keeps its mentions. The rest waits for `resume_run` or the next run."""
     with tasks.locked(run.pk) as run:
         if not run.is_unfinished:
             return
@@ -152,7 +153,7 @@ def cancel_run(*, run: Run, why: str = "") -> None:
 
 
 def work_of(run: Run) -> QuerySet[Job]:
-    """The jobs that read the run's documents."""
+    """Returns the jobs that plan and extract the run's documents."""
     return run.corpus.jobs.filter(
         Q(task=tasks.plan_document.name, subject__in=run.documents.values("pk"))
         | Q(task=tasks.chunk_task(run).name, subject__in=run.chunks.values("pk"))
@@ -160,7 +161,7 @@ def work_of(run: Run) -> QuerySet[Job]:
 
 
 def batches_of(run: Run) -> QuerySet[Job]:
-    """The jobs that wait for its batches, and for those of a run whose place it took."""
+    """Returns the jobs that wait for the run's batches, or for those of a run that it replaced."""
     alike = run.corpus.runs.filter(extractor=run.extractor)
     return tasks.tend_batches.jobs().filter(subject__in=alike.values("pk"))
 

@@ -1,4 +1,4 @@
-"""From what a person asks for to the run that will do it, with its settings."""
+"""The options of a run, and the choice between resuming an unfinished run and making a new one."""
 
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal, InvalidOperation
@@ -22,7 +22,7 @@ SEED = 1
 
 @dataclass(frozen=True)
 class RunOptions:
-    """What is left as None is taken from an unfinished run, or else from the defaults."""
+    """What a person asks of a run. None takes an unfinished run's value, or else the default."""
 
     extractor: str = Run.Extractor.BUILTIN
     again: bool = False
@@ -49,12 +49,15 @@ def parse_budget(text: str) -> Decimal:
 
 
 def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
-    """A corpus has one at most for each extractor, so that one budget covers all its work."""
+    """Returns the extractor's unfinished run in a corpus, if it has one.
+
+    There is at most one, so that one budget covers all the extractor's work.
+    """
     return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
 
 
 def run_for(corpus: Corpus, options: RunOptions) -> Run:
-    """The unfinished run if it can go on as ordered, and otherwise a new one, not yet saved."""
+    """Returns the unfinished run if it can go on with these options, or else a new, unsaved one."""
     earlier = unfinished_run(corpus, options.extractor)
     if earlier is None:
         return _new_run(corpus, options, {})
@@ -67,7 +70,7 @@ def run_for(corpus: Corpus, options: RunOptions) -> Run:
         )
     if earlier.budget_id:
         _keep_local(earlier)
-    # Batches may be the very thing that stopped it.
+    # A stopped run does not pass on `batch`, since batches may be what stopped it.
     batch = earlier.options.get("batch") and earlier.state != Run.State.STOPPED
     inherited = earlier.options | {"batch": batch}
     if agrees and (earlier.is_running or not _model_or_prompt_changed(earlier)):
@@ -78,7 +81,10 @@ def run_for(corpus: Corpus, options: RunOptions) -> Run:
 
 
 def _keep_local(run: Run) -> None:
-    """Going on in a shell that lacks the setting must not send private documents away."""
+    """Refuses to resume on Anthropic's server a run that began on another.
+
+    Otherwise a shell that lacks ANTHROPIC_BASE_URL would send private documents away.
+    """
     setup = current_setup()
     if setup.url == ANTHROPIC and setup.server != run.options["server"]:
         raise Refused(
@@ -117,10 +123,13 @@ def _new_run(corpus: Corpus, options: RunOptions, inherited: dict[str, Any]) -> 
 
 
 def setup_of(run: Run) -> ModelSettings:
-    """This process's settings, with the model that the run began with."""
+    """Returns this process's model settings, with the run's effort.
+
+    It raises `Stopped` if the server or model is not the run's, or the API key is missing.
+    """
     setup = current_setup()
     if setup.server != run.options["server"]:
-        # Documents meant for a local server must not leave the building by a worker's mistake.
+        # A misconfigured worker must not send elsewhere the documents meant for a local server.
         raise Stopped(
             f"{run} began on {run.options['server']}, but ANTHROPIC_BASE_URL here leads to "
             f"{setup.server}. Give the worker the same settings."
@@ -136,7 +145,7 @@ def setup_of(run: Run) -> ModelSettings:
 
 
 def undone(corpus: Corpus, extractor: str) -> QuerySet[Document]:
-    """The documents that are ready, and that the extractor has not done as they now are."""
+    """Returns the ready documents whose present revision the extractor has not done."""
     done = RunDocument.objects.filter(
         run__corpus=corpus,
         run__extractor=extractor,
@@ -151,7 +160,7 @@ def ready(corpus: Corpus) -> QuerySet[Document]:
 
 
 def documents_for(run: Run, options: RunOptions) -> QuerySet[Document]:
-    """Those that the run has still to do, whether or not it has begun them."""
+    """Returns the documents that the run has still to do, whether or not it has begun them."""
     documents = ready(run.corpus) if options.again else undone(run.corpus, run.extractor)
     if run.pk is None:
         return documents

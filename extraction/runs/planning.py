@@ -16,7 +16,10 @@ class ChunkPlan(NamedTuple):
 
 
 def plan(run: Run, document: Document, pages: Sequence[PageText]) -> ChunkPlan:
-    """`builtin` costs nothing, so its runs have no screen and it reads every page with text."""
+    """Returns the pages left out, and the chunks of the rest.
+
+    A built-in run costs nothing, so it is not screened and leaves out only blank pages.
+    """
     screened = screen(pages, document.language) if run.options.get("screen") else blank_pages(pages)
     kept = [page.number for page in pages if page.number not in screened]
     size, overlap = run.options["chunk_pages"], run.options["chunk_overlap"]

@@ -57,7 +57,7 @@ class DocumentProgress:
 
     @property
     def status(self) -> tuple[str, str]:
-        """A tone, as the style sheet names it, and the words."""
+        """The status's CSS class and its label."""
         if self.part.state == RunDocument.State.DONE and self.chunks[ChunkState.DECLINED]:
             return "warning", "Needs a person"
         if self.part.state == RunDocument.State.CANCELLED and self.part.is_outdated:
@@ -87,7 +87,7 @@ def by_document(run: Run) -> list[DocumentProgress]:
 
 
 def document_counts(runs: Sequence[Run]) -> dict[int, tuple[int, int]]:
-    """For each run, how many documents it has done and how many it has."""
+    """Returns, for each run, how many documents it has done and how many it has in all."""
     rows = RunDocument.objects.filter(run__in=runs).newest().values_list("run")
     done = Count("pk", filter=Q(state=RunDocument.State.DONE))
     counted = rows.annotate(done=done, total=Count("pk"))
@@ -109,7 +109,7 @@ def _spending(which: Q, by: str) -> dict[int, Spend]:
 
 
 def waiting_for(run: Run) -> str:
-    """Why a running run seems to stand still, if it is for the model's sake."""
+    """Returns a message if a running run is waiting for a batch or a busy server, or else ""."""
     if not (run.is_running and run.budget_id):
         return ""
     if Batch.objects.filter(budget=run.budget_id, ended_at=None).exists():
@@ -118,7 +118,7 @@ def waiting_for(run: Run) -> str:
 
 
 def screened_ranges(part: RunDocument) -> dict[str, list[list[int]]]:
-    """For each reason, the stretches of consecutive pages that were left out for it."""
+    """Returns, for each reason, the ranges of consecutive pages that were left out for it."""
     ranges: dict[str, list[list[int]]] = {}
     for number, reason in sorted((int(number), why) for number, why in part.screened.items()):
         stretches = ranges.setdefault(reason, [])

@@ -25,7 +25,7 @@ def as_given(page: PageText) -> list[str]:
 
 
 def record_digest(document_id: int) -> None:
-    """Gives its digest to the work on the present revision. Call it before changing a document."""
+    """Stores the digest on the runs' work on the present revision. Call it before any change."""
     document = _fetch(document_id)
     unmarked = _while_unchanged(document).filter(revision=document.revision, digest="")
     if unmarked.exists():
@@ -33,7 +33,7 @@ def record_digest(document_id: int) -> None:
 
 
 def carry_forward(document_id: int) -> None:
-    """Brings back the work that was done on the document as it now is. Call it after a change."""
+    """Moves earlier work with the same digest up to this revision. Call it after a change."""
     document = _fetch(document_id)
     earlier = _while_unchanged(document).filter(revision__lt=document.revision).exclude(digest="")
     if not earlier.exists():
@@ -49,7 +49,7 @@ def carry_forward(document_id: int) -> None:
 
 @queue.task("carry_forward_later", queue.Priority.READ)
 def carry_forward_later(document_id: int) -> None:
-    """Serves a change to a whole corpus, which has too many pages to read in one request."""
+    """Runs `carry_forward` as a job, since a whole corpus has too many pages for one request."""
     if Document.objects.filter(pk=document_id).exists():
         carry_forward(document_id)
 
@@ -59,7 +59,7 @@ def _fetch(document_id: int) -> Document:
 
 
 def _while_unchanged(document: Document) -> QuerySet[RunDocument]:
-    """The work on a document, or none if someone changes it while its pages are being read."""
+    """Returns the runs' work on a document, as a query that is empty once its revision changes."""
     return document.runs.filter(document__revision=document.revision)
 
 

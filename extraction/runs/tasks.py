@@ -33,6 +33,7 @@ from extraction.runs.revisions import record_digest
 ChunkState = Chunk.State
 OUTDATED = "The document was changed or removed while it was being extracted."
 SHORTEST_POLL, LONGEST_POLL = 1, 60
+"""Bounds, in seconds, on the wait between checks of a batch."""
 
 
 @contextmanager
@@ -134,7 +135,10 @@ def _add_chunks(run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]]
 
 @contextmanager
 def _marking(chunk: Chunk, state: Chunk.State, error: str = "") -> Iterator[Run | None]:
-    """Gives the run, or None if the chunk was ended meanwhile by a cancel or another attempt."""
+    """Sets a waiting chunk's state under the run's lock, and settles the run afterwards.
+
+    It yields the run, or None if a cancel or another attempt has ended the chunk meanwhile.
+    """
     with locked(chunk.run_document.run_id) as run:
         waiting = Chunk.objects.filter(pk=chunk.pk, state=ChunkState.WAITING)
         yield run if waiting.update(state=state, error=error, notes=chunk.notes) else None
@@ -186,7 +190,7 @@ def read_chunk(chunk_id: int) -> None:
         _extract(chunk, BuiltinExtractor())
 
 
-# After filing, so that acts reach the reviewers while a long run goes on.
+# Its priority is below filing's, so that acts reach the reviewers while a long run goes on.
 @queue.task("ask_about_chunk", queue.Priority.FILE + 1, give_up=_give_up_chunk)
 def ask_about_chunk(chunk_id: int) -> None:
     if not (chunk := _wanted(chunk_id)):
@@ -250,7 +254,7 @@ def _split(chunk: Chunk, error: errors.CutOff) -> None:
 
 @queue.task("tend_batches", queue.Priority.EXTRACT, give_up=_halt)
 def tend_batches(run_id: int) -> None:
-    """Send what waits, and wake the chunks when it is back."""
+    """Sends the run's batched calls, and queues their chunks again once the replies are in."""
     run = Run.objects.get(pk=run_id)
     batched = run.chunks.filter(state=ChunkState.BATCHED)
     # Another run may have asked the same of the same file. Its replies will serve this one.
@@ -271,7 +275,10 @@ def tend_batches(run_id: int) -> None:
 
 
 def _advance(run: Run) -> bool:
-    """What is paid for is collected even if the run has been stopped or cancelled."""
+    """Sends and collects a run's batches, and returns whether all have ended.
+
+    Replies that are paid for are collected even if the run has been stopped or cancelled.
+    """
     from extraction.llm import batches
 
     budget = Budget.objects.get(run=run)

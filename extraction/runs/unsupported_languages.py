@@ -10,7 +10,7 @@ from extraction.parsing.language import LANGUAGES
 
 
 def without_rules(documents: QuerySet[Document]) -> QuerySet[Document]:
-    """Returns those of the documents, but for any that Claude has read as they now are."""
+    """Returns the documents in such a language, unless Claude has done their present revision."""
     by_claude = RunDocument.objects.filter(
         run__extractor=Run.Extractor.CLAUDE,
         state=RunDocument.State.DONE,

@@ -12,7 +12,7 @@ from extraction.search.query import Query
 class Engine:
     key: str
     insert: str
-    """Takes a key, a document's id and the page's words."""
+    """SQL that takes a key, a document's id and the page's words."""
     of_document: str
     matches: str
     expression: Callable[[Query], str]

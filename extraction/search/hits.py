@@ -19,7 +19,7 @@ SCREENFUL = 20
 CONTEXT = 110
 """Characters on each side of a snippet's matches."""
 REACH = 160
-"""Matches this near to each other share a snippet."""
+"""Matches within this many characters of the first share a snippet."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def search(
     last_year: int | None = None,
     start: int = 0,
 ) -> Results:
-    """Hits are neither ranked nor counted, as either would mean reading them all."""
+    """Returns a screenful of hits. They are not ranked or counted, which would mean reading all."""
     if not query.terms:
         return Results([], None)
     # Documents with no year are filed under 0, and any filter by year leaves them out.
@@ -87,7 +87,7 @@ def _hit(reading: Reading, query: Query) -> Hit:
 
 
 def _best(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The first group of nearby matches that shows the most of the query's words."""
+    """Returns the first group of nearby matches that shows the most of the query's words."""
     groups = ([s for s in spans if 0 <= s[0] - start <= REACH] for start, _ in spans)
     return max(
         groups,

@@ -16,9 +16,9 @@ LAST_YEAR = (1 << YEAR_BITS) - 1
 
 
 class IndexKey(NamedTuple):
-    """A page's place in the index, which is kept in this order.
+    """A page's key in the index, packed into one integer that sorts by these fields.
 
-    So a search reads hits by year and stops at a screenful, however many more there are.
+    A search therefore reads hits by year and stops at a screenful, however many more there are.
     """
 
     corpus: int
@@ -41,9 +41,9 @@ class IndexKey(NamedTuple):
 
 @transaction.atomic
 def index_document(document: Document, pages: Iterable[int] | None = None) -> None:
-    """Call it when a document's readings, their cuts or its year have been saved.
+    """Indexes a document's pages. Call it after saving its readings, their cuts or its year.
 
-    `pages` limits it to those numbers, which will not do after a change of year.
+    `pages` limits it to those numbers. After a change of year, every page must be indexed.
     """
     sql = engine()
     stored = Document.objects.select_for_update(no_key=True).filter(pk=document.pk)

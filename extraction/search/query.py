@@ -1,4 +1,4 @@
-"""What counts as a word, and what a typed query asks for. Both databases are given only these."""
+"""Splits text into words and parses queries, so that both databases search in the same way."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 LENGTH = 500
-"""Characters in a query."""
+"""The most characters in a query."""
 
 _TERM = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI")
@@ -21,7 +21,7 @@ class _Folding(dict[int, str]):
     def __missing__(self, point: int) -> str:
         parts = unicodedata.normalize("NFKD", chr(point)).casefold().translate(_STROKED)
         folded = "".join(map(self._part, parts))
-        # Or 3½ would be read as 31 and 2, and a footnote's number as the end of a word.
+        # Without the spaces, 3½ would be read as 31 and 2, and a footnote mark as part of a word.
         apart = unicodedata.category(chr(point)) == "No"
         self[point] = f" {folded} " if apart else folded
         return self[point]
@@ -60,13 +60,13 @@ class Query:
 
     @classmethod
     def parse(cls, typed: str) -> "Query":
-        """Quotation marks make a phrase and a closing * frees the ending. All else is text."""
+        """Parses a query. Quotation marks make a phrase, a final * a prefix; the rest is text."""
         parts = (match[1] or match[2] or "" for match in _TERM.finditer(typed[:LENGTH]))
         terms = (SearchTerm(tuple(words(part)), part.rstrip().endswith("*")) for part in parts)
         return cls(tuple(dict.fromkeys(term for term in terms if term.words)))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """The ranges of cleaned text that any term matches, in order. Neighbours are joined."""
+        """Returns the ranges of text that any term matches, in order, with neighbours joined."""
         folded = text.translate(_FOLDING)
         found = sorted(
             match.span() for term in self.terms for match in _pattern(term).finditer(folded)

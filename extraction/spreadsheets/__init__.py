@@ -1,1 +1,1 @@
-"""Users' tables in and our tables out: CSV, xlsx and Stata."""
+"""Reads users' tables from CSV and xlsx, and writes ours as CSV, xlsx and Stata."""

@@ -82,7 +82,7 @@ def _delimited(data: bytes, name: str) -> Iterator[Grid]:
 
 
 def _swallows_rows(cell: str, delimiter: str, text: str) -> bool:
-    """A cell with line breaks that the file does not hold as one properly quoted field."""
+    """Whether a cell has taken in later rows, because a quotation mark was never closed."""
     if "\n" not in cell or delimiter not in cell:
         return False
     return '"' + cell.replace('"', '""') + '"' not in text

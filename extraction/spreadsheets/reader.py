@@ -1,4 +1,4 @@
-"""The one reader for users' tables: CSV or xlsx, as people save them."""
+"""Reads users' tables from CSV or xlsx, as people save them."""
 
 import datetime
 import re
@@ -69,7 +69,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Row:
-    """Typed getters give None for an empty cell or an absent column, and raise TableError."""
+    """One row. Its typed getters return None for an empty or absent cell, or raise `TableError`."""
 
     sheet: Sheet = field(repr=False, compare=False)
     number: int
@@ -119,7 +119,7 @@ class Row:
             raise self.error(column, str(cause)) from None
 
     def error(self, column: str, cause: str) -> TableError:
-        """An error that reads: `FILE, row 7: amount "abc" CAUSE.`"""
+        """Returns an error that reads: `FILE, row 7: amount "abc" CAUSE.`"""
         text = self.text(column)
         shown = f' "{text[:60]}{"…" if len(text) > 60 else ""}"' if text else ""
         return TableError(f"{self.sheet.name}, row {self.number}: {column}{shown} {cause}.")
@@ -139,7 +139,7 @@ def _yes_or_no(text: str) -> bool:
 
 
 def table_bytes(path: Path) -> bytes:
-    """The file's content, or just enough of it to be refused as too large."""
+    """Returns the file's content, or just enough of it to be refused as too large."""
     try:
         with path.open("rb") as file:
             return file.read(MOST_BYTES + 1)
@@ -181,7 +181,10 @@ def _missing(columns: Sequence[str], required: Required) -> list[str]:
 def _is_caption(
     columns: list[str], below: list[tuple[int, list[Value]]], required: Required
 ) -> bool:
-    """A line such as `File: export.csv` above a wider row that also names the columns."""
+    """Whether a seeming header is a caption, such as `File: export.csv`, above the real one.
+
+    The real header is a wider row that also names the required columns.
+    """
     return any(
         not _missing([normalise_header(str(cell)) for cell in cells], required)
         and sum(cell != "" for cell in cells) > sum(map(bool, columns))

@@ -53,7 +53,7 @@ def _plain(text: str) -> str:
 
 
 def _interpretations(text: str) -> dict[DecimalMark, Decimal]:
-    """What the text means under each decimal mark with which it is well formed."""
+    """Returns the text's value under each decimal mark with which it is well formed."""
     text = _plain(text)
     negative = re.fullmatch(r"\((.+)\)|- ?(.+)|(.+)-", text)
     digits = "".join(negative.groups("")) if negative else text.removeprefix("+").strip()
@@ -67,13 +67,13 @@ def _interpretations(text: str) -> dict[DecimalMark, Decimal]:
 
 
 def decimal_mark_of(texts: Iterable[str]) -> DecimalMark | None:
-    """The decimal mark that a column's unambiguous values agree on."""
+    """Returns the decimal mark on which a column's unambiguous values agree, if they do."""
     marks = {next(iter(found)) for text in texts if len(found := _interpretations(text)) == 1}
     return marks.pop() if len(marks) == 1 else None
 
 
 def parse_number(text: str, mark: DecimalMark | None = None) -> Decimal:
-    """`mark` only settles values such as 1,234 that can be read both ways."""
+    """Parses a number. `mark` only decides values such as 1,234 that can be read both ways."""
     found = _interpretations(text)
     if not found:
         raise ValueError("is not a number; write digits only, such as -8.4")
@@ -107,7 +107,7 @@ def date_order_of(texts: Iterable[str]) -> DateOrder | None:
 
 
 def month_number(name: str) -> int | None:
-    """The number of an English month, from its name or the first three letters or more."""
+    """Returns the number of an English month, from its name or its first three letters or more."""
     for number, month in enumerate(_MONTHS.split(), 1):
         if len(name) >= 3 and month.startswith(name.lower()):
             return number
@@ -122,7 +122,7 @@ def _day(year: str, month: int, day: int) -> date:
 
 
 def parse_date(text: str, order: DateOrder | None = None) -> date:
-    """`order` only settles dates such as 03/04/1964 that can be read both ways."""
+    """Parses a date. `order` only decides dates such as 03/04/1964 that can be read both ways."""
     text = _TIME.sub("", _plain(text))
     if (match := _YEAR_FIRST.fullmatch(text)) and (match[2] or len(text) == 8):
         return _day(match[1], int(match[3]), int(match[4]))
@@ -157,7 +157,7 @@ def parse_loose_date(text: str, order: DateOrder | None = None) -> LooseDate:
 
 
 def parse_quarter(text: str, order: DateOrder | None = None) -> Quarter:
-    """`1964Q2` in its usual spellings, or the quarter that contains a date."""
+    """Parses `1964Q2` in its usual spellings, or returns the quarter that contains a date."""
     plain = _plain(text)
     for pattern in _QUARTERS:
         if match := pattern.fullmatch(plain):

@@ -18,6 +18,7 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 def guard(text: str) -> str:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
@@ -26,6 +27,7 @@ def unguard(text: str) -> str:
 
 
 def write_zip(entries: Iterable[tuple[str, bytes]], file: BinaryIO) -> None:
+    """Writes a zip with fixed times and permissions, so the same entries give the same bytes."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in entries:
             entry = zipfile.ZipInfo(name, date_time=(1980, 1, 1, 0, 0, 0))
@@ -77,7 +79,7 @@ def available_formats() -> tuple[str, ...]:
 
 
 def write(table: Table, format: str, file: BinaryIO) -> None:
-    """`file` need not be seekable, and is left open."""
+    """Writes the table to `file`, which need not be seekable and is left open."""
     if format not in FORMATS:
         raise WriteError(f"Unknown format {format!r}; choose from {', '.join(FORMATS)}.")
     if format not in available_formats():
@@ -92,7 +94,7 @@ def to_bytes(table: Table, format: str) -> bytes:
 
 
 def plain_number(value: Decimal) -> str:
-    """No exponent, trailing zero or negative zero, whatever scale the value was stored with."""
+    """Returns the number with no exponent, trailing zero or negative zero, whatever its scale."""
     text = f"{value:f}" if value else "0"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -128,7 +130,7 @@ def _write_csv(table: Table, file: BinaryIO) -> None:
 
 
 def _typed(cell: Cell) -> str | int | float | date | None:
-    """A cell for the formats that store types."""
+    """Returns a cell's value for the formats that store types: xlsx and Stata."""
     match cell:
         case str():
             return _CONTROLS.sub(" ", cell) or None

@@ -101,7 +101,10 @@ def give_year(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
 
 
 def _typed_years(request: CorpusRequest, corpus: Corpus, key: str) -> dict[Document, str]:
-    """With no year typed anywhere, the row that was saved is given back empty, to be refused."""
+    """Returns the year typed for each document.
+
+    If there is none, the saved row's document is returned with "", which the form then refuses.
+    """
     saved = document_in(corpus, key)
     typed = {
         document_in(corpus, name.removeprefix("year-")) if name != "year" else saved: text

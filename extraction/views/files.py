@@ -10,7 +10,7 @@ from extraction.models import Corpus, Document
 from extraction.parsing.pages import ReadError
 
 MISSING = "The stored file is missing. Import it again, or restore a backup."
-# The address holds the file's hash, so what it gives never changes.
+# The URL holds the file's hash, so its content never changes.
 KEEP = "private, max-age=86400, immutable"
 
 

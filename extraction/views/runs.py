@@ -40,7 +40,7 @@ class BudgetForm(forms.Form):
             self.fields["budget"].widget.attrs["placeholder"] = cap
 
     def clean_budget(self) -> Decimal | None:
-        # A cap that is sent back as shown must not be granted afresh to a run that takes over.
+        # An unchanged cap is ignored, or a run that takes over would get the whole amount afresh.
         text = self.cleaned_data["budget"] if "budget" in self.changed_data else ""
         try:
             return options.parse_budget(text) if text else None

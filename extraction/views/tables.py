@@ -20,6 +20,7 @@ from extraction.parsing.tables.detect import PrintedTable, page_tables
 from extraction.spreadsheets import writer
 
 LONGEST_TABLE = 30
+"""The most pages to look back for the start of a continued table."""
 # Not "(1)", which is as often a footnote as a negative number.
 _NUMBER = re.compile(r"([-−–+]?) ?\$?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)", re.ASCII)
 
@@ -51,7 +52,10 @@ def _tables(reading: Reading) -> list[PrintedTable]:
 
 
 def _continued(table: PrintedTable, earlier: Iterable[Reading]) -> PrintedTable:
-    """A long table repeats its header on every page, but gives its title and units only once."""
+    """Returns the table with the title and units of its first page, if it continues from there.
+
+    A long table repeats its header on every page, but gives its title and units only once.
+    """
     if table.title or not any(table.header):
         return table
     for reading in earlier:
@@ -65,7 +69,7 @@ def _continued(table: PrintedTable, earlier: Iterable[Reading]) -> PrintedTable:
 
 
 def _csv(table: PrintedTable, name: str) -> HttpResponse:
-    """One header row, so the title and units are columns."""
+    """Returns the table as a CSV download with one header row, so title and units are columns."""
     headers = [header or f"column {n}" for n, header in enumerate(table.header, 1)]
     seen: Counter[str] = Counter()
     columns = []

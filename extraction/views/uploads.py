@@ -53,7 +53,7 @@ def upload(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
 def upload_outcome(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    """How the files of an upload stand now. It is a POST only because the lists can be long."""
+    """Reports the present state of an upload's files. It is a POST since the lists can be long."""
     try:
         new, known = ([*map(int, request.POST.get(k, "").split())] for k in ("new", "known"))
         receipt = Receipt(new, known, int(request.POST.get("described", "0")))

@@ -19,7 +19,7 @@ class Command(ShockbookCommand):
 
     def handle(self, *, file: Path, **_: Any) -> None:
         documents = list(Document.objects.values_list("name", "sha256"))
-        # It holds the accounts' password hashes.
+        # The archive is private because it holds the accounts' password hashes.
         with progress() as bars, output(file, private=True) as archive:
             bar = bars.add_task("Tables and files", total=None)
             hashes = write_backup(archive, tick=lambda: bars.advance(bar))

@@ -24,6 +24,7 @@ from extraction.runs.unsupported_languages import language_warnings_of
 from review.models import Act, Ledger
 
 REDRAW = 0.5
+"""The fewest seconds between redraws of the progress bars."""
 HINTS = {
     Run.State.PAUSED.value: "To go on, run the command again with a higher --budget.",
     Run.State.STOPPED.value: "Then run the command again to go on.",
@@ -146,7 +147,8 @@ class Display:
 
 
 def _extra_processes(run: Run) -> int:
-    # Claude's runs only wait, and other processes could not see a caller's open transaction.
+    # A Claude run waits on the network, so more cores would not help it. Other processes could not
+    # see a caller's open transaction.
     if run.extractor != Run.Extractor.BUILTIN or connection.in_atomic_block:
         return 0
     left = run.documents.filter(state=RunDocument.State.RUNNING)

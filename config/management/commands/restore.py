@@ -1,4 +1,4 @@
-"""`shockbook restore`: puts a backup back."""
+"""`shockbook restore`: restores a backup."""
 
 from pathlib import Path
 from typing import Any

@@ -54,7 +54,8 @@ class Command(ShockbookCommand):
             self.stdout.flush()
             if not no_browser:
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-            # What is loaded by now stays, and sweeping it would stall a request now and then.
+            # What is loaded by now is never freed, and the garbage collector would stall a request
+            # now and then by scanning it.
             gc.freeze()
             server.run()
 

@@ -43,7 +43,10 @@ class Command(ShockbookCommand):
 
 
 def _database_faults() -> Iterator[str]:
-    """PostgreSQL keeps its own pages and keys sound. A SQLite file can be damaged from outside."""
+    """Yields the faults in a SQLite file, which can be damaged from outside.
+
+    PostgreSQL checks its own pages and foreign keys.
+    """
     if connection.vendor == "sqlite":
         for (line,) in connection.cursor().execute("PRAGMA quick_check").fetchall():
             if line != "ok":

@@ -28,6 +28,7 @@ from extraction.runs.unsupported_languages import language_warnings
 from extraction.spreadsheets.reader import TableError, table_bytes
 
 REDRAW = 0.4
+"""The fewest seconds between redraws of the progress bars."""
 
 
 class Command(ShockbookCommand):

@@ -1,4 +1,4 @@
-"""`shockbook improve`: the feedback loop."""
+"""`shockbook improve`: runs the loop that proposes and tests reading rules."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Claude as a reviewer. Each cycle is one request, which knows nothing of earlier replies."""
+"""The proposer that asks Claude. Each cycle is one request, which is shown no earlier reply."""
 
 from extraction.extractors.claude.requests import as_data
 from extraction.llm import prompts

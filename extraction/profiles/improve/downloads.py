@@ -1,4 +1,4 @@
-"""Documents for the loop from a URL pattern. They are read and tested on, never imported."""
+"""Downloads documents for the loop from a URL pattern. They are tested on, but never imported."""
 
 import http.client
 import random
@@ -21,6 +21,7 @@ from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Sample
 from extraction.profiles.improve.metrics import Specimen
 
 LARGEST = 50 * 1000**2
+"""Bytes in one download."""
 SECONDS = 60
 FEWEST_OTHERS = 4
 
@@ -28,7 +29,7 @@ _RANGE = re.compile(r"\{(\d{1,9})\.\.(\d{1,9})\}")
 
 
 class Downloads:
-    """A `Source` that fills each range of a pattern, such as {0001..2000}, with a random number."""
+    """A `Sampler` that fills each range in a URL, such as {0001..2000}, with a random number."""
 
     def __init__(self, pattern: str) -> None:
         bare = _RANGE.sub("1", pattern)
@@ -65,7 +66,10 @@ class Downloads:
 
 
 def download(url: str) -> bytes:
-    """A socket's time limit starts anew with each byte, so a thread keeps the whole one."""
+    """Returns the content at a URL, or raises `Refused`.
+
+    A socket's timeout starts anew with each byte, so a thread is used to limit the total time.
+    """
     result: Future[bytes] = Future()
 
     def fetch() -> None:

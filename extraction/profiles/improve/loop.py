@@ -1,4 +1,4 @@
-"""One cycle of the loop: sample, ask a reviewer, test, and keep every step on disk."""
+"""One cycle of the loop: samples documents, asks a proposer, tests its rules, saves each step."""
 
 import json
 import logging
@@ -21,7 +21,9 @@ from extraction.profiles.rules import BadRule, Profile, Rule
 log = logging.getLogger(__name__)
 
 NEIGHBOURS = 8
+"""The most documents that a proposer is shown beside the sampled one."""
 OTHERS = 20
+"""The most documents on which a proposal is tested beside the sampled one."""
 
 
 class CycleOutcome(StrEnum):
@@ -32,13 +34,13 @@ class CycleOutcome(StrEnum):
 
 
 class BadReply(Refused):
-    """The reviewer answered, but not with patches."""
+    """The proposer answered, but not with patches."""
 
 
 class Sample(NamedTuple):
     specimen: Specimen
     rest: Sequence[Specimen]
-    """Up to `NEIGHBOURS` and `OTHERS` more."""
+    """Up to `NEIGHBOURS + OTHERS` other documents."""
 
 
 Sampler = Callable[[random.Random], Sample]
@@ -53,7 +55,7 @@ class Cycle:
     rationale: str = ""
     patches: list[dict[str, str]] = field(default_factory=list)
     culprit: str = ""
-    """The name of the patch that the tester found fault with."""
+    """The name of the patch that failed the regression check."""
     evidence: dict[str, Any] = field(default_factory=dict)
     seconds: float = 0
 
@@ -66,7 +68,7 @@ class Cycle:
         return [Rule.model_validate(patch) for patch in self.patches]
 
     def record(self) -> dict[str, Any]:
-        """Its line in results.jsonl."""
+        """Returns the cycle's line in results.jsonl."""
         brief = ("before", "after", "others_before", "others_after", "others_improved")
         told = {k: v for k, v in vars(self).items() if k not in ("evidence", "culprit")}
         return told | {"accepted": self.accepted} | {key: self.evidence.get(key) for key in brief}
@@ -85,7 +87,7 @@ def run_cycle(
     reviewer: Proposer,
     folder: Path,
 ) -> Cycle:
-    """The next cycle. Whatever goes wrong in it, short of the disk, is its outcome."""
+    """Runs and returns the next cycle. Any error but an `OSError` is recorded as its outcome."""
     cycle, began = Cycle(len(earlier) + 1), time.monotonic()
     kept = folder / f"iteration_{cycle.iteration}"
     kept.mkdir(parents=True, exist_ok=True)

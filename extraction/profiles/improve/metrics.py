@@ -1,4 +1,7 @@
-"""What counts as page furniture, and a document's scores. It looks at no profile."""
+"""Finds page furniture, independently of any profile, and scores a document's extraction.
+
+Furniture is what is not body text: page marks, running heads, line numbers and cover lines.
+"""
 
 import re
 from collections import Counter
@@ -32,7 +35,9 @@ _STRAY = regex.compile(
 )
 _AMOUNT = re.compile(r"[$£€] ?\d|\d,\d{3}(?!\d)|\d%")
 _NUMBERED_SHARE = 0.1
+"""A document has numbered lines if more than this share of its lines have a number."""
 _EDGE = 3
+"""Lines at the top and at the foot of a page that may be running heads."""
 _COVER_LINES = 15
 
 
@@ -65,7 +70,10 @@ def opening_lines(specimen: Specimen) -> list[str]:
 
 
 def shared_cover(specimens: Sequence[Specimen]) -> set[str]:
-    """The lines, squeezed, with which several documents open before any says a thing of its own."""
+    """Returns the opening lines, without spaces, that three or more documents share.
+
+    A document's cover ends at its first line that is not shared.
+    """
     openings = [[_before_number(line) for line in opening_lines(s)] for s in specimens]
     seen = Counter(line for opening in openings for line in {line for line, _ in opening})
     cover = set()
@@ -80,7 +88,11 @@ def shared_cover(specimens: Sequence[Specimen]) -> set[str]:
 
 
 def _before_number(line: str) -> tuple[str, bool]:
-    """A text layer may glue the next line to a stamp: "Printed on paper12th Session"."""
+    """Returns a line without spaces, up to any number glued to it, and whether there was one.
+
+    A text layer may glue the next line to a stamp: "Printed on paper12th Session". Any other line
+    with a digit gives an empty string.
+    """
     glued = re.fullmatch(r"(\D*[a-z])\d.*", line)
     return (squeezed(glued[1]), True) if glued else (squeezed(line) * (not _has_digit(line)), False)
 
@@ -90,7 +102,7 @@ def _has_digit(text: str) -> bool:
 
 
 def running_lines(specimen: Specimen) -> set[str]:
-    """The shapes of the lines that stand at the edge of many of a document's pages."""
+    """Returns the shapes of the lines that stand at the edge of many of a document's pages."""
     seen = Counter(
         shape for page in specimen.pages for shape in {shape_of(m[0]) for m in edge_lines(page)}
     )

@@ -1,4 +1,4 @@
-"""What a reviewer is shown, and what it hands back."""
+"""What a proposer of reading rules is shown, and what it returns."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -12,8 +12,9 @@ from extraction.profiles.improve.metrics import Specimen
 from extraction.profiles.rules import Profile, Rule
 
 SECONDS = 300
+"""The time limit for one proposal."""
 SHOWN = 12_000
-"""Characters of a document, from its start."""
+"""Characters from the start of a document that a proposer is shown."""
 
 
 class ProposedRules(BaseModel):
@@ -28,7 +29,7 @@ class Brief:
     specimen: Specimen
     baseline: Extraction
     neighbours: Sequence[Specimen]
-    """A few other documents, to tell what is common. The tester uses different ones if it can."""
+    """A few other documents, to show what is common. The check uses different ones if it can."""
     rejected: Sequence[Rule]
 
     def material(self) -> dict[str, Any]:
@@ -49,4 +50,4 @@ class Brief:
 class Proposer:
     prompt: Callable[[Brief], str]
     propose: Callable[[Brief], ProposedRules]
-    """It keeps nothing between calls, and raises `Refused` if it has no usable answer in time."""
+    """Keeps no state between calls, and raises `Refused` if it has no usable answer in time."""

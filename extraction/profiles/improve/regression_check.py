@@ -1,4 +1,4 @@
-"""The tester: tries patches on a copy of a profile, and accepts them only if they do no harm."""
+"""Tests patches on a copy of a profile, and accepts them only if they help and do no harm."""
 
 import re
 import time
@@ -18,7 +18,7 @@ from extraction.profiles.rules import BadRule, Profile, Rule
 MOST_PATCHES = 10
 SHOWN_LINES = 60
 SAMPLE_SECONDS = 30.0
-"""Of processor time, for one patch on the whole sample."""
+"""The limit on processor time for one patch on the whole sample."""
 _STRESS = [unit * 400 + "\0" for unit in ("a", "A", "1", " ", "\n", "Ab ", "ab, 1. ")]
 
 
@@ -91,7 +91,10 @@ def _check_patches(profile: Profile, patches: Sequence[Rule]) -> None:
 
 
 def _check_speed(patches: Sequence[Rule], specimens: Sequence[Specimen]) -> None:
-    """A pattern just inside the limit for a page would still take hours on an archive."""
+    """Rejects a patch that is slow on the whole sample.
+
+    A pattern just inside the time limit for a page would still take hours on an archive.
+    """
     for rule in patches:
         deadline = time.thread_time() + SAMPLE_SECONDS
         for page in (page for specimen in specimens for page in specimen.pages):
@@ -104,7 +107,7 @@ def _check_speed(patches: Sequence[Rule], specimens: Sequence[Specimen]) -> None
 
 
 def _check_text(trial: _Trial, patches: Sequence[Rule]) -> None:
-    """Whatever a patch takes away must be furniture, and never the whole of a passage."""
+    """Rejects a patch that removes anything but furniture, or the whole of a passage."""
     for before, after in zip(trial.before.pages, trial.after.pages, strict=True):
         if before.cuts == after.cuts:
             continue
@@ -151,7 +154,7 @@ def _check_scores(trial: _Trial) -> None:
 
 
 def _check_variety(trials: Sequence[_Trial], patches: Sequence[Rule]) -> None:
-    """What most documents share is boilerplate, and identifies none of them."""
+    """Rejects a patch that gives most documents the same title or bill id, which is boilerplate."""
     for rule in patches:
         if rule.field in ("title", "bill_id"):
             seen = Counter(c.value for t in trials for c in t.after.captures if c.rule == rule)
@@ -183,7 +186,7 @@ def _mean(scores: Sequence[Scores]) -> dict[str, float]:
 
 
 def _changed_lines(trial: _Trial) -> list[dict[str, Any]]:
-    """The first lines that differ, each as pieces that stay, go or come back."""
+    """Returns the first lines that differ, with each old line in changed and unchanged pieces."""
     changed: list[dict[str, Any]] = []
     for before, after in zip(trial.before.pages, trial.after.pages, strict=True):
         for old, new in zip(_lines(before), _lines(after), strict=True):

@@ -1,4 +1,4 @@
-"""What the loop tells: a line or two a cycle, results.jsonl and summary_report.md."""
+"""The loop's reports: a line or two for each cycle, results.jsonl and summary_report.md."""
 
 import json
 import re
@@ -37,7 +37,7 @@ def lines_of(cycle: Cycle) -> list[str]:
     about = f" on {cycle.document}" if cycle.document else ""
     lines = [f"Cycle {cycle.iteration}{about}: {cycle.outcome.replace('_', ' ')}. {cycle.reason}"]
     lines += [f"  {on_others(cycle)}"] if cycle.accepted else []
-    # A document's text or a model's must not drive the terminal.
+    # Text from a document or a model must not send control codes to the terminal.
     return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
 
 
@@ -68,7 +68,7 @@ def summary(start: Profile, cycles: Sequence[Cycle]) -> str:
 
 
 def _gain(cycle: Cycle) -> float:
-    """A field is worth a seventh of its scale, and a point of cleanliness a hundredth."""
+    """Returns the gains in fields and in cleanliness, each as a share of its scale, added up."""
     before, after = cycle.evidence["before"], cycle.evidence["after"]
     scales = {"fields": 7, "cleanliness": 100}
     return float(sum((after[name] - before[name]) / scale for name, scale in scales.items()))

@@ -1,4 +1,4 @@
-"""Starting the feedback loop on a corpus, and taking it one cycle further."""
+"""Starts the loop on a corpus, and runs its cycles one at a time."""
 
 import random
 from decimal import Decimal
@@ -44,7 +44,7 @@ def start_improvement(
     downloading: bool = False,
     by: User | None = None,
 ) -> Improvement:
-    """With no `profile`, the one that reads most of the corpus."""
+    """Creates a run of the loop. With no `profile`, it takes the one chosen for most documents."""
     profiles, chosen = profiles_of(corpus), documents_by_profile(corpus)
     name = profile or max(chosen, key=lambda name: (len(chosen[name]), name == GENERAL))
     if name not in profiles:
@@ -74,7 +74,7 @@ def start_improvement(
 
 
 def _pool(chosen: dict[str, list[int]], name: str) -> list[int]:
-    """The general profile can read any document."""
+    """Returns the documents that a profile is chosen for, or all for the general profile."""
     return [pk for other, pks in chosen.items() for pk in pks if name in (other, GENERAL)]
 
 

@@ -1,4 +1,4 @@
-"""Capturing rules, from labels: words that stand beside a value in one document after another."""
+"""Induces capture rules from labels: words that stand beside a value in several documents."""
 
 import re
 from collections import Counter
@@ -39,7 +39,7 @@ def capturing_ideas(brief: Brief) -> Iterator[Idea]:
 
 
 def _support(rule: Rule, fronts: Sequence[str]) -> int:
-    """How many documents it fills, or none if it misses the first or errs in any."""
+    """Returns how many documents a rule fills, or 0 if it misses the first or errs in any."""
     found = [list(captures_in(rule, front)) for front in fronts]
     found = found if FIELDS[rule.field].many else [captures[:1] for captures in found]
     sound = all(c.is_sound and c.cued for captures in found for c in captures)
@@ -84,7 +84,7 @@ def _labelled(field: str, label: str, after: str) -> Iterator[Rule]:
 
 
 def _openers(fronts: Sequence[str], words: int) -> Counter[str]:
-    """In how many documents a line starts with each phrase."""
+    """Counts, for each phrase of `words` words, the documents in which a line starts with it."""
     start = re.compile(rf"(?m)^[A-Z][a-z]+,?(?: [A-Za-z]+){{{words - 1}}}\b")
     return Counter(opener for front in fronts for opener in sorted(set(start.findall(front))))
 

@@ -1,4 +1,4 @@
-"""Cleaning rules, from lines that repeat and numbers that count."""
+"""Induces cleaning rules from repeated lines, page markers and line numbers."""
 
 import re
 from collections import Counter
@@ -70,7 +70,7 @@ def _running(brief: Brief) -> Iterator[Idea]:
 
 
 def _page_marker(brief: Brief) -> list[Idea]:
-    """Lines that open alike, with a word and a number that counts up from one to the next."""
+    """Returns a rule, if any, for lines that open with a word and a rising number: "Page 2 -"."""
     lines: dict[str, list[str]] = {}
     rising: Counter[str] = Counter()
     for specimen in (brief.specimen, *brief.neighbours):
@@ -85,7 +85,7 @@ def _page_marker(brief: Brief) -> list[Idea]:
         examples = [line for line in lines[word] if shape(line)[:5] == usual]
         starts = Counter(shape(line)[:9] for line in examples).most_common(1)[0][0]
         start = list(common_start([shape(e) for e in examples if shape(e)[:9] == starts]))
-        # What follows the last sign may be the next line, glued on.
+        # What follows the last punctuation mark may be the next line, glued on.
         while start and (start[-1].isalnum() or start[-1] in "-–|"):
             start.pop()
         if len(start) > 3:
@@ -96,7 +96,10 @@ def _page_marker(brief: Brief) -> list[Idea]:
 
 
 def _ending(examples: list[str], length: int) -> str:
-    """An optional sign and digits, as few as any example has, so that no glued number is taken."""
+    """Returns a pattern for a marker's optional ending, such as "-1", if an example has one.
+
+    It takes only one digit, since a line number may be glued to it.
+    """
     tails = [tokens(line)[length : length + 2] for line in examples]
     tails = [tail for tail in tails if len(tail) == 2 and tail[0] in "-/" and tail[1].isdigit()]
     return rf"(?: ?{re.escape(tails[0][0])} ?\d)?" if tails else ""

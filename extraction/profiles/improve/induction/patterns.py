@@ -1,4 +1,4 @@
-"""From examples of text to patterns that match their like."""
+"""Builds patterns from examples of text."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ def common_start(shapes: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
 
 
 def pattern_of(shaped: Sequence[str], gap: str = " *") -> str:
-    """Any digits for digits, and any spacing between tokens."""
+    """Returns a pattern for the tokens, with any digits for a number and `gap` between them."""
     return gap.join(r"\d+" if token.isdigit() else re.escape(token) for token in shaped)
 
 

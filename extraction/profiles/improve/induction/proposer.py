@@ -1,4 +1,4 @@
-"""The builtin reviewer's proposal: a few induced rules at a time, so one fault costs little."""
+"""The built-in proposer. It offers a few rules at a time, since one bad rule rejects them all."""
 
 import time
 from itertools import chain
