@@ -26,14 +26,14 @@ def set_details(*, document: Document, details: Mapping[str, object]) -> Documen
     """
     document = locked(document.pk)
     record_digest(document.pk)
-    told, language = document.told, document.language
+    before, language = document.extraction_details, document.language
     year_changed = "year" in details and details["year"] != document.year
     if year_changed and "month" not in document.given:
         document.month = inferred_month(document, details["year"])
     for name, value in details.items():
         setattr(document, name, value)
     document.given = sorted({*document.given, *details})
-    document.revision += document.told != told
+    document.revision += document.extraction_details != before
     document.match_status_to_year()
     document.save()
     carry_forward(document.pk)

@@ -114,13 +114,13 @@ def inferred_month(document: Document, year: object) -> int | None:
 @transaction.atomic
 def _store_details(document: Document, inferred: dict[str, object]) -> None:
     document = locked(document.pk)
-    before, year = document.told, document.year
+    before, year = document.extraction_details, document.year
     if "year" in document.given and document.year != inferred["year"]:
         inferred["month"] = None
     for name, value in inferred.items():
         if name not in document.given:
             setattr(document, name, value)
-    document.revision += document.told != before
+    document.revision += document.extraction_details != before
     document.match_status_to_year()
     document.save()
     if document.year != year:

@@ -99,7 +99,7 @@ class Document(models.Model):
         ]
 
     @property
-    def told(self) -> tuple[object, ...]:
+    def extraction_details(self) -> tuple[object, ...]:
         """The details that decide what an extractor finds."""
         return self.year, self.month, self.language, self.kind
 

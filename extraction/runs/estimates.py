@@ -19,7 +19,7 @@ from extraction.llm.voting import fewest_samples
 from extraction.models import Corpus, Document, Reading, Run
 from extraction.models.replies import Call
 from extraction.runs.options import RunOptions, documents_for, run_for
-from extraction.runs.planning import plan, source_of
+from extraction.runs.planning import info_of, plan
 
 
 class EstimateRow(NamedTuple):
@@ -108,7 +108,7 @@ def _measure(
     run: Run, document: Document, setup: ModelSettings
 ) -> tuple[int, list[tuple[str, Size]]]:
     """Returns how many pages are screened out, and the key and size of each chunk's request."""
-    info, options = source_of(document), run.options
+    info, options = info_of(document), run.options
     facts = [options[name] for name in ("screen", "chunk_pages", "chunk_overlap", "effort")]
     facts += [
         document.sha256,

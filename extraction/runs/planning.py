@@ -26,7 +26,7 @@ def plan(run: Run, document: Document, pages: Sequence[PageText]) -> ChunkPlan:
     return ChunkPlan(screened, chunks(kept, size=size, overlap=overlap))
 
 
-def source_of(document: Document) -> DocumentInfo:
+def info_of(document: Document) -> DocumentInfo:
     return DocumentInfo(
         title=document.title,
         year=document.year or 0,

@@ -64,7 +64,9 @@ def _while_unchanged(document: Document) -> QuerySet[RunDocument]:
 
 
 def _digest(document: Document) -> str:
-    digest = hashlib.sha256(json.dumps([*document.told, document.corpus.window]).encode())
+    digest = hashlib.sha256(
+        json.dumps([*document.extraction_details, document.corpus.window]).encode()
+    )
     for reading in with_pages().current_of(document).order_by("page__number").iterator():
         # Passages point into a reading, so a new one counts even if it has the same words.
         page = [reading.page.number, reading.number, as_given(reading.page_text())]

@@ -27,7 +27,7 @@ from extraction.models.replies import Budget, Call
 from extraction.page_images import render_ahead
 from extraction.passages import with_pages
 from extraction.runs.options import setup_of
-from extraction.runs.planning import plan, source_of
+from extraction.runs.planning import info_of, plan
 from extraction.runs.revisions import record_digest
 
 ChunkState = Chunk.State
@@ -170,7 +170,7 @@ def _readings(chunk: Chunk) -> list[Reading]:
 
 
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
-    readings, info = _readings(chunk), source_of(chunk.run_document.document)
+    readings, info = _readings(chunk), info_of(chunk.run_document.document)
     # A sentence that runs over either end can be left only to a chunk that has it whole.
     others = chunk.run_document.chunks.exclude(state=ChunkState.SPLIT)
     earlier = others.filter(first_page__lt=chunk.first_page, last_page__gte=chunk.first_page)

@@ -12,7 +12,7 @@ from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.jobs import queue
 from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
-from extraction.runs.planning import source_of
+from extraction.runs.planning import info_of
 from extraction.set_aside import SetAside
 from review.evaluation.predictions import Findings
 from review.models import Act, EvidenceSource
@@ -56,7 +56,7 @@ def classify_passages(corpus: Corpus, tick: Callable[[int], None] = lambda total
     classifier, answers = BuiltinExtractor(), {}
     for document in documents:
         passages = list(extracted.filter(document=document).distinct())
-        quoter, source = Quoter(passages), source_of(document)
+        quoter, source = Quoter(passages), info_of(document)
         for passage in passages:
             answer = classifier.classify(quoter.quotes([passage])[0].text, source)
             answers[str(passage.pk)] = [answer.contains_act, answer.confidence, answer.reasoning]

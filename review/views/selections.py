@@ -15,7 +15,7 @@ from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.models import Corpus, Document, Reading, Role
 from extraction.parsing.cleaned_text import PageText, flatten, stored_at, words_at
 from extraction.passages import Anchor, passages_at
-from extraction.runs.planning import source_of
+from extraction.runs.planning import info_of
 from review.acts.decisions import add_act
 from review.acts.evidence import attach_passage
 from review.screens.act_lookup import choices
@@ -63,7 +63,7 @@ def _suggestion(document: Document, words: str) -> dict[str, Any]:
     """Returns the name and year of the act that the words mention, to save typing."""
     if not document.year:
         return {}
-    excerpt = Excerpt(source_of(document), (PageText(1, words),))
+    excerpt = Excerpt(info_of(document), (PageText(1, words),))
     mentions = BuiltinExtractor().extract(excerpt).mentions
     best = max(mentions, key=lambda mention: (mention.named, mention.confidence), default=None)
     return {"name": best.name, "year": best.year or ""} if best else {}

@@ -1,4 +1,4 @@
-"""The Maine profile on the real bills, and what the builtin reviewer learns from `general`.
+"""The Maine profile on the real bills, and what the builtin proposer learns from `general`.
 
 Run as `python -m tests.benchmarks.bills FOLDER [SEEDS]`, where FOLDER holds pdf/ and text/.
 """
@@ -17,7 +17,7 @@ from extraction.profiles.engine import choose, extract
 from extraction.profiles.fields import FIELDS
 from extraction.profiles.improve.induction.proposer import BUILTIN
 from extraction.profiles.improve.loop import NEIGHBOURS, OTHERS, Sample, best_profile, run_cycle
-from extraction.profiles.improve.metrics import Specimen, Yardstick, shared_cover
+from extraction.profiles.improve.metrics import PageFurniture, Specimen, shared_cover
 from extraction.profiles.rules import shipped_profiles
 
 PRINTED = {
@@ -59,7 +59,7 @@ def learn(bills, seed, folder):
     """Five cycles on half of the bills. Returns them, and the half that nothing has seen."""
     seen, unseen = bills[seed % 2 :: 2], bills[1 - seed % 2 :: 2]
 
-    def source(chance):
+    def sampler(chance):
         first, *rest = chance.sample(seen, 1 + NEIGHBOURS + OTHERS)
         return Sample(first, rest)
 
@@ -70,8 +70,8 @@ def learn(bills, seed, folder):
                 start=start,
                 earlier=cycles,
                 seed=seed,
-                source=source,
-                reviewer=BUILTIN,
+                sampler=sampler,
+                proposer=BUILTIN,
                 folder=folder,
             )
         )
@@ -80,7 +80,7 @@ def learn(bills, seed, folder):
 
 def scores(profile, bills):
     cover = shared_cover(bills)
-    return [Yardstick(bill, cover).score(extract(profile, bill.pages)) for bill in bills]
+    return [PageFurniture(bill, cover).score(extract(profile, bill.pages)) for bill in bills]
 
 
 def disagreements(profile, bills):

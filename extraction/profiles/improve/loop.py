@@ -70,8 +70,8 @@ class Cycle:
     def record(self) -> dict[str, Any]:
         """Returns the cycle's line in results.jsonl."""
         brief = ("before", "after", "others_before", "others_after", "others_improved")
-        told = {k: v for k, v in vars(self).items() if k not in ("evidence", "culprit")}
-        return told | {"accepted": self.accepted} | {key: self.evidence.get(key) for key in brief}
+        fields = {k: v for k, v in vars(self).items() if k not in ("evidence", "culprit")}
+        return fields | {"accepted": self.accepted} | {key: self.evidence.get(key) for key in brief}
 
 
 def best_profile(start: Profile, cycles: Sequence[Cycle]) -> Profile:
@@ -83,8 +83,8 @@ def run_cycle(
     start: Profile,
     earlier: Sequence[Cycle],
     seed: int,
-    source: Sampler,
-    reviewer: Proposer,
+    sampler: Sampler,
+    proposer: Proposer,
     folder: Path,
 ) -> Cycle:
     """Runs and returns the next cycle. Any error but an `OSError` is recorded as its outcome."""
@@ -92,8 +92,8 @@ def run_cycle(
     kept = folder / f"iteration_{cycle.iteration}"
     kept.mkdir(parents=True, exist_ok=True)
     try:
-        sample = source(random.Random(f"{seed} {cycle.iteration}"))
-        _try(cycle, best_profile(start, earlier), earlier, sample, reviewer, kept)
+        sample = sampler(random.Random(f"{seed} {cycle.iteration}"))
+        _try(cycle, best_profile(start, earlier), earlier, sample, proposer, kept)
     except BadReply as error:
         cycle.outcome, cycle.reason = CycleOutcome.REJECTED, str(error)
     except (Refused, BadRule) as error:

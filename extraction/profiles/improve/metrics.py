@@ -122,7 +122,7 @@ def edge_lines(page: PageText) -> list[re.Match[str]]:
     return [line for line in edges if len(line[0]) <= 100 and not line[0][0].islower()]
 
 
-class Yardstick:
+class PageFurniture:
     """One document's furniture, found in its stored text before any rule is applied."""
 
     def __init__(self, specimen: Specimen, cover: set[str]) -> None:

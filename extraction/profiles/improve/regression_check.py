@@ -12,7 +12,13 @@ from typing import Any
 from extraction.parsing.cleaned_text import Cut, PageText, Place, blanked, flatten
 from extraction.profiles.engine import Extraction, captures_of, extract, overlaps, spans_of
 from extraction.profiles.fields import FIELDS
-from extraction.profiles.improve.metrics import Scores, Specimen, Yardstick, shared_cover, visible
+from extraction.profiles.improve.metrics import (
+    PageFurniture,
+    Scores,
+    Specimen,
+    shared_cover,
+    visible,
+)
 from extraction.profiles.rules import BadRule, Profile, Rule
 
 MOST_PATCHES = 10
@@ -40,7 +46,7 @@ class CheckResult:
 @dataclass(frozen=True)
 class _Trial:
     specimen: Specimen
-    yardstick: Yardstick
+    yardstick: PageFurniture
     before: Extraction
     after: Extraction
 
@@ -57,7 +63,7 @@ def judge(
         _check_speed(patches, [specimen, *others])
         patched, cover = profile.patched(patches), shared_cover([specimen, *others])
         trials = [
-            _Trial(s, Yardstick(s, cover), extract(profile, s.pages), extract(patched, s.pages))
+            _Trial(s, PageFurniture(s, cover), extract(profile, s.pages), extract(patched, s.pages))
             for s in (specimen, *others)
         ]
         evidence = _evidence(trials)

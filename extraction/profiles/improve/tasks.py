@@ -107,8 +107,8 @@ def advance(improvement: Improvement, sampler: Sampler) -> Cycle:
         start=start,
         earlier=earlier,
         seed=improvement.seed,
-        source=sampler,
-        reviewer=claude_proposer(improvement.budget) if paid else BUILTIN,
+        sampler=sampler,
+        proposer=claude_proposer(improvement.budget) if paid else BUILTIN,
         folder=improvement.folder,
     )
     write_reports(improvement.folder, start, [*earlier, cycle])
