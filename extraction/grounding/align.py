@@ -81,9 +81,12 @@ class Grounder:
         """Returns whether a name, however short, is in the pages word for word."""
         letters = "".join(_words(name))
         return bool(letters) and any(
-            self._starts[bisect_right(self._starts, at) - 1] == at
+            self._between_words(at) and self._between_words(at + len(letters))
             for at in self._occurrences(letters)
         )
+
+    def _between_words(self, at: int) -> bool:
+        return self._starts[bisect_right(self._starts, at) - 1] == at
 
     def _alignments(self, quote: str) -> list[list[WordRange]]:
         """Returns each way to match a quote: one range, or one for each part between ellipses."""

@@ -191,3 +191,9 @@ def test_a_script_without_spaces_is_quoted_in_the_original():
 def test_any_quote_gives_real_places_or_none(quote, text):
     for _, _, words in located(quote, text, quote):
         assert words
+
+
+def test_a_name_cut_short_is_not_held_to_be_on_the_page():
+    grounder = Grounder([PageText(1, "Public Law 89-44 (HDA) cut the levy.")])
+    held = [grounder.holds(name) for name in ("Public Law 89-44", "HDA", "Public Law 89-4", "HD")]
+    assert held == [True, True, False, False]
