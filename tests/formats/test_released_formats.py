@@ -11,7 +11,7 @@ from tests.installation import Installation
 
 pytestmark = pytest.mark.slow
 
-FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/home.zip"))
+FORMATS = sorted(path.parent for path in Path(__file__).parent.glob("*/exports.json"))
 UNDO_EVERYTHING = """
 from review.decisions.undo import undo
 from review.models import Decision
