@@ -1,1 +1,1 @@
-"""What people decided."""
+"""The app that records what people decided: acts, their review, shocks and exports."""

@@ -1,4 +1,4 @@
-"""The routes of this app's screens, which stand under /c/<corpus>/."""
+"""The routes of this app's screens, all under /c/<corpus>/."""
 
 from review.views import (
     agreement,

@@ -26,7 +26,7 @@ def judge_acts(
     adjudicating: bool = False,
     seen: int | None = None,
 ) -> Decision:
-    """Accept, reject or defer. Only an administrator's view may pass `adjudicating`."""
+    """Accepts, rejects or defers acts. Only an administrator's view may pass `adjudicating`."""
     if not acts:
         raise Refused("Choose at least one act.")
     if value not in VERDICT_KINDS:
@@ -62,7 +62,7 @@ def give_verdict(
     reason: str = "",
     note: str = "",
 ) -> None:
-    """Record a verdict as part of a larger decision."""
+    """Records a verdict as part of a larger decision."""
     fields = {"value": value, "reason": reason, "note": note, "at": timezone.now()}
     if earlier := act.verdicts.filter(by=by, capacity=capacity).first():
         draft.update(earlier, **fields)
@@ -90,7 +90,10 @@ def rename_act(
 def merge_acts(
     *, keep: Act, absorb: Sequence[Act], by: User, note: str = "", seen: int | None = None
 ) -> Decision:
-    """`keep` keeps its name and verdicts. If it has none, it takes over an acceptance."""
+    """Merges `absorb` into `keep`, which keeps its name and verdicts.
+
+    If `keep` is undecided, it takes over the verdicts of an accepted act among them.
+    """
     absorb = [act for act in dict.fromkeys(absorb) if act != keep]
     if not absorb:
         raise Refused("Choose another act to merge with.")
@@ -102,7 +105,7 @@ def merge_acts(
         if accepted and keep.status != Act.Status.ACCEPTED:
             _take_over_acceptance(draft, keep, accepted[0])
         elif unsettled and not keep.verdicts.exists() and protocol.needs_second_review(keep):
-            # Whichever way they went, so that the merge gives no hidden verdict away.
+            # Acceptances and rejections move alike, so that the merge reveals no hidden verdict.
             _take_over_verdicts(draft, keep, unsettled[0])
         carry_coding(draft, keep=keep, absorb=absorb)
         for act in absorb:
@@ -136,7 +139,7 @@ def add_act(
     by: User,
     note: str = "",
 ) -> Act:
-    """Add an act that was missed, accepted by the person who adds it."""
+    """Adds an act that was missed, accepted by the person who adds it."""
     name = checked_name(name, year)
     if not passages:
         raise Refused("Select the passage that shows this act.")
@@ -168,7 +171,7 @@ def comment_on(*, act: Act, text: str, by: User) -> Decision:
 
 
 def acknowledge_evidence(*, act: Act, by: User) -> Decision:
-    """Let the decisions stand, having read the evidence that came after them."""
+    """Records that a person has read an act's new evidence, which clears its flag."""
     summary = f"Read the new evidence for “{act}”"
     with deciding(act.corpus, kind="acknowledge", by=by, summary=summary, acts=[act]) as draft:
         pass

@@ -34,7 +34,7 @@ class Citation:
 
 
 def citations(acts: Iterable[Act]) -> dict[str, list[Citation]]:
-    """By act id: its evidence and its context, in the order of their documents."""
+    """Returns each act's evidence and context, by act id and in document order."""
     links: dict[str, list[Evidence]] = defaultdict(list)
     rows = Evidence.objects.shown().filter(act__in=list(acts)).select_related("passage")
     for link in rows:
@@ -53,7 +53,10 @@ def _cite(links: list[Evidence], quoter: Quoter) -> list[Citation]:
 
 
 def _as_shown(links: Iterable[Evidence]) -> list[list[Evidence]]:
-    """Links that show as one quote. Set-aside words show again only where they say more."""
+    """Groups the links that show as one quote.
+
+    A set-aside passage that lies within a counted one joins it, and is not shown again.
+    """
     counted: dict[Passage, list[Evidence]] = defaultdict(list)
     aside: dict[Passage, list[Evidence]] = defaultdict(list)
     for link in links:
@@ -77,7 +80,7 @@ def _as_shown(links: Iterable[Evidence]) -> list[list[Evidence]]:
 
 
 def _chosen(act: Act, link_ids: Iterable[int]) -> list[Evidence]:
-    """These links of the act, and those that show as one with them."""
+    """Returns these links of the act, and those that show as one quote with them."""
     wanted = set(link_ids)
     links = list(act.evidence.shown().select_related("passage"))
     if not wanted:
@@ -112,7 +115,7 @@ def split_act(
     note: str = "",
     seen: int | None = None,
 ) -> Act:
-    """Make a new, undecided act of some passages. Verdicts and shocks stay with the old one."""
+    """Makes a new, undecided act of some passages. Verdicts and shocks stay with the old one."""
     name = checked_name(name, year)
     with deciding(act.corpus, kind="split", by=by, note=note, acts=[act], seen=seen) as draft:
         links = _chosen(act, link_ids)
@@ -140,7 +143,7 @@ def move_passages(
 def drop_passages(
     *, act: Act, link_ids: Iterable[int], by: User, note: str = "", seen: int | None = None
 ) -> Decision:
-    """Set passages aside: they stay under the act as context."""
+    """Sets passages aside. They stay under the act as context."""
     with deciding(act.corpus, kind="drop", by=by, note=note, acts=[act], seen=seen) as draft:
         links = _chosen(act, link_ids)
         for link in links:
@@ -152,7 +155,7 @@ def drop_passages(
 def rescue_passages(
     *, act: Act, link_ids: Iterable[int], by: User, note: str = "", seen: int | None = None
 ) -> Decision:
-    """Count set-aside passages as evidence, which offers their act if it was set aside."""
+    """Counts set-aside passages as evidence. If their act was set aside, it is now offered."""
     with deciding(act.corpus, kind="rescue", by=by, note=note, acts=[act], seen=seen) as draft:
         links = [link for link in _chosen(act, link_ids) if not link.counts]
         if not links:
@@ -166,7 +169,7 @@ def rescue_passages(
 def attach_passage(
     *, act: Act, passage: Passage, by: User, note: str = "", seen: int | None = None
 ) -> Decision:
-    """Add a passage. One that overlaps a passage of the act extends it, as they show as one."""
+    """Adds a passage to an act. If it overlaps one that is there, the two show as one quote."""
     with deciding(act.corpus, kind="attach", by=by, note=note, acts=[act], seen=seen) as draft:
         if act.evidence.counted().filter(passage=passage).exists():
             raise Refused(f"“{act}” already has that passage.")

@@ -21,6 +21,7 @@ Expected = dict[Any, tuple[int, dict[str, Any] | None]]
 
 
 def faults(corpus: Corpus) -> Iterator[str]:
+    """Yields a message for each inconsistency in the corpus."""
     expected = _replayed(corpus)
     yield from _differences(expected)
     yield from _unlogged(corpus, expected)
@@ -77,7 +78,7 @@ def _retitled(corpus: Corpus) -> Iterator[str]:
 
 
 def _unlogged(corpus: Corpus, expected: dict[str, Expected]) -> Iterator[str]:
-    """Rows that only a person can have made, and that no standing decision accounts for."""
+    """Reports rows that only a person can have made, but that no decision in effect records."""
     by_hand = Q(mentions=None) | Q(moved=True) | ~Q(ruling="")
     querysets = [
         Evidence.objects.filter(by_hand, act__corpus=corpus),

@@ -31,7 +31,7 @@ class SetAsideEntry:
 
     @property
     def url(self) -> str:
-        """Its passage, or else the first of the pages in which its quote was looked for."""
+        """The URL of its passage, or else of the first page searched for its quote."""
         if self.quote:
             return self.quote.url
         document = self.link.document
@@ -44,8 +44,9 @@ def _reason(set_aside: str, ruling: str) -> str:
 
 
 def listed(corpus: Corpus, *, unoffered: bool = False) -> QuerySet[Evidence]:
-    """Rescued links stay listed, so that a rescue moves no other entry to a page already read.
+    """Returns the links that are or were set aside, in document order.
 
+    Rescued links stay listed, so that a rescue moves no other entry to a page already read.
     `unoffered` keeps only the acts of which every mention was set aside.
     """
     links = (

@@ -28,7 +28,7 @@ class Agreement:
 
     @property
     def kappa(self) -> float | None:
-        """None where it is undefined: with no items, or when every rating is the same one."""
+        """Cohen's kappa, or None if there are no items or every rating is the same."""
         firsts = Counter(first for first, _ in self.table.elements())
         seconds = Counter(second for _, second in self.table.elements())
         by_chance = sum(items * seconds[rating] for rating, items in firsts.items())

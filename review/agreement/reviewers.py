@@ -19,7 +19,7 @@ PERCENT = "second_review_percent"
 
 
 def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
-    """Ask for a second review of that share of the acts, those already decided included."""
+    """Requires a second review of that share of the acts, including those already decided."""
     if not 0 <= percent <= 100:
         raise Refused("The share of acts must lie between 0 and 100 percent.")
     with deciding(corpus, kind=KIND, by=by) as draft:
@@ -28,7 +28,7 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
         if protocol.second_review_percent == percent:
             raise Refused("That is the setting already.")
         draft.update(protocol, second_review_percent=percent)
-        _keep(_disputed(corpus), protocol)
+        _check_still_sampled(_disputed(corpus), protocol)
         share = {0: "no act", 100: "every act"}.get(percent, f"{percent}% of the acts")
         draft.summary = f"Asked for a blind second review of {share}"
     return draft.decision
@@ -36,14 +36,14 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
 
 @transaction.atomic
 def undo_setting(*, corpus: Corpus, by: User, decision: Decision | None = None) -> Decision:
-    """Undo that change of the setting, or else the latest."""
+    """Undoes that change of the setting, or else the latest."""
     corpus.lock()
     latest = decision or corpus.decisions.in_effect().filter(kind=KIND).order_by("pk").last()
     if latest is None:
         raise Refused("There is no change of this setting to undo.")
     disputed = _disputed(corpus)
     reversal = undo(decision=latest, by=by)
-    _keep(disputed, Protocol.of(corpus))
+    _check_still_sampled(disputed, Protocol.of(corpus))
     return reversal
 
 
@@ -51,14 +51,17 @@ def _disputed(corpus: Corpus) -> list[Act]:
     return list(corpus.acts.filter(review_state=Act.ReviewState.DISPUTED))
 
 
-def _keep(disputed: list[Act], protocol: Protocol) -> None:
-    """Outside the sample the later verdict wins, which would end a disagreement unsettled."""
+def _check_still_sampled(disputed: list[Act], protocol: Protocol) -> None:
+    """Refuses a setting that takes a disputed act out of the sample for second review.
+
+    Outside the sample the later verdict wins, which would end the dispute without adjudication.
+    """
     if not all(map(protocol.needs_second_review, disputed)):
         raise Refused("Settle the open disagreements first: this would drop them from the queue.")
 
 
 def agreement_of(corpus: Corpus) -> Agreement:
-    """First against second verdicts, as they stood when the second reviewer first decided.
+    """Compares first and second verdicts as they were when the second reviewer first decided.
 
     From then on each can see the other's, so no later change or undo moves these figures.
     """
@@ -102,7 +105,7 @@ class _Verdicts:
         self._by_act: dict[str, set[int | str]] = defaultdict(set)
 
     def apply(self, change: RowChange) -> str:
-        """Returns the id of the verdict's act."""
+        """Replays one logged change, and returns the id of the verdict's act."""
         pk = change["pk"]
         row = self._rows.pop(pk, {})
         self._by_act[row.get("act_id", "")].discard(pk)
@@ -112,6 +115,7 @@ class _Verdicts:
         return str(row["act_id"])
 
     def firm(self, act: str) -> dict[int | str, str]:
+        """Returns the act's acceptances and rejections by reviewers, by verdict id."""
         return {
             pk: row["value"]
             for pk in self._by_act[act]

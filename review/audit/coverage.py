@@ -1,4 +1,4 @@
-"""Documents and acts by year, with whatever suggests that something is missing."""
+"""Counts documents and acts by year, and warns where something may be missing."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from extraction.runs.failures import Failure
 from review.models import Act, Evidence
 
 NEIGHBOURS = 6
+"""The number of nearest extracted years that a year is compared with."""
 LOW = 1 / 3
 """A year stands out when it has less than this share of its neighbours' median."""
 
@@ -25,7 +26,7 @@ class Problem(NamedTuple):
 
 @dataclass
 class Year:
-    """One year, or several in a row that hold nothing. None gathers what has no year."""
+    """One year, or a run of empty years. `year` is None for documents and acts without one."""
 
     year: int | None
     until: int | None = None

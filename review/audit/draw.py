@@ -27,7 +27,7 @@ ENDED = (RunDocument.State.DONE, RunDocument.State.FAILED)
 
 @transaction.atomic
 def start_audit(*, corpus: Corpus, size: int, seed: int, by: User) -> Audit:
-    """The worker makes the draw, as it has to read every page."""
+    """Creates an audit and queues its draw, which has to read every page."""
     if size not in SIZES or seed not in SEEDS:
         raise Refused(f"An audit has {SIZES[0]} to {SIZES[-1]} pages, and a seed of 1 to 9 digits.")
     corpus.lock()
@@ -73,7 +73,10 @@ def draw_audit(audit_id: int) -> None:
 
 
 def _frame(audit: Audit) -> dict[Stratum, list[tuple[str, int]]]:
-    """Each page's id, with a name that it has in any installation. Counts those left out."""
+    """Returns the sampling frame by stratum, and counts the pages left out on `audit`.
+
+    Each page is a name that is the same in any installation, and its id.
+    """
     frame = defaultdict(list)
     for document in audit.corpus.documents.exclude(status=Document.Status.WITHDRAWN):
         if not document.runs.filter(state__in=ENDED).exists():
@@ -87,6 +90,7 @@ def _frame(audit: Audit) -> dict[Stratum, list[tuple[str, int]]]:
 
 
 def _strata(document: Document) -> Iterator[tuple[int, Stratum]]:
+    """Yields the number and stratum of each page that has text but no evidence for an act."""
     yielded: set[int | None] = set()
     doubted: set[int | None] = set()
     for link in document.evidence.exclude(passage=None).select_related("act", "passage"):
@@ -112,11 +116,14 @@ def _strata(document: Document) -> Iterator[tuple[int, Stratum]]:
         elif page.number in screened:
             yield page.number, Stratum.SCREENED
         else:
-            yield page.number, Stratum.LIKELY if _reports(page, language) else Stratum.POSSIBLE
+            yield (
+                page.number,
+                Stratum.LIKELY if _suggests_an_act(page, language) else Stratum.POSSIBLE,
+            )
 
 
-def _reports(page: PageText, language: Language) -> bool:
-    """Whether words of enactment stand near words of taxing or spending."""
+def _suggests_an_act(page: PageText, language: Language) -> bool:
+    """Returns whether words of enactment are near words of taxing or spending."""
     text = fold(flatten(CleanedText([page]).text))
     fiscal = language.pattern("tax", "spending")
     return any(

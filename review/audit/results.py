@@ -25,7 +25,7 @@ class AuditedPage:
 
     @property
     def mark(self) -> str:
-        """A page whose evidence has since been undone or rejected is to be checked again."""
+        """The page's mark, or "" if its missed evidence has since been undone or rejected."""
         return "" if self.drawn.mark == Mark.MISSED and not self.acts else self.drawn.mark
 
 
@@ -35,7 +35,7 @@ class Report:
     findings: list[AuditedPage]
     strata: dict[Stratum, Tally]
     new_acts: list[Act]
-    """Those on the missed pages that the corpus did not offer when the sample was drawn."""
+    """The acts on missed pages that the corpus did not offer when the sample was drawn."""
 
     @property
     def estimate(self) -> MissEstimate | None:
@@ -63,28 +63,28 @@ class Report:
 
 
 def reports_of(corpus: Corpus) -> list[Report]:
-    """Every audit that was drawn, finished or not, the oldest first."""
+    """Returns a report for every drawn audit, finished or not, oldest first."""
     return [report(a) for a in corpus.audits.filter(state=Audit.State.DRAWN).order_by("number")]
 
 
 def report(audit: Audit) -> Report:
     drawn = list(audit.pages.select_related("page__document", "by"))
     links = evidence_on([row.page for row in drawn])
-    findings = [
+    audited = [
         AuditedPage(row, list(dict.fromkeys(link.act for link in links[row.page]))) for row in drawn
     ]
     strata = {}
     for stratum in Stratum:
-        marks = [f.mark for f in findings if f.mark and f.drawn.stratum == stratum]
+        marks = [page.mark for page in audited if page.mark and page.drawn.stratum == stratum]
         strata[stratum] = Tally(audit.strata.get(stratum, 0), len(marks), marks.count(Mark.MISSED))
-    found = {act for finding in findings if finding.mark == Mark.MISSED for act in finding.acts}
+    found = {act for page in audited if page.mark == Mark.MISSED for act in page.acts}
     known = _known(audit) if found else set()
     new = sorted((act for act in found if act.pk not in known), key=lambda a: (a.year or 0, a.name))
-    return Report(audit, findings, strata, new)
+    return Report(audit, audited, strata, new)
 
 
 def _known(audit: Audit) -> set[str]:
-    """The acts offered at the draw, and whatever they have been merged into since."""
+    """Returns the ids of the acts offered at the draw, following any merges since."""
     merged = dict(audit.corpus.acts.exclude(merged_into=None).values_list("pk", "merged_into"))
     known = set()
     for pk in audit.known_acts:
@@ -95,7 +95,7 @@ def _known(audit: Audit) -> set[str]:
 
 
 def evidence_on(pages: list[Page]) -> dict[Page, list[Evidence]]:
-    """The evidence for offered acts on each of these pages."""
+    """Returns the evidence for offered acts on each of these pages."""
     wanted = {(page.document_id, page.number): page for page in pages}
     numbers = {number - back for _, number in wanted for back in (0, 1)}
     links = Evidence.objects.filter(
@@ -113,7 +113,7 @@ def evidence_on(pages: list[Page]) -> dict[Page, list[Evidence]]:
 
 
 def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None) -> Decision:
-    """`seen` is the mark that the page had when this person last saw it."""
+    """Marks a page as empty or missed. `seen` is its mark when this person last saw it."""
     if mark not in Mark.values:
         raise Refused("A page is marked as empty or as holding missed evidence.")
     audit, page = drawn.audit, drawn.page
@@ -143,7 +143,7 @@ def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None)
 
 
 def undo_last_mark(*, audit: Audit, by: User) -> AuditPage:
-    """Undo this person's latest mark in the audit. Returns its page."""
+    """Undoes this person's latest mark in the audit, and returns its page."""
     pages = audit.pages.in_bulk()
     for decision in audit.corpus.decisions.in_effect().filter(kind=KIND, by=by).order_by("-pk"):
         if drawn := pages.get(decision.changes[0]["pk"]):

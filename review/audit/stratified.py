@@ -10,14 +10,14 @@ from statistics import NormalDist
 from typing import TypeVar
 
 TAIL = 0.025
-"""On each side of a 95% interval."""
+"""The probability in each tail of a 95% interval."""
 RATES = (4, 2, 1)
 """The relative chances of a likely, a possible and a screened-out page.
 
 Steeper rates would widen the interval, which the least sampled stratum dominates.
 """
 LEAST = 3
-"""Pages from every stratum, however small its share would be."""
+"""The fewest pages drawn from a stratum, however small its share would be."""
 
 StratumT = TypeVar("StratumT")
 
@@ -37,14 +37,14 @@ class Tally:
 
     @property
     def variance(self) -> float:
-        """Of the estimated number of its pages that hold evidence."""
+        """The variance of the estimated number of its pages that hold evidence."""
         share = self.missed / self.checked
         return self.pages * (self.pages - self.checked) * share * (1 - share) / self.checked
 
 
 @dataclass(frozen=True, slots=True)
 class MissEstimate:
-    """Pages with missed evidence, and a 95% interval."""
+    """The estimated number of pages with missed evidence, and its 95% interval."""
 
     pages: float
     low: int
@@ -54,7 +54,7 @@ class MissEstimate:
 def allocate(
     sizes: Mapping[StratumT, int], rates: Mapping[StratumT, int], total: int
 ) -> dict[StratumT, int]:
-    """Share out `total` draws so that a page's chance is in proportion to its stratum's rate."""
+    """Shares out `total` draws so that a page's chance is in proportion to its stratum's rate."""
     taken = {name: min(size, LEAST) for name, size in sizes.items()}
     for _ in range(min(total, sum(sizes.values())) - sum(taken.values())):
         unspent = (name for name in sizes if taken[name] < sizes[name])
@@ -63,12 +63,12 @@ def allocate(
 
 
 def lot(seed: int, purpose: str, page: str) -> bytes:
-    """A page's place in a random order. A hash, unlike `random`, is the same in every Python."""
+    """Returns a page's random sort key. A hash, unlike `random`, is the same in every Python."""
     return hashlib.sha256(f"{seed}:{purpose}:{page}".encode()).digest()
 
 
 def estimate(strata: Sequence[Tally]) -> MissEstimate | None:
-    """None until some page of every stratum has been checked.
+    """Estimates the pages with missed evidence. Returns None until every stratum has a check.
 
     Each stratum has exact hypergeometric limits, and their distances from its estimate are added
     in squares (the MOVER method). A normal interval would shrink to nothing when none is found.
@@ -88,7 +88,7 @@ def estimate(strata: Sequence[Tally]) -> MissEstimate | None:
 
 
 def _gamma_low(mean: float, variance: float) -> float:
-    """The lower limit of a gamma distribution, by Wilson and Hilferty's approximation."""
+    """Returns the lower limit of a gamma distribution, by Wilson and Hilferty's approximation."""
     if not variance:
         return mean
     spread = variance / (9 * mean**2)
@@ -102,7 +102,7 @@ def _limits(stratum: Tally) -> tuple[int, int]:
 
 
 def _most(stratum: Tally) -> int:
-    """The most such pages that there can be, if finding so few is not to be a rare event."""
+    """Returns the exact (hypergeometric) upper limit on the stratum's missed pages."""
     pages, checked, found = stratum.pages, stratum.checked, stratum.missed
 
     def too_many(true: int) -> bool:
@@ -117,5 +117,5 @@ def _most(stratum: Tally) -> int:
 
 
 def _ways(among: int, chosen: int) -> float:
-    """The logarithm of a binomial coefficient."""
+    """Returns the logarithm of a binomial coefficient."""
     return lgamma(among + 1) - lgamma(chosen + 1) - lgamma(among - chosen + 1)

@@ -1,4 +1,4 @@
-"""Each act's two codings as they were given blind, played back from the decision log."""
+"""Compares two codings of an act, and replays the blind pairs from the decision log."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -13,10 +13,12 @@ from review.models.shocks import Coding, Shock
 ASPECTS = ("motivation", "quarter", "amount")
 
 Where = tuple[Hashable, bool, int]
+"""What amounts are summed by: a key, whether they are taxes, and an unknown amount's direction."""
+RowKey = int | str
 
 
 def _totals(changes: Sequence[Change], key: Callable[[Change], Hashable]) -> dict[Where, Decimal]:
-    """Sums, so that 6.7 and 1.7 entered apart equal 8.4. An unknown amount counts by direction."""
+    """Sums amounts by key, so that 6.7 and 1.7 equal 8.4. Unknown ones count by direction."""
     totals: dict[Where, Decimal] = {}
     for change in changes:
         direction = change.direction if change.amount is None else 0
@@ -26,13 +28,13 @@ def _totals(changes: Sequence[Change], key: Callable[[Change], Hashable]) -> dic
 
 
 def same(one: Sequence[Change], other: Sequence[Change]) -> bool:
-    """The same amounts, in the same quarters, for the same motives."""
+    """Returns whether both have the same amounts, in the same quarters, for the same motives."""
     first, second = (_totals(side, lambda c: (c.quarter, c.motivation)) for side in (one, other))
     return first == second
 
 
 def aspects(changes: Sequence[Change]) -> dict[str, Hashable]:
-    """Each aspect apart from the others, so that a slip in one does not count against all."""
+    """Returns motives, quarters and amounts separately, so that a slip in one counts only once."""
     by_quarter = _totals(changes, lambda change: change.quarter)
     return {
         "motivation": " and ".join(sorted({change.motivation for change in changes})),
@@ -48,36 +50,36 @@ def differences(one: Sequence[Change], other: Sequence[Change]) -> list[str]:
     return [aspect for aspect in ASPECTS if first[aspect] != second[aspect]]
 
 
-ActKey = int | str
-
-
 class _Table:
-    """Rows as the log has them, under the row that owns each."""
+    """A table replayed from the log. `of` holds its rows by the value of their `owner` column."""
 
     def __init__(self, owner: str) -> None:
         self._owner = owner
-        self._rows: dict[ActKey, dict[str, Any]] = {}
-        self.of: dict[ActKey, dict[ActKey, dict[str, Any]]] = defaultdict(dict)
+        self._rows: dict[RowKey, dict[str, Any]] = {}
+        self.of: dict[RowKey, dict[RowKey, dict[str, Any]]] = defaultdict(dict)
 
-    def apply(self, change: log.RowChange) -> ActKey | None:
-        """Returns the owner, if the row is still there."""
+    def apply(self, change: log.RowChange) -> RowKey | None:
+        """Replays one logged change, and returns the row's owner, or None if the row is gone."""
         pk, row = change["pk"], self._rows.pop(change["pk"], {})
         if row:
             del self.of[row[self._owner]][pk]
         if change["after"] is None or (change["before"] is not None and not row):
             return None
         row = self._rows[pk] = row | change["after"]
-        owner: ActKey = row[self._owner]
+        owner: RowKey = row[self._owner]
         self.of[owner][pk] = row
         return owner
 
 
 def blind_pairs(corpus: Corpus) -> Iterator[tuple[list[Change], list[Change]]]:
-    """Once both are finished each coder sees the other's, so no undo or recoding moves these."""
+    """Yields each act's two independent codings as they were when both were first finished.
+
+    From then on each coder sees the other's, so no undo or recoding changes the pair.
+    """
     if not corpus.decisions.filter(kind="second_coding").exists():
         return
     codings, shocks = _Table("act_id"), _Table("coding_id")
-    revealed: set[ActKey] = set()
+    revealed: set[RowKey] = set()
     # An import never writes to an independent coding, and its record can be very large.
     decisions = corpus.decisions.filter(kind__in=("code", "merge", "undo"))
     decisions = decisions.exclude(undoes__kind="import").order_by("pk")
@@ -92,11 +94,11 @@ def blind_pairs(corpus: Corpus) -> Iterator[tuple[list[Change], list[Change]]]:
             done = {row["slot"]: pk for pk, row in codings.of[act].items() if row["finished"]}
             if Coding.Slot.FIRST in done and Coding.Slot.SECOND in done:
                 first, second = done[Coding.Slot.FIRST], done[Coding.Slot.SECOND]
-                # By the coding as well as the act, since a merge hands a pair to another act.
+                # Track the coding as well as the act, since a merge hands a pair to another act.
                 if revealed.isdisjoint((act, first)):
                     yield _changes(shocks, first), _changes(shocks, second)
                 revealed |= {act, first}
 
 
-def _changes(shocks: _Table, coding: ActKey) -> list[Change]:
+def _changes(shocks: _Table, coding: RowKey) -> list[Change]:
     return [change for row in shocks.of[coding].values() for change in Shock(**row).changes()]

@@ -10,7 +10,7 @@ from extraction.models import Corpus, Document
 from extraction.passages import Anchor
 
 CitedSource = dict[str, Any]
-"""As stored: {document, page, at} or {citation}."""
+"""A source as it is stored: {document, page, at} or {citation}."""
 
 _PAGE_CITATION = re.compile(r"(.+) page ([0-9]{1,9})")
 _TOKEN = re.compile(r"([0-9a-f]+):([0-9]{1,9}):(.*)")
@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"([0-9a-f]+):([0-9]{1,9}):(.*)")
 @dataclass(frozen=True)
 class Cited:
     text: str
-    """As exported."""
+    """The citation as it is exported."""
     label: str
     url: str = ""
     token: str = ""
@@ -31,12 +31,12 @@ def page_token(document: Document, page: int, anchor: Anchor | str = "") -> str:
 
 
 def page_citation(document: Document, page: int) -> str:
-    """For exports. As on the screens, "page" counts the file's pages, and "p." would be printed."""
+    """Cites a page for exports. "page" counts the file's pages; "p." is for printed numbers."""
     return f"{document.name} page {page}"
 
 
 def page_label(document: Document, page: int, printed: str) -> str:
-    """For screens. A series of reports shares one title, so the year is part of it."""
+    """Cites a page for screens, with the year, since a series of reports shares one title."""
     year = "" if str(document.year or "") in str(document) else f" {document.year}"
     return f"{document}{year}, {f'p. {printed}' if printed else f'page {page}'}"
 
@@ -79,7 +79,7 @@ class CitationIndex:
         return page_citation(self._by_key[source["document"]], source["page"])
 
     def from_text(self, text: str) -> list[CitedSource]:
-        """An exported list. What names no single page of this corpus stays an outside citation."""
+        """Parses an exported list. A part that names no one page here is an outside citation."""
         sources: list[CitedSource] = []
         for part in filter(None, text.split("; ")):
             match = _PAGE_CITATION.fullmatch(part)

@@ -1,4 +1,4 @@
-"""The decisions of coding. Their summaries give no figure or motive away to a second coder."""
+"""The decisions made in coding. Their summaries reveal no figure or motive to a second coder."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
@@ -36,7 +36,7 @@ def save_shock(
     finished: bool = True,
     seen: int | None = None,
 ) -> Decision:
-    """Add an unsaved `shock`, or put it in the place of the one whose key is `replacing`."""
+    """Adds an unsaved `shock`, or puts it in the place of the one whose key is `replacing`."""
     verb = "Changed" if replacing else "Coded"
     with _coding(act, by, f"{verb} a shock of “{act}”", seen) as draft:
         coding = _open(draft, act, by)
@@ -70,7 +70,7 @@ def _check(shock: Shock, act: Act, others: list[Shock], old: Shock | None) -> No
 
 
 def retimed(coding: Coding | None, shock: Shock, old: Shock | None) -> dict[str, str]:
-    """The act's dates that saving `shock` changes, for the other shocks that have them too."""
+    """Returns the act's dates that saving `shock` would change, by field name."""
     return {
         name: getattr(shock, name)
         for name in ACT_DATES
@@ -81,6 +81,7 @@ def retimed(coding: Coding | None, shock: Shock, old: Shock | None) -> dict[str,
 
 
 def inherited(coding: Coding, other: Shock, dates: dict[str, str]) -> dict[str, str]:
+    """Returns those of the new `dates` that `other` takes, as it shared the coding's old ones."""
     return {
         name: new for name, new in dates.items() if getattr(other, name) == getattr(coding, name)
     }
@@ -109,7 +110,7 @@ def remove_shock(*, act: Act, key: str, by: User, seen: int | None = None) -> De
 
 
 def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None) -> Decision:
-    """After a split, hand a shock to the act that it belongs to. The series stays as it was."""
+    """Moves a shock to another act, as after a split. The series stays as it was."""
     if to == act:
         raise Refused("Choose another act to move it to.")
     summary = f"Moved a shock from “{act}” to “{to}”"
@@ -150,7 +151,7 @@ def code_no_shock(
 
 
 def finish_coding(*, act: Act, by: User, seen: int | None = None) -> Decision:
-    """Say that the act's shocks are all there, and that none is there twice."""
+    """Records that the act's shocks are all entered, and that none is there twice."""
     with _coding(act, by, f"Finished coding “{act}”", seen) as draft:
         coding = _open(draft, act, by)
         if not (coding.no_shock or coding.shocks.exists()):
@@ -162,7 +163,7 @@ def finish_coding(*, act: Act, by: User, seen: int | None = None) -> Decision:
 def adjudicate_coding(
     *, act: Act, slot: str, by: User, note: str = "", seen: int | None = None
 ) -> Decision:
-    """Let one of two codings stand. The administrator may then edit it."""
+    """Makes one of two disputed codings final. The administrator may then edit it."""
     summary = f"Adjudicated the coding of “{act}”"
     with deciding(
         act.corpus,
@@ -181,7 +182,7 @@ def adjudicate_coding(
 
 
 def copy_to_final(draft: Draft, coding: Coding) -> Coding:
-    """Independent codings stay as they were given, so that agreement can be measured."""
+    """Returns a final copy of a coding. The original stays, so that agreement can be measured."""
     kept = (*ACT_DATES, "act_id", "by_id", "no_shock", "note", "overlaps", "imports")
     final = draft.create(
         Coding(slot=CodingSlot.FINAL, **{name: getattr(coding, name) for name in kept})
@@ -214,7 +215,7 @@ def _coding(act: Act, by: User, summary: str, seen: int | None) -> AbstractConte
 
 
 def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
-    """The coding that this person's change goes into, made if need be."""
+    """Returns the coding that this person's change goes into, creating it if need be."""
     status = coding_status_of(act)
     administrator = role_of(by, act.corpus) == Role.ADMINISTRATOR
     if reason := status.closed_to(by, administrator=administrator):
@@ -242,7 +243,7 @@ def _close_if_empty(draft: Draft, coding: Coding) -> None:
     if coding.shocks.exists():
         return
     if coding.slot == CodingSlot.FINAL and coding.act.codings.count() > 1:
-        # Without it, the codings beneath would count again and bring the shock back.
+        # If it were deleted, the independent codings would count again and bring the shock back.
         draft.update(coding, finished=False, overlaps=[], imports=[])
     else:
         draft.delete(coding)

@@ -1,4 +1,4 @@
-"""Finds the amounts, rates and dates in a passage. A damaged figure is shown, never read."""
+"""Finds the amounts, rates and dates in a passage. A figure damaged by scanning gets no value."""
 
 import re
 import unicodedata
@@ -62,7 +62,7 @@ class Figure:
 
 
 def figures(text: str, months: Sequence[str] = ()) -> list[Figure]:
-    """In order. `text` is on one line, and `months` are its language's names for them."""
+    """Returns the figures in one line of text, in order. `months` are its language's names."""
     found: list[Figure] = []
     for figure in sorted(
         (*_amounts(text), *_rates(text), *_dates(text, months)), key=lambda f: (f.start, -f.end)

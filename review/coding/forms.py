@@ -28,7 +28,7 @@ _AS_TYPED = (
 
 
 class Parsed(forms.CharField):
-    """Text that a parser of the table reader turns into its stored spelling."""
+    """A text field that `parser` checks and turns into its stored spelling."""
 
     def __init__(
         self, parser: Callable[[str], object], label: str, example: str = "", **options: Any

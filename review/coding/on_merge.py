@@ -13,7 +13,7 @@ from review.models.shocks import Coding, Shock
 
 
 def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
-    """Give the act that is kept the absorbed acts' shocks, each once."""
+    """Gives the act that is kept the absorbed acts' shocks, each once."""
     # A rejected act's shocks are out of the series, and a merge must not bring them back.
     acts = [act for act in absorb if act.status != Act.Status.REJECTED]
     for act in Act.objects.filter(
@@ -30,7 +30,10 @@ def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
 
 
 def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
-    """The absorbed act keeps its own rows, which nothing exports once it is gone."""
+    """Copies the absorbed act's shocks into the kept act's coding.
+
+    The absorbed act keeps its own rows, which are not exported once it is merged away.
+    """
     theirs, ours = _settled(source), _settled(target)
     if target.pair and ours.slot != CodingSlot.FINAL:
         ours = copy_to_final(draft, ours)
@@ -69,7 +72,7 @@ def _where(change: Change) -> tuple[object, bool]:
 
 
 def _are_twins(one: Shock, other: Shock) -> bool:
-    """The same known amounts, quarters and motives: one change that was coded under both names."""
+    """Returns whether two shocks are one change: the same known amounts, quarters and motives."""
     first, second = (
         [(_where(c), c.amount, c.retroactive, c.motivation) for c in shock.changes()]
         for shock in (one, other)
@@ -79,7 +82,7 @@ def _are_twins(one: Shock, other: Shock) -> bool:
 
 
 def _fold(draft: Draft, shock: Shock, twin: Shock) -> None:
-    """Keep whatever only the absorbed copy says."""
+    """Adds to `twin` the sources, note, instrument and rates that only `shock` has."""
     unspecified = twin.instrument == Instrument.UNSPECIFIED_TAX
     rates = ("rate_before", "rate_after", "rate_unit")
     has_rates = any(getattr(twin, name) for name in rates)

@@ -7,8 +7,7 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.agreement.kappa import Agreement
-from review.coding import agreement as comparing
-from review.coding.agreement import blind_pairs
+from review.coding.agreement import ASPECTS, aspects, blind_pairs
 from review.decisions.log import deciding
 from review.method.entries import Change
 from review.models import Decision, Protocol
@@ -43,7 +42,7 @@ class CoderAgreement:
 
     @property
     def kappa(self) -> float | None:
-        """Only motives are categories that two coders could match by chance."""
+        """Cohen's kappa, for motivation only: the other aspects are not categories."""
         return self.agreement.kappa if self.aspect == "motivation" else None
 
     def __str__(self) -> str:
@@ -53,15 +52,15 @@ class CoderAgreement:
 
 def agreement_by_aspect(
     pairs: Iterable[tuple[Sequence[Change], Sequence[Change]]],
-    aspects: Sequence[str] = comparing.ASPECTS,
+    compared: Sequence[str] = ASPECTS,
 ) -> list[CoderAgreement]:
-    rated = [(comparing.aspects(one), comparing.aspects(other)) for one, other in pairs]
+    rated = [(aspects(one), aspects(other)) for one, other in pairs]
     return [
         CoderAgreement(aspect, Agreement.of((one[aspect], other[aspect]) for one, other in rated))
-        for aspect in (aspects if rated else ())
+        for aspect in (compared if rated else ())
     ]
 
 
 def coders_agreement(corpus: Corpus) -> list[CoderAgreement]:
-    """Over every act coded twice, as it stood before either coder saw the other's."""
+    """Returns the agreement over all acts coded twice, before either coder saw the other's."""
     return agreement_by_aspect(blind_pairs(corpus))

@@ -87,14 +87,14 @@ class CodingStatus:
         )
 
     def shown_to(self, user: User) -> Coding | None:
-        """The coding that counts or, while coding is blind, the person's own."""
+        """Returns the coding that counts or, while coding is blind, the person's own."""
         if counted := self.counted:
             return counted
         own = (coding for coding in self.codings.values() if coding.by_id == user.pk)
         return None if self.pair else next(own, None)
 
     def closed_to(self, user: User, *, administrator: bool) -> str:
-        """Why this reviewer cannot code it now, or nothing."""
+        """Returns why this person cannot code the act now, or "" if they can."""
         if self.act.status != Act.Status.ACCEPTED:
             return (
                 "Only an accepted act is coded. Any shocks that it has are kept, but not exported."
@@ -108,7 +108,7 @@ class CodingStatus:
         return ""
 
     def needs(self, user: User, *, administrator: bool) -> bool:
-        """Whether it belongs on this person's list of things to do."""
+        """Returns whether the act belongs on this person's to-do list."""
         if self.state is CodingState.DISPUTED:
             return administrator
         if self.state.done or self.closed_to(user, administrator=administrator):
@@ -118,7 +118,7 @@ class CodingStatus:
 
 
 def coding_statuses(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
-    """By year and name, in the same order on every database."""
+    """Returns the acts' statuses by year and name, in the same order on every database."""
     codings: dict[str, dict[str, Coding]] = defaultdict(dict)
     rows = Coding.objects.filter(act__in=acts).select_related("by")
     shocks = Prefetch("shocks", to_attr="loaded")
@@ -134,7 +134,10 @@ def accepted(corpus: Corpus) -> list[CodingStatus]:
 
 
 def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
-    """The other accepted acts that may need a coder, from `after` round to it, a few at a time."""
+    """Yields the other accepted acts that may need a coder, loading them in batches.
+
+    It starts after `after`, in order of year and name, and wraps round.
+    """
     done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
     acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk)
     acts = acts.exclude(pk__in=done.filter(slot=CodingSlot.FINAL).values("act"))

@@ -13,7 +13,7 @@ def amount_of(change: Change) -> str:
 
 
 def headline(shock: Shock) -> str:
-    """`Tax cut of 6.7 + 1.7 billion at an annual rate`"""
+    """Describes a shock, as in `Tax cut of 6.7 + 1.7 billion at an annual rate`."""
     instrument = Instrument(shock.instrument)
     move = Move.of(instrument, shock.direction)
     change = move.label if move else "Change"

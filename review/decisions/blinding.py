@@ -9,7 +9,7 @@ from review.models import Act, Decision, Evidence, Verdict
 
 QuerySetT = TypeVar("QuerySetT", bound=QuerySet[Decision])
 
-TELLING = (
+REVEALING_KINDS = (
     "accept",
     "reject",
     "defer",
@@ -20,11 +20,11 @@ TELLING = (
     "code",
     "adjudicate_coding",
 )
-"""The kinds of decision that could give a first verdict away. Only an accepted act is coded."""
+"""The kinds of decision that could reveal a first verdict. Coding implies an acceptance."""
 
 
 def blind_acts(user: User | None) -> QuerySet[Act]:
-    """The acts whose first verdict this person, whatever their role, may not yet see."""
+    """Returns the acts whose first verdict this person, whatever their role, may not yet see."""
     waiting = Act.objects.filter(review_state=Act.ReviewState.AWAITING_SECOND)
     if user is None:
         return waiting
@@ -38,11 +38,11 @@ def is_blind(act: Act, user: User | None) -> bool:
 
 
 def visible(decisions: QuerySetT, user: User | None) -> QuerySetT:
-    """Every list of decisions that a person sees or downloads goes through this."""
+    """Returns the decisions that this person may see. Every list or download must use it."""
     blind = blind_acts(user)
     # An act's history includes the acts merged into it, which are the homes of its evidence.
     absorbed = Evidence.objects.filter(act__in=blind).values("home")
     touching = Decision.acts.through.objects.filter(Q(act__in=blind) | Q(act__in=absorbed))
     hidden = touching.values("decision")
     others = ~Q(by=user) if user else Q()
-    return decisions.exclude(Q(kind__in=TELLING, pk__in=hidden) & others)
+    return decisions.exclude(Q(kind__in=REVEALING_KINDS, pk__in=hidden) & others)

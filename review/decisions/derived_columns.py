@@ -11,10 +11,14 @@ from extraction.passages import overlapping
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
 
 ReviewState = Act.ReviewState
+BATCH = 500
+"""Rows in one query."""
+Summary = dict[str, Any]
+"""An act's derived columns, by name."""
 
 
 def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | None, str]:
-    """The status, or None while it is undecided, and the review state."""
+    """Returns the status that these verdicts give (None without any) and the review state."""
     ordered = sorted(verdicts, key=lambda verdict: verdict.at)
     if not ordered:
         return None, ReviewState.UNREVIEWED
@@ -39,12 +43,8 @@ def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | N
     return Act.Status.PROPOSED, ReviewState.DISPUTED
 
 
-BATCH = 500
-Summary = dict[str, Any]
-
-
 def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
-    """Bring these acts, and any that they are merged with, up to date."""
+    """Updates the derived columns of these acts, and of any that they are merged with."""
     changed, columns = [], []
     for act, summary in summaries(corpus, _follow_merges(set(act_ids))):
         if _differs(act, summary):
@@ -60,7 +60,7 @@ def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
 
 
 def outdated(corpus: Corpus, act_ids: Iterable[str]) -> list[str]:
-    """Those that `refresh` would change. It only reads, and so needs no lock."""
+    """Returns the ids of the acts that `refresh` would change. It only reads, so needs no lock."""
     return [act.pk for act, summary in summaries(corpus, act_ids) if _differs(act, summary)]
 
 
@@ -74,7 +74,10 @@ def batches(ids: Iterable[Any]) -> Iterator[list[Any]]:
 
 
 def _follow_merges(ids: set[str]) -> set[str]:
-    """Point links at the survivors of their homes. Returns the ids with all their relatives."""
+    """Points each link's `act` at the act that its `home` was merged into, or at `home` itself.
+
+    Returns the given ids, and those of all the acts that merges connect with them.
+    """
     parent: dict[str, str | None] = {}
     frontier = ids
     while frontier:
@@ -101,7 +104,7 @@ def _follow_merges(ids: set[str]) -> set[str]:
 
 
 def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Summary]]:
-    """Each act as stored, with the values that its derived columns should have."""
+    """Yields each act as stored, with the values that its derived columns should have."""
     protocol = Protocol.of(corpus)
     for batch in batches(act_ids):
         links: dict[str, list[Evidence]] = defaultdict(list)
@@ -153,10 +156,10 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
 
 
 def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, int]]:
-    """The latest standing decision on each act, and the latest that is more than a comment."""
+    """Returns, by act, the ids of its latest decision in effect and of its latest non-comment."""
     last: dict[str, tuple[int, int]] = {}
-    standing = Decision.objects.in_effect().filter(acts__in=act_ids)
-    for act, kind, latest in standing.values_list("acts", "kind").annotate(latest=Max("pk")):
+    in_effect = Decision.objects.in_effect().filter(acts__in=act_ids)
+    for act, kind, latest in in_effect.values_list("acts", "kind").annotate(latest=Max("pk")):
         any_kind, judged = last.get(act, (0, 0))
         last[act] = max(any_kind, latest), judged if kind == "comment" else max(judged, latest)
     return last

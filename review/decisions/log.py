@@ -1,4 +1,4 @@
-"""Records decisions: each row that one changes, before and after, in the same transaction."""
+"""Records each decision with its rows' values before and after, in the same transaction."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,8 +17,13 @@ from review.models import Act, Decision, Evidence, Ledger, Protocol, Verdict
 
 ModelT = TypeVar("ModelT", bound=models.Model)
 ACT_FIELDS = ("act_id", "home_id", "merged_into_id")
-WEIGHING = ("accept", "reject", "defer", "adjudicate", "rename", "merge")
-"""Decisions on an act as a whole, which must not land on one that the person has not seen."""
+VERDICT_KINDS = {
+    Verdict.Value.ACCEPTED.value: "accept",
+    Verdict.Value.REJECTED.value: "reject",
+    Verdict.Value.DEFERRED.value: "defer",
+}
+WHOLE_ACT_KINDS = ("accept", "reject", "defer", "adjudicate", "rename", "merge")
+"""Decisions on an act as a whole. They are refused if filing changed it after the person saw it."""
 
 
 class RowChange(TypedDict):
@@ -38,7 +43,7 @@ class Conflict(Refused):
 
 
 class Draft:
-    """A decision in the making. Write rows through it, and undoing it needs no further code."""
+    """A decision being made. Rows written through it are logged, so undo needs no further code."""
 
     decision: Decision
     """Set once the `deciding` block ends."""
@@ -63,7 +68,7 @@ class Draft:
         return row
 
     def update(self, row: models.Model, **values: Any) -> None:
-        """Change a row that was read inside this block."""
+        """Changes a row, which must have been read inside the `deciding` block."""
         self._touch_owners(row)
         before = stored(row)
         for name, value in values.items():
@@ -74,7 +79,7 @@ class Draft:
             self._record(row, {n: before[n] for n in changed}, {n: after[n] for n in changed})
 
     def delete(self, row: models.Model) -> None:
-        """Delete the rows that refer to it first, so that they are recorded too."""
+        """Deletes a row. Rows that refer to it must be deleted first, so that they are logged."""
         self._record(row, stored(row), None)
         if row.delete()[0] > 1:
             raise TypeError(f"Deleting a {row._meta.label} would take unrecorded rows with it.")
@@ -94,7 +99,7 @@ class Draft:
 
 
 def stored(row: models.Model) -> dict[str, Any]:
-    """A row's values as the log keeps them."""
+    """Returns a row's values as the log keeps them."""
     return {
         field.attname: _plain(field.value_from_object(row))
         for field in row._meta.concrete_fields
@@ -121,7 +126,7 @@ def deciding(
     seen: int | None = None,
     undoes: Decision | None = None,
 ) -> Iterator[Draft]:
-    """Make one decision, while the corpus's other decisions and its filing wait.
+    """Logs the block's changes as one decision, with the corpus locked.
 
     `acts` are read afresh, and refused if they are gone or if someone else or filing has changed
     one since the ledger's moment `seen`.
@@ -139,7 +144,7 @@ def deciding(
             if act.status == Act.Status.GONE:
                 fate = f"is now part of “{act.survivor()}”" if act.merged_into else "is gone"
                 raise Refused(f"“{act}” {fate}, so nothing was changed.")
-            if seen is not None and kind in WEIGHING and act.refiled > seen:
+            if seen is not None and kind in WHOLE_ACT_KINDS and act.refiled > seen:
                 raise Refused(f"A run has just changed “{act}”. Look again first.")
         draft = Draft(summary)
         draft.touch(*acts)
@@ -177,10 +182,3 @@ def _reread(corpus: Corpus, acts: list[Act]) -> None:
             raise Refused("That act belongs to another corpus.")
         for field in Act._meta.concrete_fields:
             setattr(act, field.attname, getattr(fresh[act.pk], field.attname))
-
-
-VERDICT_KINDS = {
-    Verdict.Value.ACCEPTED.value: "accept",
-    Verdict.Value.REJECTED.value: "reject",
-    Verdict.Value.DEFERRED.value: "defer",
-}

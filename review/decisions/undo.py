@@ -14,12 +14,12 @@ from review.decisions.log import Draft, RowChange, deciding, stored
 from review.models import Act, Decision, Evidence, Verdict
 
 RESHAPING = ("merge", "split", "add", "import")
-"""These change what an act is, so they keep their place among all other decisions on it."""
+"""Decisions that change what an act is. Undo cannot skip over one, nor take one out of order."""
 ACCEPTING = ("accept", "adjudicate")
 
 
 class Blocked(Refused):
-    """`decision` is the later one to undo first, unless blind review hides it."""
+    """A later decision must be undone first. `decision` is None if blind review hides it."""
 
     def __init__(self, decision: Decision | None) -> None:
         self.decision = decision
@@ -51,7 +51,7 @@ def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
 
 
 def obstacle(decision: Decision) -> Decision | None:
-    """The latest standing decision that has to be undone before this one can be."""
+    """Returns the latest decision in effect that must be undone before this one, if any."""
     if decision.kind == "comment":
         return None
     act_ids = list(decision.acts.values_list("pk", flat=True))
@@ -76,7 +76,11 @@ def obstacle(decision: Decision) -> Decision | None:
 
 
 def _footprint(decision: Decision, on_acts: bool) -> set[object]:
-    """Acts, links and verdicts stand alone. The rows of an act's coding lean on one another."""
+    """Returns keys for what a decision changed. Two decisions that share a key conflict.
+
+    Each act, link and verdict has its own key. The rows of an act's coding depend on one another,
+    so they share one.
+    """
     alone = {model._meta.label_lower for model in (Act, Evidence, Verdict)}
     return {
         "coding" if on_acts and change["model"] not in alone else (change["model"], change["pk"])

@@ -1,4 +1,4 @@
-"""Passages to classify, read from JSON Lines, and the classifier's answers."""
+"""Reads passages from JSON Lines, and classifies each with an extractor."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ from extraction.spreadsheets.values import parse_year
 
 MOST_BYTES = 50_000_000
 LONGEST_TEXT = 50_000
+"""The most characters in one passage."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Item:
 
 
 def read_items(data: bytes, file_name: str) -> list[Item]:
-    """The whole file is checked first, so that nothing is spent on one with a fault."""
+    """Returns the file's passages. All are checked first, so a faulty file costs nothing."""
     if len(data) > MOST_BYTES:
         raise Refused(f"{file_name} is larger than {MOST_BYTES // 1_000_000} MB. Split it.")
     try:
@@ -72,15 +73,15 @@ def _item(number: int, line: str) -> Item:
 def classify_items(
     items: Sequence[Item], extractor: Extractor, *, country: Country, window: int, threads: int
 ) -> Iterator[dict[str, Any]]:
-    """An answer for each, in their order."""
+    """Yields an answer for each item, in the items' order."""
 
     def answer(item: Item) -> dict[str, Any]:
         language = detect_language([item.text])
         if language not in country.languages:
             language = country.languages[0]
-        source = DocumentInfo("", item.year, language=language, country=country.code, window=window)
+        info = DocumentInfo("", item.year, language=language, country=country.code, window=window)
         try:
-            return {"id": item.id, **asdict(extractor.classify(item.text, source))}
+            return {"id": item.id, **asdict(extractor.classify(item.text, info))}
         except Refused as refusal:
             raise Refused(f"Stopped at line {item.line}. {refusal}") from refusal
 

@@ -14,7 +14,7 @@ from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
 from extraction.runs.planning import info_of
 from extraction.set_aside import SetAside
-from review.evaluation.predictions import Findings
+from review.evaluation.predictions import Predictions
 from review.models import Act, EvidenceSource
 from review.models.evaluations import CrossCheck
 
@@ -48,7 +48,7 @@ class Comparison:
 
 
 def classify_passages(corpus: Corpus, tick: Callable[[int], None] = lambda total: None) -> Answers:
-    """The builtin classifier's answer for each extracted passage, read on its own."""
+    """Returns the built-in classifier's answer for each extracted passage, read on its own."""
     extracted = Passage.objects.filter(document__corpus=corpus, evidence__mentions__isnull=False)
     documents = corpus.documents.filter(pk__in=extracted.values("document")).exclude(
         status=Document.Status.WITHDRAWN
@@ -56,9 +56,9 @@ def classify_passages(corpus: Corpus, tick: Callable[[int], None] = lambda total
     classifier, answers = BuiltinExtractor(), {}
     for document in documents:
         passages = list(extracted.filter(document=document).distinct())
-        quoter, source = Quoter(passages), info_of(document)
+        quoter, info = Quoter(passages), info_of(document)
         for passage in passages:
-            answer = classifier.classify(quoter.quotes([passage])[0].text, source)
+            answer = classifier.classify(quoter.quotes([passage])[0].text, info)
             answers[str(passage.pk)] = [answer.contains_act, answer.confidence, answer.reasoning]
         tick(len(documents))
     return answers
@@ -82,12 +82,16 @@ def cross_check(check_id: int) -> None:
     CrossCheck.objects.filter(pk=check_id).update(answers=answers, running=False, at=timezone.now())
 
 
-def compare(findings: Findings, answers: Answers, limit: int | None = None) -> Comparison:
-    """Possible misses come first, then possible false acts, each with the surest at the top."""
+def compare(predictions: Predictions, answers: Answers, limit: int | None = None) -> Comparison:
+    """Returns the passages on which the classifier and the extractor disagree.
+
+    Possible misses come first, then possible false acts, each with the most confident at the top.
+    """
     sources = EvidenceSource.objects.filter(
-        mention__chunk__run_document__run__in=findings.scope.runs, evidence__passage__isnull=False
+        mention__chunk__run_document__run__in=predictions.scope.runs,
+        evidence__passage__isnull=False,
     ).exclude(evidence__document__status=Document.Status.WITHDRAWN)
-    acts = {found.act.pk: found.act for found in findings.candidates if found.act}
+    acts = {found.act.pk: found.act for found in predictions.candidates if found.act}
     cited = defaultdict(list)
     for pk, reason, act in sources.values_list(
         "evidence__passage", "mention__set_aside", "evidence__act"

@@ -13,11 +13,13 @@ from review.models import Act, Verdict
 ACCEPTED = 5
 REJECTED = 3
 CONTEXT = 400
+"""The most characters shown on each side of an example's passage."""
 LONGEST_PASSAGE = 1500
+"""The most characters in an example's passage."""
 
 
 def build_examples(corpus: Corpus, seed: int) -> list[dict[str, Any]]:
-    """Up to five accepted passages and three rejected ones, each of another act, as JSON.
+    """Returns up to five accepted passages and three rejected ones, each of a different act.
 
     The same seed and the same decisions give the same examples.
     """
@@ -31,15 +33,18 @@ def build_examples(corpus: Corpus, seed: int) -> list[dict[str, Any]]:
         accepted = act.status == Act.Status.ACCEPTED
         if not wanted[accepted]:
             continue
-        reason = "" if accepted else _lesson(act)
+        reason = "" if accepted else _rejection_reason(act)
         if (accepted or reason) and (quotes := _quotes(act)):
             examples.append(_example(act, chance.choice(quotes), reason))
             wanted[accepted] -= 1
     return examples
 
 
-def _lesson(act: Act) -> str:
-    """Why it was rejected. A duplicate's passage is good evidence, and would teach the opposite."""
+def _rejection_reason(act: Act) -> str:
+    """Returns why the act was rejected, or "" if it makes no example.
+
+    A duplicate makes none: its passage is good evidence, and would teach the opposite.
+    """
     verdict = act.verdicts.filter(value=Verdict.Value.REJECTED).order_by("at").last()
     if verdict is None or verdict.reason == Verdict.Reason.DUPLICATE:
         return ""
@@ -55,11 +60,11 @@ def _quotes(act: Act) -> list[Quote]:
 
 def _example(act: Act, quote: Quote, reason: str) -> dict[str, Any]:
     ids = {pk for passage in quote.passages for pk in (passage.reading_id, passage.last_reading_id)}
-    view = CleanedText(with_pages().filter(pk__in=ids).texts())
-    start, end = view.locate(quote.anchor.place)
-    # Footnotes follow the body in a view, but are no part of its context, nor it of theirs.
-    first, last = (0, view.body_length) if start < view.body_length else (start, end)
-    before, after = (view.text[first:start], view.text[end:last]) if end else ("", "")
+    cleaned = CleanedText(with_pages().filter(pk__in=ids).texts())
+    start, end = cleaned.locate(quote.anchor.place)
+    # Footnotes follow the body in cleaned text, but neither is context for the other.
+    first, last = (0, cleaned.body_length) if start < cleaned.body_length else (start, end)
+    before, after = (cleaned.text[first:start], cleaned.text[end:last]) if end else ("", "")
     return {
         "act_id": act.pk,
         "act_name": act.name,

@@ -33,12 +33,12 @@ class Share:
 
 
 def share(count: int, total: int) -> Share | None:
-    """With Wilson's score interval, which holds for small counts and near 0 or 1."""
+    """Returns a share with Wilson's interval, which holds for small counts and near 0 or 1."""
     return Share(count, total, *_wilson(count / total, total)) if total else None
 
 
 def clustered_share(clusters: Sequence[tuple[int, int]]) -> Share | None:
-    """From the (count, total) of clusters whose members tend to be right or wrong together.
+    """Returns a share from the (count, total) of clusters whose members tend to err together.
 
     A rejected act takes all its passages with it, so the interval is that of the number of
     clusters, less for their unequal sizes (Kish's effective sample size).

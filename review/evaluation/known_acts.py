@@ -27,7 +27,7 @@ class Known:
 
     @property
     def names(self) -> list[str]:
-        """A row that names two acts, joined by "and", is found by either dated title."""
+        """Its name and aliases, and each dated title in a name that joins two with "and"."""
         pieces = self.name.split(" and ")
         halves = [
             half
@@ -39,7 +39,7 @@ class Known:
 
 
 def read_known(data: bytes, file_name: str) -> list[Known]:
-    """In order of year. Rows with one name and year, as in a table of shocks, are one act."""
+    """Returns the acts by year. Rows with one name and year, as for shocks, are one act."""
     acts: dict[tuple[int, str], Known] = {}
     try:
         for row in read_sheet(data, file_name, required=["act_name"], aliases=_HEADERS).rows:

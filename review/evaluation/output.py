@@ -25,9 +25,9 @@ def _figures(scores: Sequence[Score]) -> Iterator[str]:
         ["Acts offered", "", *(str(score.offered) for score in scores)],
         ["Not yet reviewed", "", *(str(score.undecided) for score in scores)],
     ]
-    for measure, cells in table(scores):
-        target = f"{measure.target:.0%}" if measure.target else ""
-        rows.append([measure.label, target, *(_cell(cell, measure) for cell in cells)])
+    for metric, cells in table(scores):
+        target = f"{metric.target:.0%}" if metric.target else ""
+        rows.append([metric.label, target, *(_cell(cell, metric) for cell in cells)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "   ".join(text.ljust(width) for text, width in zip(row, widths, strict=True))
@@ -35,9 +35,9 @@ def _figures(scores: Sequence[Score]) -> Iterator[str]:
     yield "Ranges are 95% intervals."
 
 
-def _cell(cell: ScoredShare, measure: Metric) -> str:
+def _cell(cell: ScoredShare, metric: Metric) -> str:
     if not (share := cell.share):
-        return measure.lacking
+        return metric.lacking
     figures = f"{share.percent} ({share.count}/{share.total}; {share.interval})"
     return f"{figures} {cell.against_target}"
 
@@ -77,17 +77,17 @@ def as_json(scores: Sequence[Score], comparisons: Sequence[Comparison]) -> dict[
 
 
 def _run(score: Score, comparison: Comparison) -> dict[str, Any]:
-    measures = {
-        measure.key: share
+    metrics = {
+        metric.key: share
         and {
             "value": round(share.value, 4),
             "count": share.count,
             "total": share.total,
             "low": round(share.low, 4),
             "high": round(share.high, 4),
-            "target": measure.target,
+            "target": metric.target,
         }
-        for measure, [(share, _)] in table([score])
+        for metric, [(share, _)] in table([score])
     }
     return {
         "run": score.findings.scope.key,
@@ -95,7 +95,7 @@ def _run(score: Score, comparison: Comparison) -> dict[str, Any]:
         "unfinished_documents": score.findings.unfinished,
         "offered": score.offered,
         "undecided": score.undecided,
-        **measures,
+        **metrics,
         "examples": score.examples,
         "known": [_outcome(outcome) for outcome in score.outcomes],
         "passages_checked": comparison.checked,

@@ -1,4 +1,4 @@
-"""How much of what was offered reviewers kept."""
+"""Measures precision: the share of offered acts and passages that reviewers kept."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from extraction.models import Passage
 from extraction.passages import overlapping
 from review.evaluation.intervals import Share, clustered_share, share
-from review.evaluation.predictions import Findings
+from review.evaluation.predictions import Predictions
 from review.models import Act, Evidence
 
 
@@ -19,21 +19,22 @@ class Precision:
 
 
 def is_settled(act: Act) -> bool:
-    """An imported acceptance is no review: a list of known acts holds none but true ones.
+    """Returns whether reviewers have accepted or rejected the act.
 
-    An act that awaits a second review is still proposed, so nothing here gives a verdict away.
+    An imported acceptance does not count, since an imported list holds only true acts. An act that
+    awaits a second review is still proposed, so this reveals no hidden verdict.
     """
     decided = act.status in (Act.Status.ACCEPTED, Act.Status.REJECTED)
     return decided and act.review_state != Act.ReviewState.IMPORTED
 
 
-def kept_passages(findings: Findings) -> dict[str, tuple[int, int]]:
-    """By decided act: how many of its offered passages were not dropped, and how many there are."""
+def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
+    """Returns, by decided act, the numbers of its offered passages not dropped and in all."""
     links = Evidence.objects.shown().filter(
-        act__corpus=findings.corpus,
+        act__corpus=predictions.corpus,
         act__status__in=(Act.Status.ACCEPTED, Act.Status.REJECTED),
         mentions__set_aside="",
-        mentions__chunk__run_document__run__in=findings.scope.runs,
+        mentions__chunk__run_document__run__in=predictions.scope.runs,
     )
     kept: defaultdict[str, dict[Passage, bool]] = defaultdict(dict)
     for link in links.select_related("passage"):

@@ -7,14 +7,17 @@ from django.db.models import QuerySet
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
-from review.evaluation.predictions import ALL, findings_of, scope_called, survivors
+from review.evaluation.predictions import ALL, predictions_of, scope_called, survivors
 from review.models import Act
 from review.models.evaluations import ReviewSample
 
 
 def draw_sample(*, corpus: Corpus, size: int, seed: int, by: User | None) -> ReviewSample:
-    """Decided acts are drawn too: leaving them out would leave the ones that reviewers avoid."""
-    candidates = findings_of(corpus, scope_called(corpus, ALL)).candidates
+    """Draws and stores a sample of the offered acts.
+
+    Decided acts are included: without them the sample would favour acts that reviewers avoid.
+    """
+    candidates = predictions_of(corpus, scope_called(corpus, ALL)).candidates
     offered = [found.act.pk for found in candidates if found.offered and found.act]
     if not offered:
         raise Refused("No act has been offered yet, so there is nothing to draw from.")
@@ -27,6 +30,6 @@ def current_sample(corpus: Corpus) -> ReviewSample | None:
 
 
 def sampled_acts(corpus: Corpus) -> QuerySet[Act]:
-    """The acts of the sample in force, as they now stand."""
+    """Returns the acts of the latest sample, following any merges since."""
     sample = current_sample(corpus)
     return corpus.acts.live().filter(pk__in=survivors(corpus, sample.acts if sample else ()))

@@ -1,4 +1,4 @@
-"""What some runs found, as they found it, beside what people have since made of it."""
+"""The acts that a set of runs found, each with the stored act that people have reviewed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -50,7 +50,7 @@ def scope_called(corpus: Corpus, key: str) -> Scope:
 
 @dataclass(eq=False)
 class PredictedAct:
-    """An act as the runs in a scope have it. With no mentions, it is someone else's find."""
+    """An act as the runs in a scope found it. It has no mentions if only others found it."""
 
     name: str
     year: int | None
@@ -82,7 +82,9 @@ class PredictedAct:
 
 
 @dataclass(frozen=True)
-class Findings:
+class Predictions:
+    """The acts that the runs in a scope found, and the documents that they read."""
+
     corpus: Corpus
     scope: Scope
     candidates: list[PredictedAct]
@@ -95,7 +97,7 @@ class Findings:
         return [found for found in self.candidates if found.offered and not found.example]
 
 
-def findings_of(corpus: Corpus, scope: Scope) -> Findings:
+def predictions_of(corpus: Corpus, scope: Scope) -> Predictions:
     acts = {act.pk: act for act in corpus.acts.live()}
     examples = survivors(corpus, (e["act_id"] for run in scope.runs for e in run.examples))
     candidates = {
@@ -126,7 +128,7 @@ def findings_of(corpus: Corpus, scope: Scope) -> Findings:
     done = dict(
         parts.filter(state=RunDocument.State.DONE).values_list("document", "document__year")
     )
-    return Findings(
+    return Predictions(
         corpus,
         scope,
         sorted(found, key=lambda candidate: (candidate.year or 0, candidate.name)),
@@ -137,7 +139,7 @@ def findings_of(corpus: Corpus, scope: Scope) -> Findings:
 
 
 def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
-    """The acts that these ids stand for, after any merges."""
+    """Returns the ids of the acts that these ids stand for, after any merges."""
     merged = dict(corpus.acts.exclude(merged_into=None).values_list("pk", "merged_into"))
     found = set()
     for pk in ids:
@@ -148,7 +150,7 @@ def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
 
 
 def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[PredictedAct]:
-    """A superseded run is filed under no act, yet is the one to compare with its successor."""
+    """Groups a superseded run's mentions, which are under no act, so that it can be scored."""
     by_id = {mention.pk: mention for mention in mentions}
     records = [
         MentionRecord(

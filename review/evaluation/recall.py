@@ -10,14 +10,14 @@ from extraction.grouping.names import name_key, same_act
 from extraction.grouping.possible_duplicates import Listed, lookalikes
 from extraction.grouping.topics import Subjects, kindred
 from review.evaluation.known_acts import Known
-from review.evaluation.predictions import Findings, PredictedAct
+from review.evaluation.predictions import PredictedAct, Predictions
 
 
 @dataclass(frozen=True)
 class KnownActOutcome:
     known: Known
     state: str
-    """found, missed, or example: left out, because the run was shown the answer."""
+    """One of found, missed and example. An example is not scored: the run was shown the answer."""
     candidate: PredictedAct | None = None
     """The act that it was found as or, if it was missed, the one that `why` speaks of."""
     why: str = ""
@@ -25,10 +25,10 @@ class KnownActOutcome:
     """Whether a document of its time was read."""
 
 
-def outcomes(known: Sequence[Known], findings: Findings) -> list[KnownActOutcome]:
-    window, subjects = findings.corpus.window, Subjects(findings.corpus.country)
+def outcomes(known: Sequence[Known], predictions: Predictions) -> list[KnownActOutcome]:
+    window, subjects = predictions.corpus.window, Subjects(predictions.corpus.country)
     by_year: defaultdict[int | None, list[PredictedAct]] = defaultdict(list)
-    for candidate in findings.candidates:
+    for candidate in predictions.candidates:
         # An act with no year may be of any that its documents could report.
         years = {year - age for year in candidate.document_years for age in range(window + 1)}
         for year in {candidate.year + step for step in (-1, 0, 1)} if candidate.year else years:
@@ -45,7 +45,9 @@ def outcomes(known: Sequence[Known], findings: Findings) -> list[KnownActOutcome
         elif act in found:
             results.append(KnownActOutcome(act, "found", found[act]))
         else:
-            covered = not findings.document_years.isdisjoint(range(act.year, act.year + window + 1))
+            covered = not predictions.document_years.isdisjoint(
+                range(act.year, act.year + window + 1)
+            )
             gap = "" if covered else f"No document from {act.year} to {act.year + window} was read"
             why, near = _explain(act, matches[act], by_year[act.year], subjects, gap)
             results.append(KnownActOutcome(act, "missed", near, why, covered))
@@ -53,7 +55,7 @@ def outcomes(known: Sequence[Known], findings: Findings) -> list[KnownActOutcome
 
 
 def _matches(act: Known, candidates: list[PredictedAct]) -> list[PredictedAct]:
-    """Those that bear one of its names, the ones listed under its own name first."""
+    """Returns the candidates that bear one of its names, those with its own name first."""
     names = act.names
     matches = [
         candidate
@@ -64,7 +66,7 @@ def _matches(act: Known, candidates: list[PredictedAct]) -> list[PredictedAct]:
 
 
 def _pair_up(options: dict[Known, list[PredictedAct]]) -> dict[Known, PredictedAct]:
-    """A largest one-to-one matching: two known acts that were run together count as one."""
+    """Returns a largest one-to-one matching, so two known acts grouped together count as one."""
     owners: dict[PredictedAct, Known] = {}
 
     def claim(act: Known, tried: set[PredictedAct]) -> bool:
@@ -101,7 +103,10 @@ def _explain(
 
 
 def _nearest(act: Known, near: list[PredictedAct], subjects: Subjects) -> PredictedAct | None:
-    """On its topic, else alike in name, else a described act; in its own year if there is one."""
+    """Returns the candidate most like a missed act, or None.
+
+    Those on its topic or alike in name come first, then offered ones, then those of its year.
+    """
     subject, key = subjects.of(act.name), name_key(act.name)
     pool = [candidate for candidate in near if candidate.offered or candidate.reasons]
     wanted = Listed("", act.name, act.year, act.aliases, ())

@@ -9,7 +9,7 @@ from review.evaluation.intervals import Share, share
 from review.evaluation.known_acts import Known
 from review.evaluation.precision import Precision, kept_passages, precision
 from review.evaluation.precision_sample import sampled_acts
-from review.evaluation.predictions import Findings, Scope, findings_of
+from review.evaluation.predictions import Predictions, Scope, predictions_of
 from review.evaluation.recall import KnownActOutcome, outcomes
 
 RECALL_TARGET = 0.9
@@ -27,7 +27,7 @@ class Metric(NamedTuple):
         return "no known acts" if self.key.startswith("recall") else "no acts reviewed"
 
 
-MEASURES = (
+METRICS = (
     Metric("recall", "Act recall", "Known acts that were offered", RECALL_TARGET),
     Metric(
         "recall_where_covered",
@@ -51,10 +51,10 @@ MEASURES = (
 
 @dataclass(frozen=True)
 class Score:
-    findings: Findings
+    findings: Predictions
     outcomes: list[KnownActOutcome]
     shares: dict[str, Share | None]
-    """By measure. One that does not apply is absent, and one with no data yet is None."""
+    """The shares by metric. One that does not apply is absent; one with no data yet is None."""
     undecided: int
     sample_undecided: int
 
@@ -68,7 +68,7 @@ class Score:
 
     @property
     def missed(self) -> list[KnownActOutcome]:
-        """Those that the documents could have shown come first."""
+        """The known acts that were missed, those with a document of their time first."""
         missed = [outcome for outcome in self.outcomes if outcome.state == "missed"]
         return sorted(missed, key=lambda outcome: not outcome.covered)
 
@@ -91,38 +91,38 @@ class ScoredShare(NamedTuple):
 
 
 def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
-    findings = findings_of(corpus, scope)
-    results = outcomes(known, findings)
+    predictions = predictions_of(corpus, scope)
+    results = outcomes(known, predictions)
     counted = [outcome for outcome in results if outcome.state != "example"]
     found = sum(outcome.state == "found" for outcome in counted)
     shares = {"recall": share(found, len(counted))}
     if (covered := sum(outcome.covered for outcome in counted)) < len(counted):
         shares["recall_where_covered"] = share(found, covered)
-    acts = [candidate.act for candidate in findings.scored if candidate.act]
-    passages = kept_passages(findings)
+    acts = [candidate.act for candidate in predictions.scored if candidate.act]
+    passages = kept_passages(predictions)
     overall = precision(acts, passages)
     shares |= _shares(overall)
     sampled = set(sampled_acts(corpus).values_list("pk", flat=True))
     sample = precision((act for act in acts if act.pk in sampled), passages)
     if sampled:
         shares |= _shares(sample, "sample_")
-    return Score(findings, results, shares, overall.undecided, sample.undecided)
+    return Score(predictions, results, shares, overall.undecided, sample.undecided)
 
 
 def table(scores: Sequence[Score]) -> list[tuple[Metric, list[ScoredShare]]]:
-    """A row for each measure that applies, with a cell for each score."""
+    """Returns a row for each metric that applies, with a cell for each score."""
     return [
-        (measure, [_cell(each, measure) for each in scores])
-        for measure in MEASURES
-        if any(measure.key in each.shares for each in scores)
+        (metric, [_cell(each, metric) for each in scores])
+        for metric in METRICS
+        if any(metric.key in each.shares for each in scores)
     ]
 
 
-def _cell(score: Score, measure: Metric) -> ScoredShare:
+def _cell(score: Score, metric: Metric) -> ScoredShare:
     # Until all of a sample is reviewed it is no longer random, and meets or misses no target.
-    early = measure.key.startswith("sample") and score.sample_undecided
-    otherwise = score.shares["recall"] if measure.key.startswith("recall") else None
-    return ScoredShare(score.shares.get(measure.key, otherwise), None if early else measure.target)
+    early = metric.key.startswith("sample") and score.sample_undecided
+    otherwise = score.shares["recall"] if metric.key.startswith("recall") else None
+    return ScoredShare(score.shares.get(metric.key, otherwise), None if early else metric.target)
 
 
 def _shares(found: Precision, prefix: str = "") -> dict[str, Share | None]:

@@ -16,7 +16,7 @@ _MEDIA_TYPES = {"md": "text/markdown", "jsonl": "application/jsonl"}
 
 
 def codebook(tables: Mapping[str, Table], currency: str) -> str:
-    """`tables` are keyed by their descriptions."""
+    """Returns the codebook as Markdown. `tables` are keyed by their descriptions."""
     lines = [
         "# Codebook",
         "",

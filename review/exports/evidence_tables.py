@@ -141,7 +141,10 @@ def pages_table(corpus: Corpus, everything: bool = False) -> Table:
 
 
 def _cited(corpus: Corpus, everything: bool) -> Iterator[tuple[Act, list[Citation], list[Verdict]]]:
-    """Acts by year and name. Namesakes go by their first passage, so that no id decides."""
+    """Yields each act with its citations and visible verdicts, by year and name.
+
+    Acts of one name and year are ordered by their passages, so that random ids do not decide.
+    """
     acts: QuerySet[Act] = corpus.acts.live()
     if not everything:
         acts = acts.filter(status=Act.Status.ACCEPTED)
@@ -161,8 +164,8 @@ def _cited(corpus: Corpus, everything: bool) -> Iterator[tuple[Act, list[Citatio
                 blind = act.review_state == Act.ReviewState.AWAITING_SECOND
                 yield act, cited[act.pk], [] if blind else verdicts[act.pk]
 
-    for _, namesakes in groupby(loaded(), key=lambda row: title(row[0])):
-        yield from sorted(namesakes, key=lambda row: ([c.quote.order for c in row[1]], row[0].pk))
+    for _, same_title in groupby(loaded(), key=lambda row: title(row[0])):
+        yield from sorted(same_title, key=lambda row: ([c.quote.order for c in row[1]], row[0].pk))
 
 
 def acts_table(corpus: Corpus, everything: bool = False) -> Table:

@@ -159,7 +159,7 @@ def _audits(corpus: Corpus) -> Iterator[str]:
 
 
 def _coding(dataset: Dataset) -> Iterator[str]:
-    corpus, lines = dataset.corpus, dataset.lines
+    corpus, shock_rows = dataset.corpus, dataset.lines
     codings = [coding for status in dataset.coding_statuses if (coding := status.counted)]
     reasons = Counter(NoShock(coding.no_shock).value for coding in codings if coding.no_shock)
     why = ", ".join(f"{reason.replace('_', ' ')}: {n}" for reason, n in sorted(reasons.items()))
@@ -169,18 +169,18 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         "otherwise in the next. Its size is the expected change from the quarter before, at an "
         "annual rate. Deficit-driven and long-run shocks are exogenous."
     )
-    imported = sum(one.shock.imported for one in lines)
-    unknown = sum(one.change.amount is None for one in lines)
-    overridden = sum(bool(one.shock.quarter) and not one.shock.imported for one in lines)
+    imported = sum(one.shock.imported for one in shock_rows)
+    unknown = sum(one.change.amount is None for one in shock_rows)
+    overridden = sum(bool(one.shock.quarter) and not one.shock.imported for one in shock_rows)
     yield (
-        f"The dataset has {count(len(lines), 'shock')} from "
-        f"{count(len({one.act for one in lines}), 'act')}: {imported} imported from a file, "
+        f"The dataset has {count(len(shock_rows), 'shock')} from "
+        f"{count(len({one.act for one in shock_rows}), 'act')}: {imported} imported from a file, "
         f"{unknown} of unknown size, and {overridden} with a quarter set by the coder. "
         f"Coded as no shock: {count(reasons.total(), 'act')}{f' ({why})' if why else ''}."
     )
     declared = dataset.protocol.coverage_start and dataset.protocol.coverage_end
     for side, scope in (("tax", "taxes"), ("spending", Instrument.SPENDING)):
-        if any(line.within(scope) for line in lines) and (covered := dataset.coverage(scope)):
+        if any(row.within(scope) for row in shock_rows) and (covered := dataset.coverage(scope)):
             how = "as declared" if declared else "by its shocks where no end was declared"
             yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
     for gdp in corpus.decisions.in_effect().filter(kind="gdp").order_by("pk"):

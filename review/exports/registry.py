@@ -43,8 +43,8 @@ def export(corpus: Corpus, name: str, *, everything: bool = False, instrument: s
         if everything:
             warnings.append("The series sums accepted acts only, whatever --all says.")
         return Export(shock_tables.quarterly_table(dataset, scope), warnings)
-    lines = dataset.lines + dataset.left_out if everything else dataset.lines
-    chosen = [line for line in lines if not instrument or line.within(scope)]
+    rows = dataset.lines + dataset.left_out if everything else dataset.lines
+    chosen = [row for row in rows if not instrument or row.within(scope)]
     return Export(shock_tables.shocks_table(dataset, chosen), warnings)
 
 

@@ -87,13 +87,13 @@ def digest_of(warnings: Sequence[str]) -> str:
 
 
 def _scopes(dataset: Dataset) -> list[str]:
-    spending = any(line.within(Instrument.SPENDING) for line in dataset.lines)
+    spending = any(row.within(Instrument.SPENDING) for row in dataset.lines)
     return [TAXES, Instrument.SPENDING] if spending else [TAXES]
 
 
 @transaction.atomic
 def sign_off(*, corpus: Corpus, by: User, note: str = "", acknowledged: str = "") -> Release:
-    """`acknowledged` is the digest of the warnings that the person has seen and accepts."""
+    """Stores a release. `acknowledged` is the digest of the warnings that the person accepts."""
     corpus.lock()
     dataset = Dataset(corpus)
     if not dataset.coding_statuses:
@@ -153,7 +153,10 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
 
 
 def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:
-    """Everyone may download a release, so it must not spoil a blind review or coding under way."""
+    """Yields the decision log, without what would spoil a blind review or coding under way.
+
+    Every member may download a release, so it hides this from all of them.
+    """
     acts_coded = corpus.acts.live().filter(codings__slot__in=(CodingSlot.FIRST, CodingSlot.SECOND))
     coded = coding_statuses(corpus, acts_coded.distinct())
     blind = {one.act.pk for one in coded if not (one.counted or one.pair)}

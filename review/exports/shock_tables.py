@@ -98,27 +98,25 @@ CODINGS = (
 )
 
 
-def shock_row(line: ShockRow, citation_index: CitationIndex) -> dict[str, Cell]:
-    shock, change = line.shock, line.change
+def shock_row(row: ShockRow, citation_index: CitationIndex) -> dict[str, Cell]:
+    shock, change = row.shock, row.change
     rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
     if change.reversal:
         rates = [None, None] if shock.temporary_figures else rates[::-1]
     values: Sequence[Cell] = (
-        *(line.id, line.act.pk, line.act.name, shock.date_announced, shock.date_signed),
+        *(row.id, row.act.pk, row.act.name, shock.date_announced, shock.date_signed),
         shock.date_end if change.reversal else shock.date_effective,
         *(str(change.quarter), change.amount, change.retroactive, change.direction),
         *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
         *(change.motivation.value, change.motivation.exogenous, citation_index.text(shock.sources)),
-        *(shock.note, shock.coded_by, line.act.status),
+        *(shock.note, shock.coded_by, row.act.status),
     )
     return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
 
 
-def shocks_table(dataset: Dataset, lines: Iterable[ShockRow]) -> Table:
+def shocks_table(dataset: Dataset, rows: Iterable[ShockRow]) -> Table:
     citation_index = CitationIndex(dataset.corpus)
-    return Table(
-        "shocks", SHOCKS, [list(shock_row(line, citation_index).values()) for line in lines]
-    )
+    return Table("shocks", SHOCKS, [list(shock_row(row, citation_index).values()) for row in rows])
 
 
 def _quarter_row(point: Point) -> Sequence[Cell]:
@@ -138,7 +136,7 @@ def quarterly_table(dataset: Dataset, scope: str, name: str = "quarterly") -> Ta
 
 
 def codings_table(dataset: Dataset) -> Table:
-    """Every accepted act, so that a reader can see why one has no shock."""
+    """Returns every accepted act's coding, so that a reader can see why one has no shock."""
 
     def rows() -> Iterator[Sequence[Cell]]:
         for status in dataset.coding_statuses:

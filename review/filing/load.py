@@ -13,18 +13,22 @@ from extraction.passages import quotes
 from review.filing.plan import FiledLink, MentionPassage
 from review.models import EvidenceSource
 
-MOSTLY = 0.6
-ALIKE = 85
+REPEATED_SHARE = 0.6
+"""The share of a passage's characters that a link must cover for the passage to repeat it."""
+REPEATED_SIMILARITY = 85
+"""The least fuzzy score, out of 100, at which two readings have the same words."""
 
 
 class Spot(NamedTuple):
+    """Where a passage is stored."""
+
     document: int
     reading: int
     place: Place
 
 
 class Mentions:
-    """The mentions in force, and those others that decided acts rest on."""
+    """A corpus's mentions in force, and the outdated or removed ones that decided acts cite."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.records: dict[int, MentionRecord] = {}
@@ -32,7 +36,8 @@ class Mentions:
         self.documents: dict[int, int] = {}
         self._reasons: dict[int, str] = {}
         self._spots: dict[int | None, Spot] = {}
-        # Mentions first: one that is stored meanwhile waits for the next filing, and is whole.
+        # Mentions are read before passages, so that one stored meanwhile is never loaded without
+        # its passages. It waits for the next filing.
         rows = list(
             ExtractedAct.objects.filter(document__corpus=corpus).values_list(
                 *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside"),
@@ -85,12 +90,12 @@ class Mentions:
         return cited
 
     def set_aside(self, sources: Iterable[MentionPassage]) -> str:
-        """A link is set aside only when all its mentions are, and for their commonest reason."""
+        """Returns the commonest reason if all of a link's mentions are set aside, or else ""."""
         reasons = Counter(self._reasons[source.mention] for source in sources)
         return "" if "" in reasons else max(sorted(reasons), key=reasons.__getitem__)
 
     def repeats(self, passage: int, link: FiledLink) -> bool:
-        """Whether it is mostly the link's words: read again by OCR, or cut a little differently."""
+        """Returns whether a passage mostly repeats the link's, in another reading or span."""
         new, old = self._spots[passage], self._spots.get(link.passage)
         if old is None or (new.document, new.place.page) != (old.document, old.place.page):
             return False
@@ -98,19 +103,22 @@ class Mentions:
             ours, theirs = (
                 quotes(Passage.objects.filter(pk=pk or 0))[0].text for pk in (passage, link.passage)
             )
-            return len(theirs) >= MOSTLY * len(ours) and fuzz.partial_ratio(ours, theirs) >= ALIKE
-        # Other overlapping spans simply show as one.
+            return (
+                len(theirs) >= REPEATED_SHARE * len(ours)
+                and fuzz.partial_ratio(ours, theirs) >= REPEATED_SIMILARITY
+            )
+        # Overlapping passages show as one quote anyway, unless a person moved or dropped one.
         if not (link.moved or link.dropped):
             return False
         if new.place.last_page > new.place.page:
             return old.place.last_page > old.place.page
         end = old.place.end if old.place.last_page == old.place.page else new.place.end
         shared = min(new.place.end, end) - max(new.place.start, old.place.start)
-        return shared >= MOSTLY * (new.place.end - new.place.start)
+        return shared >= REPEATED_SHARE * (new.place.end - new.place.start)
 
 
 def outdated_work(corpus: Corpus) -> set[int]:
-    """Work on a document that the same extractor has since done again, after a correction."""
+    """Returns the ids of `RunDocument` rows that the same extractor redid on a later revision."""
     parts = list(
         RunDocument.objects.filter(run__corpus=corpus)
         .order_by("revision")

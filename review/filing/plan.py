@@ -1,4 +1,9 @@
-"""Plans which act each mention's passages go under. It moves nothing that a decision touches."""
+"""Plans which act each mention's passages go under. It moves nothing that a decision touches.
+
+An act is "decided" while a decision on it is in effect, and a link is an `Evidence` row. The
+comments in `_Planner` number the steps: 1 keeps what is decided, 2 to 5 add each group's new
+mentions to decided acts, and 6 to 9 file the rest under undecided acts. `tasks.py` writes the plan.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +15,7 @@ from extraction.grouping.resolve import Group, MentionRecord, group
 
 
 class MentionPassage(NamedTuple):
-    """A mention and one passage that it cites; no passage, if its quotes were not found."""
+    """A mention and one passage that it cites. The passage is None if no quote was located."""
 
     mention: int
     passage: int | None
@@ -29,6 +34,8 @@ class FiledLink:
 
 
 class Decided(NamedTuple):
+    """A decided act. It counts as `rejected` if the act that it was merged into is."""
+
     name: str
     year: int | None
     rejected: bool
@@ -36,22 +43,22 @@ class Decided(NamedTuple):
 
 @dataclass(frozen=True)
 class Filed:
-    """A corpus as it stands."""
+    """A corpus's links, decided acts and mentions before this filing."""
 
     country: str
     links: Sequence[FiledLink]
     decided: Mapping[str, Decided]
     records: Mapping[int, MentionRecord]
     in_force: Mapping[int, Sequence[MentionPassage]]
-    """By mention. The other records are outdated, and count only where decided acts hold them."""
+    """The sources of each current mention. Other records count only under decided acts."""
     repeats: Callable[[int, FiledLink], bool]
-    """Whether a passage says no more than a link's own does."""
+    """Returns whether a passage, given by its id, mostly repeats a link's passage."""
 
 
 @dataclass
 class FilingPlan:
     kept: dict[int, set[MentionPassage]] = field(default_factory=lambda: defaultdict(set))
-    """The sources of each link that stays. Any other link of an undecided act goes."""
+    """The sources of each link that stays, by its id. The other links are deleted."""
     made: dict[tuple[str, int | None], set[MentionPassage]] = field(
         default_factory=lambda: defaultdict(set)
     )
@@ -59,10 +66,11 @@ class FilingPlan:
     titles: dict[str, Group] = field(default_factory=dict)
     """The undecided acts, new ones included, with the group that names each."""
     redirects: dict[str, str] = field(default_factory=dict)
-    """For undecided acts that are left with nothing: where most of it went."""
+    """For each undecided act that is left empty, the act that took most of its evidence."""
 
 
 def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> FilingPlan:
+    """Returns the links and undecided acts that the corpus should have. It writes nothing."""
     planner = _Planner(groups, filed)
     planner.file_undecided([rest for one in groups for rest in planner.join_decided(one)], new_id)
     return planner.plan
@@ -71,7 +79,8 @@ def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> Fi
 class _Planner:
     def __init__(self, groups: Sequence[Group], filed: Filed) -> None:
         self.filed, self.plan = filed, FilingPlan()
-        self._went: dict[str, list[str]] = defaultdict(list)
+        # For each existing act, the acts that its evidence goes to.
+        self._destinations: dict[str, list[str]] = defaultdict(list)
         self._links: dict[int, list[FiledLink]] = defaultdict(list)
         self._on_passage: dict[int | None, list[FiledLink]] = defaultdict(list)
         for link in filed.links:
@@ -79,8 +88,10 @@ class _Planner:
                 self._links[mention].append(link)
             if link.passage:
                 self._on_passage[link.passage].append(link)
+            # Step 1. Keep every link of a decided act, with all its sources.
             if link.home in filed.decided:
                 self.plan.kept[link.id] |= link.sources
+        # The mentions whose group still has a member in force.
         self._continued = {
             mention
             for one in groups
@@ -92,49 +103,62 @@ class _Planner:
             self._by_name[name_key(decided.name)].append(act)
 
     def join_decided(self, one: Group) -> list[Group]:
-        """File under decided acts what belongs there, and return what is left of the group."""
-        links = self._held(one)
-        pinned = [
-            link for link in links or self._forerunners(one) if link.home in self.filed.decided
+        """Files what belongs under decided acts, and returns the rest of the group, regrouped."""
+        # Step 2. Find the group's decided acts: by its mentions' links, or else by the superseded
+        # links on its passages, or else by its name. A group with none goes on to step 6.
+        links = self._links_of(one)
+        decided_links = [
+            link for link in links or self._superseded_links(one) if link.home in self.filed.decided
         ]
-        namesake = None if links or pinned else self._namesake(one.name, one.year)
-        if not (pinned or namesake):
+        same_name = None if links or decided_links else self._act_named(one.name, one.year)
+        if not (decided_links or same_name):
             return [one]
-        placed = {source for link in pinned for source in link.sources}
+        # Step 3. Choose a decided act for each mention with passages that those links lack.
+        placed = {source for link in decided_links for source in link.sources}
         unplaced = {
             mention: sources
             for mention in one.members
             if (sources := set(self.filed.in_force.get(mention, ())) - placed)
         }
-        targets = {mention: namesake or self._target(mention, pinned) for mention in unplaced}
+        targets = {
+            mention: same_name or self._target(mention, decided_links) for mention in unplaced
+        }
+        # Step 4. A mention gets no act only if all the group's decided acts were rejected. Such
+        # mentions join the rejected act too, unless a reviewer ought to see them.
         rest = [mention for mention, target in targets.items() if target is None]
-        if not self._deserves_a_look(rest, pinned):
-            targets |= dict.fromkeys(rest, _home_of(pinned))
+        if not self._needs_review(rest, decided_links):
+            targets |= dict.fromkeys(rest, _home_of(decided_links))
+        # Step 5. Link the mentions that have an act. Regroup the others, which go on to step 6.
         for mention, target in targets.items():
             if target:
-                self._place(mention, unplaced[mention], target, pinned)
+                self._place(mention, unplaced[mention], target, decided_links)
         left = [self.filed.records[mention] for mention in rest if not targets[mention]]
         return group(left, self.filed.country) if left else []
 
-    def _held(self, one: Group) -> list[FiledLink]:
+    def _links_of(self, one: Group) -> list[FiledLink]:
         return list(
             {link.id: link for mention in one.members for link in self._links[mention]}.values()
         )
 
-    def _forerunners(self, one: Group) -> list[FiledLink]:
-        """A corrected document is extracted afresh, perhaps under other names. Its places tell."""
+    def _superseded_links(self, one: Group) -> list[FiledLink]:
+        """Returns the links that outdated mentions left on the group's passages.
+
+        A corrected document is extracted afresh, perhaps under other names, so only the passages
+        show which earlier act a new mention continues.
+        """
         found = []
         for mention in one.members:
             for source in self.filed.in_force.get(mention, ()):
                 links = self._on_passage.get(source.passage, [])
-                # A sentence that spoke of two acts cannot tell which of them this is.
+                # A passage that is linked to two acts does not show which of them this is.
                 if len(links) == 1 and not any(
-                    s.mention in self._continued for s in links[0].sources
+                    old.mention in self._continued for old in links[0].sources
                 ):
                     found += links
         return found
 
-    def _namesake(self, name: str, year: int | None) -> str | None:
+    def _act_named(self, name: str, year: int | None) -> str | None:
+        """Returns the decided act with this name and year, preferring one that is not rejected."""
         decided = self.filed.decided
         alike = [
             act
@@ -143,16 +167,20 @@ class _Planner:
         ]
         return min(alike, key=lambda act: (decided[act].rejected, act), default=None)
 
-    def _target(self, mention: int, pinned: Sequence[FiledLink]) -> str | None:
-        """By its own name if that tells; otherwise any of its group's acts but a rejected one."""
+    def _target(self, mention: int, decided_links: Sequence[FiledLink]) -> str | None:
+        """Returns the decided act for a mention, or None if only rejected acts are left.
+
+        It tries the act with the mention's name, then the act that holds mentions of that name, and
+        then any of the group's acts that is not rejected.
+        """
         record = self.filed.records[mention]
-        standing = [link for link in pinned if not self.filed.decided[link.home].rejected]
-        alike = [link for link in pinned if self._bears_name(link, record)]
+        unrejected = [link for link in decided_links if not self.filed.decided[link.home].rejected]
+        alike = [link for link in decided_links if self._bears_name(link, record)]
         passages = {source.passage for source in self.filed.in_force[mention]}
         return (
-            self._namesake(record.name, record.year)
+            self._act_named(record.name, record.year)
             or _home_of([link for link in alike if self._offered(link) or link.passage in passages])
-            or _home_of(standing)
+            or _home_of(unrejected)
         )
 
     def _records(self, link: FiledLink) -> list[MentionRecord]:
@@ -165,8 +193,12 @@ class _Planner:
     def _bears_name(self, link: FiledLink, record: MentionRecord) -> bool:
         return name_key(record.name) in {name_key(other.name) for other in self._records(link)}
 
-    def _deserves_a_look(self, mentions: Iterable[int], rejected: Sequence[FiledLink]) -> bool:
-        """A rejected act swallows no act that is on offer, nor a title that nobody has judged."""
+    def _needs_review(self, mentions: Iterable[int], rejected: Sequence[FiledLink]) -> bool:
+        """Returns whether these mentions must stay out of their group's rejected act.
+
+        They must if one is on offer and either is already filed under another act, or has a title
+        where the rejected act had none.
+        """
         titled = any(record.named for link in rejected for record in self._offered(link))
         return any(
             record.offered and (self._links[record.id] or (record.named and not titled))
@@ -174,14 +206,22 @@ class _Planner:
         )
 
     def _place(
-        self, mention: int, sources: set[MentionPassage], act: str, pinned: Sequence[FiledLink]
+        self,
+        mention: int,
+        sources: set[MentionPassage],
+        act: str,
+        decided_links: Sequence[FiledLink],
     ) -> None:
-        """Words that a person has seen stay where, and as, that person left them."""
+        """Links a mention's passages to a decided act.
+
+        A passage that repeats an existing link joins that link, so words that a person dropped or
+        moved stay so.
+        """
         record = self.filed.records[mention]
         for source in sources:
             seen = [
                 link
-                for link in pinned
+                for link in decided_links
                 if link.passage == source.passage
                 or (source.passage and self.filed.repeats(source.passage, link))
                 if link.home == act or link.moved or self._bears_name(link, record)
@@ -192,22 +232,27 @@ class _Planner:
             else:
                 self.plan.made[act, source.passage].add(source)
         for link in self._links[mention]:
-            self._went[link.home].append(act)
+            self._destinations[link.home].append(act)
 
     def file_undecided(self, groups: Sequence[Group], new_id: Callable[[], str]) -> None:
+        """Gives each group an undecided act, reusing ids and links where it can."""
+        # Step 6. Drop the groups with no mention in force, and find the others' existing links.
         groups = [one for one in groups if any(m in self.filed.in_force for m in one.members)]
         held = [
             [
-                k
-                for k in self._held(one) or self._forerunners(one)
-                if k.home not in self.filed.decided
+                link
+                for link in self._links_of(one) or self._superseded_links(one)
+                if link.home not in self.filed.decided
             ]
             for one in groups
         ]
-        heirs = _heirs(held)
+        # Step 7. Give each group the id of an act that it came from, so that URLs last, or else a
+        # new id. The act takes the group's name and year.
+        inherited = _inherited_ids(held)
         for index, (one, links) in enumerate(zip(groups, held, strict=True)):
-            act = heirs.get(index) or new_id()
+            act = inherited.get(index) or new_id()
             self.plan.titles[act] = one
+            # Step 8. Link each passage to the act, reusing the act's link to it if there is one.
             reusable = {link.passage: link.id for link in links if link.home == act}
             for mention in one.members:
                 for source in self.filed.in_force.get(mention, ()):
@@ -216,30 +261,34 @@ class _Planner:
                     else:
                         self.plan.made[act, source.passage].add(source)
             for link in links:
-                self._went[link.home].append(act)
-        for act, targets in self._went.items():
+                self._destinations[link.home].append(act)
+        # Step 9. Redirect each undecided act that no group kept to where most of its evidence went.
+        for act, targets in self._destinations.items():
             if act not in self.filed.decided and act not in self.plan.titles:
                 self.plan.redirects[act] = _commonest(targets) or act
 
 
-def _heirs(held: Sequence[Sequence[FiledLink]]) -> dict[int, str]:
-    """Each undecided act's id goes to the group that has most of its links."""
+def _inherited_ids(held: Sequence[Sequence[FiledLink]]) -> dict[int, str]:
+    """Returns act ids by group index. Each id goes to the free group with most of its links."""
     shares = [
         (-count, index, act)
         for index, links in enumerate(held)
         for act, count in Counter(link.home for link in links).items()
     ]
-    heirs: dict[int, str] = {}
+    inherited: dict[int, str] = {}
     given = set()
     for _, index, act in sorted(shares):
-        if index not in heirs and act not in given:
-            heirs[index] = act
+        if index not in inherited and act not in given:
+            inherited[index] = act
             given.add(act)
-    return heirs
+    return inherited
 
 
 def _home_of(links: Sequence[FiledLink]) -> str | None:
-    """A passage that was moved says little about where its fellows belong."""
+    """Returns the act that most of these links are under, or None if there are no links.
+
+    Moved links count only if there are no others: they say little about where the rest belong.
+    """
     return _commonest(link.home for link in [link for link in links if not link.moved] or links)
 
 

@@ -1,4 +1,4 @@
-"""Files a corpus's extracted acts under acts. Doing it again changes nothing."""
+"""The task that files a corpus's mentions under acts. Running it again changes nothing."""
 
 from collections import defaultdict
 
@@ -89,6 +89,7 @@ def _decided(corpus: Corpus) -> dict[str, Decided]:
 
 
 def _write_acts(corpus: Corpus, filed: Filed, planned: FilingPlan, moment: int) -> set[str]:
+    """Creates, renames, redirects and retires undecided acts. Returns the ids that changed."""
     columns = ("name", "year", "merged_into_id", "retired")
     now = {pk: tuple(row) for pk, *row in corpus.acts.values_list("pk", *columns)}
     wanted = {
@@ -115,6 +116,7 @@ def _write_acts(corpus: Corpus, filed: Filed, planned: FilingPlan, moment: int) 
 
 
 def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Mentions) -> set[str]:
+    """Deletes, updates and creates links as planned. Returns the ids of the acts affected."""
     latest = corpus.decisions.aggregate(latest=Max("pk"))["latest"]
     gone = [link for link in filed.links if link.id not in planned.kept]
     for batch in batches(link.id for link in gone):

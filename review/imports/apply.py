@@ -1,4 +1,4 @@
-"""Imports coded shocks: all rows or none, and a second time changes nothing."""
+"""Imports coded shocks, all rows or none. Importing the same file again changes nothing."""
 
 import hashlib
 

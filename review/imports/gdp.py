@@ -25,7 +25,7 @@ _REAL = re.compile(r"gdpc1|gdpca|r ?gdp.*|ngdpr.*|clv.*|.*\breal\b.*")
 def read_gdp(
     data: bytes, name: str, unit: Unit = Unit.BILLIONS, currency: str = ""
 ) -> dict[Quarter, Decimal]:
-    """In billions. A year's GDP stands for each of its quarters."""
+    """Returns GDP by quarter, in billions. An annual figure is used for all four quarters."""
     try:
         sheet, period = _sheet(data, name)
         column = _value_column(sheet)
@@ -49,7 +49,10 @@ def read_gdp(
 
 
 def _sheet(data: bytes, name: str) -> tuple[Sheet, str]:
-    """Prefer a header that names both columns. FRED names the second after its series."""
+    """Returns the sheet and the name of its period column.
+
+    A header that also names GDP is preferred but not required: FRED names it after the series.
+    """
     for value in (["gdp"], []):
         try:
             sheet = read_sheet(data, name, required=[_PERIODS, *value], aliases=_VALUES)
@@ -74,7 +77,7 @@ def _value_column(sheet: Sheet) -> str:
 
 
 def _is_annual(rows: list[Row], period: str) -> bool:
-    """Years, or dates that all fall on one day of the year, as in FRED's annual series."""
+    """Returns whether the periods are years, or all one day of the year, as FRED writes them."""
     try:
         days = [row.loose_date(period) for row in rows]
     except TableError:
@@ -98,7 +101,7 @@ def _quarters(row: Row, period: str, annual: bool) -> list[Quarter]:
 def import_gdp(
     *, corpus: Corpus, data: bytes, name: str, by: User | None, unit: Unit = Unit.BILLIONS
 ) -> str:
-    """Quarters in the file take its figures; others keep theirs. Returns what happened."""
+    """Sets GDP for the file's quarters, keeps the others, and returns a message for the user."""
     values = read_gdp(data, name, unit, min(currencies(corpus), default=""))
     corpus.lock()
     held = Gdp.of(corpus)

@@ -15,7 +15,7 @@ _OUR_ID = re.compile("a[a-z0-9]{11}")
 
 
 def by_act(rows: list[Incoming]) -> list[list[Incoming]]:
-    """Rows of one name and year of signing are one act, unless their ids say otherwise."""
+    """Groups rows into acts by name and year of signing, unless their ids say otherwise."""
     years: dict[str, set[int]] = defaultdict(set)
     ids: dict[tuple[str, int | None], set[str]] = defaultdict(set)
     for one in rows:
@@ -47,7 +47,7 @@ class Matcher:
                 self._by_year[act.year].append(act)
 
     def find(self, rows: list[Incoming]) -> Act | None:
-        """Raises TableError if it cannot tell which act is meant."""
+        """Returns the act that these rows name, or None. Raises TableError if several fit."""
         first, year = rows[0], signing_year(rows)
         given = self._acts.get(first.row.text("act_id"))
         if given and (act := given.survivor()).status != Act.Status.GONE:
@@ -73,7 +73,11 @@ class Matcher:
         return best[0] if best else None
 
     def draft(self, rows: list[Incoming]) -> Act:
-        """Its id is the file's own, or follows from the name: the same file, the same export."""
+        """Returns a new, unsaved act for these rows.
+
+        Its id is the file's own or is derived from the name, so the same file gives the same
+        export.
+        """
         name, given = rows[0].name, rows[0].row.text("act_id")
         titled = parse(name).year
         year = signing_year(rows) or (titled if titled and titled > 1000 else None)

@@ -1,4 +1,4 @@
-"""What a file of shocks would do to each act, and what stands in its way. Writes nothing."""
+"""Plans what a file of shocks would do to each act, and finds its faults. It writes nothing."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ from review.method.terms import Instrument, Term
 from review.models import Act
 from review.models.shocks import Coding, Shock
 from review.series import double_counting
-from review.series.current import count, lines_of
+from review.series.current import count, rows_of
 from review.series.rows import ShockRow
 
 _NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status")
@@ -48,15 +48,18 @@ class ImportStep:
 
     @property
     def lines(self) -> list[ShockRow]:
-        return _lines(self.act, (one.shock for one in self.rows))
+        return _shock_rows(self.act, (one.shock for one in self.rows))
 
     @property
     def outgoing(self) -> list[ShockRow]:
-        """What the file's rows would take the place of."""
-        return _lines(self.act, self.rivals(self.coding_status.counted))
+        """The existing rows that the file's rows would replace."""
+        return _shock_rows(self.act, self.rivals(self.coding_status.counted))
 
     def rivals(self, held: Coding | None) -> list[Shock]:
-        """A file speaks for an act's taxes, its spending or both, and leaves the other alone."""
+        """Returns the shocks in `held` that the file would replace.
+
+        A file replaces an act's taxes, its spending or both, according to which it has rows for.
+        """
         sides = {Instrument(one.shock.instrument).is_tax for one in self.rows}
         shocks = held.loaded if held else ()
         return [shock for shock in shocks if Instrument(shock.instrument).is_tax in sides]
@@ -80,7 +83,7 @@ class ImportPlan:
 
 
 def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> ImportPlan:
-    """What importing would do. `replace` lets the file overrule coding that was done here."""
+    """Returns the plan, or raises BadRows. `replace` lets the file overrule coding done here."""
     citation_index = CitationIndex(corpus)
     sheet, rows = read_shocks(data, name, citation_index)
     groups = [(rows_digest(group), group) for group in by_act(rows)]
@@ -122,7 +125,7 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
 
 
 def rows_digest(rows: Sequence[Incoming]) -> str:
-    """Of what the rows mean, so that it survives another order, format or separator."""
+    """Returns a hash of the rows' contents, whatever their order, format or separator."""
     contents = (
         json.dumps([one.name, one.row.text("act_id"), one.shock.content()], sort_keys=True)
         for one in rows
@@ -131,6 +134,7 @@ def rows_digest(rows: Sequence[Incoming]) -> str:
 
 
 def _settle_currency(corpus: Corpus, rows: Sequence[Incoming]) -> list[str]:
+    """Fills in missing currencies, and returns a fault for each row in a different one."""
     given = [one.shock.currency for one in rows if one.shock.currency]
     currency = min(decisions.currencies(corpus) or given[:1] or [decisions.usual_currency(corpus)])
     for one in rows:
@@ -139,19 +143,20 @@ def _settle_currency(corpus: Corpus, rows: Sequence[Incoming]) -> list[str]:
     return [str(one.row.error("currency", cause)) for one in rows if one.shock.currency != currency]
 
 
-def _lines(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
+def _shock_rows(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
     return [ShockRow(act, shock, change) for shock in shocks for change in shock.changes()]
 
 
 def _already_there(step: ImportStep, columns: Sequence[str], citation_index: CitationIndex) -> bool:
-    def cells(lines: list[ShockRow]) -> Counter[tuple[object, ...]]:
-        rows = (shock_row(line, citation_index) for line in lines)
+    def cells(shock_rows: list[ShockRow]) -> Counter[tuple[object, ...]]:
+        rows = (shock_row(row, citation_index) for row in shock_rows)
         return Counter(tuple(row[column] for column in columns) for row in rows)
 
     return step.act.status == Act.Status.ACCEPTED and cells(step.outgoing) == cells(step.lines)
 
 
 def _obstacle(step: ImportStep, replace: bool) -> str:
+    """Returns why the act's rows cannot be imported, or "" if they can."""
     act, held = step.act, step.coding_status.counted
     if act.status == Act.Status.REJECTED:
         return f"is the rejected act “{act}”; accept that at Checkpoint 1, or remove the row"
@@ -175,7 +180,7 @@ def _obstacle(step: ImportStep, replace: bool) -> str:
 
 
 def _rearranged(step: ImportStep, held: Coding) -> bool:
-    """Whether the act holds more or less than these rows once gave it, by a person's decision."""
+    """Returns whether a person has moved, merged or removed the act's shocks since the import."""
     on_act = Q(acts=step.act) | Q(acts__merged_into=step.act)
     log = step.act.corpus.decisions.in_effect().filter(on_act)
     imported = log.filter(kind="import").aggregate(last=Max("pk"))["last"]
@@ -197,13 +202,16 @@ def _rearranged(step: ImportStep, held: Coding) -> bool:
 
 
 def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[str]:
-    """A file may know an act by a name that matches nothing here, and so add it a second time."""
-    held = lines_of(one for one in others if one.act.status == Act.Status.ACCEPTED)
-    new = (line for step in plan.changing for line in step.lines)
+    """Returns a remark for each new shock that may repeat another act's.
+
+    A file may call an act by a name that matches nothing here, and so add it a second time.
+    """
+    held = rows_of(one for one in others if one.act.status == Act.Status.ACCEPTED)
+    new = (row for step in plan.changing for row in step.lines)
     return [
-        f"“{line.act}” has {line.amount} in {line.change.quarter}, where “{other.act}” already has "
+        f"“{row.act}” has {row.amount} in {row.change.quarter}, where “{other.act}” already has "
         f"{other.amount}. Both count: if they are one change, merge the acts and keep one."
-        for line, other in double_counting.neighbours(new, held)
+        for row, other in double_counting.neighbours(new, held)
     ]
 
 

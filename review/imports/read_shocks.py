@@ -23,7 +23,7 @@ _SIGNS = {"1": 1, "+1": 1, "+": 1, "positive": 1, "-1": -1, "-": -1, "negative":
 
 
 class BadRows(Refused):
-    """Every row at fault. The message, being one line, spells out only the first."""
+    """Lists a file's faults. The message is one line, so it spells out only the first."""
 
     def __init__(self, faults: list[str]) -> None:
         self.faults = faults
@@ -33,6 +33,8 @@ class BadRows(Refused):
 
 @dataclass(frozen=True)
 class Incoming:
+    """A row of the file, and the unsaved shock that was read from it."""
+
     row: Row
     shock: Shock
 
@@ -55,7 +57,10 @@ def file_bytes(path: Path) -> bytes:
 def read_shocks(
     data: bytes, name: str, citation_index: CitationIndex
 ) -> tuple[Sheet, list[Incoming]]:
-    """Rows that `export shocks --all` gave for acts that are not accepted are passed over."""
+    """Returns the sheet and its shocks, or raises BadRows.
+
+    It skips the rows that `export shocks --all` wrote for acts that are not accepted.
+    """
     try:
         sheet = read_sheet(data, name, required=REQUIRED, aliases=ALIASES)
     except TableError as error:
@@ -150,7 +155,10 @@ def _motivation(row: Row) -> Motivation:
 
 
 def _without_written_reversals(rows: list[Incoming]) -> list[Incoming]:
-    """Some tables spell out the next quarter's reversal of a retroactive part. We imply it."""
+    """Zeroes a retroactive part that only reverses the previous quarter's.
+
+    Some tables spell that reversal out, but the series already implies it.
+    """
     parts = set()
     for one in sorted(rows, key=lambda one: one.shock.changes()[0].quarter):
         change = one.shock.changes()[0]

@@ -10,7 +10,7 @@ from review.method.terms import Basis, Instrument, Motivation, Unit
 
 
 class EntryError(ValueError):
-    """An entry gives no result. `field` names the part at fault."""
+    """An entry cannot be turned into changes. `field` names the form field at fault."""
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(message)
@@ -19,6 +19,8 @@ class EntryError(ValueError):
 
 @dataclass(frozen=True)
 class Entry:
+    """A shock as plain data."""
+
     direction: int
     """1 if it raises the budget balance, -1 if it lowers it."""
     motivation: Motivation
@@ -26,9 +28,9 @@ class Entry:
     signed: LooseDate | None = None
     effective: LooseDate | None = None
     quarter: Quarter | None = None
-    """Overrides the dates."""
+    """The quarter that the coder gave, which overrides the dates."""
     size: Decimal | None = None
-    """Never negative, in `unit` on `basis`. None if unknown."""
+    """The size in `unit` on `basis`, never negative. None if it is unknown."""
     unit: Unit = Unit.BILLIONS
     basis: Basis = Basis.ANNUAL_RATE
     months: int = 12
@@ -52,13 +54,14 @@ class Change:
     motivation: Motivation
     instrument: Instrument
     retroactive: Decimal | None = Decimal(0)
-    """Added in this quarter and taken away in the next. None if there is one of unknown size."""
+    """The sum added in this quarter and taken away in the next. None if its size is unknown."""
     temporary: bool = False
     reversal: bool = False
     second_motive: bool = False
 
 
 def changes(entry: Entry) -> list[Change]:
+    """Returns the entry's start and any reversal, each divided between its motives."""
     quarter = _quarter(entry)
     amount = _amount(entry, entry.size)
     start = Change(

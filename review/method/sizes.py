@@ -1,4 +1,4 @@
-"""From the figures that reports give to billions at an annual rate."""
+"""Parses the figures that reports give, and converts them to billions at an annual rate."""
 
 import re
 from decimal import Decimal
@@ -13,7 +13,7 @@ LARGEST = Decimal("1e12")
 
 
 def terms(figures: str) -> list[Decimal]:
-    """The signed figures of a sum such as `6.7 + 1.7 - 0.4`."""
+    """Returns the signed figures of a sum such as `6.7 + 1.7 - 0.4`."""
     pieces = re.split(r"([+\-−–])", figures.strip())
     pieces = ["+", *pieces] if pieces[0] else pieces[1:]
     found = []
@@ -36,13 +36,16 @@ def total(figures: str) -> Decimal | None:
 
 
 def spell(figures: list[Decimal]) -> str:
-    """The sum as it is stored, which `terms` reads back."""
+    """Returns the sum as it is stored, which `terms` reads back."""
     text = " ".join(f"{'-' if term < 0 else '+'} {plain_number(abs(term))}" for term in figures)
     return text.removeprefix("+ ")
 
 
 def annual_rate(size: Decimal, unit: Unit, basis: Basis, months: int = 12) -> Decimal:
-    """`months` is how much of its year a calendar-year or fiscal-year figure covers."""
+    """Returns the size in billions at an annual rate.
+
+    `months` is how much of its year a calendar-year or fiscal-year figure covers.
+    """
     billions = size * unit.in_billions
     if basis is Basis.ONE_OFF:
         return rounded(4 * billions)
@@ -54,7 +57,7 @@ def rounded(amount: Decimal) -> Decimal:
 
 
 def signed(amount: Decimal) -> str:
-    """For screens: always a sign, a true minus, and no more decimals than the eye can use."""
+    """Formats an amount for screens: with + or a true minus, and to 3 decimals from 1 upwards."""
     shown = round(amount, 3) if abs(amount) >= 1 else amount
     if not shown:
         return "0"

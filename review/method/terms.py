@@ -22,7 +22,7 @@ class Term(StrEnum):
 
     @classmethod
     def named(cls, text: str, synonyms: Mapping[str, str] | None = None) -> Self:
-        """The term that a person means, whatever the case, spaces and hyphens."""
+        """Returns the term with this value, label or synonym, ignoring case and punctuation."""
         letters = _letters(text)
         if synonyms and letters in synonyms:
             return cls(synonyms[letters])
@@ -98,7 +98,7 @@ INSTRUMENT_SYNONYMS = {
 
 
 class Move(Term):
-    """Asking what happened, and not for a sign, spares a coder the sign convention."""
+    """A rise or cut in taxes or spending. Coders choose one, and need no sign convention."""
 
     TAX_RISE = "tax_rise", "Tax rise"
     TAX_CUT = "tax_cut", "Tax cut"

@@ -1,4 +1,4 @@
-"""Which quarter a change belongs to."""
+"""The rules that date a change to a quarter."""
 
 from datetime import date
 
@@ -6,7 +6,10 @@ from extraction.spreadsheets.periods import LooseDate, Quarter
 
 
 def before_midpoint(day: date) -> bool:
-    """Up to 14 February, 15 May, 15 August or 15 November."""
+    """Returns whether the day is in the first half of its quarter.
+
+    The last such days are 14 February, 15 May, 15 August and 15 November.
+    """
     quarter = Quarter.containing(day)
     length = ((quarter + 1).first_day - quarter.first_day).days
     return 2 * (day - quarter.first_day).days + 1 < length
@@ -17,7 +20,7 @@ def quarter_of(day: date) -> Quarter:
 
 
 def deciding_day(signed: LooseDate | None, effective: LooseDate | None) -> date | None:
-    """The later of signing and taking effect, or None if what is known does not settle it."""
+    """Returns the later of signing and taking effect, or None if the dates do not settle it."""
     if signed and effective and signed.day and effective.day:
         return max(signed.day, effective.day)
     # A law is usually signed before it takes effect, so a bare year of signing yields to a day.
@@ -31,7 +34,7 @@ def deciding_day(signed: LooseDate | None, effective: LooseDate | None) -> date 
 def retroactive_quarters(
     signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
 ) -> int:
-    """For how many quarters before `quarter` a change that reaches back was already in force."""
+    """Returns the number of quarters before `quarter` that a retroactive change applies to."""
     if not (signed and effective and effective.day):
         return 0
     if effective.day >= (signed.day or date(signed.year, 1, 1)):
@@ -40,7 +43,7 @@ def retroactive_quarters(
 
 
 def explain(signed: LooseDate | None, effective: LooseDate | None) -> str:
-    """The rule, applied to these dates, in words."""
+    """Returns a sentence on how these dates give the quarter, or "" if they do not."""
     day = deciding_day(signed, effective)
     if day is None:
         return ""

@@ -13,13 +13,13 @@ NAME_LENGTH = 500
 
 
 def new_act_id() -> str:
-    """Opaque, and led by a letter so that no spreadsheet takes it for a number."""
+    """Returns a random id. It starts with a letter, so no spreadsheet takes it for a number."""
     return "a" + "".join(secrets.choice("23456789bcdfghjkmnpqrstvwxz") for _ in range(11))
 
 
 class ActQuerySet(models.QuerySet["Act"]):
     def live(self) -> "ActQuerySet":
-        """Without the ids that only redirect, or lead nowhere."""
+        """Excludes the acts that were merged away or retired."""
         return self.exclude(status=Act.Status.GONE)
 
     def offered(self) -> "ActQuerySet":
@@ -56,12 +56,12 @@ class Act(models.Model):
     # The ledger's moment when filing last changed its name, year or passages.
     refiled = models.BigIntegerField(default=0)
 
-    # The rest follows from evidence and decisions; only `checkpoint.summary` writes it.
+    # The rest follows from evidence and decisions; only `decisions.derived_columns` writes it.
     status = models.CharField(max_length=20, choices=Status, default=Status.PROPOSED)
     review_state = models.CharField(
         max_length=20, choices=ReviewState, default=ReviewState.UNREVIEWED
     )
-    # The latest decision on it that stands, or 0. While there is one, filing only adds evidence.
+    # The id of its latest decision in effect, or 0. While there is one, filing only adds evidence.
     last_decision = models.BigIntegerField(default=0)
     # The same, leaving out comments: evidence that arrived since then is new.
     last_judged = models.BigIntegerField(default=0)
@@ -82,7 +82,7 @@ class Act(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
-            # It holds all that the desk reads to list every act in the queue.
+            # This index covers the query that lists the whole queue at Checkpoint 1.
             models.Index(
                 fields=["corpus", "year", "name", "id", "status", "review_state"],
                 name="acts_by_year",
@@ -100,17 +100,17 @@ class Act(models.Model):
         return self.votes / self.samples if self.votes is not None and self.samples else None
 
     def survivor(self) -> "Act":
-        """The act that this id stands for now."""
+        """Returns the act that this one was merged into in the end, or else itself."""
         return self.merged_into.survivor() if self.merged_into else self
 
 
 class EvidenceQuerySet(models.QuerySet["Evidence"]):
     def shown(self) -> "EvidenceQuerySet":
-        """Without the links into removed documents."""
+        """Excludes the links into removed documents."""
         return self.exclude(document__status=Document.Status.WITHDRAWN)
 
     def counted(self) -> "EvidenceQuerySet":
-        """Evidence proper. The other shown links are their act's context."""
+        """Keeps the links that count as evidence. The other shown links are only context."""
         return self.shown().filter(Evidence.COUNTS)
 
     def set_aside(self) -> "EvidenceQuerySet":
@@ -131,14 +131,14 @@ class Evidence(models.Model):
     act = models.ForeignKey(Act, models.PROTECT, related_name="evidence")
     document = models.ForeignKey(Document, models.PROTECT, related_name="evidence")
     passage = models.ForeignKey(Passage, models.PROTECT, null=True, related_name="evidence")
-    # None, if a person made the link.
+    # Empty if a person made the link.
     mentions: "models.ManyToManyField[ExtractedAct, EvidenceSource]" = models.ManyToManyField(
         ExtractedAct, through="EvidenceSource", related_name="evidence"
     )
     set_aside = models.CharField(max_length=20, blank=True, choices=SET_ASIDE_CHOICES)
     ruling = models.CharField(max_length=20, blank=True, choices=Ruling)
     moved = models.BooleanField(default=False)
-    # The corpus's latest decision when a run offered it for an act that was already decided.
+    # If filing added it to a decided act: the id of the corpus's latest decision at that time.
     arrived_after = models.BigIntegerField(null=True)
 
     objects = EvidenceQuerySet.as_manager()

@@ -14,7 +14,7 @@ class Stratum(models.TextChoices):
 
 
 class Audit(models.Model):
-    """One sample. It is never withdrawn, so that nobody can draw until the figure pleases."""
+    """One sample of pages. It is never withdrawn, so nobody can redraw for a better result."""
 
     class State(models.TextChoices):
         DRAWING = "drawing"

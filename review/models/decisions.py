@@ -12,7 +12,7 @@ from review.models.acts import Act
 
 
 class Ledger(models.Model):
-    """A corpus's clock, which every change to its acts must move on, and how filing last went."""
+    """A corpus's counter, which every change to its acts must advance, and its filing error."""
 
     corpus = models.OneToOneField(Corpus, models.PROTECT, related_name="+")
     moment = models.BigIntegerField(default=0)
@@ -20,12 +20,12 @@ class Ledger(models.Model):
 
     @classmethod
     def now(cls, corpus: Corpus) -> int:
-        """What a form sends back as `seen`, to learn whether anything changed meanwhile."""
+        """Returns the current moment. Forms send it back as `seen`, to detect later changes."""
         return cls.objects.filter(corpus=corpus).values_list("moment", flat=True).first() or 0
 
     @classmethod
     def advance(cls, corpus: Corpus) -> int:
-        """The next moment. The corpus must be locked."""
+        """Advances the counter and returns the new moment. The corpus must be locked."""
         moment = cls.now(corpus) + 1
         if not cls.objects.filter(corpus=corpus).update(moment=moment):
             cls.objects.create(corpus=corpus, moment=moment)
@@ -43,7 +43,7 @@ class Ledger(models.Model):
 
 class DecisionQuerySet(models.QuerySet["Decision"]):
     def in_effect(self) -> "DecisionQuerySet":
-        """Neither undone nor an undo."""
+        """Excludes undone decisions and the undos themselves."""
         return self.filter(undoes=None, undone_by=None)
 
 
@@ -139,10 +139,13 @@ class Protocol(models.Model):
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Protocol":
-        """The corpus's protocol, or an unsaved default."""
+        """Returns the corpus's protocol, or an unsaved default."""
         return cls.objects.filter(corpus=corpus).first() or cls(corpus=corpus)
 
     def needs_second_review(self, act: Act) -> bool:
-        """Act ids are random, so this is a random sample, which only grows with the percentage."""
+        """Returns whether the act is in the sample for second review.
+
+        Act ids are random, so the sample is too. Raising the percentage only adds acts to it.
+        """
         draw = int.from_bytes(hashlib.sha256(act.pk.encode()).digest()[:8]) % 100
         return draw < self.second_review_percent

@@ -1,4 +1,4 @@
-"""What a corpus's extraction is measured with: known acts, a sample, and a second opinion."""
+"""The tables of evaluation: known acts, a sample to review, and the classifier's cross-check."""
 
 from django.conf import settings
 from django.db import models
@@ -30,7 +30,7 @@ class ReviewSample(models.Model):
 
 
 class CrossCheck(models.Model):
-    """What the classifier last made of a corpus's passages."""
+    """The classifier's latest answers for a corpus's passages."""
 
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="+")
     running = models.BooleanField(default=False)

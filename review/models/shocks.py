@@ -26,12 +26,12 @@ def new_shock_key() -> str:
 
 
 class Coding(models.Model):
-    """One reading of an act: its dates, and its shocks or the reason that it has none."""
+    """One coder's account of an act: its dates, and its shocks or the reason that it has none."""
 
     class Slot(models.TextChoices):
         FIRST = "first"
         SECOND = "second"
-        # Imported, merged or adjudicated. It stands above the two independent codings.
+        # Imported, merged or adjudicated. It overrides the two independent codings.
         FINAL = "final"
 
     act = models.ForeignKey(Act, models.PROTECT, related_name="codings", db_index=False)
@@ -57,7 +57,7 @@ class Coding(models.Model):
 
     @cached_property
     def loaded(self) -> list["Shock"]:
-        """Its shocks when first read. Prefetching into a list spares a queryset for each coding."""
+        """Its shocks, cached. Prefetching into this list avoids a queryset for each coding."""
         return list(self.shocks.all())
 
     def changes(self) -> list[entries.Change]:
@@ -73,7 +73,7 @@ class Shock(models.Model):
     coded_by = models.CharField(max_length=200, blank=True)
     imported = models.BooleanField(default=False)
 
-    # Its coding's two dates, unless it came from another act: a merge must move no shock.
+    # These two copy its coding's, unless it came from another act: a merge must not redate it.
     date_announced = models.CharField(max_length=10, blank=True)
     date_signed = models.CharField(max_length=10, blank=True)
     date_effective = models.CharField(max_length=10, blank=True)
@@ -114,7 +114,7 @@ class Shock(models.Model):
         ]
 
     def content(self) -> dict[str, Any]:
-        """What was entered, without whose it is or where it is filed."""
+        """Returns the fields that were entered, without its ids, coder and origin."""
         filing = ("id", "act", "coding", "key", "coded_by", "imported")
         fields = (field.name for field in self._meta.concrete_fields)
         return {name: getattr(self, name) for name in fields if name not in filing}
@@ -158,7 +158,7 @@ class Gdp(models.Model):
 
 
 class Suggestion(models.Model):
-    """What a model made of an act. It only ever fills in a form, and is never exported."""
+    """Claude's suggested coding of an act. It only fills in a form, and is never exported."""
 
     class State(models.TextChoices):
         WAITING = "waiting"

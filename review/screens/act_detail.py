@@ -1,4 +1,4 @@
-"""All that the desk shows of one act, as one person may see it."""
+"""What Checkpoint 1 shows of one act to one person."""
 
 import re
 from collections import defaultdict
@@ -23,7 +23,7 @@ LOOKALIKES = 3
 
 
 class Support(NamedTuple):
-    """What the extractor said for a link. The greater is the better evidence."""
+    """What the extractor said for a link. Better evidence compares as greater."""
 
     counts: bool
     named: bool
@@ -42,7 +42,10 @@ class EvidenceEntry:
 
 
 class ActDetail:
-    """`passage` is the link to open in the reader. Long lists are cut short unless `whole`."""
+    """An act's evidence, verdicts and history, ready for the template.
+
+    `passage` is the id of the link to open in the reader. Long lists are cut short unless `whole`.
+    """
 
     def __init__(
         self, act: Act, user: User, passage: int | None = None, whole: bool = False

@@ -23,7 +23,7 @@ def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
 
 
 def named(acts: ActQuerySet, typed: str) -> ActQuerySet:
-    """The acts with every typed word in their name, aliases, package or year."""
+    """Returns the acts with every typed word in their name, aliases, package or year."""
     for word in typed.split()[:MOST_WORDS]:
         anywhere = Q(name__icontains=word) | Q(aliases__icontains=word) | Q(package__icontains=word)
         if not word.isascii():
@@ -36,7 +36,7 @@ def named(acts: ActQuerySet, typed: str) -> ActQuerySet:
 
 
 def alike(act: Act, limit: int) -> list[Act]:
-    """The acts to offer as "Same act?"."""
+    """Returns the possible duplicates to offer under "Same act?"."""
     if not (year := act.year or _first_reported(act)):
         return []
     near = act.corpus.acts.offered().filter(Q(year__range=(year - 1, year + 1)) | Q(year=None))
@@ -55,7 +55,7 @@ def alike(act: Act, limit: int) -> list[Act]:
 
 
 def learn_names() -> None:
-    """For a server's start, so that the first act opened in each year is as quick as the rest."""
+    """Caches parsed names at start-up, so that the first act opened in each year is not slow."""
     for name, aliases in Act.objects.offered().values_list("name", "aliases")[:REMEMBERED]:
         learn(name, tuple(aliases))
 
@@ -68,7 +68,7 @@ def _first_reported(act: Act) -> int | None:
 def choices(
     corpus: Corpus, typed: str, *, year: int | None, besides: Act | None = None
 ) -> list[Act]:
-    """Acts to pick from, the likeliest first."""
+    """Returns the acts to pick from, the likeliest first."""
     first = alike(besides, OFFERS) if besides and not typed else []
     acts = named(corpus.acts.live(), typed) if typed else corpus.acts.offered()
     acts = acts.exclude(pk__in=[act.pk for act in (*first, besides) if act])

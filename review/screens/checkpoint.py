@@ -1,4 +1,4 @@
-"""Draws the desk. The queue, the act and its page come in one reply, so they always agree."""
+"""Renders Checkpoint 1. The queue, the act and its page come in one reply, so they always agree."""
 
 from dataclasses import replace
 from html import escape
@@ -35,6 +35,7 @@ def draw_desk(
     status: int = 200,
     **extra: Any,
 ) -> HttpResponse:
+    """Renders Checkpoint 1 with this act open: the panes for htmx, or else the whole page."""
     corpus, queue = request.corpus, queue or queue_of(request)
     # Read before the act, so that a decision made in between counts as unseen.
     seen = queue.moment
@@ -70,7 +71,7 @@ def draw_desk(
 
 
 def _address(request: CorpusRequest, response: HttpResponse, filters: Filters, url: str) -> None:
-    """Make each step one that Back retraces, but not each letter of a search."""
+    """Sets the browser's URL, with a history entry for each step but not each letter typed."""
     current = urlsplit(request.htmx.current_url or "")
     before = Filters.read(QueryDict(current.query))
     typing = before.q and filters.q != before.q and replace(before, q=filters.q) == filters
@@ -90,7 +91,7 @@ def _reader(corpus: Corpus, detail: ActDetail | None, filters: Filters) -> Reade
 
 
 def _options(corpus: Corpus, filters: Filters) -> dict[str, Any]:
-    # Members are listed whether or not they have judged, which under blind review would tell.
+    # Every member is listed: listing only those with verdicts would leak under blind review.
     judged = Exists(Verdict.objects.filter(by=OuterRef("pk"), act__corpus=corpus))
     people = User.objects.filter(Q(pk__in=corpus.memberships.values("user")) | judged)
     return {
@@ -102,7 +103,7 @@ def _options(corpus: Corpus, filters: Filters) -> dict[str, Any]:
 
 
 def _document_options(corpus: Corpus, chosen: str) -> SafeString:
-    """Not in the template, which is slow over an archive's hundreds."""
+    """Returns the document filter's options. A template is too slow for hundreds of them."""
     documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).order_by("year", "name")
     rows = documents.values_list(Left("sha256", KEY_LENGTH), "year", "title", "name")
     return mark_safe(
@@ -115,6 +116,6 @@ def _document_options(corpus: Corpus, chosen: str) -> SafeString:
 
 
 def survivor_id(act: Act) -> str | None:
-    """The act to show for this one, which may have been merged away or unmade."""
+    """Returns the id of the act to show for this one after any merges, or None if it is gone."""
     survivor = act.survivor()
     return None if survivor.status == Act.Status.GONE else survivor.pk

@@ -24,6 +24,8 @@ _TARGETS = {
 
 @dataclass(frozen=True)
 class Offer:
+    """A button that puts a figure into a field of the coding form."""
+
     label: str
     field: str
     value: str
@@ -62,7 +64,10 @@ class EvidenceWithFigures:
 
 
 def evidence_with_figures(act: Act) -> list[EvidenceWithFigures]:
-    """Evidence first. The motive is often in a proposal and the size in a later report."""
+    """Returns the act's evidence and then its context, with their figures marked.
+
+    Context is included because the motive is often in a proposal, and the size in a later report.
+    """
     cited = sorted(citations([act])[act.pk], key=lambda citation: not citation.counts)
     return [EvidenceWithFigures(citation, _pieces(citation, act)) for citation in cited]
 

@@ -19,7 +19,7 @@ from review.method.entries import EntryError
 from review.models import Act, Decision
 from review.models.shocks import Coding, Shock, Suggestion
 from review.screens import shock_preview
-from review.series.current import lines_of
+from review.series.current import rows_of
 from review.series.rows import ShockRow
 from review.suggestions import tasks
 
@@ -92,7 +92,7 @@ class Coder:
         return {"currency": usual_currency(self.act.corpus)} | given | known
 
     def moved_by(self, shock: Shock, editing: Shock | None) -> list[Card]:
-        """The act's other shocks that saving this one's dates would change."""
+        """Returns the act's other shocks that saving this one's dates would change."""
         dates, moved = retimed(self.coding, shock, editing), []
         for card in self.cards:
             if self.coding and card.shock != editing:
@@ -115,9 +115,9 @@ class Coder:
         return [status.act for status in self._neighbours]
 
     def alongside(self, shock: Shock) -> list[ShockRow]:
-        """Other acts' shocks in the same quarters, so that one is not entered twice."""
+        """Returns other acts' shocks in the same quarters, so that one is not entered twice."""
         quarters = {change.quarter for change in shock.changes()}
-        return [line for line in lines_of(self._neighbours) if line.change.quarter in quarters]
+        return [row for row in rows_of(self._neighbours) if row.change.quarter in quarters]
 
     @cached_property
     def next_act(self) -> Act | None:

@@ -10,11 +10,11 @@ from review.decisions import blinding
 from review.decisions.undo import undo
 from review.models import Act, Decision
 
-DESK_KINDS = (
+CHECKPOINT_KINDS = (
     *("accept", "reject", "defer", "rename", "merge", "split", "add"),
     *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
 )
-"""What the desk's undo key reaches. Work done on other screens is undone from the log."""
+"""The kinds of decision that Checkpoint 1's undo key reaches. Others are undone from the log."""
 ADMINISTRATORS_KINDS = (
     "adjudicate",
     "adjudicate_coding",
@@ -22,28 +22,31 @@ ADMINISTRATORS_KINDS = (
     "second_coding",
     "coverage",
 )
-"""What only an administrator can do, and so undo."""
+"""The kinds of decision that only an administrator can make or undo."""
 
 
 def decisions_on(act: Act) -> QuerySet[Decision]:
-    """With those on the acts merged into it, which are the homes of its evidence."""
+    """Returns the decisions on an act, and on the acts merged into it."""
     links = Decision.acts.through.objects
     own, absorbed = Q(act=act), Q(act__in=act.evidence.values("home"))
     return Decision.objects.filter(pk__in=links.filter(own | absorbed).values("decision"))
 
 
 def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
-    """Newest first, each with `undone`, and `reserved` if only an administrator may undo it."""
+    """Returns the decisions that this person may see, newest first.
+
+    Each is annotated with `undone`, and with `reserved` if only an administrator may undo it.
+    """
     undone = Exists(Decision.objects.filter(undoes=OuterRef("pk")))
     shown = blinding.visible(decisions, user).select_related("by").defer("changes")
     return shown.annotate(undone=undone, reserved=Q(kind__in=ADMINISTRATORS_KINDS)).order_by("-pk")
 
 
 def undo_for(request: CorpusRequest, number: int | None) -> Decision:
-    """Undo the decision with this number, or else the person's own latest at the desk."""
+    """Undoes the decision with this number, or else the person's latest at Checkpoint 1."""
     decisions = blinding.visible(request.corpus.decisions.all(), request.user)
     if number is None:
-        decision = decisions.in_effect().filter(by=request.user, kind__in=DESK_KINDS).last()
+        decision = decisions.in_effect().filter(by=request.user, kind__in=CHECKPOINT_KINDS).last()
     else:
         decision = decisions.filter(pk=number).first()
     if decision is None:

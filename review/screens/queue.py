@@ -24,33 +24,10 @@ from review.screens.act_lookup import named
 from review.screens.forms import text_in
 
 Statuses = Mapping[str, str]
-
-
-@dataclass
-class Listing:
-    """Threads share it, so its moment and statuses are replaced together and never edited."""
-
-    _latest: tuple[int, Statuses] | None = None
-
-    def at(self, moment: int) -> Statuses | None:
-        latest = self._latest
-        return latest[1] if latest and latest[0] == moment else None
-
-    def keep(self, moment: int, statuses: Statuses) -> None:
-        """Read the moment first, so that the statuses are at least as recent."""
-        self._latest = moment, statuses
-
-
-def listing_of(corpus: Corpus, user: User) -> Listing:
-    return _listing(corpus.pk, corpus.created_at, user.pk)
-
-
-@lru_cache(maxsize=64)
-def _listing(corpus: int, created_at: datetime, user: int) -> Listing:
-    return Listing()
-
+"""The `status_for_user` of each act, by its id and in the queue's order."""
 
 PAGE = 40
+"""Acts on one page of the queue."""
 UNDECIDED = "undecided"
 STATUSES = {
     "": "Any status",
@@ -65,6 +42,33 @@ STATUSES = {
 }
 SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
 _FIRST = {"confidence": [F("confidence").desc(nulls_last=True)], "doubt": [F("doubt").desc()]}
+
+
+@dataclass
+class Listing:
+    """Caches one person's queue for one moment of the ledger.
+
+    Threads share it, so its moment and statuses are replaced together and never edited.
+    """
+
+    _latest: tuple[int, Statuses] | None = None
+
+    def at(self, moment: int) -> Statuses | None:
+        latest = self._latest
+        return latest[1] if latest and latest[0] == moment else None
+
+    def keep(self, moment: int, statuses: Statuses) -> None:
+        """Stores the statuses. Read `moment` before them, so that they are at least as recent."""
+        self._latest = moment, statuses
+
+
+def listing_of(corpus: Corpus, user: User) -> Listing:
+    return _listing(corpus.pk, corpus.created_at, user.pk)
+
+
+@lru_cache(maxsize=64)
+def _listing(corpus: int, created_at: datetime, user: int) -> Listing:
+    return Listing()
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Filters:
 
 
 def with_status_for_user(acts: ActQuerySet, user: User) -> QuerySet[Any]:
-    """Adds `status_for_user`, the status that this person may see without a hidden verdict."""
+    """Annotates acts with `status_for_user`, a status that reveals no hidden verdict."""
     return acts.annotate(status_for_user=_status_for_user(user.pk))
 
 
@@ -125,12 +129,12 @@ class Queue:
 
     @cached_property
     def moment(self) -> int:
-        """The ledger's, from before any act was read."""
+        """The ledger's moment, from before any act was read."""
         return Ledger.now(self.corpus)
 
     @cached_property
     def statuses(self) -> Statuses:
-        """Of every act in the queue, in order."""
+        """The status of every act in the queue, in order."""
         if (kept := self._listing.at(self.moment)) is not None:
             return kept
         first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
@@ -144,12 +148,15 @@ class Queue:
         return list(self.statuses)
 
     def opening(self) -> str | None:
-        """The first undecided act; or the first of all, for someone who asked for those."""
+        """Returns the id of the first undecided act, or else of a filter's first match."""
         first = next(iter(self.ids), None) if self.filters.narrow else None
         return self._first_undecided(self.ids) or first
 
     def after(self, act: Act, decided: set[str]) -> str | None:
-        """Where a verdict leads. Ask before it is given, while the act is still in its place."""
+        """Returns the id of the act to open after a verdict on `decided`.
+
+        Call it before the verdict is given, while the act is still in its place in the queue.
+        """
         index = self.ids.index(act.pk) if act.pk in self.statuses else -1
         later = [pk for pk in self.ids[index + 1 :] if pk not in decided]
         earlier = [pk for pk in self.ids[: index + 1] if pk not in decided]
@@ -158,7 +165,7 @@ class Queue:
         return self._first_undecided(later + earlier)
 
     def reread(self, ids: set[str]) -> None:
-        """Catch up with a verdict on these acts, which is quicker than listing all of them anew."""
+        """Updates the queue after a verdict on these acts, without listing every act again."""
         before, then = self.statuses, self.moment
         del self.moment, self.statuses, self.ids
         if self.moment != then + 1:
@@ -174,7 +181,7 @@ class Queue:
         return next((pk for pk in ids if self.statuses[pk] == UNDECIDED), None)
 
     def around(self, act: Act | None) -> dict[str, Any]:
-        """The page of the queue that holds this act, and the ids that lead away from it."""
+        """Returns the page of the queue that holds this act, and the ids that its links lead to."""
         index = self.ids.index(act.pk) if act and act.pk in self.statuses else -1
         start = max(index, 0) // PAGE * PAGE
         shown = self.ids[start : start + PAGE]
@@ -202,7 +209,7 @@ class Queue:
         }
 
     def progress(self) -> dict[str, int]:
-        """Over the whole corpus, whatever the filters."""
+        """Returns the counts by status over the whole corpus, whatever the filters."""
         whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
         counts = Counter(whole.statuses.values())
         done = counts.total() - counts[UNDECIDED] - counts["deferred"]
@@ -235,7 +242,7 @@ class Queue:
 
 
 def _years(typed: str) -> Q:
-    """A year, a range such as 1960-1969, or "none"."""
+    """Returns the filter for a year, a range such as 1960-1969, or "none"."""
     if match := re.fullmatch(r"([0-9]{4})(?:\s*[-–]\s*([0-9]{4}))?", typed):
         return Q(year__range=(int(match[1]), int(match[2] or match[1])))
     return Q(year=None) if typed.lower() == "none" else Q(pk__in=[])

@@ -8,9 +8,10 @@ from django.urls import reverse
 
 from extraction.models import Document, Page
 from extraction.passages import Anchor
-from review.screens.reader_pages import ReaderPage, holds, readings_for, sheets
+from review.screens.reader_pages import ReaderPage, holds, reader_pages, readings_for
 
-MOST_SHEETS = 4
+MOST_PAGES = 4
+"""The most pages that the reader shows at once."""
 
 
 @dataclass
@@ -39,16 +40,16 @@ class Reader:
 
     @property
     def longer_url(self) -> str:
-        """The same pages with one more below, so that a selection can run on."""
+        """The URL of the same pages with one more below, so that a selection can run on."""
         through = self.sheets[-1].page.number + 1
-        if through > self.document.page_count or len(self.sheets) == MOST_SHEETS:
+        if through > self.document.page_count or len(self.sheets) == MOST_PAGES:
             return ""
         return self._url(self.page.number, through=through)
 
     @property
     def passage_url(self) -> str:
-        """The way back to the passage, once it is out of sight."""
-        if not self.anchor or any(sheet.passage for sheet in self.sheets):
+        """The URL of the passage's page, or "" while the passage is shown."""
+        if not self.anchor or any(shown.passage for shown in self.sheets):
             return ""
         return self._url(self.anchor.place.page)
 
@@ -67,12 +68,14 @@ def open_reader(
         raise Http404
     if anchor and anchor.place.page == number:
         through = max(through, anchor.place.last_page)
-    numbers = range(number, min(max(through, number), number + MOST_SHEETS - 1) + 1)
+    numbers = range(number, min(max(through, number), number + MOST_PAGES - 1) + 1)
     pages = list(document.pages.filter(number__in=numbers).order_by("number"))
     if not pages or pages[0].number != number:
         raise Http404
     readings, problem = readings_for(document, numbers, anchor), ""
     if anchor and not holds(readings, anchor):
         anchor, problem = None, "This link names a passage that is not on the page."
-    drawn = sheets(pages, readings, anchor.place if anchor else None, query, document.language)
+    drawn = reader_pages(
+        pages, readings, anchor.place if anchor else None, query, document.language
+    )
     return Reader(document, drawn, anchor, query, problem)

@@ -21,6 +21,7 @@ from extraction.sentences import sentences_of
 
 TextRange = tuple[int, int]
 MARGIN = 0.025
+"""The space kept on each side of the print, as a share of the page's width."""
 MOST_MAGNIFIED = 1.5
 _WORD = re.compile(r"\S+")
 
@@ -43,12 +44,12 @@ class ReaderPage:
 
     @property
     def line_length(self) -> int:
-        """Of a full line, so that the type can be sized to keep the source's own line breaks."""
+        """The characters in a full line, so that type can be sized to keep the line breaks."""
         lengths = sorted(len(line) for line in self.text.splitlines() if line.strip())
         return max(lengths[len(lengths) * 9 // 10] if lengths else 0, 40)
 
     def frame(self) -> str:
-        """The page's shape, and the zoom at which its print fills the pane."""
+        """Returns CSS for the page's shape, and for the zoom at which its print fills the pane."""
         left = min((word.box.left for word in self.words), default=0)
         right = max((word.box.right for word in self.words), default=1)
         fit = min(max(1 / (right - left + 2 * MARGIN), 1), MOST_MAGNIFIED)
@@ -56,7 +57,7 @@ class ReaderPage:
         return f"aspect-ratio:{shape};--fit:{fit:.3f};--middle:{(left + right) / 2:.3f}"
 
     def layer(self) -> SafeString:
-        """Highlights, and unseen words to select, to lay over the page's image."""
+        """Returns the highlights and invisible, selectable words to lay over the page's image."""
         packed = self.reading.words if self.reading else b""
         marks = [
             f'<mark class="{kind}" style="{_placed(box)}"></mark>'
@@ -74,11 +75,11 @@ class ReaderPage:
         return mark_safe("".join(marks) + " ".join(words))
 
     def transcript(self) -> SafeString:
-        """The text of a page that has no image, line for line."""
+        """Returns the text of a page that has no image, line for line."""
         return mark_safe(self._marked(0, len(self.text)))
 
     def paragraphs(self) -> SafeString:
-        """The text of a page that Shockbook made from paragraphs, which flow to fit the pane."""
+        """Returns the text of a page made from paragraphs, which flow to fit the pane."""
         cuts = self.reading.cuts if self.reading else []
         notes = {start for start, _, kind in cuts if kind == ASIDE}
         parts = []
@@ -124,7 +125,7 @@ class ReaderPage:
 def readings_for(
     document: Document, numbers: Iterable[int], anchor: Anchor | None
 ) -> list[Reading]:
-    """Of each page, the reading that the anchor names, or else the current one."""
+    """Returns, for each page, the reading that the anchor names, or else the current one."""
     named = {}
     if anchor:
         named = {anchor.place.last_page: anchor.last_reading, anchor.place.page: anchor.reading}
@@ -138,7 +139,7 @@ def readings_for(
 
 
 def holds(readings: Sequence[Reading], anchor: Anchor) -> bool:
-    """Whether these are the anchor's readings, as far as they are of its pages."""
+    """Returns whether the anchor is valid for those of these readings that are of its pages."""
     page, start, last_page, end = anchor.place
     ends = (page, anchor.reading, start), (last_page, anchor.last_reading, end)
     return (page, start) < (last_page, end) and all(
@@ -149,22 +150,22 @@ def holds(readings: Sequence[Reading], anchor: Anchor) -> bool:
     )
 
 
-def sheets(
+def reader_pages(
     pages: Sequence[Page],
     readings: Sequence[Reading],
     place: Place | None,
     query: str,
     language: str,
 ) -> list[ReaderPage]:
-    view = CleanedText([reading.page_text() for reading in readings])
-    passage = list(view.spans(*view.locate(place))) if place else []
+    cleaned = CleanedText([reading.page_text() for reading in readings])
+    passage = list(cleaned.spans(*cleaned.locate(place))) if place else []
     if place and not passage and place.page == place.last_page:
         # A person may select a heading, which cleaning hides altogether.
         passage = [Span(place.page, place.start, place.end)]
-    hits = Query.parse(query).spans(view.text) if query else []
-    found = [span for hit in hits for span in view.spans(*hit)]
-    sentences = sentences_of(view, load_language(language or "en"))
-    openings = [span for start, _ in sentences for span in view.spans(start, start + 1)]
+    hits = Query.parse(query).spans(cleaned.text) if query else []
+    found = [span for hit in hits for span in cleaned.spans(*hit)]
+    sentences = sentences_of(cleaned, load_language(language or "en"))
+    openings = [span for start, _ in sentences for span in cleaned.spans(start, start + 1)]
     by_page = {reading.page_id: reading for reading in readings}
     return [
         ReaderPage(
@@ -183,7 +184,7 @@ def _on(page: Page, spans: Iterable[Span]) -> list[TextRange]:
 
 
 def _joined(ranges: Iterable[TextRange], text: str) -> list[TextRange]:
-    """Ranges that only a hyphen or white space parts are one, so that no word is marked twice."""
+    """Joins ranges parted only by a hyphen or white space, so that no word is marked twice."""
     joined: list[TextRange] = []
     for start, end in sorted(ranges):
         if joined and not text[joined[-1][1] : start].strip("-\u00ad \n"):

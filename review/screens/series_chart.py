@@ -95,7 +95,7 @@ def _amounts(point: Point, percent: bool, retroactive: bool) -> dict[str, Decima
 
 
 def _step(span: float, most: int) -> float:
-    """The round step (1, 2 or 5 times a power of ten) that cuts a span into at most `most`."""
+    """Returns the step (1, 2 or 5 times a power of ten) that cuts a span into `most` or fewer."""
     power = 10.0 ** math.floor(math.log10(span / most))
     return next(factor * power for factor in (1, 2, 5, 10) if span / (factor * power) <= most)
 

@@ -23,7 +23,7 @@ class QuarterAmount:
 
 
 def results(changes: Sequence[Change]) -> list[QuarterAmount]:
-    """One shock's quarters, by the arithmetic of the exported series."""
+    """Returns one shock's amounts by quarter, by the arithmetic of the exported series."""
     retroactive = any(change.retroactive for change in changes)
     found = []
     for point in quarterly.series(changes, quarterly.coverage(changes), {}):

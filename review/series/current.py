@@ -1,4 +1,4 @@
-"""A corpus's shocks as they stand now, their series, and what a user of them should be told."""
+"""A corpus's current shocks, their quarterly series, and the warnings that go with them."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -16,10 +16,11 @@ from review.series import double_counting, quarterly
 from review.series.rows import TAXES, ShockRow
 
 SCOPES = {TAXES: "All taxes"} | {one.value: one.label for one in Instrument}
-"""What a series can cover."""
+"""The label of each scope that a series can have: all taxes, or one instrument."""
 
 
-def lines_of(coded: Iterable[CodingStatus]) -> list[ShockRow]:
+def rows_of(coded: Iterable[CodingStatus]) -> list[ShockRow]:
+    """Returns the rows of the shocks table for these acts' counted codings, by quarter."""
     found = [
         ShockRow(status.act, shock, change)
         for status in coded
@@ -30,8 +31,8 @@ def lines_of(coded: Iterable[CodingStatus]) -> list[ShockRow]:
     return sorted(found, key=_order)
 
 
-def _order(line: ShockRow) -> tuple[object, ...]:
-    act, change = line.act, line.change
+def _order(row: ShockRow) -> tuple[object, ...]:
+    act, change = row.act, row.change
     size = change.amount or 0, change.direction
     return (
         change.quarter,
@@ -40,15 +41,17 @@ def _order(line: ShockRow) -> tuple[object, ...]:
         change.motivation,
         size,
         change.instrument,
-        line.id,
+        row.id,
     )
 
 
 class Dataset:
+    """The shocks of a corpus's accepted acts, loaded once for a screen or an export."""
+
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.coding_statuses = accepted(corpus)
-        self.lines = lines_of(self.coding_statuses)
+        self.lines = rows_of(self.coding_statuses)
         self.protocol = Protocol.of(corpus)
 
     @cached_property
@@ -57,22 +60,26 @@ class Dataset:
 
     @cached_property
     def left_out(self) -> list[ShockRow]:
-        """The shocks of acts that were coded, and have since been rejected or put back."""
+        """The shocks of acts that were coded but are no longer accepted."""
         acts = self.corpus.acts.live().exclude(status=Act.Status.ACCEPTED)
         # Naming one that awaits its second review would show that the first accepted it.
         acts = acts.exclude(review_state=Act.ReviewState.AWAITING_SECOND)
-        return lines_of(coding_statuses(self.corpus, acts.filter(codings__isnull=False).distinct()))
+        return rows_of(coding_statuses(self.corpus, acts.filter(codings__isnull=False).distinct()))
 
     @property
     def currency(self) -> str:
-        used = {line.shock.currency: line.act for line in self.lines if line.shock.currency}
+        used = {row.shock.currency: row.act for row in self.lines if row.shock.currency}
         if len(used) > 1:
             listed = " and ".join(f"{code} (“{act}”)" for code, act in sorted(used.items()))
             raise Refused(f"The shocks mix currencies: {listed}. Convert them to one.")
         return min(used, default="")
 
     def coverage(self, scope: str = TAXES) -> quarterly.Coverage | None:
-        """Undeclared, it is that of all taxes or of spending: one says nothing of the other."""
+        """Returns the first and last quarter that the series covers.
+
+        An end that is not declared comes from all the tax shocks, or for spending from the spending
+        shocks: one side says nothing about the other's coverage.
+        """
         side = scope if scope == Instrument.SPENDING else TAXES
         start, end = (
             Quarter.from_label(label) if label else None
@@ -83,8 +90,8 @@ class Dataset:
         )
 
     def points(self, scope: str = TAXES) -> list[quarterly.Point]:
-        _ = self.currency
-        changes = [line.change for line in self.lines if line.within(scope)]
+        _ = self.currency  # refuses mixed currencies
+        changes = [row.change for row in self.lines if row.within(scope)]
         return quarterly.series(changes, self.coverage(scope), self.gdp)
 
     def coding_warnings(self) -> list[str]:
@@ -116,7 +123,7 @@ class Dataset:
     def warnings(self, scope: str = TAXES) -> list[str]:
         found = self.coding_warnings()
         covered = self.coverage(scope)
-        changes = [line.change for line in self.lines if line.within(scope)]
+        changes = [row.change for row in self.lines if row.within(scope)]
         if not changes:
             found.append(f"No shock is coded for: {SCOPES[scope].lower()}.")
         if outside := sum(not (covered and covered[0] <= c.quarter <= covered[1]) for c in changes):
@@ -153,7 +160,7 @@ def listed(acts: Sequence[Act], most: int = 3) -> str:
 
 
 def spans(years: Iterable[int]) -> str:
-    """`1950-1953, 1960`"""
+    """Formats years as ranges, such as `1950-1953, 1960`."""
     runs = (
         [year for _, year in run]
         for _, run in groupby(enumerate(sorted(years)), lambda pair: pair[1] - pair[0])

@@ -1,4 +1,4 @@
-"""Notices one change that may be in the series twice, under two acts."""
+"""Finds changes that may be in the series twice, under two acts."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -13,26 +13,26 @@ def _place(change: Change) -> Hashable:
     return change.quarter, change.instrument.is_tax, change.direction
 
 
-def twins(lines: Iterable[ShockRow]) -> list[Act]:
-    """The acts that have the same known amount as another, in one quarter and for one motive."""
+def twins(rows: Iterable[ShockRow]) -> list[Act]:
+    """Returns the acts that share a known amount, quarter and motive with another act."""
     alike: dict[Hashable, dict[Act, None]] = defaultdict(dict)
-    for line in lines:
-        if line.change.amount:
-            alike[_place(line.change), line.change.amount, line.change.motivation][line.act] = None
+    for row in rows:
+        if row.change.amount:
+            alike[_place(row.change), row.change.amount, row.change.motivation][row.act] = None
     return list({act: None for acts in alike.values() if len(acts) > 1 for act in acts})
 
 
 def neighbours(
     new: Iterable[ShockRow], held: Iterable[ShockRow]
 ) -> Iterator[tuple[ShockRow, ShockRow]]:
-    """Each new line that goes the same way as a held one in its quarter, with the nearest such."""
+    """Pairs each new row with the held row of its quarter and direction nearest in amount."""
     places: dict[Hashable, list[ShockRow]] = defaultdict(list)
-    for line in held:
-        places[_place(line.change)].append(line)
-    for line in new:
-        amount = line.change.amount or Decimal(0)
+    for row in held:
+        places[_place(row.change)].append(row)
+    for row in new:
+        amount = row.change.amount or Decimal(0)
         gaps = {
-            abs(amount - (other.change.amount or 0)): other for other in places[_place(line.change)]
+            abs(amount - (other.change.amount or 0)): other for other in places[_place(row.change)]
         }
         if gaps:
-            yield line, gaps[min(gaps)]
+            yield row, gaps[min(gaps)]

@@ -1,4 +1,4 @@
-"""Adds changes up by quarter and motive, so that a zero means that nothing happened."""
+"""Sums changes by quarter and motive. A covered quarter with none is zero; others are empty."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,10 +23,10 @@ class Point:
     gdp: Decimal | None
     changes: Sequence[Change]
     before: Sequence[Change]
-    """The last quarter's changes, whose retroactive parts are taken away in this one."""
+    """The previous quarter's changes, whose retroactive parts are taken away in this one."""
 
     def total(self, motive: str) -> Decimal | None:
-        """The sum of the known amounts."""
+        """Returns the sum of the known amounts, or None outside the coverage."""
         if not self.covered:
             return None
         return _sum(change.amount for change in _with(motive, self.changes))
@@ -44,7 +44,10 @@ class Point:
         return (100 * amount / self.gdp).quantize(_PERCENT_PLACES, context=_WIDE)
 
     def sign(self, motive: str) -> int | None:
-        """Of the known sum or, if that is zero, of most unknown amounts. None if those tie."""
+        """Returns the sign of the known sum or, if that is zero, of most unknown amounts.
+
+        It is None if those tie, or outside the coverage.
+        """
         total = self.total(motive)
         if total is None:
             return None
@@ -69,7 +72,7 @@ def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
 def coverage(
     changes: Sequence[Change], start: Quarter | None = None, end: Quarter | None = None
 ) -> Coverage | None:
-    """The declared quarters. An end that is not declared is the first or the last shock."""
+    """Returns the first and last quarter covered. An undeclared end comes from the shocks."""
     first = start or min((change.quarter for change in changes), default=None)
     last = end or max(
         (change.quarter + bool(change.retroactive) for change in changes), default=None
@@ -80,7 +83,7 @@ def coverage(
 def series(
     changes: Sequence[Change], covered: Coverage | None, gdp: Mapping[Quarter, Decimal]
 ) -> list[Point]:
-    """A point for every quarter from the first to the last that has coverage, a shock or GDP."""
+    """Returns a point for each quarter from the first to the last with coverage, a shock or GDP."""
     if len({change.instrument.is_tax for change in changes}) > 1:
         raise ValueError("Taxes and spending are never summed together.")
     by_quarter: defaultdict[Quarter, list[Change]] = defaultdict(list)

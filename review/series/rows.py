@@ -13,7 +13,7 @@ TAXES = "taxes"
 
 @dataclass(frozen=True)
 class ShockRow:
-    """A row of the shocks table."""
+    """One change, with the shock and the act that it comes from."""
 
     act: Act
     shock: Shock

@@ -17,7 +17,7 @@ ReplyT = TypeVar("ReplyT", Motive, Timing)
 
 SAMPLES = 5
 MOST_CHARACTERS = 240_000
-"""Of sources in one request. Longer material is read in parts first."""
+"""The most characters of sources in one request. Longer material is read in parts first."""
 MOST_TOKENS = 8000
 
 
@@ -46,7 +46,7 @@ class Adviser:
 
     def timing(self, prompt: str) -> Advice:
         vote = self._vote(prompt, Timing, range(1, len(self.extracts) + 1), substance)
-        # Among samples that agree, the one with the fewest unsupported figures speaks for them.
+        # Of the samples that agree, use the one with the fewest unsupported figures and dates.
         return _tally(vote) | min(
             map(self._checker.checked, vote.agreeing),
             key=lambda advice: sum(len(shock["flags"]) for shock in advice["shocks"]),
@@ -55,7 +55,7 @@ class Adviser:
     def _vote(
         self,
         prompt: str,
-        shape: type[ReplyT],
+        schema: type[ReplyT],
         numbers: Sequence[int],
         choice: Callable[[ReplyT], Hashable],
     ) -> Majority[ReplyT]:
@@ -63,7 +63,7 @@ class Adviser:
         while True:
             try:
                 request = self._request(
-                    prompt, shape, self._narrowed(prompt, shape, numbers, limit)
+                    prompt, schema, self._narrowed(prompt, schema, numbers, limit)
                 )
                 return majority(partial(answers, self.model, request), choice, SAMPLES)
             except CutOff:
@@ -72,11 +72,14 @@ class Adviser:
                     raise
 
     def _narrowed(
-        self, prompt: str, shape: type[ReplyT], numbers: Sequence[int], limit: int
+        self, prompt: str, schema: type[ReplyT], numbers: Sequence[int], limit: int
     ) -> Sequence[int]:
-        """Read what does not fit in parts, and keep the sources that each part's answer cites."""
+        """Returns the numbers of sources that together fit in `limit` characters.
+
+        Sources that do not fit are read in parts, and those that each part's answer cites are kept.
+        """
         while len(parts := self._parts(numbers, limit)) > 1:
-            replies = [answer(self.model, self._request(prompt, shape, part)) for part in parts]
+            replies = [answer(self.model, self._request(prompt, schema, part)) for part in parts]
             quotes = (quote for reply in replies for quote in reply.cited())
             cited = {found[0] for found in map(self._checker.find, quotes) if found}
             kept = [number for number in numbers if number in cited]
@@ -97,13 +100,15 @@ class Adviser:
             room -= size
         return parts
 
-    def _request(self, prompt: str, shape: type[ReplyT], numbers: Sequence[int]) -> Request[ReplyT]:
+    def _request(
+        self, prompt: str, schema: type[ReplyT], numbers: Sequence[int]
+    ) -> Request[ReplyT]:
         shown = ((n, self.extracts[n - 1]) for n in numbers)
         body = "\n".join(
             f'<document source="{n}">\n{as_data(one.heading)}\n{as_data(one.text)}\n</document>'
             for n, one in shown
         )
-        return Request(prompt, body, f"Code this act: {as_data(self.title)}", shape, MOST_TOKENS)
+        return Request(prompt, body, f"Code this act: {as_data(self.title)}", schema, MOST_TOKENS)
 
 
 def _tally(vote: Majority[ReplyT]) -> Advice:

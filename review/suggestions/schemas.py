@@ -1,4 +1,4 @@
-"""The forms of a model's replies about an act. Docstrings here would be sent to the model."""
+"""The schemas of a model's replies about an act. Class docstrings would be sent to the model."""
 
 from collections.abc import Iterable
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""A model's suggestions: queued, worked out by the worker, shown, and compared with people's."""
+"""Queues and runs Claude's suggestions, shows them, and compares them with people's coding."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,10 @@ SuggestionState = Suggestion.State
 
 @transaction.atomic
 def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal | None) -> int:
-    """Queue those acts that have passages and are not waiting already, under one budget."""
+    """Queues the acts that have passages and are not waiting already, and returns how many.
+
+    They share one budget of `limit` dollars.
+    """
     if cause := why_unavailable():
         raise Refused(cause)
     corpus.lock()
@@ -86,7 +89,7 @@ def suggest(suggestion_id: int) -> None:
             "timing": adviser.timing(prompts[1]),
         }
     except (Stopped, OverBudget) as error:
-        # No other act under this budget could do better.
+        # Every other act under this budget would fail in the same way.
         others = Suggestion.objects.filter(budget=suggestion.budget, state=SuggestionState.WAITING)
         others.update(state=SuggestionState.FAILED, error=str(error))
         return
@@ -129,7 +132,7 @@ def _extracts(act: Act) -> Iterator[Extract]:
 @dataclass(frozen=True)
 class SuggestedShock:
     initial: dict[str, Any]
-    """For the coding form."""
+    """The initial values of the coding form."""
     shock: Shock | None
     """None if it is too incomplete to give a quarter."""
     quotes: list[tuple[str, Cited]]
@@ -171,7 +174,7 @@ class Shown:
 
 
 def agreement_with_coders(corpus: Corpus, coded: Sequence[CodingStatus]) -> list[CoderAgreement]:
-    """How often the finished coding of an act says what the latest suggestion said."""
+    """Returns how often acts' finished codings agree with their latest suggestions."""
     done = Suggestion.objects.filter(act__corpus=corpus, state=SuggestionState.DONE).order_by("pk")
     latest = {suggestion.act_id: suggestion for suggestion in done}
     if not latest:

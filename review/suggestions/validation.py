@@ -25,7 +25,7 @@ class Extract:
     heading: str
     text: str
     token: str
-    """Its page, as the coding form cites it."""
+    """The token by which the coding form cites its page."""
     is_table: bool = False
     months: tuple[str, ...] = ()
 
@@ -34,7 +34,7 @@ class Extract:
         return Grounder([PageText(1, self.text)])
 
     def locate(self, quote: str) -> str:
-        """Its own words for a quote, or nothing."""
+        """Returns the extract's own words for a quote (whole rows of a table), or ""."""
         places = self._grounder.locate(quote)
         if not places:
             return ""
@@ -51,7 +51,10 @@ class Checker:
     """A reply cites them by number, from 1."""
 
     def find(self, quote: SuggestedQuote) -> tuple[int, str] | None:
-        """The place where it stands decides its source, whatever the model said."""
+        """Returns the number of the extract that holds a quote, and its words there, or None.
+
+        The source that the model named is only tried first.
+        """
         numbers = sorted(range(1, len(self.extracts) + 1), key=lambda n: n != quote.source)
         found = ((number, self.extracts[number - 1].locate(quote.text)) for number in numbers)
         return next((one for one in found if one[1]), None)
@@ -149,7 +152,10 @@ def _date(text: str | None) -> str:
 
 
 def _terms(step: SuggestedStep) -> tuple[list[Decimal], Unit]:
-    """Nothing, if any figure is not a number: part of a sum would pass for the whole."""
+    """Returns a step's signed figures and their common unit.
+
+    There are none if any is not a number, since part of a sum would pass for the whole.
+    """
     units = {figure.unit for figure in step.figures}
     unit = units.pop() if len(units) == 1 else Unit.BILLIONS
     terms = []
@@ -162,7 +168,7 @@ def _terms(step: SuggestedStep) -> tuple[list[Decimal], Unit]:
 
 
 def substance(reply: Timing) -> Hashable:
-    """What samples must share to agree: not their wording, quotes or order."""
+    """Returns what samples must share to agree, leaving out wording, quotes and order."""
     steps = []
     for step in reply.shocks:
         terms, unit = _terms(step)

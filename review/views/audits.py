@@ -87,7 +87,8 @@ def _decide(request: CorpusRequest, audit: Audit, drawn: AuditPage) -> HttpRespo
 
 
 def _next_open(found: Report, after: int) -> int | None:
-    positions = [finding.drawn.position for finding in found.findings if not finding.mark]
+    """Returns the position of the next unmarked page, wrapping round, or None."""
+    positions = [page.drawn.position for page in found.findings if not page.mark]
     return min(positions, key=lambda position: (position <= after, position), default=None)
 
 

@@ -129,7 +129,7 @@ def _suggestion_context() -> dict[str, Any]:
 @require_POST
 @corpus_view(Role.REVIEWER)
 def preview(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
-    """The quarters that saving the form would give. It saves nothing."""
+    """Shows the quarters that saving the form would give. It saves nothing."""
     coder = _coder(request, get_object_or_404(corpus.acts, pk=act_id))
     form = ShockForm(request.POST, citation_index=coder.citation_index)
     context: dict[str, Any] = {"form": form}

@@ -20,7 +20,7 @@ from review.coding.status import CodingState, accepted
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
 from review.screens.forms import text_in
-from review.series.current import count, lines_of
+from review.series.current import count, rows_of
 from review.suggestions import tasks
 
 PAGE = 100
@@ -58,7 +58,7 @@ def coding_list(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         ],
         "show": show,
         "page": page,
-        "rows": [(status, lines_of([status])) for status in page],
+        "rows": [(status, rows_of([status])) for status in page],
         "total": len(everything),
         "done": sum(status.state.done for status in everything),
         "undecided": corpus.acts.filter(status=Act.Status.PROPOSED).count(),

@@ -42,11 +42,11 @@ def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     }
     scope = text_in(request.GET, "instrument")
     scope = scope if scope in SCOPES else next(iter(scopes), TAXES)
-    lines = [line for line in dataset.lines if line.within(scope)]
+    rows = [row for row in dataset.lines if row.within(scope)]
     quarter = text_in(request.GET, "quarter")
     context: dict[str, Any] = {
         "quarter": quarter,
-        "in_quarter": _with_pages(corpus, [line for line in lines if _shows_in(line, quarter)]),
+        "in_quarter": _with_pages(corpus, [row for row in rows if _shows_in(row, quarter)]),
     }
     percent = bool(dataset.gdp) and request.GET.get("unit") != "billions"
     retroactive = "retroactive" in request.GET
@@ -63,9 +63,9 @@ def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "percent": percent,
         "retroactive": retroactive,
         "query": urlencode({"instrument": scope, **kept}),
-        "shock_count": len(lines),
-        "act_count": len({line.act for line in lines}),
-        "has_unclear": any(line.change.motivation.exogenous is None for line in lines),
+        "shock_count": len(rows),
+        "act_count": len({row.act for row in rows}),
+        "has_unclear": any(row.change.motivation.exogenous is None for row in rows),
         "coverage": dataset.coverage(scope),
         "gdp": (min(dataset.gdp), max(dataset.gdp)) if dataset.gdp else None,
         "warnings": dataset.warnings(scope),
@@ -75,28 +75,28 @@ def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     return render(request, "series/series.html", context, status=422 if form.errors else 200)
 
 
-def _shows_in(line: ShockRow, quarter: str) -> bool:
-    """A retroactive part also draws a bar in the next quarter, when it is taken away."""
-    change = line.change
+def _shows_in(row: ShockRow, quarter: str) -> bool:
+    """Returns whether the row is in this quarter's bar. A retroactive part is in the next too."""
+    change = row.change
     return quarter in (str(change.quarter), str(change.quarter + bool(change.retroactive)))
 
 
-def _with_pages(corpus: Corpus, lines: list[ShockRow]) -> list[tuple[ShockRow, list[Cited]]]:
-    """A shock that cites no page leads to its act's evidence."""
-    if not lines:
+def _with_pages(corpus: Corpus, rows: list[ShockRow]) -> list[tuple[ShockRow, list[Cited]]]:
+    """Pairs each row with its sources, adding its act's evidence if it cites no page."""
+    if not rows:
         return []
-    citation_index, evidence = CitationIndex(corpus), citations({line.act for line in lines})
-    rows = []
-    for line in lines:
-        cited = citation_index.cite(line.shock.sources)
+    citation_index, evidence = CitationIndex(corpus), citations({row.act for row in rows})
+    with_sources = []
+    for row in rows:
+        cited = citation_index.cite(row.shock.sources)
         if not any(one.url for one in cited):
-            quotes = [one.quote for one in evidence[line.act.pk] if one.counts][:3]
+            quotes = [one.quote for one in evidence[row.act.pk] if one.counts][:3]
             cited += [
                 Cited("", f"Evidence: {page_label(q.document, q.page, q.page_label)}", q.url)
                 for q in quotes
             ]
-        rows.append((line, cited))
-    return rows
+        with_sources.append((row, cited))
+    return with_sources
 
 
 urlpatterns = [path("dataset/", series_page, name="dataset")]

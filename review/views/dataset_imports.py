@@ -30,7 +30,10 @@ def _upload(request: CorpusRequest) -> tuple[bytes, str]:
 
 @corpus_view(Role.ADMINISTRATOR)
 def import_shocks_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    """The browser keeps the file, and sends it again with the digest of what was previewed."""
+    """Previews a file of shocks, and then imports it.
+
+    The browser keeps the file, and sends it again with the digest of what was previewed.
+    """
     if request.method != "POST":
         return render(request, "imports/shocks.html")
     template = "imports/preview.html" if request.htmx else "imports/shocks.html"

@@ -131,7 +131,7 @@ def new_cross_check(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
 
 @corpus_view()
 def cross_check_progress(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    """Polled while the worker checks, so that the scores are not worked out each time."""
+    """Tells the polling page when to reload, so that scores are not worked out on each poll."""
     running = CrossCheck.objects.filter(corpus=corpus, running=True).exists()
     return HttpResponse(status=204, headers={} if running else {"HX-Refresh": "true"})
 

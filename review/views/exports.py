@@ -38,7 +38,7 @@ def exports_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "undecided": corpus.acts.filter(
             status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
         ).count(),
-        "has_spending": any(line.within("spending") for line in dataset.lines),
+        "has_spending": any(row.within("spending") for row in dataset.lines),
         "warnings": dataset.warnings() if dataset.coding_statuses else [],
     }
     return render(request, "exports/exports.html", context)

@@ -34,7 +34,10 @@ def page(request: CorpusRequest, corpus: Corpus, key: str, number: int) -> HttpR
 
 
 def _page_called(document: Document, wanted: str) -> int | None:
-    """A bare number counts pages of the file; "p. 66" or "xii" is what is printed on one."""
+    """Returns the number of the page that was asked for, or None.
+
+    A bare number counts pages of the file; "p. 66" or "xii" is what is printed on one.
+    """
     if (number := as_number(wanted)) is not None:
         return number if 1 <= number <= document.page_count else None
     label = wanted.lower().removeprefix("p").lstrip(". ")
@@ -45,7 +48,7 @@ def _page_called(document: Document, wanted: str) -> int | None:
 @require_safe
 @corpus_view()
 def other_documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    """The documents that the reader can turn to."""
+    """Lists the documents that the reader can turn to."""
     documents = corpus.documents.exclude(status=Document.Status.WITHDRAWN).filter(page_count__gt=0)
     for word in text_in(request.GET, "find").split()[:8]:
         documents = documents.filter(

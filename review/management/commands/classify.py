@@ -1,4 +1,4 @@
-"""`classify`: does each of these passages describe a fiscal act?"""
+"""`shockbook classify`: says whether each passage in a file describes a fiscal act."""
 
 import json
 import sys
@@ -63,7 +63,7 @@ def _read(name: str) -> list[Item]:
 
 
 def _rules(corpus_name: str, country: str | None) -> tuple[Country, int]:
-    """Classifying needs no documents, so the default corpus need not exist."""
+    """Returns the country and the window in years. The default corpus need not exist."""
     if corpus_name == corpora.DEFAULT:
         corpus = Corpus.objects.filter(slug=corpus_name).first()
     else:

@@ -1,4 +1,4 @@
-"""`evaluate`: recall against a list of known acts, and precision from review decisions."""
+"""`shockbook evaluate`: recall against known acts, and precision from review decisions."""
 
 import json
 from pathlib import Path
