@@ -11,7 +11,7 @@ from extraction.access import CorpusRequest
 from extraction.errors import Refused
 from review.models import Act
 from review.screens.act_lookup import acts_in
-from review.screens.forms import as_number, as_text
+from review.screens.parameters import as_number, as_text
 
 
 class TextField(forms.Field):

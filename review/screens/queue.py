@@ -21,7 +21,7 @@ from review.evaluation.precision_sample import sampled_acts
 from review.models import Act, Evidence, Ledger, Verdict
 from review.models.acts import ActQuerySet
 from review.screens.act_lookup import named
-from review.screens.forms import text_in
+from review.screens.parameters import text_in
 
 Statuses = Mapping[str, str]
 """The `status_for_user` of each act, by its id and in the queue's order."""

@@ -21,7 +21,7 @@ from review.agreement.reviewers import KIND, agreement_of, set_second_review, un
 from review.decisions import blinding
 from review.decisions.undo import undo
 from review.models import Act, Ledger, Protocol, Verdict
-from review.screens.forms import number_in, text_in
+from review.screens.parameters import number_in, text_in
 
 SCREENFUL = 20
 FIRM = (Verdict.Value.ACCEPTED.value, Verdict.Value.REJECTED.value)

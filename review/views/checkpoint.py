@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from extraction.access import CorpusRequest, corpus_view
 from extraction.models import Corpus
 from review.screens.checkpoint import draw_desk, queue_of, survivor_id
-from review.screens.forms import number_in, text_in
+from review.screens.parameters import number_in, text_in
 
 
 @require_safe

@@ -11,7 +11,7 @@ from extraction.models import Corpus, Role
 from review.acts.evidence import citations
 from review.models import Act, Ledger
 from review.screens.act_lookup import choices
-from review.screens.forms import number_in, text_in
+from review.screens.parameters import number_in, text_in
 from review.screens.queue import STATUSES, Filters, with_status_for_user
 
 QUOTES = 12

@@ -21,8 +21,8 @@ from review.models import Act, Decision, Ledger
 from review.screens import shock_preview
 from review.screens.coding_evidence import evidence_with_figures
 from review.screens.coding_pane import Card, Coder
-from review.screens.forms import number_in, text_in
 from review.screens.history import undo_for
+from review.screens.parameters import number_in, text_in
 from review.suggestions import tasks
 
 

@@ -19,7 +19,7 @@ from review.coding.settings import coders_agreement, set_second_coding
 from review.coding.status import CodingState, accepted
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
-from review.screens.forms import text_in
+from review.screens.parameters import text_in
 from review.series.current import count, rows_of
 from review.suggestions import tasks
 

@@ -14,8 +14,8 @@ from review.decisions import blinding
 from review.decisions.undo import Blocked
 from review.models import Act
 from review.screens.checkpoint_forms import UndoForm
-from review.screens.forms import number_in, text_in
 from review.screens.history import decisions_on, history, undo_for
+from review.screens.parameters import number_in, text_in
 
 PAGE = 50
 ACTS_LINKED = 4

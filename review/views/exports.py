@@ -22,7 +22,7 @@ from extraction.spreadsheets.writer import (
 )
 from review.exports.registry import DESCRIPTIONS, export, scope_named
 from review.models import Act
-from review.screens.forms import text_in
+from review.screens.parameters import text_in
 from review.series.current import Dataset
 
 

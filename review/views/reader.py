@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from extraction.access import CorpusRequest, corpus_view, document_in
 from extraction.models import Corpus, Document
 from extraction.passages import Anchor
-from review.screens.forms import as_number, number_in, text_in
+from review.screens.parameters import as_number, number_in, text_in
 from review.screens.reader import open_reader
 
 

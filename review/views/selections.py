@@ -20,7 +20,7 @@ from review.acts.decisions import add_act
 from review.acts.evidence import attach_passage
 from review.screens.act_lookup import choices
 from review.screens.checkpoint_forms import NameAndYearForm, OtherActForm
-from review.screens.forms import number_in, text_in
+from review.screens.parameters import number_in, text_in
 from review.screens.reader_pages import holds, readings_for
 
 EVENT = "shockbook:evidence"

@@ -13,7 +13,7 @@ from extraction.models import Corpus, Role
 from review.acts import set_aside
 from review.acts.evidence import rescue_passages
 from review.models import Evidence
-from review.screens.forms import number_in, text_in
+from review.screens.parameters import number_in, text_in
 
 SCREENFUL = 30
 
