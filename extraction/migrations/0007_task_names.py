@@ -27,7 +27,13 @@ def rename_tasks(apps: Apps, schema_editor: object) -> None:
         jobs.filter(task=path).update(task=name)
 
 
+def restore_paths(apps: Apps, schema_editor: object) -> None:
+    jobs = apps.get_model("extraction", "Job").objects
+    for path, name in NAMES.items():
+        jobs.filter(task=name).update(task=path)
+
+
 class Migration(migrations.Migration):
     dependencies = [("extraction", "0006_faulty_mentions")]
 
-    operations = [migrations.RunPython(rename_tasks)]
+    operations = [migrations.RunPython(rename_tasks, restore_paths)]
