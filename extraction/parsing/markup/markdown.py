@@ -22,6 +22,8 @@ _TYPED_QUOTATION = re.compile(r"(?<![\w`\\])`(?=\w[^`\n]{0,80}?['’](?![\w`]))"
 """Typists opened a quotation with a grave accent, which in Markdown opens code."""
 _BEFORE_A_SIGN = {"em": re.compile(r"[\w%]"), "strong": re.compile(r"[\d%]")}
 """Asterisks that touch these open no emphasis, as in "5%*", "2**3" and "A*STAR"."""
+_MID_SENTENCE = re.compile(r"[a-z]+(?![a-z.)])")
+"""The start of a line that continues the one above. Other line breaks are kept."""
 _COMPARISON = re.compile(r"=? ?[$£€]?\d[^\n]{0,40}(?<![.!?])")
 
 
@@ -56,6 +58,7 @@ def markdown_as_html(text: str) -> str:
             if is_quoted and _COMPARISON.fullmatch(token.content):
                 token.children.insert(0, _text(">" if token.content[0] == "=" else "> "))
             _keep_signs(token.children)
+            _join_wrapped_lines(token.children)
             for child in token.children:
                 if child.type == "footnote_ref":
                     _write(child, mark(child))
@@ -89,6 +92,14 @@ def _keep_signs(tokens: Sequence[Token]) -> None:
                 are_signs.append(before.type == "text" and bool(touches))
             if are_signs[-1] if token.nesting > 0 else are_signs.pop():
                 _write(token, token.markup)
+
+
+def _join_wrapped_lines(tokens: Sequence[Token]) -> None:
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        # Cleaning needs the line break to mend a divided word.
+        is_divided = before.content.endswith(("-", "\xad"))
+        if token.type == "softbreak" and not is_divided and _MID_SENTENCE.match(after.content):
+            _write(token, " ")
 
 
 def _write(token: Token, html: str) -> None:

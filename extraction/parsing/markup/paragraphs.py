@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Literal
 
 from extraction.parsing.markup.html_tree import Element
@@ -28,6 +28,9 @@ _TO_NOTE = re.compile(r"#.*(note|ftn|edn|fn)", re.IGNORECASE)
 _ITEM_NUMBER = re.compile(r"[•·▪–-]|\(?\w{1,4}\)|\d{1,3}(\.\d{1,3})*\.")
 _WHITE_SPACE = re.compile(r"\s+")
 _BACK_LINK = re.compile(r"[↩↑^\ufe0e\ufe0f\s]+\d?")
+
+_Row = list[str | None]
+"""A table row's texts by column. None stands where the heading to the left reaches over."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,7 +145,7 @@ class _Writer:
                 number += 1
 
     def _add_table(self, table: Element) -> None:
-        rows: list[list[str]] = []
+        rows: list[_Row] = []
         notes: list[Paragraph] = []
         spanned: dict[int, int] = {}
         for row in _rows_of(table):
@@ -155,7 +158,8 @@ class _Writer:
                 cell = _Writer(self._cited).read(Element("div", {}, {}, [element]))
                 notes += [paragraph for paragraph in cell if paragraph.is_note]
                 cells.append([paragraph for paragraph in cell if not paragraph.is_note])
-            texts = _in_columns(elements, cells, spanned) if _are_data(cells) else []
+            is_header = not rows or all(element.tag == "th" for element in elements)
+            texts = _in_columns(elements, cells, spanned, is_header) if _are_data(cells) else []
             if texts and (rows or sum(map(bool, texts)) > 1):
                 rows.append(texts)
             elif any(cells):
@@ -232,29 +236,45 @@ def _as_prose(cells: list[list[Paragraph]]) -> list[Paragraph]:
 
 
 def _in_columns(
-    elements: list[Element], cells: list[list[Paragraph]], spanned: dict[int, int]
-) -> list[str]:
+    elements: list[Element], cells: list[list[Paragraph]], spanned: dict[int, int], is_header: bool
+) -> _Row:
     """Returns a row's texts by column, with blanks for the columns that merged cells cover.
 
     `spanned` counts, for each column, the rows that a cell above has yet to cover.
     """
     covered = {column for column, rows in spanned.items() if rows}
     spanned.update({column: spanned[column] - 1 for column in covered})
-    texts: list[str] = []
+    texts: _Row = []
     for element, cell in zip(elements, cells, strict=True):
         while len(texts) in covered:
             texts.append("")
         first = len(texts)
         texts.append(" ".join(" ".join(paragraph.text.split()) for paragraph in cell))
         if first < _MOST_COLUMNS:
-            texts += [""] * (min(whole_number(element.get("colspan"), 1), _MOST_COLUMNS) - 1)
+            width = min(whole_number(element.get("colspan"), 1), _MOST_COLUMNS)
+            texts += [None if is_header and first else ""] * (width - 1)
             below = max(whole_number(element.get("rowspan"), 1) - 1, 0)
             spanned.update(dict.fromkeys(range(first, len(texts)), below))
     return texts
 
 
-def _aligned(rows: list[list[str]]) -> list[Paragraph]:
+def _with_shared_headings(rows: list[_Row]) -> list[list[str]]:
+    """Repeats a merged heading over each of its columns that holds anything."""
+    used = {column for row in rows for column, text in enumerate(row) if text}
+    return [
+        [
+            text if column in used else ""
+            for column, text in enumerate(
+                accumulate(row[1:], lambda a, b: a if b is None else b, initial=row[0] or "")
+            )
+        ]
+        for row in rows
+    ]
+
+
+def _aligned(merged: list[_Row]) -> list[Paragraph]:
     """Returns rows padded so that columns line up, which `parsing.tables` needs to find them."""
+    rows = _with_shared_headings(merged)
     if max(map(len, rows), default=0) > _MOST_COLUMNS:
         return [Paragraph(CELL_DIVIDER.join(row).strip(), "row") for row in rows]
     # A cell that has its row to itself is a heading in the table, and may run across it.

@@ -3,6 +3,7 @@
 Markdown and Word become HTML, and HTML becomes paragraphs, which are then divided into pages.
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,8 +47,11 @@ def read(path: Path, kind: str, limits: Limits) -> Iterator[Contents | ReadPage]
             "Long text that is hidden, or marked as part of the site, was left out. "
             f"It begins “{left_out[0].text[:_OPENING]}…”."
         )
-    heading = body.find("h1")
-    title = title or " ".join(p.text for p in (paragraphs_of(heading) if heading else []))
+    h1 = body.find("h1")
+    heading = " ".join(p.text for p in (paragraphs_of(h1) if h1 else []))
+    # A site signs its pages, as in "Budget Statement | Treasury".
+    if not title or re.fullmatch(rf"{re.escape(heading)} \| \D+", title):
+        title = heading
     yield Contents(len(pages), iter(()), title, " ".join(notes))
     for page in pages:
         limits.check_characters(len(page.text), page.number)

@@ -207,6 +207,32 @@ def test_every_format_gives_the_same_pages_headings_and_table(read):
     assert found.rows == ROWS[1:]
 
 
+def test_a_merged_heading_heads_each_of_its_columns(read):
+    (page,) = read(
+        "html",
+        "<table><tr><th rowspan=2>Measure<th colspan=2>1996<th colspan=3>1997"
+        "<tr><th>Cash<th>Accrual<th>Cash<th colspan=2>Accrual"
+        "<tr><td>Fuel<td>10<td>11<td>12<td colspan=2>13"
+        "<tr><td>Beer<td colspan=2>n.a.<td>22<td colspan=2>23</table>",
+    ).pages
+    (found,) = page_tables(page.text, b"", 0, 0)
+    assert found.header == ["Measure", "1996 Cash", "1996 Accrual", "1997 Cash", "1997 Accrual"]
+    assert found.rows == [["Fuel", "10", "11", "12", "13"], ["Beer", "n.a.", "", "22", "23"]]
+
+
+@pytest.mark.parametrize(
+    ("declared", "title"),
+    [("Budget | The Treasury", "Budget"), ("Budget | 1988", "Budget | 1988")],
+)
+def test_a_sites_name_is_no_part_of_the_title(read, declared, title):
+    assert read("html", f"<title>{declared}</title><h1>Budget</h1>{LONG}").contents.title == title
+
+
+def test_wrapped_markdown_flows_but_separate_lines_stay_apart(read):
+    (page,) = read("md", "Duties\nWe cut the duty on\ncargo in two steps:\na) now\nb) in May").pages
+    assert page.text == "Duties\nWe cut the duty on cargo in two steps:\na) now\nb) in May"
+
+
 def test_word_text_reads_with_its_changes_accepted(read):
     gone = "<w:del><w:r><w:delText>10</w:delText></w:r></w:del>"
     speech = docx(
