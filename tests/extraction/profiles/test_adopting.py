@@ -126,5 +126,12 @@ def test_the_button_leaves_the_loop_to_the_worker(papers, administrator, client_
     work()
     improvement = papers.improvements.get()
     assert (improvement.state, improvement.proposals.count()) == ("done", 3)
+    listed = client.get(url).text
+    assert "From general" in listed
+    for proposal in improvement.proposals.all():
+        assert f"<td>{proposal.record['document']}</td>" in listed
+        assert (
+            "From general" in client.get(reverse("proposal", args=[papers.slug, proposal.pk])).text
+        )
     summary = client.get(reverse("loop_summary", args=[papers.slug, improvement.pk])).text
     assert summary == (improvement.folder / "summary_report.md").read_text("utf-8")
