@@ -234,7 +234,7 @@ def _in_pdf(source: InputFile, allowance: _Allowance, depth: int) -> Iterator[In
             yield _unavailable(source.path, str(refusal))
             return
         yield _remark(
-            source.path, "is a PDF portfolio. The files inside were taken, not its cover."
+            source.path, "is a PDF portfolio. Shockbook reads the files inside, not its cover."
         )
         for index, ((name, _), size) in enumerate(zip(listed, sizes, strict=True)):
             shown = tidy(f"{source.path}/{name}")

@@ -60,6 +60,8 @@ class DocumentProgress:
         """The status's CSS class and its label."""
         if self.part.state == RunDocument.State.DONE and self.chunks[ChunkState.DECLINED]:
             return "warning", "Needs a person"
+        if self.part.state == RunDocument.State.DONE and self.part.is_outdated:
+            return "warning", "Done, but changed or removed since"
         if self.part.state == RunDocument.State.CANCELLED and self.part.is_outdated:
             return "warning", "Changed or removed meanwhile"
         if self.part.state != RunDocument.State.RUNNING:

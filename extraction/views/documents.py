@@ -24,8 +24,9 @@ from extraction.ingest.progress import (
     partly_read_pages,
     states_of,
 )
-from extraction.models import Corpus, Document, Role
+from extraction.models import Corpus, Document, ExtractedAct, Role
 from extraction.parsing.language import LANGUAGES
+from extraction.runs.unsupported_languages import language_warnings
 
 A_PAGE = 100
 REFUSED_YEARS = "refused_years"
@@ -59,9 +60,10 @@ def documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "page_total": sum(state.document.page_count for state in kept),
         "unread": sum(state.unread for state in unread),
         "to_extract": counts["unextracted"] + counts["outdated"],
-        "language_warnings": sorted(
-            {s.language_warning for s in kept if s.lacks_rules and s.document.language}
-        ),
+        "language_warnings": language_warnings(corpus.documents.all()),
+        "found_any": ExtractedAct.objects.filter(
+            chunk__run_document__run__corpus=corpus, set_aside=""
+        ).exists(),
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),
         "largest_mb": limits.FILE_BYTES // limits.MB,

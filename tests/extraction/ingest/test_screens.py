@@ -74,7 +74,8 @@ def test_the_list_takes_as_many_queries_for_fifty_as_for_two(corpus, administrat
 
 
 def test_the_list_filters_and_keeps_names_as_text(corpus, viewer, client_of):
-    imported(corpus, {"<b>x_1965.txt": ACT, "undated.txt": "Words."})
+    undated = "The harvest was good, and the ports were busy for the whole of the year. " * 4
+    imported(corpus, {"<b>x_1965.txt": ACT, "undated.txt": undated})
     found = client_of(viewer).get(LIST, {"q": "1965", "page": "x", "show": "\0"}).text
     assert "&lt;b&gt;x_1965.txt" in found
     assert "undated.txt" not in found

@@ -39,6 +39,7 @@ def test_a_language_with_no_rules_is_named_at_import_in_the_list_and_after_a_run
         assert warning in client.get(page.get_absolute_url()).text
     for address in ("documents", "coverage"):
         assert client.get(f"/c/default/{address}/").text.count(label + "<") == 1
+    assert "informe_1991.txt: " in client.get("/c/default/documents/").text
     assert sum(warning in line for line in release_warnings(Dataset(corpus))) == 1
     document_actions.set_details(document=document, details={"language": "en"})
     assert warning not in client.get("/c/default/documents/").text

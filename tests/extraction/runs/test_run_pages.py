@@ -110,7 +110,7 @@ def test_a_chunk_shows_its_samples_notes_and_trajectory_as_text(corpus, claude, 
     claude()
     page = admin.get(corpus.runs.get().documents.get().get_absolute_url()).text
     for shown in ("3 of 3", "87% → unusable → 100%", "&lt;i&gt;Smudged", "No fiscal wording"):
-        assert shown in page
+        assert shown in " ".join(page.split())
     assert "<b>" not in page
 
 
@@ -227,6 +227,23 @@ def test_a_document_edited_during_a_run_is_counted_once(report, half_paid, claud
     assert row.spend == page.context["spend"]
     assert "1 of 1 document done" in page.text
     assert ">1 of 1<" in admin.get(RUNS).text
+
+
+def test_a_run_says_that_a_finished_document_has_changed_since(corpus, report, extract, admin):
+    extract()
+    url = corpus.runs.get().get_absolute_url()
+    assert "changed or removed since" not in admin.get(url).text
+    set_details(document=report, details={"year": 1966})
+    assert "Done, but changed or removed since" in admin.get(url).text
+
+
+def test_the_list_does_not_promise_acts_when_none_was_found(corpus, extract, admin):
+    make_document(corpus, "The harvest was good.")
+    extract()
+    assert "No act was found" in admin.get("/c/default/documents/").text
+    make_document(corpus, "The Salt Duty Act of 1964 cut taxes by $2 billion.", name="second.txt")
+    extract()
+    assert "The acts are ready for review" in admin.get("/c/default/documents/").text
 
 
 def test_a_run_says_that_a_document_was_changed_under_it(report, half_paid, admin):
