@@ -50,8 +50,9 @@ class ReaderPage:
 
     def frame(self) -> str:
         """Returns CSS for the page's shape, and for the zoom at which its print fills the pane."""
-        left = min((word.box.left for word in self.words), default=0)
-        right = max((word.box.right for word in self.words), default=1)
+        boxes = [word.box for word in self.words] + [Box(*edges) for edges in self.page.illegible]
+        left = min((box.left for box in boxes), default=0)
+        right = max((box.right for box in boxes), default=1)
         fit = min(max(1 / (right - left + 2 * MARGIN), 1), MOST_MAGNIFIED)
         shape = f"{self.page.width or 612:.1f}/{self.page.height or 792:.1f}"
         return f"aspect-ratio:{shape};--fit:{fit:.3f};--middle:{(left + right) / 2:.3f}"
