@@ -6,20 +6,20 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, cast
 
 from django.core.files.uploadedfile import UploadedFile
 
 from extraction.decoding import NARROW, decoded
 from extraction.errors import Refused
 from extraction.ingest import limits
-from extraction.parsing.pages import LIMITS, ReadError
-from extraction.parsing.sandbox import stream
+from extraction.parsing.files import in_child
+from extraction.parsing.pages import MB, ReadError
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -173,7 +173,7 @@ class _Allowance:
         if self.size > limits.ZIP_BYTES:
             raise Refused(
                 f"The {kind} unpacks to more than the limit of "
-                f"{limits.ZIP_BYTES // limits.MB:,} MB. Divide it into parts."
+                f"{limits.ZIP_BYTES // MB:,} MB. Divide it into parts."
             )
 
 
@@ -221,7 +221,7 @@ def _in_pdf(source: InputFile, allowance: _Allowance, depth: int) -> Iterator[In
         try:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             path = _as_path(source, folder)
-            (listed,) = _in_child("contents", path)
+            (listed,) = in_child("pdf.portfolios:contents", path)
         except (Refused, ReadError, OSError):
             # Storing or reading it will fail too, and give the cause.
             listed = []
@@ -251,14 +251,9 @@ def _unpack_portfolio(
         raise Refused(f"Portfolios and zips lie more than {limits.ZIP_DEPTH} deep.")
     room, declared = limits.ZIP_BYTES - allowance.size, sum(size for _, size in listed)
     allowance.spend(entries=len(listed), size=declared, kind="portfolio")
-    sizes = list(_in_child("unpack", path, folder, limits.FILE_BYTES, room))
+    sizes = list(in_child("pdf.portfolios:unpack", path, folder, limits.FILE_BYTES, room))
     allowance.spend(size=sum(filter(None, sizes)) - declared, kind="portfolio")
     return sizes
-
-
-def _in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
-    name = f"extraction.parsing.pdf.portfolios:{function}"
-    return stream(name, *arguments, seconds=LIMITS.seconds, memory_mb=LIMITS.memory_mb)
 
 
 def _as_path(source: InputFile, folder: Path) -> Path:

@@ -1,8 +1,8 @@
 """Limits on the files and zips of an import. Those on pages are in `parsing.pages`."""
 
 from extraction.errors import Refused
+from extraction.parsing.pages import MB
 
-MB = 1000**2
 FILE_BYTES = 1000 * MB
 ZIP_BYTES = 20_000 * MB
 """The most that a zip may unpack to, including the zips inside it."""

@@ -10,7 +10,7 @@ from extraction.parsing.pages import LIMITS, Cause, Contents, Limits, ReadError
 from extraction.parsing.sandbox import stream
 from extraction.parsing.text_files import read_text
 
-__all__ = ["Contents", "read_file"]
+__all__ = ["Contents", "in_child", "read_file"]
 
 ATTACHMENTS_NAMED = 10
 
@@ -23,26 +23,28 @@ def read_file(path: Path, name: str, limits: Limits = LIMITS) -> Contents:
     check_format(path, kind)
     if kind == "txt":
         return read_text(path, limits)
-
-    def in_child(function: str, *arguments: object) -> Generator[Any, None, None]:
-        return stream(
-            f"extraction.parsing.{function}",
-            path.resolve(),
-            *arguments,
-            seconds=limits.seconds,
-            memory_mb=limits.memory_mb,
-            subject=NAMES[kind],
-        )
-
-    attached = list(dict.fromkeys(in_child("pdf.portfolios:attached"))) if kind == "pdf" else []
-    items = (
-        in_child("pdf.text_layer:read", limits)
-        if kind == "pdf"
-        else in_child("markup.reader:read", kind, limits)
-    )
+    path, attached = path.resolve(), []
+    if kind == "pdf":
+        attached = list(dict.fromkeys(in_child("pdf.portfolios:attached", path, limits=limits)))
+        items = in_child("pdf.text_layer:read", path, limits, limits=limits)
+    else:
+        items = in_child("markup.reader:read", path, kind, limits, limits=limits, kind=kind)
     contents: Contents = next(items)
     return replace(
         contents, pages=items, note=f"{contents.note} {_attachments_note(attached)}".strip()
+    )
+
+
+def in_child(
+    function: str, *arguments: object, limits: Limits = LIMITS, kind: str = "pdf"
+) -> Generator[Any, None, None]:
+    """Yields what "module:name" of this package yields in a child process, within the limits."""
+    return stream(
+        f"extraction.parsing.{function}",
+        *arguments,
+        seconds=limits.seconds,
+        memory_mb=limits.memory_mb,
+        subject=NAMES[kind],
     )
 
 

@@ -26,6 +26,7 @@ from extraction.ingest.progress import (
 )
 from extraction.models import Corpus, Document, ExtractedAct, Role
 from extraction.parsing.language import LANGUAGES
+from extraction.parsing.pages import MB
 from extraction.runs.unsupported_languages import language_warnings
 
 A_PAGE = 100
@@ -66,7 +67,7 @@ def documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         ).exists(),
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),
-        "largest_mb": limits.FILE_BYTES // limits.MB,
+        "largest_mb": limits.FILE_BYTES // MB,
     }
     template = "documents/listing.html" if request.htmx else "documents/documents.html"
     return render(request, template, context)

@@ -17,6 +17,7 @@ from extraction.ingest.sample import foreign_documents, open_sample
 from extraction.ingest.sample.deleting import delete_sample
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Document
+from extraction.parsing.pages import MB
 from extraction.views.uploads import by_script, receive, tell
 
 
@@ -44,7 +45,7 @@ def home(request: CorpusRequest) -> HttpResponse:
     )
     context = {
         "form": form,
-        "largest_mb": limits.FILE_BYTES // limits.MB,
+        "largest_mb": limits.FILE_BYTES // MB,
         "corpora": [(c, load_country(c.country)) for c in listed.order_by("invented", "name")],
         "has_sample": any(corpus.invented for corpus in listed),
     }

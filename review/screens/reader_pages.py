@@ -39,6 +39,10 @@ class ReaderPage:
         return unpack(self.reading.words) if self.reading else []
 
     @property
+    def illegible(self) -> list[Box]:
+        return [Box(*edges) for edges in self.page.illegible]
+
+    @property
     def text(self) -> str:
         return self.reading.text if self.reading else ""
 
@@ -50,7 +54,7 @@ class ReaderPage:
 
     def frame(self) -> str:
         """Returns CSS for the page's shape, and for the zoom at which its print fills the pane."""
-        boxes = [word.box for word in self.words] + [Box(*edges) for edges in self.page.illegible]
+        boxes = [word.box for word in self.words] + self.illegible
         left = min((box.left for box in boxes), default=0)
         right = max((box.right for box in boxes), default=1)
         fit = min(max(1 / (right - left + 2 * MARGIN), 1), MOST_MAGNIFIED)
@@ -67,8 +71,7 @@ class ReaderPage:
             for box in rectangles(self.text, packed, start, end)
         ]
         marks += [
-            f'<mark class="illegible" style="{_placed(Box(*edges))}"></mark>'
-            for edges in self.page.illegible
+            f'<mark class="illegible" style="{_placed(box)}"></mark>' for box in self.illegible
         ]
         words = [
             self._word(start, end, f' style="{_placed(box)}"') for start, end, box in self.words

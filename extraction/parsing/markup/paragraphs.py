@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from typing import Literal
 
 from extraction.parsing.markup.html_tree import Element
@@ -261,15 +261,14 @@ def _in_columns(
 def _with_shared_headings(rows: list[_Row]) -> list[list[str]]:
     """Repeats a merged heading over each of its columns that holds anything."""
     used = {column for row in rows for column, text in enumerate(row) if text}
-    return [
-        [
-            text if column in used else ""
-            for column, text in enumerate(
-                accumulate(row[1:], lambda a, b: a if b is None else b, initial=row[0] or "")
-            )
-        ]
-        for row in rows
-    ]
+    filled: list[list[str]] = []
+    for row in rows:
+        filled.append([])
+        text = ""
+        for column, own in enumerate(row):
+            text = text if own is None else own
+            filled[-1].append(text if column in used else "")
+    return filled
 
 
 def _aligned(merged: list[_Row]) -> list[Paragraph]:

@@ -27,6 +27,15 @@ def pdf(*pages, scanned=(), **saving):
     return document.tobytes(deflate=True, **saving)
 
 
+def partly_faded_scan():
+    """A scanned page with one clear paragraph, and one too faint for OCR."""
+    with pymupdf.open(stream=pdf(ACT)) as typed, pymupdf.open() as scan:
+        typed[0].insert_textbox((30, 200, 390, 400), ACT * 3, fontsize=12, color=(0.82,))
+        page = scan.new_page(width=420, height=420)
+        page.insert_image(page.rect, pixmap=typed[0].get_pixmap(dpi=150))
+        return scan.tobytes()
+
+
 def zipped(files):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:

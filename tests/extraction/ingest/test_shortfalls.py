@@ -1,6 +1,5 @@
 """What Shockbook could not read, or has no rules for, is said wherever completeness is reported."""
 
-import pymupdf
 import pytest
 from django.core.management import call_command
 
@@ -8,7 +7,7 @@ from extraction.ingest import document_actions
 from extraction.models import Run
 from review.exports.releases import release_warnings
 from review.series.current import Dataset
-from tests.extraction.ingest.files import ACT, one, pdf
+from tests.extraction.ingest.files import ACT, one, partly_faded_scan
 
 SPANISH = (
     "Informe de la hacienda\n\n3 de marzo de 1991\n\nLa ley del puerto sube el impuesto de los "
@@ -48,11 +47,7 @@ def test_a_language_with_no_rules_is_named_at_import_in_the_list_and_after_a_run
 def test_a_stretch_that_ocr_could_not_read_is_outlined_and_counted(
     corpus, tesseract, administrator, client_of
 ):
-    with pymupdf.open(stream=pdf(ACT)) as typed, pymupdf.open() as scan:
-        typed[0].insert_textbox((30, 200, 390, 400), ACT * 3, fontsize=12, color=(0.82,))
-        page = scan.new_page(width=420, height=420)
-        page.insert_image(page.rect, pixmap=typed[0].get_pixmap(dpi=150))
-        document = one(corpus, "r_1965.pdf", scan.tobytes())
+    document = one(corpus, "r_1965.pdf", partly_faded_scan())
     client, address = client_of(administrator), document.get_absolute_url()
     assert f'href="{address}pages/1/">1</a>' in client.get(address).text
     assert client.get(f"{address}pages/1/").text.count('<mark class="illegible"') == 1
