@@ -8,7 +8,8 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus, Passage
 from review.coding.on_merge import carry_coding
-from review.decisions.log import VERDICT_KINDS, Draft, deciding
+from review.decisions.draft import Draft
+from review.decisions.log import VERDICT_KINDS, deciding
 from review.models import Act, Decision, Evidence, Protocol, Verdict
 from review.models.acts import NAME_LENGTH
 

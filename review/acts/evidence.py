@@ -9,7 +9,8 @@ from extraction.errors import Refused
 from extraction.models import Passage
 from extraction.passages import Quote, Quoter, overlapping
 from review.acts.decisions import checked_name, link_passage
-from review.decisions.log import Draft, deciding
+from review.decisions.draft import Draft
+from review.decisions.log import deciding
 from review.models import Act, Decision, Evidence
 
 

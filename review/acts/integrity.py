@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage
 from review.decisions.derived_columns import batches, summaries
-from review.decisions.log import stored
+from review.decisions.draft import stored
 from review.filing.load import outdated_work
 from review.filing.tasks import file_acts
 from review.models import Act, Evidence, EvidenceSource, Verdict

@@ -10,7 +10,8 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.agreement.kappa import Agreement
-from review.decisions.log import VERDICT_KINDS, RowChange, deciding
+from review.decisions.draft import RowChange
+from review.decisions.log import VERDICT_KINDS, deciding
 from review.decisions.undo import undo
 from review.models import Act, Decision, Protocol, Verdict
 

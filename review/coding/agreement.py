@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from extraction.models import Corpus
-from review.decisions import log
+from review.decisions.draft import RowChange
 from review.method.entries import Change
 from review.models.shocks import Coding, Shock
 
@@ -58,7 +58,7 @@ class _Table:
         self._rows: dict[RowKey, dict[str, Any]] = {}
         self.of: dict[RowKey, dict[RowKey, dict[str, Any]]] = defaultdict(dict)
 
-    def apply(self, change: log.RowChange) -> RowKey | None:
+    def apply(self, change: RowChange) -> RowKey | None:
         """Replays one logged change, and returns the row's owner, or None if the row is gone."""
         pk, row = change["pk"], self._rows.pop(change["pk"], {})
         if row:

@@ -8,7 +8,8 @@ from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
-from review.decisions.log import Draft, deciding
+from review.decisions.draft import Draft
+from review.decisions.log import deciding
 from review.method.entries import EntryError
 from review.method.terms import NoShock
 from review.models import Act, Decision

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.errors import Refused
 from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
-from review.decisions.log import Draft
+from review.decisions.draft import Draft
 from review.method.entries import Change
 from review.method.terms import Instrument
 from review.models import Act

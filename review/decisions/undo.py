@@ -1,16 +1,13 @@
 """Reverses a decision from its record, unless a later one builds on it."""
 
-from typing import Any
-
-from django.apps import apps
-from django.db import IntegrityError, models, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Q
 
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.mentions import queue_filing
 from review.decisions import blinding
-from review.decisions.log import Draft, RowChange, deciding, stored
+from review.decisions.log import deciding
 from review.models import Act, Decision, Evidence, Verdict
 
 RESHAPING = ("merge", "split", "add", "import")
@@ -41,8 +38,7 @@ def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
         draft.touch(*decision.acts.all())
         try:
             with transaction.atomic():
-                for change in reversed(decision.changes):
-                    _reverse(draft, change)
+                draft.reverse(decision.changes)
         except IntegrityError as error:
             raise Refused("Later work builds on that decision, so it cannot be undone.") from error
         # Filing may have had to work round the decision, and is now free to regroup.
@@ -85,29 +81,4 @@ def _footprint(decision: Decision, on_acts: bool) -> set[object]:
     return {
         "coding" if on_acts and change["model"] not in alone else (change["model"], change["pk"])
         for change in decision.changes
-    }
-
-
-def _reverse(draft: Draft, change: RowChange) -> None:
-    model: type[models.Model] = apps.get_model(change["model"])
-    before, after = change["before"], change["after"]
-    if after is None:
-        draft.create(model(pk=change["pk"], **_values(model, before or {})))
-        return
-    row = model._default_manager.filter(pk=change["pk"]).first()
-    if row is None or (before is not None and not after.items() <= stored(row).items()):
-        raise Refused("What that decision changed has changed again since, so it cannot be undone.")
-    if before is None:
-        draft.delete(row)
-    else:
-        draft.update(row, **_values(model, before))
-
-
-def _values(model: type[models.Model], logged: dict[str, Any]) -> dict[str, Any]:
-    return {
-        field.attname: None
-        if logged[field.attname] is None
-        else field.to_python(logged[field.attname])
-        for field in model._meta.concrete_fields
-        if field.attname in logged
     }

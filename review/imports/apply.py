@@ -9,7 +9,8 @@ from extraction.models import Corpus
 from review.acts.decisions import give_verdict
 from review.coding import decisions
 from review.coding.status import CodingSlot
-from review.decisions.log import Draft, deciding
+from review.decisions.draft import Draft
+from review.decisions.log import deciding
 from review.imports.plan import ImportPlan, ImportStep, StepOutcome, plan_import, rows_digest
 from review.models import Act, Verdict
 from review.models.shocks import Coding, Shock
