@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.text import slugify
 
+from extraction.markdown_text import literal, literal_lines
 from extraction.spreadsheets.writer import Table
 from review.models.shocks import Release
 
@@ -17,10 +18,11 @@ _MEDIA_TYPES = {"md": "text/markdown", "jsonl": "application/jsonl"}
 
 def codebook(tables: Mapping[str, Table], currency: str) -> str:
     """Returns the codebook as Markdown. `tables` are keyed by their descriptions."""
+    unit = f"billions of {literal(currency)}" if currency else "billions"
     lines = [
         "# Codebook",
         "",
-        f"Amounts are in billions{f' of {currency}' if currency else ''} at an annual rate, and "
+        f"Amounts are in {unit} at an annual rate, and "
         "are positive when they raise the budget balance: a tax rise or a spending cut.",
         "",
         "Files are UTF-8 with a byte-order mark. An empty cell is missing, a boolean is 1 or 0, "
@@ -39,7 +41,9 @@ def datapackage(release: Release, tables: Mapping[str, Table], files: Mapping[st
     package = {
         "name": f"{slugify(release.corpus.name) or 'corpus'}-fiscal-shocks".strip("-_"),
         "title": f"Fiscal shocks: {release.corpus.name}, release {release.number}",
-        "description": release.note or "A narrative dataset of fiscal shocks. See methods.md.",
+        # The standard has this field in Markdown.
+        "description": literal_lines(release.note)
+        or "A narrative dataset of fiscal shocks. See methods.md.",
         "version": f"{release.number}.0.0",
         "created": release.at.isoformat(),
         "contributors": [{"title": release.by.get_username(), "role": "publisher"}],

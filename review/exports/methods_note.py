@@ -7,6 +7,7 @@ from importlib.metadata import version
 from django.db.models import Count
 
 from extraction.lexicon.countries import load_country
+from extraction.markdown_text import literal, literal_lines
 from extraction.models import Corpus, Document, Page, Reading, RunDocument
 from extraction.runs.failures import failures_of
 from review.agreement.reviewers import agreement_of
@@ -22,12 +23,13 @@ from review.suggestions.tasks import agreement_with_coders
 def methods_note(dataset: Dataset, release: Release) -> str:
     corpus = dataset.corpus
     opening = [
-        f"# Methods: {corpus.name}, release {release.number}",
-        f"Signed off by {release.by.get_username()} on {release.at:%Y-%m-%d}, with Shockbook "
-        f"{version('shockbook')}. This note is generated from the corpus's records.",
+        f"# Methods: {literal(corpus.name)}, release {release.number}",
+        f"Signed off by {literal(release.by.get_username())} on {release.at:%Y-%m-%d}, with "
+        f"Shockbook {version('shockbook')}. This note is generated from the corpus's records.",
         "The country and its documents are invented." if corpus.invented else "",
-        release.note,
+        literal_lines(release.note),
     ]
+    warnings = "\n".join(f"- {literal(warning)}" for warning in release.warnings)
     sections = {
         "Documents": _documents(corpus),
         "Criteria": _criteria(corpus),
@@ -35,7 +37,7 @@ def methods_note(dataset: Dataset, release: Release) -> str:
         "Review": _review(dataset),
         "Audit": _audits(corpus),
         "Coding": _coding(dataset),
-        "Warnings at signing": iter(["\n".join(f"- {one}" for one in release.warnings) or "None."]),
+        "Warnings at signing": iter([warnings or "None."]),
     }
     body = (part for title, parts in sections.items() for part in (f"## {title}", *parts))
     return "\n\n".join(filter(None, [*opening, *body])) + "\n"
@@ -51,7 +53,7 @@ def _documents(corpus: Corpus) -> Iterator[str]:
     unread = pages.filter(state=Page.State.UNREAD).count()
     by_ocr = Reading.objects.filter(page__in=pages, current=True, source=Reading.Source.OCR)
     yield (
-        f"{count(documents.count(), 'document')} of {corpus.country}, published in "
+        f"{count(documents.count(), 'document')} of {literal(corpus.country)}, published in "
         f"{spans(filter(None, years))}, with {count(pages.count(), 'page')}: "
         f"{by_ocr.count():,} read by OCR and {unread:,} unread. "
         "documents.csv has the hash of each file."
@@ -78,7 +80,7 @@ def _extraction(corpus: Corpus) -> Iterator[str]:
         documents[run_id] += 1
         screened[run_id] += len(left_out)
     rows = [
-        f"| {run.started_at:%Y-%m-%d} | {run.extractor} | {run.model or 'none'} | "
+        f"| {run.started_at:%Y-%m-%d} | {run.extractor} | {literal(run.model) or 'none'} | "
         f"{run.prompt_hash or 'none'} | {run.options.get('samples', '') if run.model else ''} | "
         f"{run.state} | {documents[run.pk]} | {screened[run.pk]} |"
         for run in corpus.runs.order_by("pk")
@@ -184,7 +186,7 @@ def _coding(dataset: Dataset) -> Iterator[str]:
             how = "as declared" if declared else "by its shocks where no end was declared"
             yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
     for gdp in corpus.decisions.in_effect().filter(kind="gdp").order_by("pk"):
-        yield f"{gdp.summary} ({gdp.at:%Y-%m-%d})."
+        yield f"{literal(gdp.summary)} ({gdp.at:%Y-%m-%d})."
     if twice := coders_agreement(corpus):
         settled = count(sum(coding.adjudicated for coding in codings), "act")
         yield f"Two blind coders agreed on {', '.join(map(str, twice))}. Adjudicated: {settled}."
@@ -192,6 +194,6 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         yield "No act had a blind second coding."
     asked = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)
     for model, prompt in sorted(set(asked.values_list("model", "prompt_hash"))):
-        yield f"Coders could see suggestions from {model} (prompt hash {prompt})."
+        yield f"Coders could see suggestions from {literal(model)} (prompt hash {prompt})."
     if agreed := agreement_with_coders(corpus, dataset.coding_statuses):
         yield f"Their codings matched the suggested {', '.join(map(str, agreed))}."

@@ -1,12 +1,11 @@
 """The loop's reports: a line or two for each cycle, results.jsonl and summary_report.md."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from extraction.parsing.cleaned_text import flatten
+from extraction.markdown_text import literal
 from extraction.profiles.improve.loop import Cycle, CycleOutcome
 from extraction.profiles.improve.regression_check import changes
 from extraction.profiles.rules import Profile, Rule
@@ -52,11 +51,11 @@ def summary(start: Profile, cycles: Sequence[Cycle]) -> str:
     kinds = Counter(purpose(rule) for cycle in accepted for rule in cycle.rules)
     best = sorted(accepted, key=_gain, reverse=True)[:1]
     sections = {
-        "Best improvement": [f"{_heading(c)}: {c.reason} {on_others(c)}" for c in best],
+        "Best improvement": [f"{_heading(c)}: {literal(c.reason)} {on_others(c)}" for c in best],
         "What worked": [f"- {kind}: {n} rule{'s' * (n != 1)}" for kind, n in kinds.most_common()],
         "What to adopt": _recommendation(accepted),
         "What failed, and why": [
-            f"- {_heading(c)}, {c.outcome.replace('_', ' ')}: {_plain(c.reason)}"
+            f"- {_heading(c)}, {c.outcome.replace('_', ' ')}: {literal(c.reason)}"
             for c in cycles
             if c.outcome != CycleOutcome.ACCEPTED
         ],
@@ -90,8 +89,4 @@ def _recommendation(accepted: Sequence[Cycle]) -> list[str]:
 
 
 def _heading(cycle: Cycle) -> str:
-    return f"Cycle {cycle.iteration}" + (f" on {_plain(cycle.document)}" if cycle.document else "")
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"([\\`*<>\[\]])", r"\\\1", flatten(text))
+    return f"Cycle {cycle.iteration}" + (f" on {literal(cycle.document)}" if cycle.document else "")

@@ -98,7 +98,7 @@ def test_a_release_names_the_document_its_pages_and_the_cause(
     release = sign_off(corpus=corpus, by=administrator, acknowledged=digest_of(warnings))
     files = zipfile.ZipFile(io.BytesIO(release.content))
     methods = files.read("methods.md").decode()
-    assert warning in methods
+    assert warning.replace("<order>", r"\<order\>") in methods
     assert "Extraction failed in all or part of 1 document" in methods
     rows = csv.DictReader(io.StringIO(files.read("documents.csv").decode("utf-8-sig")))
     assert {(row["extraction"], row["extraction_error"]) for row in rows} == {
