@@ -82,6 +82,6 @@ def keep_copy(occasion: str) -> Path:
     """
     path: Path = settings.HOME / "backups" / f"{timezone.now():%Y-%m-%d-%H%M%S-%f}-{occasion}.zip"
     path.parent.mkdir(exist_ok=True)
-    with output(path) as file:
+    with output(path, private=True) as file:
         write_backup(file, with_files=False)
     return path

@@ -14,7 +14,7 @@ from extraction.ingest.discovery import InputFile, unpacked
 from extraction.ingest.document_actions import retry_reading
 from extraction.ingest.manifests import File, Manifest, apply_manifest, read_manifest
 from extraction.ingest.receipts import Receipt
-from extraction.ingest.storage import clear_abandoned_drafts, store
+from extraction.ingest.storage import store
 from extraction.ingest.tasks import read_document
 from extraction.models import Corpus, Document
 from extraction.parsing.file_types import ENDINGS, FORMATS, check_format
@@ -66,7 +66,6 @@ def take_in(
     """
     if corpus.invented and not invented:
         return Intake(refusals=[SAMPLE_IS_CLOSED])
-    clear_abandoned_drafts()
     intake, skipped = Intake(), []
     found_manifests = [("", manifest)] if manifest else []
     for source in unpacked(sources):

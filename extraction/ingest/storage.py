@@ -2,8 +2,6 @@
 
 import filecmp
 import hashlib
-import time
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -14,20 +12,11 @@ from extraction.ingest import limits
 from extraction.models import Document
 
 BLOCK = 2**20
-ABANDONED_SECONDS = 24 * 3600
 
 
 class Stored(NamedTuple):
     sha256: str
     size: int
-
-
-def clear_abandoned_drafts() -> None:
-    """Deletes day-old partial copies, left by processes that were killed while storing a file."""
-    for draft in Path(settings.FILES).glob(".*.part"):
-        with suppress(OSError):
-            if draft.stat().st_mtime < time.time() - ABANDONED_SECONDS:
-                draft.unlink()
 
 
 def store(source: IO[bytes]) -> Stored:

@@ -13,7 +13,6 @@ from datetime import timedelta
 from enum import IntEnum
 from importlib import import_module
 
-import psutil
 from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
@@ -21,6 +20,7 @@ from django.utils import timezone
 
 from extraction.errors import Refused
 from extraction.models import Corpus, Job
+from extraction.processes import has_ended
 
 log = logging.getLogger(__name__)
 
@@ -142,14 +142,7 @@ def sweep() -> None:
 def claimant_is_dead(claim: str) -> bool:
     """Whether a claim's process has ended. On another host it is False: use the heartbeat there."""
     host, pid, _ = claim.rsplit(" ", 2)
-    if host != socket.gethostname():
-        return False
-    try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-    except psutil.AccessDenied:
-        return False
+    return host == socket.gethostname() and has_ended(int(pid))
 
 
 def _held(job: Job) -> QuerySet[Job]:

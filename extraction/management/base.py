@@ -1,9 +1,10 @@
 """What every command shares: a ready database, one-line errors, `--corpus` and `--output`."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -73,21 +74,30 @@ class ShockbookCommand(BaseCommand):
 
 @contextmanager
 def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Opens standard output, or a file that replaces `path` only once it is fully written."""
+    """Opens standard output, or a file that replaces `path` only once it is fully written.
+
+    A symbolic link stays, and its target is replaced. A file that is not `private` keeps the
+    permissions of the one that it replaces.
+    """
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
-    elif path.exists() and (path.is_symlink() or not path.is_file()):
+        return
+    target = Path(os.path.realpath(path))
+    if path.exists() and not target.is_file():  # a pipe or a device
         with path.open("wb") as file:
             yield file
-    elif not path.parent.is_dir():
-        raise Refused(f"There is no folder {path.parent} to write {path.name} in.")
+    elif not target.parent.is_dir():
+        raise Refused(f"There is no folder {target.parent} to write {target.name} in.")
     else:
-        with draft_in(path.parent, path.name) as draft:
+        with draft_in(target.parent) as draft:
             draft.touch(0o600 if private else 0o666)
             with synced(draft) as file:
+                if not private:
+                    with suppress(OSError):  # it is new, or the drive has no permissions
+                        shutil.copymode(target, draft)
                 yield file
-            draft.replace(path)
+            draft.replace(target)
 
 
 def progress() -> Progress:
