@@ -19,7 +19,7 @@ RECENT = timedelta(minutes=5)
 
 def worker_state() -> str:
     """Returns `ok`, `starting`, `stalled` or `absent`. One stalled worker makes it `stalled`."""
-    workers = list(Worker.objects.supervised())
+    workers = Worker.objects.supervised()
     silent = [worker for worker in workers if not worker.is_answering]
     young = timezone.now() - Worker.SILENCE
     if any(worker.answered_at or worker.restarts or worker.started_at < young for worker in silent):
@@ -34,7 +34,7 @@ def worker_state() -> str:
 def health(request: HttpRequest) -> HttpResponse:
     try:
         state = worker_state()
-        restarts = sum(Worker.objects.supervised().values_list("restarts", flat=True))
+        restarts = sum(worker.restarts for worker in Worker.objects.supervised())
         body = {
             "database": "ok",
             "worker": state,

@@ -6,6 +6,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from extraction.processes import owner_has_ended
+
 
 class User(AbstractUser):
     last_corpus = models.CharField(max_length=60, blank=True, editable=False)
@@ -19,8 +21,10 @@ class FailedSignIn(models.Model):
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def supervised(self) -> "WorkerQuerySet":
-        return self.filter(watched_at__gte=timezone.now() - Worker.SILENCE)
+    def supervised(self) -> list["Worker"]:
+        """Returns the workers whose supervisor was heard from lately, and has not died since."""
+        watched = self.filter(watched_at__gte=timezone.now() - Worker.SILENCE)
+        return [worker for worker in watched if not owner_has_ended(worker.name)]
 
 
 class Worker(models.Model):

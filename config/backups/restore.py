@@ -106,7 +106,7 @@ def _make_way(replace: bool, say: Callable[[str], None]) -> None:
     schema.refuse_newer(applied, "The database here")
     tables = table_dump.tables(schema.models_at(applied)) if applied else {}
     watched = Worker._meta.db_table in connection.introspection.table_names()
-    if watched and Worker.objects.supervised().exists():
+    if watched and Worker.objects.supervised():
         raise Refused("Shockbook is running on this database. Stop it, then restore.")
     in_use = any(
         table._base_manager.exists()

@@ -24,6 +24,7 @@ from config.worker.cluster import kill_tree
 from config.worker.spawn import start_module
 from extraction.jobs import queue
 from extraction.models import Job
+from extraction.processes import own_mark
 
 log = logging.getLogger(__name__)
 
@@ -38,13 +39,17 @@ class Supervisor:
 
     def __init__(self) -> None:
         # The cluster has its own queue, so that an answer to a wake-up proves that it works.
-        self._name = f"shockbook-{secrets.token_hex(6)}"
+        self._name = f"shockbook.{own_mark()}.{secrets.token_hex(6)}"
         self._stop = threading.Event()
         self._restarting = threading.Lock()
         self._last_round = 0.0
 
     def __enter__(self) -> "Supervisor":
-        gone = Worker.objects.exclude(pk__in=Worker.objects.supervised())
+        # In a container, the supervisor that was killed may have had this very process id.
+        others = [
+            one.pk for one in Worker.objects.supervised() if f".{own_mark()}." not in one.name
+        ]
+        gone = Worker.objects.exclude(pk__in=others)
         OrmQ.objects.filter(key__in=gone.values("name")).delete()
         gone.delete()
         Worker.objects.create(name=self._name)

@@ -33,6 +33,21 @@ def test_however_the_server_ends_no_process_is_left(installation, how):
     assert "Traceback" not in server.log.read_text()
 
 
+def test_a_killed_servers_worker_is_not_reported_as_stalled(installation):
+    killed = installation.serve()
+    wait_until(lambda: health(killed)["worker"] == "ok")
+    killed.kill()
+    killed.wait()
+    server = installation.serve("--no-worker")
+    # As if it had died too lately to be forgotten, and had long been silent.
+    installation.sql("UPDATE config_worker SET answered_at = '2000-01-01 00:00:00'")
+    installation.sql("UPDATE config_worker SET watched_at = '2999-01-01 00:00:00'")
+    assert health(server)["worker"] == "absent"
+    restarted = installation.serve()
+    assert health(restarted)["worker"] in ("starting", "ok")
+    assert installation.sql("SELECT count(*) FROM config_worker") == 1
+
+
 def test_a_first_start_is_private_to_this_computer_and_has_its_own_key(installation):
     server = installation.serve("--no-worker")
     assert [address.ip for address in listening(server)] == ["127.0.0.1"]
