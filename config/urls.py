@@ -9,7 +9,10 @@ from config.accounts import first_admin, login
 from extraction.urls import site_urlpatterns
 
 admin.autodiscover()
-
+# Django's /admin/r/ redirects any staff account to any row's page, whose address names its corpus.
+admin_patterns = [
+    pattern for pattern in admin.site.get_urls() if getattr(pattern, "name", "") != "view_on_site"
+]
 
 urlpatterns = [
     path("accounts/login/", login.sign_in, name="login"),
@@ -21,7 +24,7 @@ urlpatterns = [
     ),
     path("accounts/setup/<token>/", first_admin.setup, name="setup"),
     path("admin/login/", login.sign_in),
-    path("admin/", admin.site.urls),
+    path("admin/", (admin_patterns, "admin", admin.site.name)),
     path("health/", health.health, name="health"),
     path("review/", views.review, name="last_review"),
     path("c/<corpus>/", include("extraction.urls")),

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -35,6 +36,8 @@ class ThrottledForm(AuthenticationForm):
             raise ValidationError(f"Too many failed attempts. Try again in {MINUTES} minutes.")
         cleaned = super().clean()
         at_name.delete()
+        # Signing in is what adds sessions, so clearing them here bounds their number.
+        SessionStore.clear_expired()
         return cleaned
 
 

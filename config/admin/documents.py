@@ -47,6 +47,9 @@ class ByRole(admin.ModelAdmin[Any]):
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_module_permission(request)
 
+    def get_view_on_site_url(self, obj: Corpus | Document | None = None) -> str | None:
+        return obj.get_absolute_url() if obj else None
+
     @admin.display(description="In Shockbook")
     def screen(self, row: Corpus | Document) -> str:
         return format_html('<a href="{}">Open</a>', row.get_absolute_url())

@@ -1,13 +1,15 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from config.accounts import first_admin
 from config.models import FailedSignIn, User, Worker
 from extraction.corpora import create_corpus
 from extraction.mentions import queue_filing
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, make_document
 
 ACCOUNT = {"username": "first", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -56,3 +58,22 @@ def test_a_page_says_when_work_waits_for_a_worker(corpus, viewer, client_of):
     Worker.objects.create(name="w", answered_at=timezone.now() - timedelta(seconds=20))
     assert b"worker has stalled" in client.get("/c/default/documents/").content
     assert client.get("/health/").status_code == 503
+
+
+def test_signing_in_clears_expired_sessions(reviewer, viewer, client, client_of):
+    client_of(viewer)
+    Session.objects.update(expire_date=timezone.now())
+    staying = client_of(viewer)
+    sign_in(client, PASSWORD)
+    kept = {staying.session.session_key, client.session.session_key}
+    assert set(Session.objects.values_list("pk", flat=True)) == kept
+
+
+def test_the_admin_tells_staff_nothing_of_another_corpus(corpus, stranger, client_of):
+    User.objects.update(is_staff=True)
+    client = client_of(stranger)
+    for row in (corpus, make_document(corpus, "Words.")):
+        kind = ContentType.objects.get_for_model(row)
+        assert client.get(f"/admin/r/{kind.pk}/{row.pk}/").status_code == 404
+    own = stranger.memberships.get().corpus
+    assert 'href="/c/other/"' in client.get(f"/admin/extraction/corpus/{own.pk}/change/").text
