@@ -29,6 +29,7 @@ _PACKAGE = Path(__file__).resolve().parent
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 FILES = HOME / Path(env("SHOCKBOOK_FILES", default="") or "files").expanduser()
 CACHE = HOME / "cache"
+CACHE_BYTES = _count("SHOCKBOOK_CACHE_MB", 2000, least=100) * 10**6
 
 CHUNK_PAGES = _count("SHOCKBOOK_CHUNK_PAGES", 25, least=2)
 CHUNK_OVERLAP = _count("SHOCKBOOK_CHUNK_OVERLAP", 5, least=0)
