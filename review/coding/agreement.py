@@ -1,7 +1,7 @@
 """Compares two codings of an act, and replays the blind pairs from the decision log."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -10,39 +10,66 @@ from review.decisions.draft import RowChange
 from review.method.entries import Change
 from review.models.shocks import Coding, Shock
 
-ASPECTS = ("motivation", "quarter", "amount")
+ASPECTS = ("motivation", "quarter", "amount", "tax", "retroactive part")
 
-Where = tuple[Hashable, bool, int]
-"""What amounts are summed by: a key, whether they are taxes, and an unknown amount's direction."""
+Key = Callable[[Change], Hashable]
+Part = tuple[Hashable, Decimal | None, int]
+"""What an amount is summed by, the amount if it is known, and its direction."""
+Totals = dict[tuple[Hashable, int], Decimal]
+"""By key and 0, a sum of known amounts. By key and a direction, a count of unknown ones."""
 RowKey = int | str
 
 
-def _totals(changes: Sequence[Change], key: Callable[[Change], Hashable]) -> dict[Where, Decimal]:
-    """Sums amounts by key, so that 6.7 and 1.7 equal 8.4. Unknown ones count by direction."""
-    totals: dict[Where, Decimal] = {}
-    for change in changes:
-        direction = change.direction if change.amount is None else 0
-        where = key(change), change.instrument.is_tax, direction
-        totals[where] = totals.get(where, Decimal(0)) + (change.amount or 0)
+def _totals(parts: Iterable[Part]) -> Totals:
+    """Sums amounts by key, so that 6.7 and 1.7 equal 8.4."""
+    totals: Totals = defaultdict(Decimal)
+    for key, amount, direction in parts:
+        if amount is None:
+            totals[key, direction] += 1
+        else:
+            totals[key, 0] += amount
     return totals
 
 
+def _amounts(changes: Sequence[Change], key: Key) -> Totals:
+    return _totals((key(one), one.amount, one.direction) for one in changes)
+
+
+def _retroactive(changes: Sequence[Change], key: Key) -> Totals:
+    reaching_back = (one for one in changes if one.retroactive != 0)
+    return _totals((key(one), one.retroactive, one.direction) for one in reaching_back)
+
+
+def _cell(change: Change) -> Hashable:
+    return change.quarter, change.instrument, change.motivation
+
+
 def same(one: Sequence[Change], other: Sequence[Change]) -> bool:
-    """Returns whether both have the same amounts, in the same quarters, for the same motives."""
-    first, second = (_totals(side, lambda c: (c.quarter, c.motivation)) for side in (one, other))
-    return first == second
+    """Returns whether both add the same to every series, with and without retroactive parts."""
+    return all(totals(one, _cell) == totals(other, _cell) for totals in (_amounts, _retroactive))
 
 
 def aspects(changes: Sequence[Change]) -> dict[str, Hashable]:
-    """Returns motives, quarters and amounts separately, so that a slip in one counts only once."""
-    by_quarter = _totals(changes, lambda change: change.quarter)
+    """Returns each aspect apart from the others, so that a slip in one does not count in all."""
     return {
         "motivation": " and ".join(sorted({change.motivation for change in changes})),
         "quarter": frozenset(change.quarter for change in changes),
-        "amount": frozenset(
-            Counter((where[1:], total) for where, total in by_quarter.items()).items()
-        ),
+        "amount": _undated(_amounts, changes),
+        "tax": frozenset(change.instrument for change in changes),
+        "retroactive part": _undated(_retroactive, changes),
     }
+
+
+def _undated(
+    totals: Callable[[Sequence[Change], Key], Totals], changes: Sequence[Change]
+) -> Hashable:
+    """Returns each quarter's totals of taxes and of spending, without saying which quarter."""
+    sums: Counter[Hashable] = Counter()
+    for is_tax in (True, False):
+        side = [one for one in changes if one.instrument.is_tax == is_tax]
+        by_quarter = totals(side, lambda one: one.quarter)
+        sums.update((is_tax, direction, total) for (_, direction), total in by_quarter.items())
+    return frozenset(sums.items())
 
 
 def differences(one: Sequence[Change], other: Sequence[Change]) -> list[str]:

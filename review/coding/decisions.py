@@ -1,31 +1,42 @@
 """The decisions made in coding. Their summaries reveal no figure or motive to a second coder."""
 
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Count, Q
 
 from extraction.access import User, role_of
 from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
+from review.coding import own_steps
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.draft import Draft
 from review.decisions.log import deciding
 from review.method.entries import EntryError
 from review.method.terms import NoShock
-from review.models import Act, Decision
+from review.models import Act, Decision, Protocol
 from review.models.shocks import Coding, Shock
 
 ACT_DATES = ("date_announced", "date_signed")
 
 
-def currencies(corpus: Corpus, *, without: Iterable[int] = ()) -> set[str]:
+def currencies(corpus: Corpus, *, by: User | None = None, without: Iterable[int] = ()) -> set[str]:
+    """Returns the currencies in use, leaving out codings that are overruled or hidden from `by`."""
+    codings = Coding.objects.filter(act__corpus=corpus)
+    standing = ~Q(act__in=codings.filter(slot=CodingSlot.FINAL).values("act"))
+    if Protocol.of(corpus).second_coding:
+        finished = codings.filter(finished=True).values("act").annotate(count=Count("pk"))
+        standing &= Q(act__in=finished.filter(count=2).values("act")) | Q(coding__by=by)
     shocks = Shock.objects.filter(act__corpus=corpus, act__status=Act.Status.ACCEPTED)
+    shocks = shocks.filter(Q(coding__slot=CodingSlot.FINAL) | standing)
     shocks = shocks.exclude(currency="").exclude(pk__in=list(without))
     return set(shocks.order_by().values_list("currency", flat=True).distinct())
 
 
-def usual_currency(corpus: Corpus) -> str:
-    return min(currencies(corpus), default=load_country(corpus.country).currency)
+def usual_currency(corpus: Corpus, by: User | None = None) -> str:
+    return min(currencies(corpus, by=by), default=load_country(corpus.country).currency)
 
 
 def save_shock(
@@ -37,13 +48,21 @@ def save_shock(
     finished: bool = True,
     seen: int | None = None,
 ) -> Decision:
-    """Adds an unsaved `shock`, or puts it in the place of the one whose key is `replacing`."""
-    verb = "Changed" if replacing else "Coded"
-    with _coding(act, by, f"{verb} a shock of “{act}”", seen) as draft:
+    """Adds an unsaved `shock`, or puts it in the place of the one whose key is `replacing`.
+
+    A blind coding is left unfinished whatever `finished` says: only `finish_coding` ends it.
+    """
+
+    def done(coding: Coding) -> bool:
+        twins = [one.key for one in coding.loaded if one.content() == shock.content()]
+        return replacing in twins if replacing else bool(twins)
+
+    summary = f"{'Changed' if replacing else 'Coded'} a shock of “{act}”"
+    with _coding(act, by, summary, seen, done) as (draft, status):
         coding = _open(draft, act, by)
         old = _shock(coding, replacing) if replacing else None
         others = [other for other in coding.shocks.all() if other != old]
-        _check(shock, act, others, old)
+        _check(shock, act, by, others, old)
         _share_dates(draft, coding, shock, old, others)
         if old:
             draft.update(old, **shock.content(), coded_by=by.get_username(), imported=False)
@@ -51,18 +70,18 @@ def save_shock(
             draft.create(
                 Shock(act=act, coding=coding, coded_by=by.get_username(), **shock.content())
             )
-        draft.update(coding, finished=finished, no_shock="", note="")
+        draft.update(coding, finished=finished and not status.blind, no_shock="", note="")
     return draft.decision
 
 
-def _check(shock: Shock, act: Act, others: list[Shock], old: Shock | None) -> None:
+def _check(shock: Shock, act: Act, by: User, others: list[Shock], old: Shock | None) -> None:
     try:
         shock.changes()
     except EntryError as error:
         raise Refused(str(error)) from None
     if any(other.content() == shock.content() for other in others):
         raise Refused("The act already has exactly this shock. If there are two, say so in a note.")
-    used = currencies(act.corpus, without=[old.pk] if old else [])
+    used = currencies(act.corpus, by=by, without=[old.pk] if old else [])
     if shock.currency and used and shock.currency not in used:
         raise Refused(
             f"The other shocks are in {min(used)}, and a series cannot mix currencies. "
@@ -103,24 +122,34 @@ def _share_dates(
 
 
 def remove_shock(*, act: Act, key: str, by: User, seen: int | None = None) -> Decision:
-    with _coding(act, by, f"Removed a shock of “{act}”", seen) as draft:
+    with _coding(act, by, f"Removed a shock of “{act}”", seen, _lacks(key)) as (draft, status):
         coding = _open(draft, act, by)
         draft.delete(_shock(coding, key))
+        if status.blind:
+            draft.update(coding, finished=False)
         _close_if_empty(draft, coding)
     return draft.decision
 
 
+@transaction.atomic
 def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None) -> Decision:
     """Moves a shock to another act, as after a split. The series stays as it was."""
     if to == act:
         raise Refused("Choose another act to move it to.")
+    unsettled = Refused("A shock can move only between acts whose second coding is settled.")
+    act.corpus.lock()
+    # This comes before any conflict, which would list the steps of a blind coding.
+    there = coding_status_of(to)
+    if there.codings and not there.counted:
+        raise unsettled
+
+    def done(coding: Coding) -> bool:
+        return _lacks(key)(coding) and there.counted is not None and not _lacks(key)(there.counted)
+
     summary = f"Moved a shock from “{act}” to “{to}”"
-    with deciding(
-        act.corpus, kind="code", by=by, summary=summary, acts=[act, to], seen=seen
-    ) as draft:
-        here, there = coding_status_of(act), coding_status_of(to)
-        if not here.counted or (there.codings and not there.counted):
-            raise Refused("A shock can move only between acts whose second coding is settled.")
+    with _coding(act, by, summary, seen, done, also=[to]) as (draft, here):
+        if not here.counted:
+            raise unsettled
         source = _open(draft, act, by)
         shock = _shock(source, key)
         target = _open(draft, to, by, empty_slot=CodingSlot.FINAL)
@@ -142,18 +171,28 @@ def code_no_shock(
     date_signed: str = "",
     seen: int | None = None,
 ) -> Decision:
-    with _coding(act, by, f"Coded “{act}”", seen) as draft:
+    """Records why the act has no shock. Like `save_shock`, it does not finish a blind coding."""
+    dates = {"date_announced": date_announced, "date_signed": date_signed}
+    values = {"no_shock": reason.value, "note": note, **dates}
+
+    def done(coding: Coding) -> bool:
+        return all(getattr(coding, name) == value for name, value in values.items())
+
+    with _coding(act, by, f"Coded “{act}”", seen, done) as (draft, status):
         coding = _open(draft, act, by)
         if coding.shocks.exists():
             raise Refused("This act has shocks. Remove them first.")
-        dates = {"date_announced": date_announced, "date_signed": date_signed}
-        draft.update(coding, no_shock=reason.value, note=note, finished=True, **dates)
+        draft.update(coding, finished=not status.blind, **values)
     return draft.decision
 
 
 def finish_coding(*, act: Act, by: User, seen: int | None = None) -> Decision:
     """Records that the act's shocks are all entered, and that none is there twice."""
-    with _coding(act, by, f"Finished coding “{act}”", seen) as draft:
+
+    def done(coding: Coding) -> bool:
+        return coding.finished and not coding.overlaps
+
+    with _coding(act, by, f"Finished coding “{act}”", seen, done) as (draft, _):
         coding = _open(draft, act, by)
         if not (coding.no_shock or coding.shocks.exists()):
             raise Refused("Enter a shock first, or say why there is none.")
@@ -165,17 +204,16 @@ def adjudicate_coding(
     *, act: Act, slot: str, by: User, note: str = "", seen: int | None = None
 ) -> Decision:
     """Makes one of two disputed codings final. The administrator may then edit it."""
+    if role_of(by, act.corpus) != Role.ADMINISTRATOR:
+        raise Refused("Only an administrator can settle a disagreement.")
+
+    def done(coding: Coding) -> bool:
+        chosen = act.codings.filter(slot=slot).first()
+        return coding.adjudicated and chosen is not None and _entered(chosen) == _entered(coding)
+
     summary = f"Adjudicated the coding of “{act}”"
-    with deciding(
-        act.corpus,
-        kind="adjudicate_coding",
-        by=by,
-        summary=summary,
-        note=note,
-        acts=[act],
-        seen=seen,
-    ) as draft:
-        status = coding_status_of(act)
+    ruling = _coding(act, by, summary, seen, done, kind="adjudicate_coding", note=note)
+    with ruling as (draft, status):
         if not status.pair or status.counted or slot not in status.codings:
             raise Refused("There is no disagreement to settle.")
         draft.update(copy_to_final(draft, status.codings[slot]), by=by, adjudicated=True)
@@ -206,13 +244,56 @@ def free_key(coding: Coding, key: str) -> str:
     return Shock().key if Shock.objects.filter(coding=coding, key=key).exists() else key
 
 
-def _coding(act: Act, by: User, summary: str, seen: int | None) -> AbstractContextManager[Draft]:
-    # Blind coders write to separate codings, so neither can be in the other's way.
-    status = coding_status_of(act)
-    apart = status.second_coding and not status.counted
-    return deciding(
-        act.corpus, kind="code", by=by, summary=summary, acts=[act], seen=None if apart else seen
-    )
+@contextmanager
+def _coding(
+    act: Act,
+    by: User,
+    summary: str,
+    seen: int | None,
+    done: Callable[[Coding], bool],
+    *,
+    kind: str = "code",
+    note: str = "",
+    also: Iterable[Act] = (),
+) -> Iterator[tuple[Draft, CodingStatus]]:
+    """Makes a decision on the act's coding, and yields its draft and the status before it.
+
+    It is refused if the person has taken another step since the moment `seen`. `done` says whether
+    a coding already is as this decision would leave it, as when a form is sent twice.
+    """
+    with transaction.atomic():
+        act.corpus.lock()
+        status = coding_status_of(act)
+        stale = seen is not None and own_steps.steps(act, by).filter(moment__gt=seen).exists()
+        if stale and done(status.counted or status.own(by) or _no_coding()):
+            raise own_steps.AlreadyDone
+        with deciding(
+            act.corpus,
+            kind=kind,
+            by=by,
+            summary=summary,
+            note=note,
+            acts=[act, *also],
+            # Blind coders write to separate codings, so neither can be in the other's way.
+            seen=None if status.blind else seen,
+        ) as draft:
+            if stale:
+                raise own_steps.Stale
+            yield draft, status
+
+
+def _no_coding() -> Coding:
+    coding = Coding(finished=False)
+    coding.loaded = []
+    return coding
+
+
+def _lacks(key: str) -> Callable[[Coding], bool]:
+    return lambda coding: all(shock.key != key for shock in coding.loaded)
+
+
+def _entered(coding: Coding) -> object:
+    return coding.no_shock, [shock.content() for shock in coding.loaded]
 
 
 def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
@@ -223,7 +304,8 @@ def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
         raise Refused(reason)
     coding = status.shown_to(by)
     if coding is None:
-        return draft.create(Coding(act=act, slot=empty_slot or _free_slot(status), by=by))
+        slot = empty_slot or _free_slot(status)
+        return draft.create(Coding(act=act, slot=slot, by=by, finished=slot == CodingSlot.FINAL))
     if status.pair and coding.slot != CodingSlot.FINAL:
         coding = copy_to_final(draft, coding)
         draft.update(coding, by=by, adjudicated=True)

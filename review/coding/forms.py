@@ -1,6 +1,6 @@
 """The coding form: from what a reviewer types to an unsaved shock, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -104,8 +104,9 @@ class ShockForm(forms.Form):
         _number,
         "Retroactive part",
         "from the dates",
-        help_text="Signed billions at an annual rate; 0 for none.",
+        help_text="Billions at an annual rate, negative for a tax cut; 0 for none.",
     )
+    opposite = forms.BooleanField(label="It goes the other way from the change", required=False)
     second_motivation = forms.ChoiceField(
         label="Second motive", choices=[("", "None"), *Motivation.choices()], required=False
     )
@@ -150,6 +151,9 @@ class ShockForm(forms.Form):
         return self._citation_index.cite(self._pages())
 
     def clean(self) -> None:
+        for name in _hidden(self.cleaned_data):
+            self.errors.pop(name, None)
+            self.cleaned_data[name] = ""
         if self.errors:
             return
         try:
@@ -157,31 +161,53 @@ class ShockForm(forms.Form):
             self.shock.changes()
         except EntryError as error:
             self.add_error(error.field, str(error))
+            return
+        if _opposite(self.shock) and not self.cleaned_data["opposite"]:
+            move = Move(self.cleaned_data["change"])
+            own, other = ("positive", "negative")[:: move.direction]
+            self.add_error(
+                "retroactive",
+                f"A {move.label.lower()} is {own}, but this part is {other}. "
+                "Change the retroactive part's sign, or tick that it goes the other way.",
+            )
 
     def _shock(self, data: dict[str, Any]) -> Shock:
         move = Move(data["change"])
         tax = data["instrument"] or Instrument.UNSPECIFIED_TAX.value
-        duration = "" if data["basis"] == Basis.ONE_OFF else data["duration"]
-        ends, second = duration == "ends", data["second_motivation"]
+        ends, second = data["duration"] == "ends", data["second_motivation"]
         if ends and not data["date_end"]:
             raise EntryError("date_end", "Give the date on which it ends.")
         if second and (second == data["motivation"] or not data["second_percent"]):
             raise EntryError("second_percent", "Give a different second motive, and its share.")
-        yearly = data["basis"] in (Basis.CALENDAR_YEAR, Basis.FISCAL_YEAR)
         outside = (" ".join(line.split()) for line in data["citations"].splitlines())
         return Shock(
             **{name: " ".join(data[name].split()) for name in _AS_TYPED},
             direction=move.direction,
             instrument=tax if move.is_tax else Instrument.SPENDING.value,
             figures=_size("figures", data),
-            months=(yearly and data["months"]) or 12,
-            temporary=bool(duration),
-            date_end=data["date_end"] if ends else "",
-            temporary_figures=_size("temporary_figures", data) if ends else "",
+            months=data["months"] or 12,
+            temporary=bool(data["duration"]),
+            date_end=data["date_end"],
+            temporary_figures=_size("temporary_figures", data),
             second_motivation=second,
             second_percent=data["second_percent"] if second else 0,
             sources=[*self._pages(), *({"citation": line} for line in outside if line)],
         )
+
+
+def _hidden(data: dict[str, Any]) -> Iterator[str]:
+    """Yields the fields that the style sheet hides after these choices. They are ignored."""
+    one_off = data.get("basis") == Basis.ONE_OFF
+    if data.get("basis") not in (Basis.CALENDAR_YEAR, Basis.FISCAL_YEAR):
+        yield "months"
+    if one_off or data.get("duration") != "ends":
+        yield from ("date_end", "temporary_figures")
+    if one_off:
+        yield "duration"
+
+
+def _opposite(shock: Shock) -> bool:
+    return Decimal(shock.retroactive or 0) * shock.direction < 0
 
 
 def _size(field: str, data: dict[str, Any]) -> str:
@@ -201,6 +227,7 @@ def initial_of(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
     return shock.content() | {
         "change": str(Move.of(Instrument(shock.instrument), shock.direction) or ""),
         "duration": "ends" if shock.date_end else "open" if shock.temporary else "",
+        "opposite": _opposite(shock),
         "second_percent": shock.second_percent or None,
         "source": [one.token for one in cited if one.token],
         "citations": "\n".join(one.text for one in cited if not one.token),

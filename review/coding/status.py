@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Prefetch, QuerySet
 
@@ -52,13 +53,30 @@ class CodingStatus:
         first, second = self.codings.get(CodingSlot.FIRST), self.codings.get(CodingSlot.SECOND)
         return (first, second) if first and second and first.finished and second.finished else None
 
+    @cached_property
+    def differences(self) -> list[str]:
+        """What the two finished codings differ in. If nothing, they give the same series."""
+        if not (pair := self.pair):
+            return []
+        first, second = (coding.changes() for coding in pair)
+        found = []
+        if not agreement.same(first, second):
+            found = agreement.differences(first, second) or ["how the amounts are shared out"]
+        used = {shock.currency for coding in pair for shock in coding.loaded} - {""}
+        return [*found, "currency"] if len(used) > 1 else found
+
+    @property
+    def blind(self) -> bool:
+        """Whether each coder sees only their own coding."""
+        return self.second_coding and not (self.pair or self.counted)
+
     @property
     def counted(self) -> Coding | None:
         """The coding that is exported."""
         if final := self.codings.get(CodingSlot.FINAL):
             return final
         if pair := self.pair:
-            return pair[0] if agreement.same(pair[0].changes(), pair[1].changes()) else None
+            return None if self.differences else pair[0]
         if self.second_coding:
             return None
         return self.codings.get(CodingSlot.FIRST) or self.codings.get(CodingSlot.SECOND)
@@ -88,10 +106,10 @@ class CodingStatus:
 
     def shown_to(self, user: User) -> Coding | None:
         """Returns the coding that counts or, while coding is blind, the person's own."""
-        if counted := self.counted:
-            return counted
-        own = (coding for coding in self.codings.values() if coding.by_id == user.pk)
-        return None if self.pair else next(own, None)
+        return self.counted or (None if self.pair else self.own(user))
+
+    def own(self, user: User) -> Coding | None:
+        return next((coding for coding in self.codings.values() if coding.by_id == user.pk), None)
 
     def closed_to(self, user: User, *, administrator: bool) -> str:
         """Returns why this person cannot code the act now, or "" if they can."""

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
+from django.utils.text import get_text_list
 
 from extraction.access import User
-from review.coding import agreement
+from review.coding import own_steps
 from review.coding.citations import CitationIndex, Cited
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
 from review.coding.forms import initial_of
@@ -42,6 +43,8 @@ class Card:
 class Coder:
     def __init__(self, act: Act, user: User, *, administrator: bool) -> None:
         self.act, self._user, self._administrator = act, user, administrator
+        # Counted first, so that a step taken while the rest is read counts as unseen.
+        self._steps = own_steps.steps(act, user).count()
         self.coding_status = coding_status_of(act)
         # That an act has been coded would tell its second reviewer that the first accepted it.
         self._blind = is_blind(act, user)
@@ -69,10 +72,16 @@ class Coder:
 
     @property
     def differences(self) -> str:
-        if not (pair := self.coding_status.pair):
-            return ""
-        found = agreement.differences(pair[0].changes(), pair[1].changes())
-        return " and ".join(found) or "how the amounts are shared out"
+        return str(get_text_list(list(self.coding_status.differences), "and"))
+
+    def version(self, seen: int) -> dict[str, int]:
+        """Returns what each form sends back, to show how much its sender had seen.
+
+        A blind coder sends a count of their own steps, as the ledger would reveal the other's.
+        """
+        if self._blind or self.coding_status.blind:
+            return {"steps": self._steps}
+        return {"seen": seen}
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
@@ -89,7 +98,7 @@ class Coder:
         dates = {name: getattr(self.coding, name, "") for name in ACT_DATES}
         given = {name: value for name, value in suggested.items() if value}
         known = {name: value for name, value in dates.items() if value}
-        return {"currency": usual_currency(self.act.corpus)} | given | known
+        return {"currency": usual_currency(self.act.corpus, self._user)} | given | known
 
     def moved_by(self, shock: Shock, editing: Shock | None) -> list[Card]:
         """Returns the act's other shocks that saving this one's dates would change."""
@@ -128,7 +137,10 @@ class Coder:
 
     @cached_property
     def undoable(self) -> Decision | None:
-        own = self.act.decisions.filter(
-            kind__in=("code", "adjudicate_coding"), by=self._user, undone_by=None
-        )
-        return own.order_by("pk").last()
+        return own_steps.undoable(self.coding_status, self._user)
+
+    @property
+    def undo_finishes(self) -> bool:
+        """Whether the step that Undo reaches reopened a blind coding."""
+        changes = self.undoable.changes if self.undoable and self.coding_status.blind else []
+        return any((change["before"] or {}).get("finished") for change in changes)

@@ -1,5 +1,6 @@
 """The coding screen: one act's passages, the form, and the source page."""
 
+import json
 from typing import Any
 
 from django.forms import Form
@@ -13,12 +14,14 @@ from extraction.access import CorpusRequest, corpus_view, require
 from extraction.errors import Refused
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
-from review.coding import decisions
+from review.coding import decisions, own_steps
 from review.coding.citations import CitationIndex
 from review.coding.forms import NoShockForm, ShockForm, SuggestionBudgetForm
+from review.coding.status import coding_status_of
+from review.decisions.log import Conflict
 from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
-from review.screens import shock_preview
+from review.screens import coding_clashes, shock_preview
 from review.screens.coding_evidence import evidence_with_figures
 from review.screens.coding_pane import Card, Coder
 from review.screens.history import undo_for
@@ -40,29 +43,38 @@ def code_act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
         if act.survivor().status == Act.Status.GONE:
             raise Http404
         return redirect("code_act", corpus.slug, act.survivor().pk)
-    action, typed = text_in(request.POST, "do"), {}
+    action = text_in(request.POST, "do")
+    typed: dict[str, Any] = {}
     form = ShockForm(request.POST, citation_index=CitationIndex(corpus))
     no_shock_form = NoShockForm(request.POST)
     if action in ("save", "another"):
         typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
     elif action == "no_shock":
         typed = {"no_shock_form": no_shock_form}
+    elif action == "adjudicate":
+        typed = {"ruling": text_in(request.POST, "note")}
+    version = {name: number_in(request.POST, name) for name in ("seen", "steps")}
     if any(isinstance(one, Form) and not one.is_valid() for one in typed.values()):
-        return _screen(request, act, {**typed, "seen": number_in(request.POST, "seen")}, status=422)
+        return _screen(request, act, {**typed, "version": json.dumps(version)}, status=422)
     try:
-        decision = _decide(request, act, action, form, no_shock_form)
+        done = f"{_decide(request, act, action, form, no_shock_form).summary}."
+    except own_steps.AlreadyDone as repeat:
+        done = str(repeat)
     except Refused as refusal:
         return _screen(request, act, {**typed, "refusal": refusal}, status=409)
     if not request.htmx:
         return redirect("code_act", corpus.slug, act.pk)
-    return _screen(request, act, {"done": decision.summary, "adding": action == "another"})
+    return _screen(request, act, {"done": done, "adding": action == "another"})
 
 
 def _decide(
     request: CorpusRequest, act: Act, action: str, form: ShockForm, no_shock_form: NoShockForm
 ) -> Decision:
     post, corpus = request.POST, request.corpus
-    common: dict[str, Any] = {"act": act, "by": request.user, "seen": number_in(post, "seen")}
+    seen, steps = number_in(post, "seen"), number_in(post, "steps")
+    if steps is not None:
+        seen = own_steps.moment_after(act, request.user, steps)
+    common: dict[str, Any] = {"act": act, "by": request.user, "seen": seen}
     match action:
         case "save" | "another":
             replacing, finished = text_in(post, "replacing"), action == "save"
@@ -83,7 +95,9 @@ def _decide(
             slot, note = text_in(post, "slot"), text_in(post, "note")
             return decisions.adjudicate_coding(slot=slot, note=note, **common)
         case "undo":
-            return undo_for(request, number_in(post, "decision") or 0)
+            number = number_in(post, "decision")
+            status = coding_status_of(act)
+            return undo_for(request, number or own_steps.to_undo(status, request.user, seen).pk)
     raise Refused("That is not something that can be done here.")
 
 
@@ -98,19 +112,26 @@ def _screen(
     number = number_in(request.GET, "suggested") or 0
     suggested = offered[number - 1] if 0 < number <= len(offered) else None
     initial = coder.initial(editing, suggested.initial if suggested else {})
-    none = {name: getattr(coder.coding, name, "") for name in (*decisions.ACT_DATES, "note")}
+    dates = {name: getattr(coder.coding, name, "") for name in decisions.ACT_DATES}
+    none = dict(dates)
+    if coder.coding and coder.coding.no_shock:
+        none |= {"reason": coder.coding.no_shock, "note": coder.coding.note}
     context = {
         "act": act,
         "coder": coder,
-        "seen": seen,
+        "version": json.dumps(coder.version(seen)),
         "editing": editing,
         "suggested": suggested,
         "motivations": list(Motivation),
         "form": ShockForm(citation_index=coder.citation_index, initial=initial),
-        "no_shock_form": NoShockForm(
-            initial=none | {"reason": getattr(coder.coding, "no_shock", "")}
-        ),
+        "no_shock_form": NoShockForm(initial=none),
     } | given
+    if isinstance(given.get("refusal"), Conflict | own_steps.Stale):
+        for name, saved in (("form", initial if editing else dates), ("no_shock_form", none)):
+            if name in given:
+                context["clashes"] = coding_clashes.catch_up(
+                    given[name], saved, coder.citation_index
+                )
     asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":

@@ -1,6 +1,7 @@
 // The coding screen: copies a figure or a citation into the form, and warns of unsaved changes.
 const form = () => document.getElementById("shock");
 const reader = () => document.querySelector(".reader");
+const unsaved = () => [...document.querySelectorAll("[data-unsaved]")];
 
 function changed() {
   form().dispatchEvent(new Event("input", { bubbles: true }));
@@ -65,9 +66,15 @@ function showRule() {
 showRule();
 
 document.addEventListener("input", ({ target }) => {
-  if (!target.closest("#shock")) return;
-  form().dataset.unsaved = "";
-  showRule();
+  target.closest("[data-typed]")?.setAttribute("data-unsaved", "");
+  if (target.closest("#shock")) showRule();
+});
+
+// A form's own buttons save or cancel it. Any other control that replaces the pane asks first.
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt, target } = event.detail;
+  if (target?.id !== "coder" || unsaved().every((typed) => typed.contains(elt))) return;
+  if (!confirm("Discard what you have typed and not saved?")) event.preventDefault();
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
@@ -80,5 +87,5 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if (form()?.matches("[data-unsaved]")) event.preventDefault();
+  if (unsaved().length) event.preventDefault();
 });

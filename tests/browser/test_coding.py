@@ -8,10 +8,11 @@ from playwright.sync_api import expect
 
 from extraction.runs.lifecycle import start_run
 from review.acts.decisions import judge_acts
+from review.coding.settings import set_second_coding
 from tests.browser.accessibility import assert_accessible
 from tests.extraction.parsing.tables.test_tables import TYPED
 from tests.factories import make_document, make_run, mention, work
-from tests.review.coding.coders import url_of
+from tests.review.coding.coders import accepted_act, code, code_and_finish, shocks, url_of
 
 REPORT = (
     "The Harbour Duty Act of 1964, signed on February 26, 1964, reduced income tax rates from "
@@ -92,3 +93,45 @@ def test_the_tables_of_the_page_in_view_open_beside_the_form(corpus, administrat
     expect(page.get_by_role("dialog").get_by_role("row", name="grain")).to_contain_text("1,200")
     page.get_by_role("button", name="Close").click()
     expect(page.locator("#id_figures")).to_have_value("1.2")
+
+
+def test_enter_saves_a_blind_coding_and_only_finishing_reveals_the_other(
+    corpus, reviewer, second_reviewer, administrator, page_of
+):
+    set_second_coding(corpus=corpus, required=True, by=administrator)
+    code_and_finish(reviewer, act := accepted_act(corpus, reviewer), figures="8.417")
+    page = page_of(second_reviewer)
+    page.goto(url_of(act))
+    page.get_by_label("Tax cut").check()
+    page.get_by_label("Long-run").check()
+    page.get_by_label("Takes effect").fill("1964-04-01")
+    page.keyboard.press("Enter")
+    expect(page.locator("#coder").get_by_role("status")).to_be_focused()
+    expect(page.locator("#coder")).not_to_contain_text("8.417")
+    assert_accessible(page)
+    page.get_by_role("button", name="Finish coding").click()
+    expect(page.locator("#coder")).to_contain_text("Tax cut of 8.417")
+
+
+def test_nothing_typed_is_discarded_without_asking(corpus, reviewer, page_of):
+    code(reviewer, act := accepted_act(corpus, reviewer))
+    page, asked = page_of(reviewer), []
+    page.goto(f"{url_of(act)}?add")
+    page.locator("#id_figures").fill("1.2")
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_role("button", name="Undo").click()
+    assert len(asked) == 1
+    expect(page.locator("#id_figures")).to_have_value("1.2")
+    assert shocks(corpus)
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_text("This act has no shock").click()
+    page.get_by_label("Its effect is insignificant").check()
+    page.get_by_role("button", name="Save as no shock").click()
+    page.get_by_text("Change the reason").click()
+    page.locator("#id_none-note").fill("Under a million")
+    page.once("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    page.get_by_role("button", name="Add a shock").click()
+    assert len(asked) == 2
+    expect(page.locator("#id_none-note")).to_have_value("Under a million")

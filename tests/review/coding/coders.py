@@ -67,3 +67,21 @@ def warnings(corpus):
 def bring(corpus, *lines, header=HEADER, **options):
     data = "\n".join([header, *lines]).encode()
     return import_shocks(corpus=corpus, data=data, name="mine.csv", by=None, **options)
+
+
+def finish(user, act, expect=200, **fields):
+    return post(user, act, "finish", expect, **fields)
+
+
+def code_and_finish(user, act, **fields):
+    code(user, act, **fields)
+    return finish(user, act)
+
+
+def no_shock(user, act, expect=200, seen=None, **fields):
+    fields = {f"none-{name}": value for name, value in ({"reason": "extension"} | fields).items()}
+    return post(user, act, "no_shock", expect, **fields, **({"seen": seen} if seen else {}))
+
+
+def key_of_own(user, act):
+    return act.codings.get(by=user).shocks.earliest("pk").key

@@ -88,6 +88,8 @@ def test_a_temporary_and_mixed_measure_gives_a_row_for_each_part(corpus, reviewe
         ({"duration": "ends"}, "date on which it ends"),
         ({"second_motivation": "unclear"}, "its share"),
         ({"motivation": ""}, "Choose a motivation"),
+        ({"retroactive": "4.2"}, "A tax cut is negative, but this part is positive"),
+        ({"retroactive": "-1", "change": "spending_cut"}, "A spending cut is positive"),
     ],
 )
 def test_a_faulty_form_says_why_and_keeps_what_was_typed(corpus, reviewer, act, fields, message):
@@ -95,6 +97,29 @@ def test_a_faulty_form_says_why_and_keeps_what_was_typed(corpus, reviewer, act, 
     assert message in page
     assert "&lt;b&gt;my note" in page
     assert not shocks(corpus)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"months": "13"},
+        {"date_end": "soon", "temporary_figures": "half"},
+        {"duration": "open", "date_end": "soon"},
+        {"basis": "one_off", "duration": "ends", "date_end": "soon", "months": "0"},
+    ],
+)
+def test_a_fault_in_a_field_that_is_hidden_does_not_block_saving(corpus, reviewer, act, fields):
+    code(reviewer, act, **fields)
+    assert shocks(corpus)
+
+
+def test_a_retroactive_part_goes_the_other_way_if_the_coder_says_so(
+    corpus, reviewer, client_of, act
+):
+    code(reviewer, act, retroactive="4.2", opposite="on")
+    assert rows(corpus, "shocks", "amount", "amount_retroactive") == [("-8.4", "4.2")]
+    form = client_of(reviewer).get(url_of(act), {"edit": key_of(corpus)}).context["form"]
+    assert form["opposite"].value()
 
 
 def test_the_preview_shows_the_quarters_and_saves_nothing(corpus, reviewer, client_of, act):
