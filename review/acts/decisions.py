@@ -1,13 +1,18 @@
 """What a reviewer can decide about whole acts. Each call is one decision, in one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from extraction.access import User
 from extraction.errors import Refused
+from extraction.grouping.names import same_act
 from extraction.models import Corpus, Passage
 from review.coding.on_merge import carry_coding
+from review.decisions.blinding import is_blind
+from review.decisions.derived_columns import outcome
 from review.decisions.draft import Draft
 from review.decisions.log import VERDICT_KINDS, deciding
 from review.models import Act, Decision, Evidence, Protocol, Verdict
@@ -15,6 +20,15 @@ from review.models.acts import NAME_LENGTH
 
 UNSETTLED = (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED)
 YEARS = range(1600, 2201)
+
+
+class AlreadyListed(Refused):
+    def __init__(self, act: Act) -> None:
+        self.act = act
+        super().__init__(
+            f"{_titled(act.name, act.year)} is already listed. Attach the passage to it or, if "
+            "this is another act, add it under a name that tells the two apart."
+        )
 
 
 def judge_acts(
@@ -44,9 +58,15 @@ def judge_acts(
             settled = act.review_state == Act.ReviewState.ADJUDICATED
             if settled and not adjudicating and protocol.needs_second_review(act):
                 raise Refused(f"“{act}” was settled by adjudication, and only that can change it.")
-            give_verdict(
+            verdicts = give_verdict(
                 draft, act, by=by, value=value, capacity=capacity, reason=reason, note=note
             )
+            # A first verdict must change nothing that the second reviewer can see.
+            if _status(verdicts, act, protocol) == Act.Status.ACCEPTED:
+                _rescue_all(draft, act)
+        # A verdict on a selection is given without the passages in view.
+        if len(acts) == 1:
+            _mark_read(draft, acts[0])
         what = f"“{acts[0]}”" if len(acts) == 1 else f"{len(acts)} acts"
         why = f": {Verdict.Reason(reason).label.lower()}" if reason else ""
         draft.summary = f"{value.capitalize()} {what}{' on adjudication' * adjudicating}{why}"
@@ -62,18 +82,31 @@ def give_verdict(
     capacity: str = Verdict.Capacity.REVIEW,
     reason: str = "",
     note: str = "",
-) -> None:
-    """Records a verdict as part of a larger decision."""
+) -> list[Verdict]:
+    """Records a verdict as part of a larger decision, and returns all of the act's verdicts."""
     fields = {"value": value, "reason": reason, "note": note, "at": timezone.now()}
-    if earlier := act.verdicts.filter(by=by, capacity=capacity).first():
-        draft.update(earlier, **fields)
-    else:
-        draft.create(Verdict(act=act, by=by, capacity=capacity, **fields))
-    read = capacity != Verdict.Capacity.IMPORT
-    if read and value == Verdict.Value.ACCEPTED and not act.evidence.counted().exists():
-        # To accept an act that was set aside is to say that its passages are evidence after all.
+    verdicts = list(act.verdicts.all())
+    for earlier in verdicts:
+        if (earlier.by_id, earlier.capacity) == (by and by.pk, capacity):
+            draft.update(earlier, **fields)
+            return verdicts
+    return [*verdicts, draft.create(Verdict(act=act, by=by, capacity=capacity, **fields))]
+
+
+def _status(verdicts: Sequence[Verdict], act: Act, protocol: Protocol) -> str | None:
+    return outcome(verdicts, needs_second=protocol.needs_second_review(act))[0]
+
+
+def _rescue_all(draft: Draft, act: Act) -> None:
+    """To accept an act that was set aside is to say that its passages are evidence after all."""
+    if not act.evidence.counted().exists():
         for link in act.evidence.set_aside().filter(ruling=""):
             draft.update(link, ruling=Evidence.Ruling.RESCUED)
+
+
+def _mark_read(draft: Draft, act: Act) -> None:
+    for link in act.evidence.filter(unread=True):
+        draft.update(link, unread=False)
 
 
 def rename_act(
@@ -93,21 +126,15 @@ def merge_acts(
 ) -> Decision:
     """Merges `absorb` into `keep`, which keeps its name and verdicts.
 
-    If `keep` is undecided, it takes over the verdicts of an accepted act among them.
+    If `keep` is undecided, it takes over the verdicts of an accepted or unsettled act among them.
+    A merge that would drop an acceptance or a dispute is refused.
     """
     absorb = [act for act in dict.fromkeys(absorb) if act != keep]
     if not absorb:
         raise Refused("Choose another act to merge with.")
     acts = [keep, *absorb]
     with deciding(keep.corpus, kind="merge", by=by, note=note, acts=acts, seen=seen) as draft:
-        accepted = [act for act in absorb if act.status == Act.Status.ACCEPTED]
-        unsettled = [act for act in absorb if act.review_state in UNSETTLED]
-        protocol = Protocol.of(keep.corpus)
-        if accepted and keep.status != Act.Status.ACCEPTED:
-            _take_over_acceptance(draft, keep, accepted[0])
-        elif unsettled and not keep.verdicts.exists() and protocol.needs_second_review(keep):
-            # Acceptances and rejections move alike, so that the merge reveals no hidden verdict.
-            _take_over_verdicts(draft, keep, unsettled[0])
+        _carry_verdicts(draft, keep, absorb, by)
         carry_coding(draft, keep=keep, absorb=absorb)
         for act in absorb:
             draft.update(act, merged_into=keep)
@@ -115,20 +142,44 @@ def merge_acts(
     return draft.decision
 
 
-def _take_over_acceptance(draft: Draft, keep: Act, accepted: Act) -> None:
-    if keep.verdicts.exclude(value=Verdict.Value.DEFERRED).exists():
-        raise Refused(
-            f"“{accepted}” is accepted and “{keep}” is not, so this would take an act out of "
-            "the dataset. Merge the other way round, or reject it first."
-        )
-    for verdict in keep.verdicts.all():
-        draft.delete(verdict)
-    _take_over_verdicts(draft, keep, accepted)
+def _carry_verdicts(draft: Draft, keep: Act, absorb: Sequence[Act], by: User) -> None:
+    """Nothing here may depend on a verdict that is hidden from `by`, or a refusal would tell it."""
+    protocol, verdicts = Protocol.of(keep.corpus), list(keep.verdicts.all())
+    accepted = [act for act in absorb if act.status == Act.Status.ACCEPTED]
+    unsettled = [act for act in absorb if act.review_state in UNSETTLED]
+    undecided = all(verdict.value == Verdict.Value.DEFERRED for verdict in verdicts)
+    if undecided and (accepted or (unsettled and protocol.needs_second_review(keep))):
+        for deferral in verdicts:
+            draft.delete(deferral)
+        verdicts = list((accepted or unsettled).pop(0).verdicts.all())
+        for verdict in verdicts:
+            draft.update(verdict, act=keep)
+    stays = _status(verdicts, keep, protocol) == Act.Status.ACCEPTED
+    for act in absorb:
+        if act.status == Act.Status.ACCEPTED and not stays:
+            raise Refused(
+                f"“{act}” is accepted and “{keep}” would not be, so this would take an act out of "
+                "the dataset. Merge the other way round, or reject it first."
+            )
+    for act in unsettled:
+        if cause := _dropped_review(act, by, upheld=stays or _accepts(verdicts, by)):
+            other_way = "Merge the other way round, or" if undecided else "Before merging,"
+            raise Refused(f"This would drop {cause[0]} on “{act}”. {other_way} {cause[1]}.")
 
 
-def _take_over_verdicts(draft: Draft, keep: Act, other: Act) -> None:
-    for verdict in other.verdicts.all():
-        draft.update(verdict, act=keep)
+def _dropped_review(act: Act, by: User, *, upheld: bool) -> tuple[str, str] | None:
+    """Returns what would be lost with an unsettled act and what to do about it, or None."""
+    if act.review_state == Act.ReviewState.DISPUTED:
+        return "the open dispute", "have an administrator rule on it"
+    if is_blind(act, by):
+        return "a colleague's hidden verdict", "give your own verdict on it"
+    if not upheld and _accepts(act.verdicts.all(), by):
+        return "your acceptance", "give both acts the same verdict"
+    return None
+
+
+def _accepts(verdicts: Iterable[Verdict], by: User) -> bool:
+    return any((one.by_id, one.value) == (by.pk, Verdict.Value.ACCEPTED) for one in verdicts)
 
 
 def add_act(
@@ -140,17 +191,36 @@ def add_act(
     by: User,
     note: str = "",
 ) -> Act:
-    """Adds an act that was missed, accepted by the person who adds it."""
+    """Adds an act that was missed, accepted by the person who adds it.
+
+    Raises `AlreadyListed` if the corpus has an act of that name and year.
+    """
     name = checked_name(name, year)
     if not passages:
         raise Refused("Select the passage that shows this act.")
     with deciding(corpus, kind="add", by=by, summary=f"Added “{name}”", note=note) as draft:
+        if listed := _namesake(corpus, name, year):
+            raise AlreadyListed(listed)
         act = draft.create(Act(corpus=corpus, name=name, year=year))
         for passage in dict.fromkeys(passages):
             link_passage(draft, act, passage)
         give_verdict(draft, act, by=by, value=Verdict.Value.ACCEPTED)
     act.refresh_from_db()
     return act
+
+
+def _namesake(corpus: Corpus, name: str, year: int | None) -> Act | None:
+    """Returns the act that has this name and year, or took them over in a merge."""
+    acts = corpus.acts.filter(Q(year=year) | Q(year=None)) if year else corpus.acts.all()
+    acts = acts.filter(
+        ~Q(status=Act.Status.GONE) | Q(merged_into__isnull=False, last_decision__gt=0)
+    )
+    found = (act.survivor() for act in acts if same_act(act.name, act.year, name, year))
+    return min(
+        (act for act in found if act.status != Act.Status.GONE),
+        key=lambda act: (act.status != Act.Status.ACCEPTED, act.status not in Act.OFFERED, act.pk),
+        default=None,
+    )
 
 
 def link_passage(draft: Draft, act: Act, passage: Passage) -> Evidence:
@@ -160,9 +230,15 @@ def link_passage(draft: Draft, act: Act, passage: Passage) -> Evidence:
     return draft.create(Evidence(home=act, act=act, document=document, passage=passage))
 
 
+@transaction.atomic
 def comment_on(*, act: Act, text: str, by: User) -> Decision:
+    """Logs a comment, unless it repeats the person's last word on the act, as when sent twice."""
     if not text.strip():
         raise Refused("The comment is empty.")
+    act.corpus.lock()
+    last = act.decisions.filter(by=by).order_by("pk").last()
+    if last and (last.kind, last.note) == ("comment", text):
+        return last
     summary = f"Commented on “{act}”"
     with deciding(
         act.corpus, kind="comment", by=by, summary=summary, note=text, acts=[act]
@@ -171,11 +247,13 @@ def comment_on(*, act: Act, text: str, by: User) -> Decision:
     return draft.decision
 
 
-def acknowledge_evidence(*, act: Act, by: User) -> Decision:
+def acknowledge_evidence(*, act: Act, by: User, seen: int | None = None) -> Decision:
     """Records that a person has read an act's new evidence, which clears its flag."""
     summary = f"Read the new evidence for “{act}”"
-    with deciding(act.corpus, kind="acknowledge", by=by, summary=summary, acts=[act]) as draft:
-        pass
+    with deciding(
+        act.corpus, kind="acknowledge", by=by, summary=summary, acts=[act], seen=seen
+    ) as draft:
+        _mark_read(draft, act)
     return draft.decision
 
 

@@ -103,7 +103,7 @@ def _described(links: Sequence[Evidence]) -> str:
 
 def _move(draft: Draft, links: Sequence[Evidence], to: Act) -> None:
     for link in links:
-        draft.update(link, home=to, moved=True)
+        draft.update(link, home=to, moved=True, unread=False)
 
 
 def split_act(
@@ -148,7 +148,7 @@ def drop_passages(
     with deciding(act.corpus, kind="drop", by=by, note=note, acts=[act], seen=seen) as draft:
         links = _chosen(act, link_ids)
         for link in links:
-            draft.update(link, ruling=Evidence.Ruling.DROPPED)
+            draft.update(link, ruling=Evidence.Ruling.DROPPED, unread=False)
         draft.summary = f"Dropped {_described(links)} from “{act}”"
     return draft.decision
 
@@ -162,7 +162,7 @@ def rescue_passages(
         if not links:
             raise Refused("That already counts as evidence.")
         for link in links:
-            draft.update(link, ruling=Evidence.Ruling.RESCUED)
+            draft.update(link, ruling=Evidence.Ruling.RESCUED, unread=False)
         draft.summary = f"Rescued {_described(links)} for “{act}”"
     return draft.decision
 

@@ -60,6 +60,8 @@ def _differences(expected: dict[str, Expected]) -> Iterator[str]:
                     yield f"{what} exists, but decision {decision} deleted it"
                 else:
                     now = stored(found[pk])
+                    # Filing sets this again whenever a link comes to count anew.
+                    now.pop("unread", None)
                     for name, value in values.items():
                         if name in now and now[name] != value:
                             yield (
@@ -72,7 +74,8 @@ def _retitled(corpus: Corpus) -> Iterator[str]:
     logged: dict[str, list[Any]] = {}
     for titles in corpus.decisions.order_by("pk").values_list("titles", flat=True):
         logged |= titles
-    for pk, *title in corpus.acts.filter(last_decision__gt=0).values_list("pk", "name", "year"):
+    judged = corpus.acts.filter(decisions__in=corpus.decisions.in_effect().exclude(kind="comment"))
+    for pk, *title in judged.distinct().values_list("pk", "name", "year"):
         if title != logged.get(pk):
             yield f"act {pk} has the name and year {title}, but was decided as {logged.get(pk)}"
 

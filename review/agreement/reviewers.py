@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from django.db import transaction
-
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
@@ -29,36 +27,17 @@ def set_second_review(*, corpus: Corpus, percent: int, by: User) -> Decision:
         if protocol.second_review_percent == percent:
             raise Refused("That is the setting already.")
         draft.update(protocol, second_review_percent=percent)
-        _check_still_sampled(_disputed(corpus), protocol)
         share = {0: "no act", 100: "every act"}.get(percent, f"{percent}% of the acts")
         draft.summary = f"Asked for a blind second review of {share}"
     return draft.decision
 
 
-@transaction.atomic
-def undo_setting(*, corpus: Corpus, by: User, decision: Decision | None = None) -> Decision:
-    """Undoes that change of the setting, or else the latest."""
-    corpus.lock()
-    latest = decision or corpus.decisions.in_effect().filter(kind=KIND).order_by("pk").last()
+def undo_setting(*, corpus: Corpus, by: User) -> Decision:
+    """Undoes the latest change of the setting."""
+    latest = corpus.decisions.in_effect().filter(kind=KIND).order_by("pk").last()
     if latest is None:
         raise Refused("There is no change of this setting to undo.")
-    disputed = _disputed(corpus)
-    reversal = undo(decision=latest, by=by)
-    _check_still_sampled(disputed, Protocol.of(corpus))
-    return reversal
-
-
-def _disputed(corpus: Corpus) -> list[Act]:
-    return list(corpus.acts.filter(review_state=Act.ReviewState.DISPUTED))
-
-
-def _check_still_sampled(disputed: list[Act], protocol: Protocol) -> None:
-    """Refuses a setting that takes a disputed act out of the sample for second review.
-
-    Outside the sample the later verdict wins, which would end the dispute without adjudication.
-    """
-    if not all(map(protocol.needs_second_review, disputed)):
-        raise Refused("Settle the open disagreements first: this would drop them from the queue.")
+    return undo(decision=latest, by=by)
 
 
 def agreement_of(corpus: Corpus) -> Agreement:

@@ -1,11 +1,12 @@
-"""What a blind second review hides, and from whom."""
+"""What a blind second review or second coding hides, and from whom."""
 
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
 from extraction.access import User
-from review.models import Act, Decision, Evidence, Verdict
+from review.models import Act, Decision, Evidence, Protocol, Verdict
+from review.models.shocks import Coding
 
 QuerySetT = TypeVar("QuerySetT", bound=QuerySet[Decision])
 
@@ -37,12 +38,32 @@ def is_blind(act: Act, user: User | None) -> bool:
     return waiting and blind_acts(user).filter(pk=act.pk).exists()
 
 
+def twice_coded() -> QuerySet[Act]:
+    """Returns the acts whose two independent codings are both finished, and so open to view."""
+    first, second = (
+        Coding.objects.filter(slot=slot, finished=True).values("act") for slot in Coding.INDEPENDENT
+    )
+    return Act.objects.filter(pk__in=first).filter(pk__in=second)
+
+
+def blindly_coded() -> QuerySet[Act]:
+    """Returns the acts of which each coder may see only their own coding."""
+    blind = Protocol.objects.filter(second_coding=True).values("corpus")
+    final = Coding.objects.filter(slot=Coding.Slot.FINAL).values("act")
+    return Act.objects.filter(corpus__in=blind).exclude(pk__in=final).exclude(pk__in=twice_coded())
+
+
 def visible(decisions: QuerySetT, user: User | None) -> QuerySetT:
     """Returns the decisions that this person may see. Every list or download must use it."""
-    blind = blind_acts(user)
-    # An act's history includes the acts merged into it, which are the homes of its evidence.
-    absorbed = Evidence.objects.filter(act__in=blind).values("home")
-    touching = Decision.acts.through.objects.filter(Q(act__in=blind) | Q(act__in=absorbed))
-    hidden = touching.values("decision")
+    judging = Q(kind__in=REVEALING_KINDS) & _touching(blind_acts(user))
+    codes = Q(kind="code") | Q(undoes__in=Decision.objects.filter(kind="code"))
+    coding = codes & _touching(blindly_coded())
     others = ~Q(by=user) if user else Q()
-    return decisions.exclude(Q(kind__in=REVEALING_KINDS, pk__in=hidden) & others)
+    return decisions.exclude((judging | coding) & others)
+
+
+def _touching(acts: QuerySet[Act]) -> Q:
+    # An act's history includes the acts merged into it, which are the homes of its evidence.
+    absorbed = Evidence.objects.filter(act__in=acts).values("home")
+    touching = Decision.acts.through.objects.filter(Q(act__in=acts) | Q(act__in=absorbed))
+    return Q(pk__in=touching.values("decision"))

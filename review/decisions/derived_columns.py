@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Count, Max, Q
 
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
@@ -43,11 +43,16 @@ def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | N
     return Act.Status.PROPOSED, ReviewState.DISPUTED
 
 
-def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
-    """Updates the derived columns of these acts, and of any that they are merged with."""
-    changed, columns = [], []
+def refresh(corpus: Corpus, act_ids: Iterable[str]) -> list[Act]:
+    """Updates the derived columns of these acts, and of any that they are merged with.
+
+    Returns the acts that were disputed and no longer are.
+    """
+    changed, columns, settled = [], [], []
     for act, summary in summaries(corpus, _follow_merges(set(act_ids))):
         if _differs(act, summary):
+            if act.review_state == ReviewState.DISPUTED != summary["review_state"]:
+                settled.append(act)
             for column, value in summary.items():
                 setattr(act, column, value)
             changed.append(act)
@@ -57,6 +62,7 @@ def refresh(corpus: Corpus, act_ids: Iterable[str]) -> None:
         Act.objects.bulk_create(
             changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=columns
         )
+    return settled
 
 
 def outdated(corpus: Corpus, act_ids: Iterable[str]) -> list[str]:
@@ -125,7 +131,7 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
             absorbed[survivor].append(name)
         decided = _last_decisions(batch)
         for act in Act.objects.filter(pk__in=batch):
-            last, judged = decided.get(act.pk, (0, 0))
+            last, judged = decided.get(act.pk, (0, False))
             counted = [link for link in links[act.pk] if link.counts]
             status, state = outcome(
                 verdicts[act.pk], needs_second=protocol.needs_second_review(act)
@@ -144,10 +150,7 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
                     "status": status,
                     "review_state": state,
                     "last_decision": last,
-                    "last_judged": judged,
-                    "new_evidence": any(
-                        0 < judged <= (link.arrived_after or 0) for link in counted
-                    ),
+                    "new_evidence": judged and any(link.unread for link in counted),
                     "passage_count": len(overlapping(passages)),
                     "document_count": len({passage.document_id for passage in passages}),
                     **_from_mentions(act, cited, absorbed[act.pk]),
@@ -155,14 +158,11 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
             )
 
 
-def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, int]]:
-    """Returns, by act, the ids of its latest decision in effect and of its latest non-comment."""
-    last: dict[str, tuple[int, int]] = {}
-    in_effect = Decision.objects.in_effect().filter(acts__in=act_ids)
-    for act, kind, latest in in_effect.values_list("acts", "kind").annotate(latest=Max("pk")):
-        any_kind, judged = last.get(act, (0, 0))
-        last[act] = max(any_kind, latest), judged if kind == "comment" else max(judged, latest)
-    return last
+def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, bool]]:
+    """Returns, by act, the id of its latest decision in effect, and whether any is no comment."""
+    in_effect = Decision.objects.in_effect().filter(acts__in=act_ids).values_list("acts")
+    rows = in_effect.annotate(latest=Max("pk"), judged=Count("pk", filter=~Q(kind="comment")))
+    return {act: (latest, judged > 0) for act, latest, judged in rows}
 
 
 def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]) -> Summary:

@@ -18,8 +18,12 @@ VERDICT_KINDS = {
     Verdict.Value.REJECTED.value: "reject",
     Verdict.Value.DEFERRED.value: "defer",
 }
-WHOLE_ACT_KINDS = ("accept", "reject", "defer", "adjudicate", "rename", "merge")
+WHOLE_ACT_KINDS = ("accept", "reject", "defer", "adjudicate", "rename", "merge", "acknowledge")
 """Decisions on an act as a whole. They are refused if filing changed it after the person saw it."""
+MAY_END_A_DISPUTE = ("adjudicate", "merge")
+"""A merge only hands the dispute to the act that it keeps, and undoing it hands it back."""
+NOTE_LENGTH = 5000
+"""The most characters in a comment or a note."""
 
 
 class Conflict(Refused):
@@ -48,6 +52,10 @@ def deciding(
     `acts` are read afresh, and refused if they are gone or if someone else or filing has changed
     one since the ledger's moment `seen`.
     """
+    if len(note) > NOTE_LENGTH:
+        raise Refused(
+            f"A comment or note has {NOTE_LENGTH:,} characters at most. This has {len(note):,}."
+        )
     acts = list(acts)
     with transaction.atomic():
         corpus.lock()
@@ -88,7 +96,14 @@ def deciding(
             touching(decision=draft.decision, act_id=pk) for pk in sorted(draft.act_ids)
         )
         everything = any(change["model"] == Protocol._meta.label_lower for change in draft.changes)
-        refresh(corpus, corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids)
+        changed = corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids
+        if (settled := refresh(corpus, changed)) and (
+            undoes.kind if undoes else kind
+        ) not in MAY_END_A_DISPUTE:
+            raise Refused(
+                f"The reviewers disagree about “{settled[0]}”, and only an administrator's ruling "
+                "ends that. Settle it on the adjudication queue first."
+            )
         _reread(corpus, acts)
 
 

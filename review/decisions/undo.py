@@ -1,18 +1,25 @@
 """Reverses a decision from its record, unless a later one builds on it."""
 
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
-from extraction.access import User
+from extraction.access import User, role_of
 from extraction.errors import Refused
 from extraction.mentions import queue_filing
+from extraction.models import Role
 from review.decisions import blinding
-from review.decisions.log import deciding
-from review.models import Act, Decision, Evidence, Verdict
+from review.decisions.log import VERDICT_KINDS, deciding
+from review.models import Act, Decision, Evidence, Protocol, Verdict
+from review.models.shocks import Coding
 
 RESHAPING = ("merge", "split", "add", "import")
 """Decisions that change what an act is. Undo cannot skip over one, nor take one out of order."""
 ACCEPTING = ("accept", "adjudicate")
+ADMINISTRATORS_KINDS = (
+    *("adjudicate", "adjudicate_coding", "import", "gdp"),
+    *("second_review", "second_coding", "coverage"),
+)
+"""The kinds of decision that only an administrator can make or undo."""
 
 
 class Blocked(Refused):
@@ -20,10 +27,18 @@ class Blocked(Refused):
 
     def __init__(self, decision: Decision | None) -> None:
         self.decision = decision
-        which = "another reviewer's, which is hidden until you have given your own verdict"
+        which = "a colleague's, which is hidden until the blind work on this act is done"
         if decision:
             which = f"{decision.summary} ({decision.who}, {decision.at:%Y-%m-%d})"
         super().__init__(f"A later decision stands in the way: {which}. Undo that one first.")
+
+
+def reserved(user: User) -> Q:
+    """Returns the condition for a decision that this person can undo only as an administrator."""
+    blind = Protocol.objects.filter(
+        Q(second_review_percent__gt=0) | Q(second_coding=True), corpus=OuterRef("corpus")
+    )
+    return Q(kind__in=ADMINISTRATORS_KINDS) | (Exists(blind) & ~Q(by=user))
 
 
 def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
@@ -33,39 +48,72 @@ def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
             raise Refused("An undo cannot be undone. Make the decision again instead.")
         if Decision.objects.filter(undoes=decision).exists():
             raise Refused("That decision has already been undone.")
+        if by and role_of(by, corpus) != Role.ADMINISTRATOR:
+            _check_allowed(decision, by)
         if later := obstacle(decision):
             raise Blocked(blinding.visible(Decision.objects.filter(pk=later.pk), by).first())
         draft.touch(*decision.acts.all())
+        revealed = _revealed_codings(decision)
         try:
             with transaction.atomic():
                 draft.reverse(decision.changes)
         except IntegrityError as error:
             raise Refused("Later work builds on that decision, so it cannot be undone.") from error
+        if not revealed <= _revealed_codings(decision):
+            raise Refused(
+                "Both codings are finished and each coder has seen the other's, so neither can be "
+                "undone. An administrator can settle or correct the act's coding."
+            )
         # Filing may have had to work round the decision, and is now free to regroup.
         queue_filing(corpus)
     return draft.decision
+
+
+def _check_allowed(decision: Decision, by: User) -> None:
+    if decision.kind in ADMINISTRATORS_KINDS:
+        raise Refused("Only an administrator can undo a ruling, an import or a change of protocol.")
+    if Decision.objects.filter(reserved(by), pk=decision.pk).exists():
+        raise Refused(
+            f"Under a blind protocol, only {decision.who} or an administrator can undo that."
+        )
+
+
+def _revealed_codings(decision: Decision) -> set[int]:
+    """Returns the ids of the finished pairs of codings among the decision's acts."""
+    paired = Coding.objects.filter(
+        act__decisions=decision, act__in=blinding.twice_coded(), slot__in=Coding.INDEPENDENT
+    )
+    return set(paired.values_list("pk", flat=True))
 
 
 def obstacle(decision: Decision) -> Decision | None:
     """Returns the latest decision in effect that must be undone before this one, if any."""
     if decision.kind == "comment":
         return None
-    act_ids = list(decision.acts.values_list("pk", flat=True))
-    related = Q(acts__in=act_ids) if act_ids else Q(kind=decision.kind)
+    acts = decision.acts.all()
+    on_acts = acts.exists()
+    related = Q(acts__in=acts) if on_acts else Q(kind=decision.kind)
     later = decision.corpus.decisions.in_effect().filter(related, pk__gt=decision.pk)
-    footprint = _footprint(decision, bool(act_ids))
+    later = later.exclude(kind="comment")
+    if decision.kind == "code":
+        # Blind coders write to separate codings, so neither is in the other's way.
+        apart = Coding.objects.filter(act__in=blinding.blindly_coded().filter(pk__in=acts))
+        coders = set(apart.values_list("by", flat=True))
+        if decision.by_id in coders:
+            later = later.exclude(kind="code", by__in=coders - {decision.by_id})
+    footprint = _footprint(decision, on_acts)
     # A later acceptance rests on the passages that an earlier one rescued.
     rescued = decision.kind in ACCEPTING and any(
-        change["model"] == Evidence._meta.label_lower for change in decision.changes
+        "ruling" in (change["after"] or {}) for change in decision.changes
     )
+    verdict = decision.kind in VERDICT_KINDS.values()
     for other in later.distinct().order_by("-pk"):
-        if other.kind == "comment" and decision.kind not in ("add", "split", "import"):
-            continue
-        reshapes = act_ids and (decision.kind in RESHAPING or other.kind in RESHAPING)
+        reshapes = on_acts and (decision.kind in RESHAPING or other.kind in RESHAPING)
         if (
             reshapes
             or (rescued and other.kind in ACCEPTING)
-            or footprint & _footprint(other, bool(act_ids))
+            or (verdict and other.kind == "adjudicate")
+            or footprint & _footprint(other, on_acts)
         ):
             return other
     return None

@@ -172,12 +172,14 @@ def acts_table(corpus: Corpus, everything: bool = False) -> Table:
     def rows() -> Rows:
         for act, cited, verdicts in _cited(corpus, everything):
             sources = (page_citation(c.quote.document, c.quote.page) for c in cited if c.counts)
+            # An act with no confidence was added by a reviewer, which is a first verdict.
+            blind = act.review_state == Act.ReviewState.AWAITING_SECOND
             yield (
                 *(act.pk, corpus.country, act.name, act.year, act.status, "; ".join(act.aliases)),
                 act.passage_count,
                 "; ".join(dict.fromkeys(sources)),
-                None if act.confidence is None else round(act.confidence, 3),
-                None if act.agreement is None else round(act.agreement, 3),
+                None if blind or act.confidence is None else round(act.confidence, 3),
+                None if blind or act.agreement is None else round(act.agreement, 3),
                 act.review_state,
                 "; ".join(dict.fromkeys(verdict.who for verdict in verdicts)),
                 verdicts[-1].at if verdicts else None,

@@ -7,7 +7,7 @@ from extraction.models import Corpus
 from extraction.spreadsheets.writer import Table
 from review.exports import evidence_tables, shock_tables
 from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
-from review.series.current import SCOPES, Dataset
+from review.series.current import SCOPES, Dataset, source_warnings
 from review.series.rows import TAXES
 
 DESCRIPTIONS = {
@@ -36,7 +36,8 @@ def export(corpus: Corpus, name: str, *, everything: bool = False, instrument: s
     if name in _EVIDENCE:
         if instrument:
             raise Refused("An instrument can be chosen only for shocks and quarterly.")
-        return Export(_EVIDENCE[name](corpus, everything))
+        warnings = source_warnings(corpus) if name in ("acts", "passages") else []
+        return Export(_EVIDENCE[name](corpus, everything), warnings)
     scope, dataset = scope_named(instrument), Dataset(corpus)
     warnings = dataset.warnings(scope)
     if name == "quarterly":

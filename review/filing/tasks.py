@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from django.db import transaction
-from django.db.models import Max
 
 from extraction.grouping.resolve import group
 from extraction.jobs import queue
@@ -75,7 +74,8 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
 
 
 def _decided(corpus: Corpus) -> dict[str, Decided]:
-    acts = corpus.acts.filter(last_decision__gt=0)
+    # A comment outlasts the undoing of the split or addition that made its act.
+    acts = corpus.acts.filter(last_decision__gt=0, retired=False)
     rows = {
         row.pk: row
         for row in acts.values_list("pk", "name", "year", "status", "merged_into", named=True)
@@ -117,7 +117,6 @@ def _write_acts(corpus: Corpus, filed: Filed, planned: FilingPlan, moment: int) 
 
 def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Mentions) -> set[str]:
     """Deletes, updates and creates links as planned. Returns the ids of the acts affected."""
-    latest = corpus.decisions.aggregate(latest=Max("pk"))["latest"]
     gone = [link for link in filed.links if link.id not in planned.kept]
     for batch in batches(link.id for link in gone):
         Evidence.objects.filter(pk__in=batch).delete()
@@ -134,8 +133,8 @@ def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Me
             sources += [(link.id, source) for source in cited]
         reason = mentions.set_aside(cited)
         if reason != mentions.set_aside(link.sources):
-            news = latest if link.home in filed.decided and not reason else None
-            Evidence.objects.filter(pk=link.id).update(set_aside=reason, arrived_after=news)
+            unread = link.home in filed.decided and not reason
+            Evidence.objects.filter(pk=link.id).update(set_aside=reason, unread=unread)
     made = Evidence.objects.bulk_create(
         (
             Evidence(
@@ -144,7 +143,7 @@ def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Me
                 document_id=mentions.documents[min(source.mention for source in cited)],
                 passage_id=passage,
                 set_aside=mentions.set_aside(cited),
-                arrived_after=latest if act in filed.decided else None,
+                unread=act in filed.decided and not mentions.set_aside(cited),
             )
             for (act, passage), cited in planned.made.items()
         ),

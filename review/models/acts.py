@@ -25,6 +25,11 @@ class ActQuerySet(models.QuerySet["Act"]):
     def offered(self) -> "ActQuerySet":
         return self.filter(status__in=Act.OFFERED)
 
+    def unsourced(self) -> "ActQuerySet":
+        """Keeps the accepted acts with no passage, but for those known only from a table."""
+        bare = self.filter(status=Act.Status.ACCEPTED, passage_count=0)
+        return bare.exclude(review_state=Act.ReviewState.IMPORTED, evidence=None)
+
 
 class Act(models.Model):
     class Status(models.TextChoices):
@@ -63,8 +68,6 @@ class Act(models.Model):
     )
     # The id of its latest decision in effect, or 0. While there is one, filing only adds evidence.
     last_decision = models.BigIntegerField(default=0)
-    # The same, leaving out comments: evidence that arrived since then is new.
-    last_judged = models.BigIntegerField(default=0)
     new_evidence = models.BooleanField(default=False)
     aliases = models.JSONField(default=list)
     topics = models.JSONField(default=list)
@@ -138,8 +141,8 @@ class Evidence(models.Model):
     set_aside = models.CharField(max_length=20, blank=True, choices=SET_ASIDE_CHOICES)
     ruling = models.CharField(max_length=20, blank=True, choices=Ruling)
     moved = models.BooleanField(default=False)
-    # If filing added it to a decided act: the id of the corpus's latest decision at that time.
-    arrived_after = models.BigIntegerField(null=True)
+    # Filing added it to a decided act, and nobody has judged the act or this link since.
+    unread = models.BooleanField(default=False)
 
     objects = EvidenceQuerySet.as_manager()
 
@@ -155,7 +158,7 @@ class Evidence(models.Model):
         return "dropped by a reviewer" if self.ruling else SetAside(self.set_aside).label
 
     def is_new_to(self, act: Act) -> bool:
-        return self.counts and 0 < act.last_judged <= (self.arrived_after or 0)
+        return act.new_evidence and self.counts and self.unread
 
 
 class EvidenceSource(models.Model):

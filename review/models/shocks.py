@@ -34,6 +34,8 @@ class Coding(models.Model):
         # Imported, merged or adjudicated. It overrides the two independent codings.
         FINAL = "final"
 
+    INDEPENDENT = (Slot.FIRST, Slot.SECOND)
+
     act = models.ForeignKey(Act, models.PROTECT, related_name="codings", db_index=False)
     slot = models.CharField(max_length=10, choices=Slot)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

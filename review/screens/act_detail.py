@@ -84,6 +84,10 @@ class ActDetail:
         ]
 
     def _support_of(self, citation: Citation) -> Support:
+        if self.blind:
+            # What the extractor said is withheld, as its absence would mark an act that the first
+            # reviewer added, and so accepted.
+            return Support(True, False, 0, "")
         found = (support for link in citation.links for support in self._support[link.pk])
         return max(found, default=Support(True, False, 0, "Selected by a reviewer."))
 
@@ -115,6 +119,10 @@ class ActDetail:
             Evidence.COUNTS, document__status=Document.Status.WITHDRAWN
         )
         return list(Document.objects.filter(pk__in=links.values("document")))
+
+    @cached_property
+    def unsourced(self) -> bool:
+        return Act.objects.unsourced().filter(pk=self.act.pk).exists()
 
     @cached_property
     def blind(self) -> bool:

@@ -4,10 +4,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.access import CorpusRequest, User
 from extraction.errors import Refused
-from extraction.models import Role
-from review.agreement import reviewers
 from review.decisions import blinding
-from review.decisions.undo import undo
+from review.decisions.undo import reserved, undo
 from review.models import Act, Decision
 
 CHECKPOINT_KINDS = (
@@ -15,14 +13,6 @@ CHECKPOINT_KINDS = (
     *("move", "drop", "rescue", "attach", "comment", "acknowledge"),
 )
 """The kinds of decision that Checkpoint 1's undo key reaches. Others are undone from the log."""
-ADMINISTRATORS_KINDS = (
-    "adjudicate",
-    "adjudicate_coding",
-    reviewers.KIND,
-    "second_coding",
-    "coverage",
-)
-"""The kinds of decision that only an administrator can make or undo."""
 
 
 def decisions_on(act: Act) -> QuerySet[Decision]:
@@ -39,7 +29,7 @@ def history(decisions: QuerySet[Decision], user: User) -> QuerySet[Decision]:
     """
     undone = Exists(Decision.objects.filter(undoes=OuterRef("pk")))
     shown = blinding.visible(decisions, user).select_related("by").defer("changes")
-    return shown.annotate(undone=undone, reserved=Q(kind__in=ADMINISTRATORS_KINDS)).order_by("-pk")
+    return shown.annotate(undone=undone, reserved=reserved(user)).order_by("-pk")
 
 
 def undo_for(request: CorpusRequest, number: int | None) -> Decision:
@@ -53,8 +43,4 @@ def undo_for(request: CorpusRequest, number: int | None) -> Decision:
         raise Refused(
             "You have nothing left to undo." if number is None else "There is no such decision."
         )
-    if decision.kind in ADMINISTRATORS_KINDS and request.role != Role.ADMINISTRATOR:
-        raise Refused("Only an administrator can undo an adjudication or a change of protocol.")
-    if decision.kind == reviewers.KIND:
-        return reviewers.undo_setting(corpus=request.corpus, by=request.user, decision=decision)
     return undo(decision=decision, by=request.user)

@@ -41,7 +41,6 @@ STATUSES = {
     "set_aside": "Set aside",
 }
 SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
-_FIRST = {"confidence": [F("confidence").desc(nulls_last=True)], "doubt": [F("doubt").desc()]}
 
 
 @dataclass
@@ -137,8 +136,7 @@ class Queue:
         """The status of every act in the queue, in order."""
         if (kept := self._listing.at(self.moment)) is not None:
             return kept
-        first, by_year = _FIRST.get(self.filters.sort, []), F("year").asc(nulls_last=True)
-        ordered = self._filtered.order_by(*first, by_year, "name", "pk")
+        ordered = self._filtered.order_by(*_order(self.filters.sort))
         statuses = dict(ordered.values_list("pk", "status_for_user"))
         self._listing.keep(self.moment, statuses)
         return statuses
@@ -239,6 +237,15 @@ class Queue:
         wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
         status = wanted.get(filters.status, Q(status_for_user=filters.status))
         return with_status_for_user(acts, self.user).filter(status)
+
+
+def _order(sort: str) -> list[Any]:
+    by_year = [F("year").asc(nulls_last=True), "name", "pk"]
+    if not sort:
+        return by_year
+    # An act that its first reviewer added has no confidence, and its place must not show that.
+    shown = Case(When(~Q(review_state=Act.ReviewState.AWAITING_SECOND), then=F(sort)))
+    return [shown.desc(nulls_last=True), *by_year]
 
 
 def _years(typed: str) -> Q:

@@ -115,6 +115,7 @@ class Dataset:
             "Coded but no longer accepted, so left out": [*{one.act: 0 for one in self.left_out}],
         }
         found = [f"{problem}: {listed(acts)}." for problem, acts in problems.items() if acts]
+        found += source_warnings(self.corpus)
         unsettled = Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED
         if waiting := self.corpus.acts.live().filter(review_state__in=unsettled).count():
             found.append(f"Left out until second review is settled: {count(waiting, 'act')}.")
@@ -148,6 +149,11 @@ class Dataset:
         elif years := {quarter.year for quarter in quarters if quarter not in self.gdp}:
             found.append(f"GDP is missing, so percentages are empty, in: {spans(years)}.")
         return found
+
+
+def source_warnings(corpus: Corpus) -> list[str]:
+    acts = list(corpus.acts.unsourced().order_by("year", "name"))
+    return [f"Accepted, but with no passage as evidence: {listed(acts)}."] if acts else []
 
 
 def count(number: int, noun: str) -> str:

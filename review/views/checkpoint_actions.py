@@ -90,7 +90,9 @@ def _comment(request: CorpusRequest, act: Act) -> ActionOutcome:
 
 
 def _acknowledge(request: CorpusRequest, act: Act) -> ActionOutcome:
-    return ActionOutcome(decisions.acknowledge_evidence(act=act, by=request.user), act.pk)
+    seen = DeskForm(request).checked()["seen"]
+    made = decisions.acknowledge_evidence(act=act, by=request.user, seen=seen)
+    return ActionOutcome(made, act.pk)
 
 
 ACTIONS = {

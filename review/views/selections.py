@@ -8,16 +8,17 @@ from django.shortcuts import render
 from django.urls import path
 from django_htmx.http import trigger_client_event
 
-from extraction.access import CorpusRequest, corpus_view, document_in
+from extraction.access import CorpusRequest, User, corpus_view, document_in
 from extraction.errors import Refused
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.models import Corpus, Document, Reading, Role
+from extraction.models import Corpus, Document, Passage, Reading, Role
 from extraction.parsing.cleaned_text import PageText, flatten, stored_at, words_at
 from extraction.passages import Anchor, passages_at
 from extraction.runs.planning import info_of
-from review.acts.decisions import add_act
+from review.acts.decisions import AlreadyListed, add_act
 from review.acts.evidence import attach_passage
+from review.models import Act, Decision
 from review.screens.act_lookup import choices
 from review.screens.checkpoint_forms import NameAndYearForm, OtherActForm
 from review.screens.parameters import number_in, text_in
@@ -38,6 +39,8 @@ def selection(request: CorpusRequest, corpus: Corpus, key: str) -> HttpResponse:
         if request.method == "POST":
             return _save(request, document, anchor, readings)
         context["typed"] |= _suggestion(document, context["words"])
+    except AlreadyListed as refusal:
+        context |= {"problem": str(refusal), "listed": refusal.act}
     except Refused as refusal:
         context["problem"] = str(refusal)
     if values.get("do") == "attach":
@@ -74,16 +77,13 @@ def _save(
 ) -> HttpResponse:
     corpus, by, created = request.corpus, request.user, request.POST.get("do") != "attach"
     values = (NameAndYearForm if created else OtherActForm)(request).checked()
-    note = values["note"]
     with transaction.atomic():
         passage = passages_at(document, [anchor.place], readings)[anchor.place]
         if created:
-            name, year = values["name"], values["year"]
-            act = add_act(corpus=corpus, name=name, year=year, passages=[passage], by=by, note=note)
-            decision = act.decisions.latest("pk")
+            act, decision = _add(corpus, passage, values, by)
         else:
             act = values["other"].survivor()
-            decision = attach_passage(act=act, passage=passage, by=by, note=note)
+            decision = attach_passage(act=act, passage=passage, by=by, note=values["note"])
     detail = {
         "act": act.pk,
         "name": act.name,
@@ -97,6 +97,21 @@ def _save(
     }
     response = render(request, "reader/saved.html", {"act": act, "decision": decision})
     return trigger_client_event(response, EVENT, detail)
+
+
+def _add(
+    corpus: Corpus, passage: Passage, values: dict[str, Any], by: User
+) -> tuple[Act, Decision]:
+    """Adds the act. If the same form has done so already, it returns what that made."""
+    name, year, note = values["name"], values["year"], values["note"]
+    try:
+        act = add_act(corpus=corpus, name=name, year=year, passages=[passage], by=by, note=note)
+    except AlreadyListed as refusal:
+        act = refusal.act
+        added = act.decisions.filter(kind="add", by=by)
+        if not (added.exists() and act.evidence.counted().filter(passage=passage).exists()):
+            raise
+    return act, act.decisions.filter(kind="add").latest("pk")
 
 
 @corpus_view(Role.REVIEWER)

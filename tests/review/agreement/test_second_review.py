@@ -77,11 +77,38 @@ def test_verdicts_on_an_absorbed_act_stay_hidden(corpus, act, reviewer, second_r
 def test_kappa_rests_on_the_verdicts_as_given_blind(corpus, act, reviewer, second_reviewer):
     judge(act, reviewer, NO)
     judge(act, reviewer, YES)
-    slip = judge(act, second_reviewer, NO)
-    undo(decision=slip, by=second_reviewer)
+    second = judge(act, second_reviewer, YES)
+    undo(decision=second, by=second_reviewer)
+    judge(act, second_reviewer, NO)
+    assert act.review_state == "disputed"
+    assert agreement_of(corpus).table == {(YES, YES): 1}
+
+
+def test_a_dispute_ends_only_by_a_ruling(
+    corpus, disputed, reviewer, second_reviewer, administrator
+):
+    second = corpus.decisions.latest("pk")
+    for attempt in (
+        lambda: judge(disputed, second_reviewer, YES),
+        lambda: judge(disputed, reviewer, "deferred"),
+        lambda: undo(decision=second, by=second_reviewer),
+        lambda: undo(decision=second, by=administrator),
+    ):
+        with pytest.raises(Refused, match="only an administrator's ruling"):
+            attempt()
+    judge_acts(acts=[disputed], value=YES, by=administrator, adjudicating=True)
+    with pytest.raises(Refused, match="stands in the way"):
+        undo(decision=second, by=second_reviewer)
+
+
+def test_a_set_aside_act_gets_its_passages_once_it_is_really_accepted(
+    corpus, act, reviewer, second_reviewer
+):
+    act.evidence.update(set_aside="proposal")
+    judge(act, reviewer, YES)
+    assert act.passage_count == 0
     judge(act, second_reviewer, YES)
-    assert act.review_state == "agreed"
-    assert agreement_of(corpus).table == {(YES, NO): 1}
+    assert (act.status, act.passage_count) == (YES, 1)
 
 
 def test_verdicts_given_in_the_open_are_no_part_of_kappa(

@@ -3,10 +3,13 @@ import pytest
 from extraction.errors import Refused
 from review.acts.decisions import comment_on, judge_acts, merge_acts, rename_act
 from review.acts.evidence import split_act
+from review.acts.integrity import faults
 from review.decisions.log import Conflict
 from review.decisions.undo import Blocked, undo
+from review.imports.gdp import import_gdp
 from review.models import Ledger, Protocol
 from tests.factories import make_act, work
+from tests.review.coding.coders import bring
 
 
 @pytest.fixture
@@ -113,8 +116,37 @@ def test_undo_leaves_no_accepted_act_without_its_passages(corpus, act, reviewer,
         undo(decision=first, by=reviewer)
 
 
-def test_a_merge_keeps_a_verdict_that_awaits_its_second_review(corpus, act, other, reviewer):
-    Protocol.objects.create(corpus=corpus, second_review_percent=100)
-    judge_acts(acts=[other], value="accepted", by=reviewer)
-    merge_acts(keep=act, absorb=[other], by=reviewer)
-    assert act.review_state == "awaiting_second"
+@pytest.mark.parametrize("on", ["the act", "the part"])
+def test_a_comment_does_not_block_the_undoing_of_a_split(corpus, act, reviewer, on):
+    link = act.evidence.first()
+    part = split_act(act=act, link_ids=[link.pk], name="Part Act", year=1964, by=reviewer)
+    split = corpus.decisions.get()
+    comment_on(act=act if on == "the act" else part, text="Is this right?", by=reviewer)
+    undo(decision=split, by=reviewer)
+    assert corpus.acts.live().get().passage_count == 2
+    assert corpus.decisions.in_effect().get().note == "Is this right?"
+    assert make_act(corpus, "Part Act", 1964).status == "proposed"
+    assert list(faults(corpus)) == []
+
+
+@pytest.mark.parametrize("protocol", [{"second_review_percent": 10}, {"second_coding": True}])
+def test_under_a_blind_protocol_only_the_author_or_an_administrator_undoes(
+    corpus, act, reviewer, second_reviewer, administrator, client_of, protocol
+):
+    Protocol.objects.create(corpus=corpus, **protocol)
+    for allowed in (reviewer, administrator):
+        renaming = rename_act(act=act, name="Another name", year=1965, by=reviewer)
+        with pytest.raises(Refused, match="only reviewer or an administrator"):
+            undo(decision=renaming, by=second_reviewer)
+        assert ">Undo</button>" in client_of(allowed).get("/c/default/decisions/").text
+        assert ">Undo</button>" not in client_of(second_reviewer).get("/c/default/decisions/").text
+        undo(decision=renaming, by=allowed)
+
+
+def test_a_reviewer_cannot_undo_an_import(corpus, reviewer, administrator):
+    import_gdp(corpus=corpus, data=b"quarter,gdp\n1970Q1,40\n", name="gdp.csv", by=administrator)
+    bring(corpus, "Salt Act of 1970,1970-01-05,1970Q1,2,long-run")
+    for decision in corpus.decisions.order_by("pk"):
+        with pytest.raises(Refused, match="Only an administrator"):
+            undo(decision=decision, by=reviewer)
+        undo(decision=decision, by=administrator)

@@ -100,7 +100,8 @@ def test_a_release_does_not_spoil_a_blind_coding(corpus, administrator, reviewer
     if merged:
         merge_acts(keep=accepted_act(corpus, reviewer, "Salt Act"), absorb=[act], by=reviewer)
     archive = zipfile.ZipFile(io.BytesIO(sign_off()))
-    assert b"Coded a shock" in archive.read("decisions.csv")
+    assert b"Accepted" in archive.read("decisions.csv")
+    assert b"Coded" not in archive.read("decisions.csv")
     assert not any(
         b'8.417"' in archive.read(n) or b"8.417," in archive.read(n) for n in archive.namelist()
     )
