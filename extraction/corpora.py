@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from extraction.access import User
+from extraction.db_locks import lock_site
 from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.lexicon.toml_files import DataFileError
@@ -33,6 +34,7 @@ def create_corpus(*, name: str, country: str, by: User | None = None) -> Corpus:
     name, slug = name.strip(), slug_of(name)
     if not slug or len(name) > 120:
         raise Refused("A corpus needs a name with a letter or digit, of 120 characters at most.")
+    lock_site()
     if Corpus.objects.filter(slug=slug).exists():
         raise Refused(f"There is already a corpus called {slug!r}.")
     corpus = Corpus.objects.create(slug=slug, name=name, country=_code(country))
@@ -44,6 +46,7 @@ def create_corpus(*, name: str, country: str, by: User | None = None) -> Corpus:
 @transaction.atomic
 def open_corpus(*, name: str, country: str | None = None) -> Corpus:
     """Returns the corpus of that name, created if need be. It refuses a different country."""
+    lock_site()
     corpus = Corpus.objects.filter(slug=slug_of(name)).first()
     if corpus is None:
         return create_corpus(name=name, country=country or DEFAULT_COUNTRY)

@@ -7,6 +7,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from extraction.access import User, role_of
 from extraction.errors import Refused
@@ -15,17 +17,36 @@ from extraction.models import Corpus, Invitation, Membership, Role
 VALIDITY = timedelta(days=14)
 
 
-def invite(*, corpus: Corpus, role: Role, by: User, label: str = "") -> str:
-    """Creates an invitation and returns its token, of which only the hash is stored."""
-    token = secrets.token_urlsafe(24)
-    corpus.invitations.create(
-        role=role,
-        label=label,
-        token_hash=_hashed(token),
-        created_by=by,
-        expires_at=timezone.now() + VALIDITY,
+@transaction.atomic
+def invite(*, corpus: Corpus, role: Role, by: User, label: str = "", nonce: str = "") -> str:
+    """Creates an invitation and returns its token, of which only the hash is stored.
+
+    The token is derived from the form's random `nonce`, which is not stored either, so a form
+    that is sent twice gives the same link twice.
+    """
+    asked = repr((nonce or secrets.token_urlsafe(), corpus.pk, str(role), by.pk, label))
+    token = urlsafe_base64_encode(
+        salted_hmac("invitation", asked, algorithm="sha256").digest()[:24]
     )
+    corpus.lock()
+    corpus.invitations.get_or_create(
+        token_hash=_hashed(token),
+        defaults={
+            "role": role,
+            "label": label,
+            "created_by": by,
+            "expires_at": timezone.now() + VALIDITY,
+        },
+    )
+    if invitation_for(token) is None:
+        raise Refused("The link that this form made has been used or withdrawn. Make another.")
     return token
+
+
+def withdraw(invitations: QuerySet[Invitation]) -> int:
+    """Ends those that are open. Their rows stay, or sending their forms again would revive them."""
+    now = timezone.now()
+    return invitations.filter(used_at=None, expires_at__gt=now).update(expires_at=now)
 
 
 def open_invitations() -> QuerySet[Invitation]:
@@ -36,6 +57,12 @@ def open_invitations() -> QuerySet[Invitation]:
 
 def invitation_for(token: str) -> Invitation | None:
     return open_invitations().filter(token_hash=_hashed(token)).first()
+
+
+def joined_corpus(token: str, username: str) -> Corpus | None:
+    """Returns the corpus of an invitation that has been used, if this person is a member of it."""
+    used = Invitation.objects.filter(token_hash=_hashed(token), used_at__isnull=False)
+    return Corpus.objects.filter(invitations__in=used, memberships__user__username=username).first()
 
 
 def _hashed(token: str) -> str:
@@ -76,7 +103,7 @@ def set_role(*, membership: Membership, role: Role | None) -> None:
             )
         if not membership.user.is_superuser:
             # Otherwise an invitation that they made earlier could give them the role back.
-            corpus.invitations.filter(created_by=membership.user, used_at=None).delete()
+            withdraw(corpus.invitations.filter(created_by=membership.user))
     if role is None:
         own.delete()
     else:

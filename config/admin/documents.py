@@ -17,6 +17,7 @@ from django.utils.http import content_disposition_header
 from config.models import User
 from extraction.access import corpora_of
 from extraction.corpora import SAMPLE_IS_CLOSED, create_corpus, slug_of
+from extraction.db_locks import lock_site
 from extraction.errors import Refused
 from extraction.ingest import document_actions
 from extraction.ingest.discovery import uploaded
@@ -58,6 +59,7 @@ class ByRole(admin.ModelAdmin[Any]):
 class NewCorpusForm(CorpusForm):
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
+        lock_site()  # the admin validates and saves in one transaction
         if not slug_of(name) or Corpus.objects.filter(slug=slug_of(name)).exists():
             raise forms.ValidationError("Give it a name of its own, with a letter or a digit.")
         return name

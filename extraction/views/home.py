@@ -1,7 +1,9 @@
 """The home page: the corpora that a person may open, a new one, and the sample."""
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, Max, Min, Q, Sum
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -10,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from extraction import corpora
 from extraction.access import CorpusRequest, corpora_of, corpus_view
+from extraction.db_locks import lock_site
 from extraction.errors import Refused
 from extraction.ingest import limits
 from extraction.ingest.forms import CorpusForm
@@ -21,9 +24,14 @@ from extraction.parsing.pages import MB
 from extraction.views.uploads import by_script, receive, tell
 
 
+class HomeForm(CorpusForm):
+    newest = forms.IntegerField(required=False)
+    """The id of the newest corpus when the form was drawn."""
+
+
 def home(request: CorpusRequest) -> HttpResponse:
     unused = not Corpus.objects.filter(slug=corpora.DEFAULT).exists()
-    form = CorpusForm(request.POST or None, initial={"name": corpora.DEFAULT.title() * unused})
+    form = HomeForm(request.POST or None, initial={"name": corpora.DEFAULT.title() * unused})
     if request.method == "POST":
         _require_superuser(request)
         if corpus := _create(request, form):
@@ -47,6 +55,7 @@ def home(request: CorpusRequest) -> HttpResponse:
         "form": form,
         "largest_mb": limits.FILE_BYTES // MB,
         "corpora": [(c, load_country(c.country)) for c in listed.order_by("invented", "name")],
+        "newest": max((corpus.pk for corpus in listed), default=0),
         "has_sample": any(corpus.invented for corpus in listed),
     }
     return render(request, "documents/home.html", context, status=422 if form.errors else 200)
@@ -57,17 +66,25 @@ def _require_superuser(request: CorpusRequest) -> None:
         raise PermissionDenied("Only a superuser can create or delete a corpus.")
 
 
-def _create(request: CorpusRequest, form: CorpusForm) -> Corpus | None:
+@transaction.atomic
+def _create(request: CorpusRequest, form: HomeForm) -> Corpus | None:
+    """Creates the corpus, or returns the one that this form made when it was sent before."""
+    if not form.is_valid():
+        return None
+    lock_site()
+    draft, newest = form.instance, form.cleaned_data["newest"]
+    if newest is not None:
+        alike = Corpus.objects.filter(name=draft.name, country=draft.country, window=draft.window)
+        if made := alike.filter(pk__gt=newest, memberships__user=request.user).first():
+            return made
     try:
-        if form.is_valid():
-            draft = form.instance
-            corpus = corpora.create_corpus(name=draft.name, country=draft.country, by=request.user)
-            corpus.window = draft.window
-            corpus.save(update_fields=["window"])
-            return corpus
+        corpus = corpora.create_corpus(name=draft.name, country=draft.country, by=request.user)
     except Refused as refusal:
         form.add_error("name", str(refusal))
-    return None
+        return None
+    corpus.window = draft.window
+    corpus.save(update_fields=["window"])
+    return corpus
 
 
 @require_POST

@@ -1,5 +1,6 @@
 """The people of a corpus, and the page that an invitation's link opens."""
 
+import secrets
 from typing import Any
 
 from django import forms
@@ -8,18 +9,20 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from extraction import memberships
 from extraction.access import CorpusRequest, User, corpus_view, role_of
+from extraction.db_locks import lock_site
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+ACCOUNT_READY = "Your account is ready. Sign in with it."
 
 
 class InvitationForm(forms.Form):
@@ -33,6 +36,14 @@ class AccountForm(UserCreationForm[User]):
         fields = ["username"]
 
 
+def typed_username(request: HttpRequest) -> str:
+    """Returns the name in a form for a new account, as it would be stored, or else nothing."""
+    try:
+        return str(AccountForm().fields["username"].clean(request.POST.get("username")))
+    except forms.ValidationError:
+        return ""
+
+
 @never_cache
 @corpus_view(Role.ADMINISTRATOR)
 def people_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
@@ -40,14 +51,22 @@ def people_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     context: dict[str, Any] = {}
     if form.is_valid():
         role, label = Role(form.cleaned_data["role"]), form.cleaned_data["label"]
-        token = memberships.invite(corpus=corpus, role=role, label=label, by=request.user)
-        context = {
-            "link": request.build_absolute_uri(reverse("invitation", args=[token])),
-            "local": request.get_host().startswith(LOOPBACK),
-        }
-        form = InvitationForm()
+        nonce = request.POST.get("nonce", "")
+        try:
+            token = memberships.invite(
+                corpus=corpus, role=role, label=label, by=request.user, nonce=nonce
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            context = {
+                "link": request.build_absolute_uri(reverse("invitation", args=[token])),
+                "local": request.get_host().startswith(LOOPBACK),
+            }
+            form = InvitationForm()
     context |= {
         "form": form,
+        "nonce": secrets.token_urlsafe(),
         "roles": Role.choices,
         "days": memberships.VALIDITY.days,
         "superusers": User.objects.filter(is_superuser=True, is_active=True).order_by("username"),
@@ -60,6 +79,13 @@ def people_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         .order_by("pk"),
     }
     return render(request, "people/people.html", context)
+
+
+@corpus_view(Role.ADMINISTRATOR)
+@require_safe
+def confirm_removal(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
+    membership = get_object_or_404(corpus.memberships, pk=pk)
+    return render(request, "people/remove.html", {"membership": membership})
 
 
 @corpus_view(Role.ADMINISTRATOR)
@@ -84,7 +110,7 @@ def change_role(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse
 @corpus_view(Role.ADMINISTRATOR)
 @require_POST
 def withdraw_invitation(request: CorpusRequest, corpus: Corpus, pk: int) -> HttpResponse:
-    if corpus.invitations.filter(pk=pk, used_at=None).delete()[0]:
+    if memberships.withdraw(corpus.invitations.filter(pk=pk)):
         messages.success(request, "That link no longer works.")
     else:
         messages.warning(request, "That link had already been used or withdrawn.")
@@ -96,27 +122,51 @@ def withdraw_invitation(request: CorpusRequest, corpus: Corpus, pk: int) -> Http
 def invitation_page(request: CorpusRequest, token: str) -> HttpResponse:
     invitation = memberships.invitation_for(token)
     if invitation is None:
-        return render(request, "accounts/spent_link.html", status=404)
+        return _spent(request, token)
     posted, signed_in = request.method == "POST", bool(request.user.pk)
     form = AccountForm(request.POST if posted and not signed_in else None)
-    if posted and (signed_in or form.is_valid()):
+    if posted:
         try:
-            with transaction.atomic():
-                user = request.user if signed_in else form.save()
-                memberships.accept_invitation(invitation=invitation, user=user)
+            user = _join(token, request.user if signed_in else form)
         except Refused:
-            return render(request, "accounts/spent_link.html", status=404)
-        if not signed_in:
-            login(request, user)
-        return redirect(invitation.corpus)
+            return _spent(request, token)
+        if user:
+            if not signed_in:
+                login(request, user)
+            return redirect(invitation.corpus)
     member = signed_in and memberships.adds_nothing(invitation, request.user)
     context = {"invitation": invitation, "form": form, "member": member}
     return render(request, "people/invitation.html", context)
 
 
+@transaction.atomic
+def _join(token: str, who: User | AccountForm) -> User | None:
+    """Returns the person who has joined, or None if the form for their account has errors."""
+    lock_site()
+    if (invitation := memberships.invitation_for(token)) is None:
+        raise Refused("This link has been used.")
+    if isinstance(who, AccountForm):
+        if not who.is_valid():
+            return None
+        who = who.save()
+    memberships.accept_invitation(invitation=invitation, user=who)
+    return who
+
+
+def _spent(request: CorpusRequest, token: str) -> HttpResponse:
+    """Says that the link is spent, except to the person whose form spent it and is sent again."""
+    name = request.user.get_username() or typed_username(request)
+    if request.method != "POST" or not (corpus := memberships.joined_corpus(token, name)):
+        return render(request, "accounts/spent_link.html", status=404)
+    if not request.user.pk:
+        messages.success(request, ACCOUNT_READY)
+    return redirect(corpus)
+
+
 urlpatterns = [
     path("people/", people_page, name="people"),
     path("people/<int:pk>/", change_role, name="change_role"),
+    path("people/<int:pk>/remove/", confirm_removal, name="remove_person"),
     path("people/invitations/<int:pk>/withdraw/", withdraw_invitation, name="withdraw_invitation"),
 ]
 site_urlpatterns = [path("accounts/invitation/<token>/", invitation_page, name="invitation")]

@@ -94,6 +94,11 @@ def profiles(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
 
 @transaction.atomic
 def _start(request: CorpusRequest, corpus: Corpus, choices: dict[str, Any]) -> None:
+    corpus.lock()
+    seen = request.POST.get("loops")
+    if seen and seen != str(corpus.improvements.count()):
+        messages.info(request, "A search began after that page was opened. No other was started.")
+        return
     if tasks.next_cycle.jobs().filter(corpus=corpus).exists():
         raise Refused("Shockbook is looking for improvements already.")
     improvement = tasks.start_improvement(corpus=corpus, by=request.user, **choices)

@@ -6,6 +6,8 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -75,9 +77,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         asked = form.cleaned_data if claude else {"again": "again" in request.POST}
         extractor = request.POST.get("extractor", Run.Extractor.BUILTIN)
         try:
-            if run := lifecycle.start_run(
-                corpus=corpus, by=request.user, extractor=extractor, **asked
-            ):
+            if run := _start(request, corpus, extractor, asked):
                 return redirect(run)
             queue_filing(corpus)  # in case the last one failed
             messages.info(request, "Nothing is left for that extractor to do.")
@@ -89,6 +89,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     last_paid = listed.filter(extractor=Run.Extractor.CLAUDE).order_by("pk").last()
     context = {
         "form": form,
+        "ended": {name: _ended(corpus, name).count() for name in Run.Extractor.values},
         "missing": why_unavailable(),
         "unfinished": unfinished,
         "cancelled": last_paid if last_paid and last_paid.state == Run.State.CANCELLED else None,
@@ -101,6 +102,27 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "live": any(run.is_running for run in page),
     }
     return render(request, "runs/extract.html", context, status=422 if form.errors else 200)
+
+
+def _ended(corpus: Corpus, extractor: str) -> QuerySet[Run]:
+    return corpus.runs.filter(extractor=extractor).exclude(state__in=Run.UNFINISHED)
+
+
+@transaction.atomic
+def _start(
+    request: CorpusRequest, corpus: Corpus, extractor: str, asked: dict[str, Any]
+) -> Run | None:
+    """Starts a run, unless one has ended since the form was drawn: the form may have started it.
+
+    While that run is unfinished, a form that is sent again only joins it.
+    """
+    corpus.lock()
+    ended = _ended(corpus, extractor)
+    seen = request.POST.get("ended")
+    if seen and seen != str(ended.count()) and (run := ended.order_by("ended_at", "pk").last()):
+        messages.info(request, f"{run} ended after that page was opened. Nothing more was started.")
+        return run
+    return lifecycle.start_run(corpus=corpus, by=request.user, extractor=extractor, **asked)
 
 
 @corpus_view(Role.ADMINISTRATOR)

@@ -91,10 +91,26 @@ def _scopes(dataset: Dataset) -> list[str]:
     return [TAXES, Instrument.SPENDING] if spending else [TAXES]
 
 
+class AlreadySigned(Refused):
+    def __init__(self, release: Release) -> None:
+        super().__init__(
+            f"Release {release.number} was signed off already, by {release.by.get_username()} at "
+            f"{release.at:%H:%M} UTC on {release.at:%Y-%m-%d}. No other was made."
+        )
+        self.release = release
+
+
 @transaction.atomic
-def sign_off(*, corpus: Corpus, by: User, note: str = "", acknowledged: str = "") -> Release:
-    """Stores a release. `acknowledged` is the digest of the warnings that the person accepts."""
+def sign_off(
+    *, corpus: Corpus, by: User, note: str = "", acknowledged: str = "", number: int | None = None
+) -> Release:
+    """Stores a release. `acknowledged` is the digest of the warnings that the person accepts.
+
+    `number` is the one that they expect it to get, so that a form sent twice makes one release.
+    """
     corpus.lock()
+    if number and (earlier := corpus.releases.defer("content").filter(number=number).first()):
+        raise AlreadySigned(earlier)
     dataset = Dataset(corpus)
     if not dataset.coding_statuses:
         raise Refused("There is nothing to release yet. Accept and code some acts first.")

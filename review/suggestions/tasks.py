@@ -50,6 +50,8 @@ def ask_for_suggestions(*, corpus: Corpus, acts: Sequence[Act], limit: Decimal |
     ids = set(able.values_list("pk", flat=True))
     chosen = [act for act in acts if act.pk in ids]
     if not chosen:
+        if Suggestion.objects.filter(act__in=acts, state=SuggestionState.WAITING).exists():
+            raise Refused("Claude is reading the passages already. Nothing more was asked.")
         raise Refused("There is nothing to ask about: an act needs passages for Claude to read.")
     try:
         budget = new_budget("suggestions", limit)

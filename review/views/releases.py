@@ -2,6 +2,7 @@
 
 import io
 
+from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,18 +13,30 @@ from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from review.coding.forms import ReleaseForm
-from review.exports.releases import digest_of, release_warnings, sign_off
+from review.exports.releases import AlreadySigned, digest_of, release_warnings, sign_off
 from review.series.current import Dataset
+
+
+class SignOffForm(ReleaseForm):
+    number = forms.IntegerField(required=False)
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
 def releases_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    form = ReleaseForm(request.POST if request.method == "POST" else None)
+    form = SignOffForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
             release = sign_off(corpus=corpus, by=request.user, **form.cleaned_data)
             messages.success(request, f"Release {release.number} is frozen.")
             return redirect("releases", corpus.slug)
+        except AlreadySigned as signed:
+            if (signed.release.by, signed.release.note) == (
+                request.user,
+                form.cleaned_data["note"],
+            ):
+                messages.info(request, str(signed))
+                return redirect("releases", corpus.slug)
+            form.add_error(None, str(signed))
         except Refused as refusal:
             form.add_error(None, str(refusal))
     dataset = Dataset(corpus)

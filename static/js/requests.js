@@ -24,6 +24,12 @@
     if (field && csrfToken()) field.value = csrfToken();
   }, true);
 
+  // The server makes nothing twice, but the reply to a second click would hide that to the first.
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("form[method=post]:not([hx-post]) button");
+    if (event.detail > 1 && button?.type === "submit") event.preventDefault();
+  });
+
   document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
     if (xhr.status === 401) {
       show("You have been signed out, so that was not saved. What you typed is still here.", true);

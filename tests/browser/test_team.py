@@ -39,6 +39,10 @@ def test_a_link_admits_a_new_and_an_existing_account(
     assert role_of(stranger, corpus) == "reviewer"
 
     page.goto("/c/default/people/")
+    page.get_by_role("link", name="Remove newcomer").press("Enter")
+    expect(page.locator("h1")).to_have_text("Remove newcomer from default?")
+    assert_accessible(page)
+    assert newcomer.reload().status == 200
     page.get_by_role("button", name="Remove newcomer").press("Enter")
     expect(page.locator("main")).to_contain_text("newcomer is no longer in this corpus")
     assert newcomer.reload().status == 404

@@ -24,7 +24,7 @@ READ = {
     "evaluate_known evaluate_sample evaluate_cross_check run_chunk",
     Role.ADMINISTRATOR: "adjudicate import_shocks import_gdp remove_document retry_documents "
     "document_year people change_role withdraw_invitation estimate upload upload_outcome "
-    "profiles proposal roll_back_profile loop_summary cancel_run",
+    "profiles proposal roll_back_profile loop_summary cancel_run remove_person",
 }
 ONLY_ADMINISTRATORS_CHANGE = "agreement coding dataset releases document runs run suggestion"
 

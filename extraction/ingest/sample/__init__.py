@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from extraction.access import User
 from extraction.corpora import create_corpus, slug_of
+from extraction.db_locks import lock_site
 from extraction.ingest.discovery import InputFile
 from extraction.ingest.intake import take_in
 from extraction.jobs import queue
@@ -70,6 +71,7 @@ def open_sample(*, by: User | None = None) -> Corpus:
 
 @transaction.atomic
 def _corpus(by: User | None) -> Corpus:
+    lock_site()
     if corpus := Corpus.objects.filter(invented=True).first():
         return corpus
     names = (NAME if n == 1 else f"{NAME} {n}" for n in count(1))
