@@ -30,8 +30,9 @@ def catch_up(
         typed = initial_of(form.shock, citation_index)
     form.data = data = form.data.copy()  # type: ignore[attr-defined]
     for name in ACT_DATES:
-        if not typed[name]:
-            typed[name] = data[form.add_prefix(name)] = saved[name]
+        if saved[name] and not typed[name]:
+            data[form.add_prefix(name)] = saved[name]
+            typed[name] = "none, so the saved date is filled in"
     compared = [
         Clash(str(field.label), *(_in_words(field, side[field.name]) for side in (saved, typed)))
         for field in form

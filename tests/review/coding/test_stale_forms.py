@@ -55,6 +55,7 @@ def test_a_second_tab_does_not_erase_the_signing_date(reviewer, act, tab):
     code(reviewer, act)
     page = code(reviewer, act, expect=409, **stale, date_signed="", figures="7.77")
     assert "another tab" in page
+    assert compared(page) == [("Signed", "1964-02-26", "none, so the saved date is filled in")]
     assert 'name="date_signed" value="1964-02-26"' in page
     assert 'value="7.77"' in page
     assert [shock.date_signed for shock in act.codings.get().shocks.all()] == ["1964-02-26"]
@@ -66,7 +67,7 @@ def test_a_second_tab_does_not_erase_the_signing_date_of_an_act_with_no_shock(re
     no_shock(reviewer, act, date_signed="1964-02-26")
     page = post(reviewer, act, "no_shock", 409, **stale, **{"none-reason": "withholding"})
     assert 'name="none-date_signed" value="1964-02-26"' in page
-    assert [name for name, *_ in compared(page)] == ["Why"]
+    assert [name for name, *_ in compared(page)] == ["Why", "Signed"]
     assert act.codings.get().date_signed == "1964-02-26"
 
 
