@@ -1,0 +1,71 @@
+"""Inserts and updates thousands of rows while the corpus is locked.
+
+`bulk_create` and `bulk_update` spend most of their time compiling each value, even a plain one.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+_ROWS_PER_INSERT = 500
+_PLAIN = (str, int, bool, type(None))
+
+
+def insert(rows: Sequence[models.Model]) -> None:
+    """Inserts rows of one model. Either all have primary keys, or all are given them."""
+    if not rows:
+        return
+    meta, database = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
+    quote, numbered = database.ops.quote_name, rows[0].pk is not None
+    fields = [field for field in meta.concrete_fields if numbered or not field.primary_key]
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    table = quote(meta.db_table)
+    with database.cursor() as cursor:
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            batch = rows[start : start + _ROWS_PER_INSERT]
+            if database.vendor == "postgresql":
+                # Its driver is slow with thousands of parameters, so the rows go as one.
+                source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s)"
+                records = [{f.column: getattr(row, f.attname) for f in fields} for row in batch]
+                parameters = [json.dumps(records, default=str)]
+            else:
+                marks = f"({', '.join(['%s'] * len(fields))})"
+                source = f"VALUES {', '.join([marks] * len(batch))}"
+                parameters = [value for values in _parameters(batch, fields) for value in values]
+            cursor.execute(
+                f"INSERT INTO {table} ({columns}) {source} RETURNING {quote(str(meta.pk.column))}",
+                parameters,
+            )
+            # Keys are given out in the order of the rows, but may be returned in any.
+            for row, (pk,) in zip(batch, sorted(cursor.fetchall()), strict=True):
+                row.pk = row.pk if numbered else pk
+                row._state.adding, row._state.db = False, database.alias
+
+
+def update(rows: Sequence[models.Model], names: Iterable[str]) -> None:
+    """Saves the named fields of rows of one model, in order."""
+    if not rows or not (names := set(names)):
+        return
+    meta, database = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
+    quote = database.ops.quote_name
+    fields = [field for field in meta.concrete_fields if names & {field.name, field.attname}]
+    columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    with database.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quote(meta.db_table)} SET {columns} WHERE {quote(str(meta.pk.column))} = %s",
+            _parameters(rows, [*fields, meta.pk]),
+        )
+
+
+def _parameters(
+    rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]
+) -> list[tuple[Any, ...]]:
+    database, columns = connections[DEFAULT_DB_ALIAS], []
+    for field in fields:
+        values = [getattr(row, field.attname) for row in rows]
+        if isinstance(field, models.JSONField) or not set(map(type, values)) <= set(_PLAIN):
+            values = [field.get_db_prep_save(value, database) for value in values]
+        columns.append(values)
+    return list(zip(*columns, strict=True))
