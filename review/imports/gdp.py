@@ -97,12 +97,16 @@ def _quarters(row: Row, period: str, annual: bool) -> list[Quarter]:
     raise row.error(period, "is empty")
 
 
-@transaction.atomic
 def import_gdp(
     *, corpus: Corpus, data: bytes, name: str, by: User | None, unit: Unit = Unit.BILLIONS
 ) -> str:
     """Sets GDP for the file's quarters, keeps the others, and returns a message for the user."""
     values = read_gdp(data, name, unit, min(currencies(corpus), default=""))
+    return _store(corpus, values, name, by)
+
+
+@transaction.atomic
+def _store(corpus: Corpus, values: dict[Quarter, Decimal], name: str, by: User | None) -> str:
     corpus.lock()
     held = Gdp.of(corpus)
     span = f"{count(len(values), 'quarter')}, {min(values)} to {max(values)}"

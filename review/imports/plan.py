@@ -5,24 +5,28 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from django.db.models import Max, Q
-
+from extraction.corpora import DEFAULT_COUNTRY
+from extraction.db_snapshot import snapshot
 from extraction.models import Corpus
 from extraction.spreadsheets.reader import TableError
 from review.coding import decisions
 from review.coding.citations import CitationIndex
-from review.coding.status import CodingStatus, coding_statuses
+from review.coding.status import CodingState, CodingStatus, coding_statuses
 from review.exports.shock_tables import SHOCKS, shock_row
-from review.imports.match_acts import Matcher, by_act
+from review.imports.later_edits import LaterEdits
+from review.imports.match_acts import Matcher, by_act, draft_act
 from review.imports.read_shocks import BadRows, Incoming, read_shocks
 from review.method.terms import Instrument, Term
-from review.models import Act
-from review.models.shocks import Coding, Shock
+from review.models import Act, Ledger, Protocol
+from review.models.shocks import Shock
 from review.series import double_counting
 from review.series.current import count, rows_of
 from review.series.rows import ShockRow
 
+ACT_COLUMNS = ("name", "year", "aliases", "status", "review_state", "merged_into_id")
+"""The columns of an act that a plan depends on."""
 _NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status")
 
 
@@ -31,6 +35,7 @@ class StepOutcome(Term):
     MATCHED = "matched", "Added to an existing act"
     REPLACED = "replaced", "Replaces its shocks"
     UNCHANGED = "unchanged", "Already there"
+    KEPT = "kept", "Changed since; left as it is"
 
 
 @dataclass
@@ -38,8 +43,8 @@ class ImportStep:
     """What the import does to one act."""
 
     coding_status: CodingStatus
-    rows: list[Incoming] = field(default_factory=list)
-    digests: list[str] = field(default_factory=list)
+    groups: dict[str, list[Incoming]] = field(default_factory=dict)
+    """Its rows by their digest: a group for each of the file's acts that is this one here."""
     outcome: StepOutcome = StepOutcome.NEW
 
     @property
@@ -47,32 +52,68 @@ class ImportStep:
         return self.coding_status.act
 
     @property
+    def rows(self) -> list[Incoming]:
+        return [one for group in self.groups.values() for one in group]
+
+    @cached_property
+    def keyed_shocks(self) -> dict[str, Shock]:
+        """The file's shocks, by keys that follow from their contents and not from their order."""
+        digests = [(rows_digest([one]), one.shock) for one in self.rows]
+        return {
+            shock_key(f"{self.act.pk} {digest} {number}"): shock
+            for number, (digest, shock) in enumerate(sorted(digests, key=lambda pair: pair[0]))
+        }
+
+    @cached_property
     def lines(self) -> list[ShockRow]:
         return _shock_rows(self.act, (one.shock for one in self.rows))
 
     @property
     def outgoing(self) -> list[ShockRow]:
         """The existing rows that the file's rows would replace."""
-        return _shock_rows(self.act, self.rivals(self.coding_status.counted))
+        return _shock_rows(self.act, self.rivals)
 
-    def rivals(self, held: Coding | None) -> list[Shock]:
-        """Returns the shocks in `held` that the file would replace.
+    @cached_property
+    def rivals(self) -> list[Shock]:
+        """The shocks that the file would replace, and never those of a hidden coding.
 
-        A file replaces an act's taxes, its spending or both, according to which it has rows for.
+        A file replaces an act's taxes, its spending or both, according to which it has rows for,
+        and any shock of its own that a person has changed from the one to the other.
         """
+        held = self.coding_status.counted
         sides = {Instrument(one.shock.instrument).is_tax for one in self.rows}
-        shocks = held.loaded if held else ()
-        return [shock for shock in shocks if Instrument(shock.instrument).is_tax in sides]
+        return [
+            shock
+            for shock in (held.loaded if held else ())
+            if Instrument(shock.instrument).is_tax in sides or shock.key in self.keyed_shocks
+        ]
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The corpus as it stood when the plan was made."""
+
+    moment: int
+    second_coding: bool
+    currency: str
+    acts: dict[str, list[object]]
+    """The `ACT_COLUMNS` of each act, by its id."""
 
 
 @dataclass
 class ImportPlan:
     steps: list[ImportStep]
     remarks: list[str]
+    basis: Basis
 
     @property
     def changing(self) -> list[ImportStep]:
-        return [step for step in self.steps if step.outcome is not StepOutcome.UNCHANGED]
+        idle = (StepOutcome.UNCHANGED, StepOutcome.KEPT)
+        return [step for step in self.steps if step.outcome not in idle]
+
+    @property
+    def kept(self) -> list[ImportStep]:
+        return [step for step in self.steps if step.outcome is StepOutcome.KEPT]
 
     @property
     def summary(self) -> str:
@@ -81,14 +122,48 @@ class ImportPlan:
         parts = ", ".join(f"{acts[outcome]} {outcome}" for outcome in StepOutcome if acts[outcome])
         return f"{count(shocks, 'shock')} (acts: {parts})"
 
+    @property
+    def left_alone(self) -> str:
+        """Says why the plan does less than the file asks, or nothing at all."""
+        if kept := len(self.kept):
+            return (
+                f"{count(kept, 'act')} {'has' if kept == 1 else 'have'} been changed in Shockbook "
+                "since these rows were imported, and those changes stay. To bring the file's rows "
+                "back, choose to replace them (--replace)."
+            )
+        return "" if self.changing else "All of this file is already there."
 
+    @property
+    def report(self) -> str:
+        """Says what was done, once the plan has been carried out."""
+        done = f"Imported {self.summary}." if self.changing else "Nothing more was imported."
+        return f"{done} {self.left_alone}".strip()
+
+    @property
+    def digest(self) -> str:
+        """A hash of what it would write, and of what it would write over."""
+        steps = [
+            [step.act.pk, step.outcome, list(step.groups), [one.content() for one in step.rivals]]
+            for step in self.changing
+        ]
+        return hashlib.sha256(json.dumps(steps).encode()).hexdigest()
+
+
+@snapshot()
 def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> ImportPlan:
     """Returns the plan, or raises BadRows. `replace` lets the file overrule coding done here."""
     citation_index = CitationIndex(corpus)
     sheet, rows = read_shocks(data, name, citation_index)
     groups = [(rows_digest(group), group) for group in by_act(rows)]
     faults = _settle_currency(corpus, rows)
-    matcher = Matcher(corpus)
+    acts = corpus.acts.in_bulk()
+    basis = Basis(
+        moment=Ledger.now(corpus),
+        second_coding=Protocol.of(corpus).second_coding,
+        currency=rows[0].shock.currency,
+        acts={pk: [getattr(act, column) for column in ACT_COLUMNS] for pk, act in acts.items()},
+    )
+    matcher, taken = Matcher(acts), set(Act.objects.values_list("pk", flat=True))
     held = {
         status.act.pk: status
         for status in coding_statuses(
@@ -99,29 +174,44 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     steps: dict[str, ImportStep] = {}
     for digest, group in groups:
         try:
-            act = known.get(digest) or matcher.find(group) or matcher.draft(group)
+            act = known.get(digest) or matcher.find(group) or draft_act(corpus, group, taken)
         except TableError as error:
             faults.append(str(error))
             continue
         step = steps.setdefault(
             act.pk, ImportStep(held.get(act.pk) or CodingStatus(act, {}, False))
         )
-        step.rows += group
-        step.digests.append(digest)
+        step.groups.setdefault(digest, []).extend(group)
     columns = [c.name for c in SHOCKS if c.name in sheet.columns and c.name not in _NOT_COMPARED]
+    edits = LaterEdits(corpus)
     for step in steps.values():
-        if known.keys() >= set(step.digests) or _already_there(step, columns, citation_index):
+        again = known.keys() >= step.groups.keys()
+        # This comes first, as every other outcome would tell something of what is hidden.
+        if cause := _unsettled(step):
+            faults.append(str(step.rows[0].row.error("act_name", cause)))
+        elif _already_there(step, again, columns, citation_index):
             step.outcome = StepOutcome.UNCHANGED
-        elif cause := _obstacle(step, replace):
+        elif again and not replace:
+            step.outcome = StepOutcome.KEPT
+        elif cause := _obstacle(step, replace, edits):
             faults.append(str(step.rows[0].row.error("act_name", cause)))
         elif not step.act._state.adding:
-            replaces = step.rivals(step.coding_status.counted)
-            step.outcome = StepOutcome.REPLACED if replaces else StepOutcome.MATCHED
+            step.outcome = StepOutcome.REPLACED if step.rivals else StepOutcome.MATCHED
     if faults:
         raise BadRows(faults)
-    plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns))
+    plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns), basis)
     plan.remarks += _possible_doubles(plan, [s for pk, s in held.items() if pk not in steps])
     return plan
+
+
+def check_for_new_corpus(data: bytes, name: str) -> None:
+    """Raises BadRows if an empty corpus would refuse the file."""
+    # No corpus has the id 0, so this one has no documents and no acts.
+    plan_import(Corpus(pk=0, country=DEFAULT_COUNTRY), data, name)
+
+
+def shock_key(seed: str) -> str:
+    return "s" + hashlib.sha256(seed.encode()).hexdigest()[:12]
 
 
 def rows_digest(rows: Sequence[Incoming]) -> str:
@@ -147,58 +237,51 @@ def _shock_rows(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
     return [ShockRow(act, shock, change) for shock in shocks for change in shock.changes()]
 
 
-def _already_there(step: ImportStep, columns: Sequence[str], citation_index: CitationIndex) -> bool:
+def _already_there(
+    step: ImportStep, again: bool, columns: Sequence[str], citation_index: CitationIndex
+) -> bool:
     def cells(shock_rows: list[ShockRow]) -> Counter[tuple[object, ...]]:
         rows = (shock_row(row, citation_index) for row in shock_rows)
         return Counter(tuple(row[column] for column in columns) for row in rows)
 
-    return step.act.status == Act.Status.ACCEPTED and cells(step.outgoing) == cells(step.lines)
+    if step.act.status != Act.Status.ACCEPTED or not step.rivals:
+        return False
+    ours, theirs = cells(step.outgoing), cells(step.lines)
+    # A merge may have put another act's imported shocks beside those of the file.
+    return ours >= theirs if again and all(one.imported for one in step.rivals) else ours == theirs
 
 
-def _obstacle(step: ImportStep, replace: bool) -> str:
+def _unsettled(step: ImportStep) -> str:
+    """Returns what blind work must be finished or ruled on before any import, or ""."""
+    act, status = step.act, step.coding_status
+    if act.review_state in (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED):
+        return f"is “{act}”, whose second review is not settled; settle it, or remove its rows"
+    if status.state is CodingState.DISPUTED:
+        return f"is “{act}”, whose two codings disagree; rule on them first, or remove its rows"
+    # An imported coding would end the blindness, and open the coders' steps to view in the log.
+    if status.codings and status.blind:
+        return f"is “{act}”, whose second coding is not finished; wait for it, or remove its rows"
+    return ""
+
+
+def _obstacle(step: ImportStep, replace: bool, edits: LaterEdits) -> str:
     """Returns why the act's rows cannot be imported, or "" if they can."""
     act, held = step.act, step.coding_status.counted
     if act.status == Act.Status.REJECTED:
         return f"is the rejected act “{act}”; accept that at Checkpoint 1, or remove the row"
-    if act.review_state in (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED):
-        return f"is “{act}”, whose second review is not settled"
-    if held is None:
-        coded_here = bool(step.coding_status.codings)
-    else:
-        coded_here = bool(held.no_shock) or any(not one.imported for one in step.rivals(held))
-    if coded_here and not replace:
-        return (
-            "was coded differently in Shockbook; remove its rows, or choose to replace that "
-            "coding (--replace)"
-        )
-    if held and not replace and _rearranged(step, held):
+    if replace:
+        return ""
+    way_out = "remove its rows, or choose to replace"
+    if held and (held.no_shock or not all(one.imported for one in step.rivals)):
+        return f"was coded differently in Shockbook; {way_out} that coding (--replace)"
+    # A file that still has the rows of both merged acts loses nothing.
+    partial = act.pk in edits.merged and held and len(step.groups) < len(held.imports)
+    if (step.rivals or act.pk in edits.imported) and (partial or act.pk in edits.moved_or_removed):
         return (
             f"is “{act}”, whose imported shocks have since been moved, merged or removed in "
-            "Shockbook; remove its rows, or choose to replace all of its shocks (--replace)"
+            f"Shockbook; {way_out} all of its shocks (--replace)"
         )
     return ""
-
-
-def _rearranged(step: ImportStep, held: Coding) -> bool:
-    """Returns whether a person has moved, merged or removed the act's shocks since the import."""
-    on_act = Q(acts=step.act) | Q(acts__merged_into=step.act)
-    log = step.act.corpus.decisions.in_effect().filter(on_act)
-    imported = log.filter(kind="import").aggregate(last=Max("pk"))["last"]
-    if imported is None and not any(one.imported for one in step.rivals(held)):
-        return False
-    later = log.filter(kind__in=("code", "merge"), pk__gt=imported or 0)
-    for kind, changes in later.values_list("kind", "changes"):
-        for change in changes:
-            if change["model"] != Shock._meta.label_lower:
-                continue
-            before, after = change["before"] or {}, change["after"] or {}
-            if kind == "merge":
-                # A file that still has the rows of both acts loses nothing.
-                if after.get("imported") and len(step.digests) < len(held.imports):
-                    return True
-            elif "act_id" in before and (after or before["imported"]):
-                return True
-    return False
 
 
 def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[str]:

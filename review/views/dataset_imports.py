@@ -1,7 +1,5 @@
 """Importing shocks, with a preview, and GDP."""
 
-import hashlib
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,9 +11,9 @@ from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
-from review.imports.apply import import_shocks
+from review.imports.apply import NotAsPreviewed, import_shocks
 from review.imports.gdp import import_gdp
-from review.imports.plan import plan_import
+from review.imports.plan import ImportPlan, plan_import
 from review.imports.read_shocks import BadRows
 from review.method.terms import Unit
 
@@ -26,6 +24,11 @@ def _upload(request: CorpusRequest) -> tuple[bytes, str]:
     if not (file := request.FILES.get("file")):
         raise BadRows(["Choose a CSV file or an .xlsx workbook."])
     return file.read(MOST_BYTES + 1), file.name or "The file"
+
+
+def _preview(plan: ImportPlan) -> dict[str, object]:
+    steps = [*plan.changing, *plan.kept] or plan.steps
+    return {"plan": plan, "steps": steps[:MOST_SHOWN], "total": len(steps), "digest": plan.digest}
 
 
 @corpus_view(Role.ADMINISTRATOR)
@@ -40,16 +43,25 @@ def import_shocks_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     replace = "replace" in request.POST
     try:
         data, name = _upload(request)
-        digest = hashlib.sha256(data + bytes(replace)).hexdigest()
-        if request.POST.get("previewed") != digest:
+        if not (previewed := request.POST.get("previewed")):
             plan = plan_import(corpus, data, name, replace=replace)
-            steps = (plan.changing or plan.steps)[:MOST_SHOWN]
-            return render(request, template, {"plan": plan, "steps": steps, "digest": digest})
-        plan = import_shocks(corpus=corpus, data=data, name=name, by=request.user, replace=replace)
+            return render(request, template, _preview(plan))
+        plan = import_shocks(
+            corpus=corpus,
+            data=data,
+            name=name,
+            by=request.user,
+            replace=replace,
+            previewed=previewed,
+        )
+    except NotAsPreviewed as changed:
+        return render(request, template, _preview(changed.plan) | {"changed": True}, status=409)
     except BadRows as error:
         context = {"faults": error.faults[:MOST_SHOWN], "fault_count": len(error.faults)}
         return render(request, template, context, status=422)
-    messages.success(request, f"Imported {plan.summary}.")
+    except Refused as refusal:
+        return render(request, template, {"refusal": refusal}, status=409)
+    messages.success(request, plan.report)
     url = reverse("dataset", args=[corpus.slug])
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 

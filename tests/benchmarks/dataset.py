@@ -16,15 +16,59 @@ def timed(step):
     print(f"| {step} | {time.process_time() - start:.1f} s |", flush=True)
 
 
-def shocks_file(count):
+def shocks_file(count, extra=0):
     from tests.archive import SYLLABLES
 
     rng, lines = random.Random(0), ["act_name,date_signed,quarter,amount,motivation"]
     for n in range(count):
         year, word = 1945 + n % 70, "".join(rng.choices(SYLLABLES, k=5)).capitalize()
-        amount = rng.randint(1, 9999) / 100
+        amount = (rng.randint(1, 9999) + extra) / 100
         lines.append(f"{word} Act of {year},{year}-03-01,{year}Q{2 + n % 3},{amount},long run")
     return "\n".join(lines).encode()
+
+
+def seconds_locked(action, clock):
+    """Returns the time from the action's first taking the write lock until it has committed."""
+    from django.db import connection, transaction
+
+    times = []
+
+    def watch(execute, sql, *rest):
+        if not times and 'FROM "extraction_corpus"' in sql and connection.in_atomic_block:
+            times.append(clock())
+            transaction.on_commit(lambda: times.append(clock()))
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(watch):
+        action()
+    locked, committed = times
+    return committed - locked
+
+
+def import_lock_seconds(count, clock=time.perf_counter):
+    """Returns how long each kind of import of so many acts, and an undo, holds the write lock.
+
+    Django must be set up. The acts go into a new corpus.
+    """
+    from extraction.corpora import create_corpus
+    from review.decisions.undo import undo
+    from review.imports.apply import import_shocks
+
+    corpus = create_corpus(name=f"Import of {count}", country="US")
+
+    def bring(extra):
+        data = shocks_file(count, extra)
+        import_shocks(corpus=corpus, data=data, name="shocks.csv", by=None, replace=True)
+
+    def take_back():
+        undo(decision=corpus.decisions.in_effect().latest("pk"), by=None)
+
+    return {
+        "new acts": seconds_locked(lambda: bring(0), clock),
+        "replacing": seconds_locked(lambda: bring(1), clock),
+        "undoing the replacement": seconds_locked(take_back, clock),
+        "undoing the import": seconds_locked(take_back, clock),
+    }
 
 
 def measure(count):
@@ -69,6 +113,9 @@ def main():
 
     call_command("migrate", verbosity=0)
     measure(options.acts)
+    print("\n| import | write lock held |\n|---|---|")
+    for step, seconds in import_lock_seconds(options.acts).items():
+        print(f"| {step} | {seconds:.1f} s |")
 
 
 if __name__ == "__main__":

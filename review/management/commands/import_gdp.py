@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 
 from extraction.corpora import open_corpus
 from extraction.management.base import ShockbookCommand
-from review.imports.gdp import import_gdp
+from review.imports.gdp import import_gdp, read_gdp
 from review.imports.read_shocks import file_bytes
 from review.method.terms import Unit
 
@@ -29,7 +28,7 @@ class Command(ShockbookCommand):
     def handle(self, **options: Any) -> None:
         path, unit = options["file"], Unit(options["unit"])
         data = file_bytes(path)
-        with transaction.atomic():
-            corpus = open_corpus(name=options["corpus"], country=options["country"])
-            outcome = import_gdp(corpus=corpus, data=data, name=path.name, by=None, unit=unit)
-        self.say(outcome)
+        # A file that is refused must leave no new corpus behind.
+        read_gdp(data, path.name, unit)
+        corpus = open_corpus(name=options["corpus"], country=options["country"])
+        self.say(import_gdp(corpus=corpus, data=data, name=path.name, by=None, unit=unit))

@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db import transaction
 
-from extraction.corpora import open_corpus
+from extraction.corpora import open_corpus, slug_of
 from extraction.management.base import ShockbookCommand
+from extraction.models import Corpus
 from review.imports.apply import import_shocks
-from review.imports.plan import StepOutcome
+from review.imports.plan import StepOutcome, check_for_new_corpus
 from review.imports.read_shocks import file_bytes
 
 
@@ -26,14 +26,15 @@ class Command(ShockbookCommand):
     def handle(self, **options: Any) -> None:
         path = options["file"]
         data = file_bytes(path)
-        with transaction.atomic():
-            corpus = open_corpus(name=options["corpus"], country=options["country"])
-            plan = import_shocks(
-                corpus=corpus, data=data, name=path.name, by=None, replace=options["replace"]
-            )
+        if not Corpus.objects.filter(slug=slug_of(options["corpus"])).exists():
+            check_for_new_corpus(data, path.name)
+        corpus = open_corpus(name=options["corpus"], country=options["country"])
+        plan = import_shocks(
+            corpus=corpus, data=data, name=path.name, by=None, replace=options["replace"]
+        )
         for step in plan.steps:
             if step.outcome is StepOutcome.REPLACED:
                 self.say(f"The file's rows replace the shocks of “{step.act}”.")
         for remark in plan.remarks:
             self.say(remark)
-        self.say(f"Imported {plan.summary}.")
+        self.say(plan.report)

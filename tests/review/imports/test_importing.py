@@ -115,9 +115,9 @@ def test_a_file_does_not_revive_a_rejected_act(corpus, reviewer):
         bring(corpus, HARBOUR)
 
 
-def test_an_import_can_be_undone_and_made_again(corpus, reviewer):
+def test_an_import_can_be_undone_and_made_again(corpus, administrator):
     bring(corpus, SALT)
-    undo(decision=corpus.decisions.get(), by=reviewer)
+    undo(decision=corpus.decisions.get(), by=administrator)
     assert not corpus.acts.live().exists()
     bring(corpus, SALT)
     assert shocks(corpus) == [("1970Q1", "2")]
@@ -229,13 +229,13 @@ def test_what_is_not_nominal_gdp_is_refused(text, message):
         read_gdp(text.encode(), "gdp.csv", currency="USD")
 
 
-def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, reviewer):
+def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, administrator):
     bring(corpus, SALT)
     for value in (1000, 1000, 800):
         import_gdp(corpus=corpus, data=f"quarter,gdp\n1970Q1,{value}".encode(), name="g", by=None)
     assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.25",)]
     assert corpus.decisions.filter(kind="gdp").count() == 2
-    undo(decision=corpus.decisions.latest("pk"), by=reviewer)
+    undo(decision=corpus.decisions.latest("pk"), by=administrator)
     assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.2",)]
 
 
