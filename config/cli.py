@@ -6,6 +6,9 @@ from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from extraction.db_locks import BUSY, is_busy
 
 
 def main() -> None:
@@ -23,6 +26,10 @@ def main() -> None:
         execute_from_command_line(["shockbook", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
+    except OperationalError as error:  # from Django's own commands
+        if not is_busy(error):
+            raise
+        sys.exit(f"Error: {BUSY}")
     except KeyboardInterrupt:
         print("Interrupted. Run the command again to go on.", file=sys.stderr)
         sys.exit(130)

@@ -98,7 +98,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.content_security_policy",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "config.busy.BusyDatabase",
+    "config.busy.Sessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -140,6 +141,8 @@ elif _database.get("ENGINE") != "django.db.backends.postgresql":
 elif not find_spec("psycopg"):
     raise ImproperlyConfigured("PostgreSQL needs an optional extra: pip install '.[postgres]'.")
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+REQUEST_LOCK_SECONDS = 15
+"""How long a person waits for a busy database. Workers and commands wait a minute or more."""
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

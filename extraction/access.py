@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
+from extraction.db_locks import unless_busy
 from extraction.models import Corpus, Document, Role
 from extraction.models.documents import KEY_LENGTH
 
@@ -75,7 +76,8 @@ def corpus_view(
             if request.method not in ("GET", "HEAD"):
                 require(request, post)
             if request.user.last_corpus != found.slug:
-                User.objects.filter(pk=request.user.pk).update(last_corpus=found.slug)
+                with unless_busy():  # the next request tries again
+                    User.objects.filter(pk=request.user.pk).update(last_corpus=found.slug)
             return view(request, found, **arguments)
 
         return checked

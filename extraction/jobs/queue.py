@@ -18,6 +18,7 @@ from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from extraction.db_locks import BUSY_CODES, error_code
 from extraction.errors import Refused
 from extraction.models import Corpus, Job
 from extraction.processes import has_ended
@@ -29,9 +30,11 @@ BEAT = timedelta(seconds=5)
 """The time between a running job's heartbeats."""
 STALE = timedelta(seconds=60)
 """A job with no heartbeat for this long is taken back."""
-# SQLite's codes, then PostgreSQL's classes: connection, deadlock, resources, shutdown, system.
+# A busy database, SQLite's other codes, then PostgreSQL's classes: connection, rollback,
+# resources, shutdown, system.
 PASSING_FAULTS = (
-    *("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY"),
+    *BUSY_CODES,
+    *("SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY"),
     *("08", "40", "53", "57P", "58"),
 )
 """Prefixes of the database errors that are temporary, and do not count as a job's attempt."""
@@ -172,8 +175,7 @@ def _attempt(job: Job) -> None:
 
 def _storage_failed(error: BaseException) -> bool:
     if isinstance(error, OperationalError):
-        cause = error.__cause__
-        code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+        code = error_code(error)
         return code is None or code.startswith(PASSING_FAULTS)
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

@@ -17,6 +17,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from extraction import corpora
 from extraction.atomic_write import draft_in, synced
+from extraction.db_locks import BUSY, is_busy
 from extraction.errors import Refused
 
 
@@ -64,6 +65,8 @@ class ShockbookCommand(BaseCommand):
             place = f": {error.filename}" if error.filename else ""
             raise CommandError(f"{error.strerror or error}{place}") from error
         except DatabaseError as error:
+            if is_busy(error):
+                raise CommandError(BUSY) from error
             cause = " ".join(str(error).split())
             hint = f". Is there room in {settings.HOME}?" if "disk" in cause else ""
             raise CommandError(f"The database failed: {cause}{hint}") from error

@@ -69,6 +69,7 @@
 
   function cause(status) {
     if (status === 401 || status === 403) return "your sign-in has expired. Sign in and try again";
+    if (status === 503) return "Shockbook is busy with another job. Try again in a moment";
     if (status === 413) return "the server takes no upload this large";
     return status ? `the server failed (error ${status})` : "Shockbook did not answer";
   }
