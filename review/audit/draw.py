@@ -25,12 +25,28 @@ UNREAD = (Page.State.UNREAD, Page.State.AWAITING_OCR)
 ENDED = (RunDocument.State.DONE, RunDocument.State.FAILED)
 
 
+def next_number(corpus: Corpus) -> int:
+    return (corpus.audits.aggregate(last=Max("number"))["last"] or 0) + 1
+
+
 @transaction.atomic
-def start_audit(*, corpus: Corpus, size: int, seed: int, by: User) -> Audit:
-    """Creates an audit and queues its draw, which has to read every page."""
+def start_audit(
+    *, corpus: Corpus, size: int, seed: int, by: User, number: int | None = None
+) -> Audit:
+    """Creates an audit and queues its draw, which has to read every page.
+
+    `number` is the one that this person expects it to get. Asking again returns the same audit.
+    """
     if size not in SIZES or seed not in SEEDS:
         raise Refused(f"An audit has {SIZES[0]} to {SIZES[-1]} pages, and a seed of 1 to 9 digits.")
     corpus.lock()
+    if number and (made := corpus.audits.filter(number=number).first()):
+        if (made.by, made.size, made.seed) == (by, size, seed):
+            return made
+        raise Refused(
+            f"{made.by} has drawn audit {number} since you opened this page. "
+            "Press Draw again if you want another."
+        )
     parts = RunDocument.objects.filter(run__corpus=corpus)
     if not parts.filter(state__in=ENDED).exists():
         raise Refused("Extract the acts first: an audit checks what extraction missed.")
@@ -38,8 +54,7 @@ def start_audit(*, corpus: Corpus, size: int, seed: int, by: User) -> Audit:
         raise Refused("An extraction is running. Draw the audit when it has ended.")
     if corpus.audits.filter(state=Audit.State.DRAWING).exists():
         raise Refused("An audit is being drawn already.")
-    number = (corpus.audits.aggregate(last=Max("number"))["last"] or 0) + 1
-    audit = corpus.audits.create(number=number, size=size, seed=seed, by=by)
+    audit = corpus.audits.create(number=next_number(corpus), size=size, seed=seed, by=by)
     draw_audit.enqueue(corpus, [audit.pk])
     return audit
 

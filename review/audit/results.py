@@ -25,8 +25,8 @@ class AuditedPage:
 
     @property
     def mark(self) -> str:
-        """The page's mark, or "" if its missed evidence has since been undone or rejected."""
-        return "" if self.drawn.mark == Mark.MISSED and not self.acts else self.drawn.mark
+        """The page's mark, or "" while evidence that has since come or gone contradicts it."""
+        return self.drawn.mark if (self.drawn.mark == Mark.MISSED) == bool(self.acts) else ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class Report:
     @property
     def missed(self) -> int:
         return sum(tally.missed for tally in self.strata.values())
+
+    @property
+    def reopened(self) -> int:
+        return sum(page.mark != page.drawn.mark for page in self.findings)
 
     @property
     def complete(self) -> bool:
@@ -118,22 +122,21 @@ def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None)
         raise Refused("A page is marked as empty or as holding missed evidence.")
     audit, page = drawn.audit, drawn.page
     with deciding(audit.corpus, kind=KIND, by=by) as draft:
-        drawn.refresh_from_db(fields=["mark", "by"])
-        if drawn.mark == mark or (seen not in (None, drawn.mark) and drawn.by not in (None, by)):
-            label = Mark(drawn.mark).label.lower()
-            raise Refused(f"{drawn.by} has already marked this page: {label}.")
         links = evidence_on([page])[page]
         if mark == Mark.MISSED and not links:
             raise Refused(
                 "First add what is there: select the passage on the page, "
                 "then add it as a new act or attach it to one."
             )
-        added = [link for link in links if link.ruling or not link.sources.exists()]
-        if mark == Mark.EMPTY and added:
+        if mark == Mark.EMPTY and links:
             raise Refused(
-                f"A passage on this page was added to “{added[0].act}”, so it is not empty. "
-                "Drop that passage first if it is no evidence."
+                f"A passage on this page is evidence for “{links[0].act}”, so it is not empty. "
+                "If it is no evidence, drop that passage or reject the act first."
             )
+        drawn.refresh_from_db(fields=["mark", "by"])
+        if drawn.mark == mark or (seen not in (None, drawn.mark) and drawn.by not in (None, by)):
+            label = Mark(drawn.mark).label.lower()
+            raise Refused(f"{drawn.by} has already marked this page: {label}.")
         draft.update(drawn, mark=mark, by=by)
         draft.summary = (
             f"Marked page {page.number} of {page.document} in audit {audit.number}: "
@@ -142,11 +145,18 @@ def mark_page(*, drawn: AuditPage, mark: str, by: User, seen: str | None = None)
     return draft.decision
 
 
-def undo_last_mark(*, audit: Audit, by: User) -> AuditPage:
-    """Undoes this person's latest mark in the audit, and returns its page."""
-    pages = audit.pages.in_bulk()
-    for decision in audit.corpus.decisions.in_effect().filter(kind=KIND, by=by).order_by("-pk"):
-        if drawn := pages.get(decision.changes[0]["pk"]):
-            undo(decision=decision, by=by)
-            return drawn
-    raise Refused("You have no mark in this audit to undo.")
+def last_mark(audit: Audit, by: User) -> Decision | None:
+    """Returns this person's latest mark in the audit that has not been undone."""
+    pages = set(audit.pages.values_list("pk", flat=True))
+    marks = audit.corpus.decisions.in_effect().filter(kind=KIND, by=by).order_by("-pk")
+    return next((mark for mark in marks.iterator() if mark.changes[0]["pk"] in pages), None)
+
+
+def undo_last_mark(*, audit: Audit, by: User, seen: int | None = None) -> AuditPage:
+    """Undoes this person's latest mark, and returns its page. `seen` is the id of the one meant."""
+    if not (decision := last_mark(audit, by)):
+        raise Refused("You have no mark in this audit to undo.")
+    if seen not in (None, decision.pk):
+        raise Refused("That mark is undone already, or is no longer your last.")
+    undo(decision=decision, by=by)
+    return audit.pages.get(pk=decision.changes[0]["pk"])

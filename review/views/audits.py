@@ -12,9 +12,10 @@ from django.views.decorators.cache import never_cache
 from extraction.access import CorpusRequest, corpus_view
 from extraction.errors import Refused
 from extraction.models import Corpus, Role
-from review.audit.draw import SEEDS, SIZES, start_audit
-from review.audit.results import Report, mark_page, report, reports_of, undo_last_mark
+from review.audit.draw import SEEDS, SIZES, next_number, start_audit
+from review.audit.results import Report, last_mark, mark_page, report, reports_of, undo_last_mark
 from review.models.audits import Audit, AuditPage
+from review.screens.parameters import number_in
 from review.screens.reader import open_reader
 
 
@@ -29,12 +30,14 @@ class DrawForm(forms.Form):
 def audits_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     form = DrawForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        form.cleaned_data["number"] = number_in(request.POST, "number")
         try:
             return redirect(start_audit(corpus=corpus, by=request.user, **form.cleaned_data))
         except Refused as refusal:
             messages.error(request, str(refusal))
     context = {
         "form": form,
+        "number": next_number(corpus),
         "reports": reports_of(corpus),
         "undrawn": corpus.audits.exclude(state=Audit.State.DRAWN).order_by("number"),
     }
@@ -66,6 +69,7 @@ def drawn_page(request: CorpusRequest, corpus: Corpus, number: int, position: in
         "audit": audit,
         "report": found,
         "finding": found.findings[position - 1],
+        "last_mark": last_mark(audit, request.user),
         "earliest": (drawn.page.document.year or 0) - corpus.window,
         "reader": open_reader(drawn.page.document, drawn.page.number),
     }
@@ -74,11 +78,12 @@ def drawn_page(request: CorpusRequest, corpus: Corpus, number: int, position: in
 
 def _decide(request: CorpusRequest, audit: Audit, drawn: AuditPage) -> HttpResponse:
     if "undo" in request.POST:
-        position: int | None = undo_last_mark(audit=audit, by=request.user).position
+        meant = number_in(request.POST, "last_mark")
+        position: int | None = undo_last_mark(audit=audit, by=request.user, seen=meant).position
         messages.success(request, "Your mark on this page is undone.")
     else:
         mark, seen = request.POST.get("mark", ""), request.POST.get("seen")
-        if mark != drawn.mark or not mark:
+        if not mark or mark != report(audit).findings[drawn.position - 1].mark:
             mark_page(drawn=drawn, mark=mark, by=request.user, seen=seen)
         position = _next_open(report(audit), after=drawn.position)
     if position is None:
