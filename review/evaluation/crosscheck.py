@@ -66,10 +66,10 @@ def classify_passages(corpus: Corpus, tick: Callable[[int], None] = lambda total
 
 @transaction.atomic
 def start_cross_check(*, corpus: Corpus) -> None:
-    check, _ = CrossCheck.objects.update_or_create(
-        corpus=corpus, defaults={"running": True, "error": ""}
-    )
-    cross_check.enqueue(corpus, [check.pk])
+    """Queues the cross-check, unless it is under way."""
+    check, _ = CrossCheck.objects.get_or_create(corpus=corpus)
+    if CrossCheck.objects.filter(pk=check.pk, running=False).update(running=True, error=""):
+        cross_check.enqueue(corpus, [check.pk])
 
 
 def _give_up(check_id: int, cause: str) -> None:

@@ -1,7 +1,7 @@
 """Measures precision: the share of offered acts and passages that reviewers kept."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from extraction.models import Passage
@@ -28,11 +28,21 @@ def is_settled(act: Act) -> bool:
     return decided and act.review_state != Act.ReviewState.IMPORTED
 
 
+def is_settled_in_sample(act: Act) -> bool:
+    """Returns whether a sampled act needs nothing more from a reviewer.
+
+    A sample is fair only if all of it counts. So an imported act counts as accepted, and one that
+    is set aside, with its passages dropped, as rejected. Checkpoint 1 asks about neither.
+    """
+    return act.status not in (Act.Status.PROPOSED, Act.Status.DEFERRED)
+
+
 def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
-    """Returns, by decided act, the numbers of its offered passages not dropped and in all."""
-    links = Evidence.objects.shown().filter(
+    """Returns, by reviewed act, the numbers of its offered passages not dropped and in all."""
+    read = Evidence.objects.shown().exclude(act__review_state=Act.ReviewState.IMPORTED)
+    links = read.filter(
         act__corpus=predictions.corpus,
-        act__status__in=(Act.Status.ACCEPTED, Act.Status.REJECTED),
+        act__status__in=(Act.Status.ACCEPTED, Act.Status.REJECTED, Act.Status.SET_ASIDE),
         mentions__set_aside="",
         mentions__chunk__run_document__run__in=predictions.scope.runs,
     )
@@ -47,9 +57,11 @@ def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
     return counts
 
 
-def precision(offered: Iterable[Act], passages: dict[str, tuple[int, int]]) -> Precision:
+def precision(
+    offered: Iterable[Act], passages: dict[str, tuple[int, int]], counts: Callable[[Act], bool]
+) -> Precision:
     acts = list(offered)
-    settled = {act.pk: act.status == Act.Status.ACCEPTED for act in acts if is_settled(act)}
+    settled = {act.pk: act.status == Act.Status.ACCEPTED for act in acts if counts(act)}
     clusters = [
         (passages[pk][0] * accepted, passages[pk][1])
         for pk, accepted in settled.items()

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from extraction.models import Corpus
 from review.evaluation.intervals import Share, share
 from review.evaluation.known_acts import Known
-from review.evaluation.precision import Precision, kept_passages, precision
+from review.evaluation.precision import (
+    Precision,
+    is_settled,
+    is_settled_in_sample,
+    kept_passages,
+    precision,
+)
 from review.evaluation.precision_sample import sampled_acts
 from review.evaluation.predictions import Predictions, Scope, predictions_of
 from review.evaluation.recall import KnownActOutcome, outcomes
@@ -100,10 +106,10 @@ def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
         shares["recall_where_covered"] = share(found, covered)
     acts = [candidate.act for candidate in predictions.scored if candidate.act]
     passages = kept_passages(predictions)
-    overall = precision(acts, passages)
+    overall = precision(acts, passages, is_settled)
     shares |= _shares(overall)
     sampled = set(sampled_acts(corpus).values_list("pk", flat=True))
-    sample = precision((act for act in acts if act.pk in sampled), passages)
+    sample = precision((act for act in acts if act.pk in sampled), passages, is_settled_in_sample)
     if sampled:
         shares |= _shares(sample, "sample_")
     return Score(predictions, results, shares, overall.undecided, sample.undecided)

@@ -1,6 +1,5 @@
 """The Evaluate page."""
 
-import secrets
 from dataclasses import asdict
 from typing import Any
 
@@ -18,13 +17,16 @@ from extraction.models import Corpus, Role
 from extraction.spreadsheets.grids import MOST_BYTES
 from review.evaluation.crosscheck import compare, start_cross_check
 from review.evaluation.known_acts import Known, read_known
-from review.evaluation.precision import is_settled
+from review.evaluation.precision import is_settled_in_sample
 from review.evaluation.precision_sample import current_sample, draw_sample, sampled_acts
 from review.evaluation.predictions import ALL, scopes
 from review.evaluation.report import Score, score, table
+from review.models import Act
 from review.models.evaluations import CrossCheck, KnownList
+from review.screens.parameters import number_in
 
 DISAGREEMENTS_SHOWN = 100
+WAITING = (Act.ReviewState.AWAITING_SECOND, Act.ReviewState.DISPUTED)
 
 
 class SampleForm(forms.Form):
@@ -80,7 +82,8 @@ def _sample(corpus: Corpus) -> dict[str, Any]:
         "sample": sample,
         "sample_outdated": sample and corpus.runs.filter(started_at__gt=sample.at).exists(),
         "sampled": acts,
-        "sample_reviewed": sum(map(is_settled, acts)),
+        "sample_reviewed": sum(map(is_settled_in_sample, acts)),
+        "sample_waiting": sum(act.review_state in WAITING for act in acts),
         "sample_form": SampleForm(),
     }
 
@@ -113,9 +116,8 @@ def new_sample(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
     try:
         if not form.is_valid():
             raise Refused("A sample has 1 to 1,000 acts, and its seed up to nine digits.")
-        size, seed = form.cleaned_data["size"], form.cleaned_data["seed"]
-        seed = secrets.randbelow(1_000_000) if seed is None else seed
-        draw_sample(corpus=corpus, size=size, seed=seed, by=request.user)
+        replaces = number_in(request.POST, "replaces")
+        draw_sample(corpus=corpus, by=request.user, replaces=replaces, **form.cleaned_data)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return _back(corpus)

@@ -1,10 +1,17 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from extraction.jobs import queue
 from review.acts.decisions import judge_acts
+from review.acts.evidence import drop_passages
+from review.evaluation import crosscheck
+from review.models import Protocol
+from review.models.evaluations import KnownList
 from tests.factories import make_act, make_run, work
+from tests.hidden_fields import hidden_in
 from tests.review.evaluation.conftest import WEATHER
 
 URL = "/c/default/evaluate/"
@@ -55,6 +62,75 @@ def test_a_drawn_sample_shows_its_seed_and_progress(act, reviewer, client_of):
     page = client_of(reviewer).post(f"{URL}sample/", {"size": 9, "seed": 0}, follow=True).text
     assert "1 of 3 reviewed" in page
     assert "with seed 0" in page
+
+
+def test_a_sample_with_an_imported_act_can_be_finished(act, reviewer, client_of, tmp_path):
+    (table := tmp_path / "shocks.csv").write_text(
+        "act_name,date_signed,quarter,amount,motivation\n"
+        "Harbour Duty Act of 1964,1964-05-02,1964Q3,-2,Long-run\n"
+    )
+    call_command("import_shocks", str(table))
+    assert act("Harbour").review_state == "imported"
+    judge_acts(acts=[act("payroll")], value="accepted", by=reviewer)
+    judge_acts(acts=[act("Weather")], value="rejected", reason="other", by=reviewer)
+    page = client_of(reviewer).post(f"{URL}sample/", {"size": 9}, follow=True)
+    assert "3 of 3 reviewed" in page.text
+    (score,) = page.context["scores"]
+    counts = {key: (share.count, share.total) for key, share in score.shares.items() if share}
+    assert (counts["precision"], counts["sample_precision"]) == ((1, 2), (2, 3))
+    assert (counts["sample_passage_precision"], score.sample_undecided) == ((1, 2), 0)
+
+
+def test_a_sampled_act_whose_passages_were_all_dropped_counts_against(act, reviewer, client_of):
+    weather = act("Weather")
+    drop_passages(act=weather, link_ids=[weather.evidence.get().pk], by=reviewer)
+    judge_acts(acts=[act("Harbour"), act("payroll")], value="accepted", by=reviewer)
+    page = client_of(reviewer).post(f"{URL}sample/", {"size": 9}, follow=True).text
+    assert "3 of 3 reviewed" in page
+    assert "2 of 3; 95% interval" in page
+
+
+def test_a_sample_says_how_many_acts_wait_for_a_colleague(corpus, act, reviewer, client_of):
+    Protocol.objects.update_or_create(corpus=corpus, defaults={"second_review_percent": 100})
+    judge_acts(acts=[act("Harbour")], value="accepted", by=reviewer)
+    page = client_of(reviewer).post(f"{URL}sample/", {"size": 9}, follow=True).text
+    assert "1 more awaits a second review or a ruling" in page
+
+
+def test_a_form_sent_twice_draws_one_sample(corpus, run, reviewer, client_of):
+    client = client_of(reviewer)
+    for count in (1, 2):
+        sent = hidden_in(client.get(URL)) | {"size": 2}
+        for _ in range(2):
+            assert client.post(f"{URL}sample/", sent).url == f"{URL}#sample"
+        assert corpus.review_samples.count() == count
+
+
+def test_a_sample_drawn_meanwhile_is_not_replaced_unseen(
+    corpus, run, reviewer, second_reviewer, client_of
+):
+    sent = hidden_in(client_of(reviewer).get(URL)) | {"size": 2}
+    client_of(second_reviewer).post(f"{URL}sample/", sent)
+    page = client_of(reviewer).post(f"{URL}sample/", sent, follow=True).text
+    assert "Another sample has been drawn" in page
+    assert corpus.review_samples.get().by == second_reviewer
+
+
+def test_a_list_sent_twice_is_kept_once(run, reviewer, client_of):
+    for _ in range(2):
+        upload(client_of(reviewer), "name,year\nHarbour Duty Act,1964\n")
+    assert len(KnownList.objects.get().acts) == 1
+
+
+def test_a_cross_check_asked_for_while_it_runs_is_done_once(run, reviewer, client_of, monkeypatch):
+    def ask(corpus=None):
+        client_of(reviewer).post(f"{URL}cross-check/")
+        return {}
+
+    monkeypatch.setattr(crosscheck, "classify_passages", ask)
+    ask()
+    assert queue.work_next()
+    assert not queue.work_next()
 
 
 def test_the_worker_does_the_cross_check(run, reviewer, client_of):
