@@ -1,4 +1,4 @@
-// Opens and closes inline forms (panels), and handles the keys in searchable lists (pickers).
+// Opens and closes inline forms (panels).
 import { onKey } from "./keys.js";
 
 export function focusFirst(panel) {
@@ -21,7 +21,7 @@ export function closePanel(panel) {
   home?.focus({ preventScroll: true });
 }
 
-document.addEventListener("click", ({ target, detail }) => {
+document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens-panel]");
   if (opener) openPanel(document.getElementById(opener.dataset.opensPanel));
   if (target.closest("[data-closes]")) {
@@ -29,8 +29,6 @@ document.addEventListener("click", ({ target, detail }) => {
     if (dialog) dialog.close();
     else closePanel(target.closest("[data-panel]"));
   }
-  // Arrow keys also fire a click on a radio button, but its `detail` (the click count) is 0.
-  if (detail) target.closest(".choices label")?.control.dispatchEvent(new Event("chosen"));
 });
 
 onKey((key, event, within) => {
@@ -41,19 +39,6 @@ onKey((key, event, within) => {
   }
   if (key === "Enter" && event.target.matches("[data-enter-sends]") && !event.shiftKey) {
     event.target.form.requestSubmit();
-    return true;
-  }
-  const picker = event.target.closest(".picker");
-  const options = [...(picker?.querySelectorAll("[type=radio]") ?? [])];
-  const chosen = options.findIndex((option) => option.checked);
-  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-  if (step && options.length) {
-    options.at((chosen + step) % options.length).click();
-    picker.querySelector(":checked").scrollIntoView({ block: "nearest" });
-    return true;
-  }
-  if (key === "Enter" && event.target.matches("input") && options[chosen]?.form === null) {
-    options[chosen].dispatchEvent(new Event("chosen"));
     return true;
   }
   return false;

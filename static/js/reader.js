@@ -1,5 +1,6 @@
 // The page reader: brings the highlight into view, and zooms.
 import { focusFirst } from "./panels.js";
+import "./pickers.js";
 import "./selecting.js";
 
 const ZOOMS = [0.7, 0.85, 1, 1.25, 1.5, 2, 3];
