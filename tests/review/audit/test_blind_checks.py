@@ -17,7 +17,7 @@ SCREENS = ("coverage/", "evaluate/", "audits/", "audits/2/", "audits/1/")
 KNOWN = b"name,year\nHarbour Duty Act,1964\nWindow Tax Act,1920\nSalt Tax Act,1965\n"
 
 
-@pytest.mark.parametrize("name", ["Harbour", "Salt"])
+@pytest.mark.parametrize("name", ["Harbour", "Salt", "Window"])
 def test_the_second_reviewer_sees_the_same_whatever_the_first_decided(
     corpus, document, audit, reviewer, second_reviewer, client_of, capsys, name
 ):
