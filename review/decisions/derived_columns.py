@@ -43,13 +43,15 @@ def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | N
     return Act.Status.PROPOSED, ReviewState.DISPUTED
 
 
-def refresh(corpus: Corpus, act_ids: Iterable[str]) -> list[Act]:
+def refresh(corpus: Corpus, act_ids: Iterable[str], *, regrouped: bool = True) -> list[Act]:
     """Updates the derived columns of these acts, and of any that they are merged with.
 
+    Unless `regrouped`, no act or link has changed, so only what follows from verdicts can have.
     Returns the acts that were disputed and no longer are.
     """
+    ids = _follow_merges(set(act_ids)) if regrouped else act_ids
     changed, columns, settled = [], [], []
-    for act, summary in summaries(corpus, _follow_merges(set(act_ids))):
+    for act, summary in summaries(corpus, ids, whole=regrouped):
         if _differs(act, summary):
             if act.review_state == ReviewState.DISPUTED != summary["review_state"]:
                 settled.append(act)
@@ -109,28 +111,26 @@ def _follow_merges(ids: set[str]) -> set[str]:
     return ids
 
 
-def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Summary]]:
-    """Yields each act as stored, with the values that its derived columns should have."""
+def summaries(
+    corpus: Corpus, act_ids: Iterable[str], *, whole: bool = True
+) -> Iterator[tuple[Act, Summary]]:
+    """Yields each act as stored, with the values that its derived columns should have.
+
+    Unless `whole`, it leaves out those that follow from passages and mentions alone.
+    """
     protocol = Protocol.of(corpus)
     for batch in batches(act_ids):
+        acts = list(Act.objects.filter(pk__in=batch))
         links: dict[str, list[Evidence]] = defaultdict(list)
-        for link in Evidence.objects.shown().filter(act__in=batch).select_related("passage"):
+        shown = Evidence.objects.shown().filter(act__in=batch)
+        for link in shown.select_related("passage") if whole else shown:
             links[link.act_id].append(link)
-        mentions: dict[int, list[ExtractedAct]] = defaultdict(list)
-        sources = EvidenceSource.objects.filter(evidence__act__in=batch)
-        pairs = list(sources.values_list("evidence", "mention"))
-        by_id = ExtractedAct.objects.defer("reasoning", "unlocated").in_bulk({m for _, m in pairs})
-        for link_id, mention_id in pairs:
-            mentions[link_id].append(by_id[mention_id])
         verdicts: dict[str, list[Verdict]] = defaultdict(list)
         for verdict in Verdict.objects.filter(act__in=batch):
             verdicts[verdict.act_id].append(verdict)
-        absorbed: dict[str | None, list[str]] = defaultdict(list)
-        merged = Act.objects.filter(merged_into__in=batch, decisions__kind="merge")
-        for survivor, name in merged.values_list("merged_into", "name"):
-            absorbed[survivor].append(name)
         decided = _last_decisions(batch)
-        for act in Act.objects.filter(pk__in=batch):
+        found = _from_evidence(acts, links) if whole else {}
+        for act in acts:
             last, judged = decided.get(act.pk, (0, False))
             counted = [link for link in links[act.pk] if link.counts]
             status, state = outcome(
@@ -142,20 +142,38 @@ def summaries(corpus: Corpus, act_ids: Iterable[str]) -> Iterator[tuple[Act, Sum
                 status = (
                     Act.Status.SET_ASIDE if links[act.pk] and not counted else Act.Status.PROPOSED
                 )
-            cited = {mention for link in counted or links[act.pk] for mention in mentions[link.pk]}
-            passages = [link.passage for link in counted if link.passage]
-            yield (
-                act,
-                {
-                    "status": status,
-                    "review_state": state,
-                    "last_decision": last,
-                    "new_evidence": judged and any(link.unread for link in counted),
-                    "passage_count": len(overlapping(passages)),
-                    "document_count": len({passage.document_id for passage in passages}),
-                    **_from_mentions(act, cited, absorbed[act.pk]),
-                },
-            )
+            summary = {
+                "status": status,
+                "review_state": state,
+                "last_decision": last,
+                "new_evidence": judged and any(link.unread for link in counted),
+            }
+            yield act, summary | found.get(act.pk, {})
+
+
+def _from_evidence(acts: list[Act], links: dict[str, list[Evidence]]) -> dict[str, Summary]:
+    ids = [act.pk for act in acts]
+    mentions: dict[int, list[ExtractedAct]] = defaultdict(list)
+    sources = EvidenceSource.objects.filter(evidence__act__in=ids)
+    pairs = list(sources.values_list("evidence", "mention"))
+    by_id = ExtractedAct.objects.defer("reasoning", "unlocated").in_bulk({m for _, m in pairs})
+    for link_id, mention_id in pairs:
+        mentions[link_id].append(by_id[mention_id])
+    absorbed: dict[str | None, list[str]] = defaultdict(list)
+    merged = Act.objects.filter(merged_into__in=ids, decisions__kind="merge")
+    for survivor, name in merged.values_list("merged_into", "name"):
+        absorbed[survivor].append(name)
+    found = {}
+    for act in acts:
+        counted = [link for link in links[act.pk] if link.counts]
+        cited = {mention for link in counted or links[act.pk] for mention in mentions[link.pk]}
+        passages = [link.passage for link in counted if link.passage]
+        found[act.pk] = {
+            "passage_count": len(overlapping(passages)),
+            "document_count": len({passage.document_id for passage in passages}),
+            **_from_mentions(act, cited, absorbed[act.pk]),
+        }
+    return found
 
 
 def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, bool]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 
@@ -11,7 +12,7 @@ from extraction.models import Corpus
 from review.decisions import blinding
 from review.decisions.derived_columns import batches, refresh
 from review.decisions.draft import Draft
-from review.models import Act, Decision, Ledger, Protocol, Verdict
+from review.models import Act, Decision, Evidence, Ledger, Protocol, Verdict
 
 VERDICT_KINDS = {
     Verdict.Value.ACCEPTED.value: "accept",
@@ -61,10 +62,7 @@ def deciding(
         corpus.lock()
         _reread(corpus, acts)
         if seen is not None:
-            since = Decision.objects.filter(acts__in=acts, moment__gt=seen).exclude(by=by)
-            since = blinding.visible(since.exclude(kind="comment"), by)
-            if others := list(since.select_related("by").distinct().order_by("pk")):
-                raise Conflict(others)
+            _check_unchanged(acts, by, seen)
         for act in acts:
             if act.status == Act.Status.GONE:
                 fate = f"is now part of “{act.survivor()}”" if act.merged_into else "is gone"
@@ -74,37 +72,52 @@ def deciding(
         draft = Draft(summary)
         draft.touch(*acts)
         yield draft
-        draft.decision = Decision.objects.create(
-            corpus=corpus,
-            kind=kind,
-            summary=draft.summary,
-            note=note,
-            by=by,
-            changes=draft.changes,
-            moment=Ledger.advance(corpus),
-            titles={
-                pk: [name, year]
-                for batch in batches(draft.act_ids)
-                for pk, name, year in Act.objects.filter(pk__in=batch).values_list(
-                    "pk", "name", "year"
-                )
-            },
-            undoes=undoes,
-        )
-        touching = Decision.acts.through
-        touching.objects.bulk_create(
-            touching(decision=draft.decision, act_id=pk) for pk in sorted(draft.act_ids)
-        )
-        everything = any(change["model"] == Protocol._meta.label_lower for change in draft.changes)
-        changed = corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids
-        if (settled := refresh(corpus, changed)) and (
-            undoes.kind if undoes else kind
-        ) not in MAY_END_A_DISPUTE:
+        _log(corpus, draft, kind=kind, note=note, by=by, undoes=undoes)
+        settled = _refresh(corpus, draft)
+        if settled and (undoes.kind if undoes else kind) not in MAY_END_A_DISPUTE:
             raise Refused(
                 f"The reviewers disagree about “{settled[0]}”, and only an administrator's ruling "
                 "ends that. Settle it on the adjudication queue first."
             )
         _reread(corpus, acts)
+
+
+def _check_unchanged(acts: list[Act], by: User | None, seen: int) -> None:
+    since = Decision.objects.filter(acts__in=acts, moment__gt=seen)
+    # Nearly always there is none, and working out what is hidden takes a while.
+    if since.exists():
+        since = blinding.visible(since.exclude(by=by).exclude(kind="comment"), by)
+        if others := list(since.select_related("by").distinct().order_by("pk")):
+            raise Conflict(others)
+
+
+def _log(corpus: Corpus, draft: Draft, **fields: Any) -> None:
+    draft.decision = Decision.objects.create(
+        corpus=corpus,
+        summary=draft.summary,
+        changes=draft.changes,
+        moment=Ledger.advance(corpus),
+        titles={
+            pk: [name, year]
+            for batch in batches(draft.act_ids)
+            for pk, name, year in Act.objects.filter(pk__in=batch).values_list("pk", "name", "year")
+        },
+        **fields,
+    )
+    touching = Decision.acts.through
+    touching.objects.bulk_create(
+        touching(decision_id=draft.decision.pk, act_id=pk) for pk in sorted(draft.act_ids)
+    )
+
+
+def _refresh(corpus: Corpus, draft: Draft) -> list[Act]:
+    changed = {change["model"] for change in draft.changes}
+    everything = Protocol._meta.label_lower in changed
+    return refresh(
+        corpus,
+        corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids,
+        regrouped=not changed.isdisjoint(model._meta.label_lower for model in (Act, Evidence)),
+    )
 
 
 def _reread(corpus: Corpus, acts: list[Act]) -> None:

@@ -37,7 +37,6 @@ def draw_desk(
 ) -> HttpResponse:
     """Renders Checkpoint 1 with this act open: the panes for htmx, or else the whole page."""
     corpus, queue = request.corpus, queue or queue_of(request)
-    # Read before the act, so that a decision made in between counts as unseen.
     seen = queue.moment
     act = with_status_for_user(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.

@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.http import QueryDict
 from django.urls import reverse
 
@@ -19,7 +20,6 @@ from extraction.models import Corpus
 from review.decisions.blinding import blind_acts
 from review.evaluation.precision_sample import sampled_acts
 from review.models import Act, Evidence, Ledger, Verdict
-from review.models.acts import ActQuerySet
 from review.screens.act_lookup import named
 from review.screens.parameters import text_in
 
@@ -41,33 +41,6 @@ STATUSES = {
     "set_aside": "Set aside",
 }
 SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
-
-
-@dataclass
-class Listing:
-    """Caches one person's queue for one moment of the ledger.
-
-    Threads share it, so its moment and statuses are replaced together and never edited.
-    """
-
-    _latest: tuple[int, Statuses] | None = None
-
-    def at(self, moment: int) -> Statuses | None:
-        latest = self._latest
-        return latest[1] if latest and latest[0] == moment else None
-
-    def keep(self, moment: int, statuses: Statuses) -> None:
-        """Stores the statuses. Read `moment` before them, so that they are at least as recent."""
-        self._latest = moment, statuses
-
-
-def listing_of(corpus: Corpus, user: User) -> Listing:
-    return _listing(corpus.pk, corpus.created_at, user.pk)
-
-
-@lru_cache(maxsize=64)
-def _listing(corpus: int, created_at: datetime, user: int) -> Listing:
-    return Listing()
 
 
 @dataclass(frozen=True)
@@ -99,7 +72,7 @@ class Filters:
         return self != Filters(sort=self.sort)
 
 
-def with_status_for_user(acts: ActQuerySet, user: User) -> QuerySet[Any]:
+def with_status_for_user(acts: QuerySet[Act], user: User) -> QuerySet[Any]:
     """Annotates acts with `status_for_user`, a status that reveals no hidden verdict."""
     return acts.annotate(status_for_user=_status_for_user(user.pk))
 
@@ -121,25 +94,27 @@ def _status_for_user(user: int) -> Case:
 class Queue:
     def __init__(self, corpus: Corpus, user: User, filters: Filters) -> None:
         self.corpus, self.user, self.filters = corpus, user, filters
-        # What a filter lets through can change with no decision, as when a document is removed.
-        self._listing = listing_of(corpus, user) if filters == Filters() else Listing()
+        # Read before any act, so that a decision made in between counts as unseen.
+        self.moment = Ledger.now(corpus)
         self.home = reverse("review", args=[corpus.slug])
         self.suffix = f"?{filters.query}".rstrip("?")
 
     @cached_property
-    def moment(self) -> int:
-        """The ledger's moment, from before any act was read."""
-        return Ledger.now(self.corpus)
-
-    @cached_property
     def statuses(self) -> Statuses:
         """The status of every act in the queue, in order."""
-        if (kept := self._listing.at(self.moment)) is not None:
-            return kept
-        ordered = self._filtered.order_by(*_order(self.filters.sort))
-        statuses = dict(ordered.values_list("pk", "status_for_user"))
-        self._listing.keep(self.moment, statuses)
-        return statuses
+        return self._listed(self._filtered)
+
+    def _listed(self, acts: QuerySet[Any]) -> Statuses:
+        ordered = acts.order_by(*self._order())
+        return dict(with_status_for_user(ordered, self.user).values_list("pk", "status_for_user"))
+
+    def _order(self) -> list[Any]:
+        by_year = [F("year").asc(nulls_last=True), "name", "pk"]
+        if not self.filters.sort:
+            return by_year
+        # An act that its first reviewer added has no confidence, and its place must not show that.
+        shown = Case(When(~Q(pk__in=blind_acts(self.user)), then=F(self.filters.sort)))
+        return [shown.desc(nulls_last=True), *by_year]
 
     @cached_property
     def ids(self) -> list[str]:
@@ -150,32 +125,25 @@ class Queue:
         first = next(iter(self.ids), None) if self.filters.narrow else None
         return self._first_undecided(self.ids) or first
 
-    def after(self, act: Act, decided: set[str]) -> str | None:
-        """Returns the id of the act to open after a verdict on `decided`.
+    def after(self, act: Act, decided: set[str], *, revised: bool) -> str | None:
+        """Returns the id of the act to open once a verdict has been given on `decided`.
 
-        Call it before the verdict is given, while the act is still in its place in the queue.
+        That is the next undecided act or, if the verdict on this act was `revised`, the next act.
         """
-        index = self.ids.index(act.pk) if act.pk in self.statuses else -1
-        later = [pk for pk in self.ids[index + 1 :] if pk not in decided]
-        earlier = [pk for pk in self.ids[: index + 1] if pk not in decided]
-        if later and act.pk in decided and self.statuses.get(act.pk) != UNDECIDED:
-            return later[0]
-        return self._first_undecided(later + earlier)
+        ids = self.ids
+        if act.pk not in self.statuses:
+            # The verdict took it out of what the filters let through, so look up its place.
+            ids = list(self._listed(self._filtered | Act.objects.filter(pk=act.pk)))
+        place = ids.index(act.pk) + 1
+        later, earlier = (
+            (pk for pk in part if pk not in decided and pk in self.statuses)
+            for part in (ids[place:], ids[:place])
+        )
+        if revised and (following := next(later, None)):
+            return following
+        return self._first_undecided(chain(later, earlier))
 
-    def reread(self, ids: set[str]) -> None:
-        """Updates the queue after a verdict on these acts, without listing every act again."""
-        before, then = self.statuses, self.moment
-        del self.moment, self.statuses, self.ids
-        if self.moment != then + 1:
-            return
-        now = dict(self._filtered.filter(pk__in=ids).values_list("pk", "status_for_user"))
-        if now.keys() <= before.keys():
-            statuses = {**before, **now}
-            for pk in ids - now.keys():
-                statuses.pop(pk, None)
-            self._listing.keep(self.moment, statuses)
-
-    def _first_undecided(self, ids: list[str]) -> str | None:
+    def _first_undecided(self, ids: Iterable[str]) -> str | None:
         return next((pk for pk in ids if self.statuses[pk] == UNDECIDED), None)
 
     def around(self, act: Act | None) -> dict[str, Any]:
@@ -208,8 +176,12 @@ class Queue:
 
     def progress(self) -> dict[str, int]:
         """Returns the counts by status over the whole corpus, whatever the filters."""
-        whole = Queue(self.corpus, self.user, Filters()) if self.filters.narrow else self
-        counts = Counter(whole.statuses.values())
+        if self.filters.narrow:
+            acts = self.corpus.acts.live().exclude(status=Act.Status.SET_ASIDE)
+            statuses = with_status_for_user(acts, self.user).values_list("status_for_user")
+            counts = Counter(dict(statuses.annotate(Count("pk"))))
+        else:
+            counts = Counter(self.statuses.values())
         done = counts.total() - counts[UNDECIDED] - counts["deferred"]
         return {**counts, "total": counts.total(), "done": done}
 
@@ -235,17 +207,9 @@ class Queue:
         # Someone who looks for an act by name must learn that it was set aside.
         unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
         wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
-        status = wanted.get(filters.status, Q(status_for_user=filters.status))
-        return with_status_for_user(acts, self.user).filter(status)
-
-
-def _order(sort: str) -> list[Any]:
-    by_year = [F("year").asc(nulls_last=True), "name", "pk"]
-    if not sort:
-        return by_year
-    # An act that its first reviewer added has no confidence, and its place must not show that.
-    shown = Case(When(~Q(review_state=Act.ReviewState.AWAITING_SECOND), then=F(sort)))
-    return [shown.desc(nulls_last=True), *by_year]
+        if filters.status in wanted:
+            return acts.filter(wanted[filters.status])
+        return acts.filter(Exact(_status_for_user(self.user.pk), filters.status))
 
 
 def _years(typed: str) -> Q:

@@ -27,7 +27,7 @@ from review.screens.checkpoint_forms import (
     VerdictForm,
 )
 from review.screens.history import undo_for
-from review.screens.queue import Queue
+from review.screens.queue import UNDECIDED, Queue, with_status_for_user
 
 
 class ActionOutcome(NamedTuple):
@@ -38,15 +38,16 @@ class ActionOutcome(NamedTuple):
 
 
 def _judge(value: str) -> Callable[[CorpusRequest, Act], ActionOutcome]:
-    def judge(request: CorpusRequest, act: Act) -> ActionOutcome:
+    def judge(request: CorpusRequest, act: Any) -> ActionOutcome:
         values = VerdictForm(request).checked()
         acts = values.pop("selected") or [act]
-        queue, ids = queue_of(request), {each.pk for each in acts}
-        following = queue.after(act, ids)
+        revised = act in acts and act.status_for_user != UNDECIDED
         made = decisions.judge_acts(acts=acts, value=value, by=request.user, **values)
-        queue.reread(ids)
-        undecided = act not in acts and act.status == Act.Status.PROPOSED
-        return ActionOutcome(made, act.pk if undecided else following, queue)
+        if act not in acts and act.status == Act.Status.PROPOSED:
+            return ActionOutcome(made, act.pk)
+        queue = queue_of(request)
+        following = queue.after(act, {each.pk for each in acts}, revised=revised)
+        return ActionOutcome(made, following, queue)
 
     return judge
 
@@ -115,7 +116,7 @@ ACTIONS = {
 def decide(request: CorpusRequest, corpus: Corpus, act_id: str, action: str) -> HttpResponse:
     if action not in ACTIONS:
         raise Http404
-    act = get_object_or_404(corpus.acts, pk=act_id)
+    act = get_object_or_404(with_status_for_user(corpus.acts.all(), request.user), pk=act_id)
     kept = RedrawForm(request).checked()
     passage = kept["passage"]
     try:

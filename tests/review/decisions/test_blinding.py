@@ -29,8 +29,8 @@ from tests.review.coding.coders import accepted_act, code
 pytestmark = pytest.mark.slow
 
 NAME, CUT = "Lamp Oil Act of 1964", "The Lamp Oil Act of 1964 cut the duty."
-# A form's token is random. `seen` counts the changes to the whole corpus, and no screen shows it.
-UNTELLING = r'(?<=csrfmiddlewaretoken" value=")\w+|(?<=seen)\W+(value\W+)?\d+'
+# A form's tokens are random. `seen` counts the changes to the whole corpus, and no screen shows it.
+UNTELLING = r'(?<=token" value=")\w+|(?<=nonce" value=")[\w-]+|(?<=seen)\W+(value\W+)?\d+'
 TIMES = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[:\d.]*|\d\d:\d\d\b"
 
 
@@ -67,8 +67,9 @@ def seen_by(clients, act, administrator):
 
 
 @pytest.fixture
-def views_after(corpus, second_reviewer, administrator, reviewer, client_of):
+def views_after(corpus, second_reviewer, administrator, reviewer, client_of, monkeypatch):
     """Gives what the others see of an act after each of several histories, each rolled back."""
+    monkeypatch.setattr("secrets.randbelow", lambda limit: 0)  # the seed offered for an audit
     code(reviewer, accepted_act(corpus, reviewer, "Salt Act of 1963", 1963))
     clients = {user.username: client_of(user) for user in (second_reviewer, administrator)}
 

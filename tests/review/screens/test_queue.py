@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from extraction.ingest.document_actions import withdraw
 from review.acts.decisions import comment_on, judge_acts, merge_acts
 from review.agreement.reviewers import set_second_review
-from review.screens.queue import PAGE, Filters, Queue
+from review.screens.queue import PAGE
 from tests.factories import make_document, make_run, mention
 from tests.review.screens.reports import HARBOUR, SALT, WOOL, many_acts
 
@@ -118,18 +118,6 @@ def test_the_queue_keeps_up_with_other_people_and_with_runs(
     assert shown(client.get(DESK)) == expected
     many_acts(corpus, 1, first_year=2000)
     assert len(listed(client.get(DESK))) == 4
-
-
-def test_a_verdict_given_meanwhile_is_not_left_out_of_the_kept_queue(
-    corpus, acts, reviewer, second_reviewer
-):
-    queue, ids = Queue(corpus, reviewer, Filters()), {acts[0].pk}
-    queue.after(acts[0], ids)
-    judge_acts(acts=acts[1:2], value="deferred", by=second_reviewer)
-    judge_acts(acts=acts[:1], value="accepted", by=reviewer)
-    queue.reread(ids)
-    for each in (queue, Queue(corpus, reviewer, Filters())):
-        assert list(each.statuses.values()) == ["accepted", "deferred", "undecided"]
 
 
 def test_a_first_verdict_is_hidden_from_the_second_reviewer(
