@@ -6,6 +6,7 @@ from extraction.access import User
 from extraction.errors import Refused
 from review.coding.status import CodingStatus
 from review.models import Act, Decision
+from review.models.shocks import Coding
 
 _UNDOABLE = ("code", "adjudicate_coding")
 _CHANGING = (*_UNDOABLE, "merge", "import")
@@ -45,7 +46,15 @@ def undoable(status: CodingStatus, by: User, seen: int | None = None) -> Decisio
         last = own.filter(undone_by=None).last()
     else:
         last = own.filter(moment__lte=seen).exclude(undone_by__moment__lte=seen).last()
-    return None if last and last.kind == "code" and status.pair else last
+    return None if last and _sealed(last, status) else last
+
+
+def _sealed(step: Decision, status: CodingStatus) -> bool:
+    """Returns whether the step belongs to one of two finished codings, and not to a final one."""
+    pair = {(Coding._meta.label_lower, coding.pk) for coding in status.pair or ()}
+    if pair and Coding.Slot.FINAL not in status.codings:
+        return True
+    return any((change["model"], change["pk"]) in pair for change in step.changes)
 
 
 def to_undo(status: CodingStatus, by: User, seen: int | None) -> Decision:

@@ -131,3 +131,17 @@ def test_only_a_ruling_ends_a_dispute(
     assert state(act) is CodingState.DISPUTED
     post(administrator, act, "adjudicate", slot="second")
     assert ("1964Q2", "-2") in shocks(corpus)
+
+
+def test_undo_reaches_a_ruling_and_its_corrections_but_not_the_codings(
+    corpus, reviewer, administrator, client_of, act
+):
+    code_and_finish(reviewer, act, figures="1")
+    code_and_finish(administrator, act, figures="2")
+    post(administrator, act, "adjudicate", slot="first")
+    code(administrator, act, replacing=key_of_own(reviewer, act), figures="3")
+    assert "Undo" not in client_of(reviewer).get(url_of(act)).text
+    post(administrator, act, "undo")
+    assert shocks(corpus) == [("1964Q2", "-1")]
+    assert "Undo" not in post(administrator, act, "undo")
+    assert state(act) is CodingState.DISPUTED
