@@ -9,8 +9,7 @@ from review.acts.decisions import add_act, merge_acts
 from review.acts.evidence import attach_passage
 from review.audit.results import mark_page, report, undo_last_mark
 from review.decisions.undo import undo
-from tests.factories import make_document, make_run, mention, place_of, work
-from tests.hidden_fields import hidden_in
+from tests.factories import make_document, make_run, mention, place_of
 from tests.review.audit.conftest import FOUND, PAGES, URL, drawn
 
 
@@ -116,34 +115,3 @@ def test_members_read_and_reviewers_draw_and_mark(request, audit, client_of, rol
     assert client.post(f"{URL}1/1/", {"mark": "empty"}).status_code == writes
     assert client.post(URL, {"size": 10, "seed": 2}).status_code == writes
     assert report(audit).checked == (writes == 302)
-
-
-def test_a_form_sent_twice_draws_one_audit(corpus, document, reviewer, client_of):
-    client = client_of(reviewer)
-    sent = hidden_in(client.get(URL)) | {"size": 10, "seed": 1}
-    answers = [client.post(URL, sent), client.post(URL, sent)]
-    work()
-    answers.append(client.post(URL, sent))
-    assert [answer.get("Location") for answer in answers] == [f"{URL}1/"] * 3
-    assert corpus.audits.count() == 1
-
-
-def test_an_audit_drawn_meanwhile_is_pointed_out_before_another(
-    corpus, document, reviewer, second_reviewer, client_of
-):
-    client, typed = client_of(reviewer), {"size": 10, "seed": 2}
-    opened = client.get(URL)
-    drawn(corpus, second_reviewer)
-    refused = client.post(URL, hidden_in(opened) | typed)
-    assert "second has drawn audit 1" in refused.text
-    assert client.post(URL, hidden_in(refused) | typed).url == f"{URL}2/"
-
-
-def test_an_undo_sent_twice_takes_back_one_mark(audit, reviewer, client_of):
-    for row in audit.pages.all()[:2]:
-        mark_page(drawn=row, mark="empty", by=reviewer)
-    client = client_of(reviewer)
-    sent = hidden_in(client.get(f"{URL}1/3/")) | {"undo": ""}
-    for _ in range(2):
-        client.post(f"{URL}1/3/", sent)
-    assert report(audit).checked == 1

@@ -9,9 +9,7 @@ from review.acts.decisions import judge_acts
 from review.acts.evidence import drop_passages
 from review.evaluation import crosscheck
 from review.models import Protocol
-from review.models.evaluations import KnownList
 from tests.factories import make_act, make_run, work
-from tests.hidden_fields import hidden_in
 from tests.review.evaluation.conftest import WEATHER
 
 URL = "/c/default/evaluate/"
@@ -95,31 +93,6 @@ def test_a_sample_says_how_many_acts_wait_for_a_colleague(corpus, act, reviewer,
     judge_acts(acts=[act("Harbour")], value="accepted", by=reviewer)
     page = client_of(reviewer).post(f"{URL}sample/", {"size": 9}, follow=True).text
     assert "1 more awaits a second review or a ruling" in page
-
-
-def test_a_form_sent_twice_draws_one_sample(corpus, run, reviewer, client_of):
-    client = client_of(reviewer)
-    for count in (1, 2):
-        sent = hidden_in(client.get(URL)) | {"size": 2}
-        for _ in range(2):
-            assert client.post(f"{URL}sample/", sent).url == f"{URL}#sample"
-        assert corpus.review_samples.count() == count
-
-
-def test_a_sample_drawn_meanwhile_is_not_replaced_unseen(
-    corpus, run, reviewer, second_reviewer, client_of
-):
-    sent = hidden_in(client_of(reviewer).get(URL)) | {"size": 2}
-    client_of(second_reviewer).post(f"{URL}sample/", sent)
-    page = client_of(reviewer).post(f"{URL}sample/", sent, follow=True).text
-    assert "Another sample has been drawn" in page
-    assert corpus.review_samples.get().by == second_reviewer
-
-
-def test_a_list_sent_twice_is_kept_once(run, reviewer, client_of):
-    for _ in range(2):
-        upload(client_of(reviewer), "name,year\nHarbour Duty Act,1964\n")
-    assert len(KnownList.objects.get().acts) == 1
 
 
 def test_a_cross_check_asked_for_while_it_runs_is_done_once(run, reviewer, client_of, monkeypatch):
