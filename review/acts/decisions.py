@@ -99,7 +99,7 @@ def _status(verdicts: Sequence[Verdict], act: Act, protocol: Protocol) -> str | 
 
 def _rescue_all(draft: Draft, act: Act) -> None:
     """To accept an act that was set aside is to say that its passages are evidence after all."""
-    if not act.evidence.counted().exists():
+    if not act.passage_count and not act.evidence.counted().exists():
         for link in act.evidence.set_aside().filter(ruling=""):
             draft.update(link, ruling=Evidence.Ruling.RESCUED)
 

@@ -36,8 +36,12 @@ class Citation:
 
 def citations(acts: Iterable[Act]) -> dict[str, list[Citation]]:
     """Returns each act's evidence and context, by act id and in document order."""
-    links: dict[str, list[Evidence]] = defaultdict(list)
     rows = Evidence.objects.shown().filter(act__in=list(acts)).select_related("passage")
+    return citations_of(list(rows))
+
+
+def citations_of(rows: Sequence[Evidence]) -> dict[str, list[Citation]]:
+    links: dict[str, list[Evidence]] = defaultdict(list)
     for link in rows:
         links[link.act_id].append(link)
     quoter = Quoter(link.passage for link in rows if link.passage)

@@ -11,9 +11,9 @@ from django.db.models import F
 from extraction.access import User
 from extraction.models import Document
 from extraction.models.mentions import ExtractedPassage
-from review.acts.evidence import Citation, citations
+from review.acts.evidence import Citation, citations_of
 from review.decisions import blinding
-from review.models import Act, Evidence, Verdict
+from review.models import Act, Decision, Evidence, Verdict
 from review.screens.act_lookup import alike
 from review.screens.history import decisions_on, history
 
@@ -51,7 +51,10 @@ class ActDetail:
         self, act: Act, user: User, passage: int | None = None, whole: bool = False
     ) -> None:
         self.act, self.user = act, user
-        cited = citations([act])[act.pk]
+        links = list(act.evidence.shown().select_related("passage"))
+        # Mentions whose quote is nowhere in the document.
+        self.unlocated = [link for link in links if link.passage is None]
+        cited = citations_of(links)[act.pk]
         # A reviewer wants first what came after the verdict, and then the plainest evidence.
         best = max(cited, key=lambda one: (one.counts, self._support_of(one)[:3]), default=None)
         cited.sort(key=lambda one: (not one.counts, not self._is_new(one), one is not best))
@@ -108,11 +111,6 @@ class ActDetail:
         return support
 
     @cached_property
-    def unlocated(self) -> list[Evidence]:
-        """Mentions whose quote is nowhere in the document."""
-        return list(self.act.evidence.shown().filter(passage=None).select_related("document"))
-
-    @cached_property
     def removed(self) -> list[Document]:
         """The removed documents that took evidence with them."""
         links = self.act.evidence.filter(
@@ -141,7 +139,9 @@ class ActDetail:
 
     @cached_property
     def history(self) -> dict[str, Any]:
-        decisions = decisions_on(self.act)
         # Most acts that are opened have none, and working out what is hidden takes a while.
-        latest = list(history(decisions, self.user)[: DECISIONS + 1]) if decisions.exists() else []
+        decided = Decision.acts.through.objects.filter(act=self.act).exists()
+        latest = (
+            list(history(decisions_on(self.act), self.user)[: DECISIONS + 1]) if decided else []
+        )
         return {"decisions": latest[:DECISIONS], "longer": len(latest) > DECISIONS}

@@ -9,6 +9,7 @@ from extraction.errors import Refused
 from review.acts.decisions import comment_on, judge_acts, merge_acts
 from review.agreement.reviewers import agreement_of, set_second_review, undo_setting
 from review.decisions.blinding import visible
+from review.decisions.derived_columns import refresh
 from review.decisions.undo import undo
 from review.models import Act, Protocol
 from tests.factories import make_act
@@ -105,6 +106,7 @@ def test_a_set_aside_act_gets_its_passages_once_it_is_really_accepted(
     corpus, act, reviewer, second_reviewer
 ):
     act.evidence.update(set_aside="proposal")
+    refresh(corpus, [act.pk])
     judge(act, reviewer, YES)
     assert act.passage_count == 0
     judge(act, second_reviewer, YES)

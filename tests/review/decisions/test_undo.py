@@ -4,6 +4,7 @@ from extraction.errors import Refused
 from review.acts.decisions import comment_on, judge_acts, merge_acts, rename_act
 from review.acts.evidence import split_act
 from review.acts.integrity import faults
+from review.decisions.derived_columns import refresh
 from review.decisions.log import Conflict
 from review.decisions.undo import Blocked, undo
 from review.imports.gdp import import_gdp
@@ -110,6 +111,7 @@ def test_the_log_cannot_be_rewritten(act, reviewer):
 
 def test_undo_leaves_no_accepted_act_without_its_passages(corpus, act, reviewer, second_reviewer):
     act.evidence.update(set_aside="proposal")
+    refresh(corpus, [act.pk])
     first = judge_acts(acts=[act], value="accepted", by=reviewer)
     judge_acts(acts=[act], value="accepted", by=second_reviewer)
     with pytest.raises(Blocked):
