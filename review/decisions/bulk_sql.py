@@ -66,6 +66,9 @@ def _parameters(
     for field in fields:
         values = [getattr(row, field.attname) for row in rows]
         if isinstance(field, models.JSONField) or not set(map(type, values)) <= set(_PLAIN):
-            values = [field.get_db_prep_save(value, database) for value in values]
+            texts = list(map(repr, values))
+            distinct = dict(zip(texts, values, strict=True))
+            ready = {text: field.get_db_prep_save(one, database) for text, one in distinct.items()}
+            values = [ready[text] for text in texts]
         columns.append(values)
     return list(zip(*columns, strict=True))

@@ -1,5 +1,6 @@
 """Imports coded shocks, all rows or none. Importing the same file again changes nothing."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -55,6 +56,8 @@ def import_shocks(
         writes = _Writes(corpus, by)
         writes.prepare(plan.changing)
         summary = f"Imported {plan.summary} from {name}"
+        # Planning leaves a full collection nearly due, and it would fall while others wait.
+        gc.collect()
         try:
             with deciding(corpus, kind="import", by=by, summary=summary) as draft:
                 if is_outdated(corpus, plan):

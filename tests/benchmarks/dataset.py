@@ -45,6 +45,19 @@ def seconds_locked(action, clock):
     return committed - locked
 
 
+def extract_acts(corpus, count):
+    """Files the acts of `shocks_file` as proposed, with a passage each."""
+    from tests.factories import make_document, make_run, mention
+
+    names = [line.split(",")[0] for line in shocks_file(count).decode().splitlines()[1:]]
+    quotes = [f"The {name} cut the rate." for name in names]
+    pages = [" ".join(quotes[start : start + 20]) for start in range(0, count, 20)]
+    found = [
+        mention(name, int(name[-4:]), quote) for name, quote in zip(names, quotes, strict=True)
+    ]
+    make_run(make_document(corpus, *pages), *found)
+
+
 def import_lock_seconds(count, clock=time.perf_counter):
     """Returns how long each kind of import of so many acts, and an undo, holds the write lock.
 
@@ -63,12 +76,14 @@ def import_lock_seconds(count, clock=time.perf_counter):
     def take_back():
         undo(decision=corpus.decisions.in_effect().latest("pk"), by=None)
 
-    return {
+    seconds = {
         "new acts": seconds_locked(lambda: bring(0), clock),
         "replacing": seconds_locked(lambda: bring(1), clock),
         "undoing the replacement": seconds_locked(take_back, clock),
         "undoing the import": seconds_locked(take_back, clock),
     }
+    extract_acts(corpus, count)
+    return seconds | {"extracted acts": seconds_locked(lambda: bring(0), clock)}
 
 
 def measure(count):
