@@ -1,5 +1,6 @@
 """The `shockbook` command."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -14,6 +15,8 @@ from extraction.db_locks import BUSY, is_busy
 def main() -> None:
     # Not `setdefault`: a variable left by another Django project must not steer this one.
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # At the default, 700, the collector takes a fifth of the time of filing a large corpus.
+    gc.set_threshold(20_000)
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("shockbook"))
         return

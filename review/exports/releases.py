@@ -14,6 +14,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from extraction.access import User
+from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
 from extraction.ingest.progress import partly_read_pages
 from extraction.models import Corpus, Document, Page, RunDocument
@@ -100,7 +101,6 @@ class AlreadySigned(Refused):
         self.release = release
 
 
-@transaction.atomic
 def sign_off(
     *, corpus: Corpus, by: User, note: str = "", acknowledged: str = "", number: int | None = None
 ) -> Release:
@@ -108,9 +108,21 @@ def sign_off(
 
     `number` is the one that they expect it to get, so that a form sent twice makes one release.
     """
-    corpus.lock()
-    if number and (earlier := corpus.releases.defer("content").filter(number=number).first()):
-        raise AlreadySigned(earlier)
+    signed = corpus.releases.defer("content")
+    # Building the zip takes a while, and reviewers need not wait for it.
+    with snapshot():
+        if number and (earlier := signed.filter(number=number).first()):
+            raise AlreadySigned(earlier)
+        release = _built(corpus, by, note, acknowledged)
+    with transaction.atomic():
+        corpus.lock()
+        if earlier := signed.filter(number=release.number).first():
+            raise AlreadySigned(earlier)
+        release.save()
+    return release
+
+
+def _built(corpus: Corpus, by: User, note: str, acknowledged: str) -> Release:
     dataset = Dataset(corpus)
     if not dataset.coding_statuses:
         raise Refused("There is nothing to release yet. Accept and code some acts first.")
@@ -129,7 +141,6 @@ def sign_off(
     write_zip(_files(dataset, release).items(), archive := io.BytesIO())
     release.content = archive.getvalue()
     release.sha256 = hashlib.sha256(archive.getvalue()).hexdigest()
-    release.save()
     return release
 
 

@@ -84,7 +84,12 @@ class MergeForm(DeskForm):
         return self._acts([self.cleaned_data["keep"]])[0]
 
     def clean_merged(self) -> list[Act]:
-        return self._acts(self.cleaned_data["merged"])
+        compared, picked = self.cleaned_data["merged"], self.data.get("other")
+        if picked and picked not in compared:
+            raise forms.ValidationError(
+                "The act that you picked was not yet shown, so nothing was merged. Pick it again."
+            )
+        return self._acts(compared)
 
 
 class PassagesForm(DeskForm):

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from extraction.access import CorpusRequest, corpus_view
 from extraction.grouping.names import parse
 from extraction.models import Corpus, Role
+from review.acts.decisions import UNSETTLED
 from review.acts.evidence import citations
 from review.models import Act, Ledger
 from review.screens.act_lookup import choices
@@ -53,9 +54,10 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
     )
 
 
-def _rank_for_keeping(act: Act) -> tuple[bool, bool, bool, int]:
+def _rank_for_keeping(act: Act) -> tuple[bool, bool, bool, bool, int]:
     accepted, offered = act.status == Act.Status.ACCEPTED, act.status in Act.OFFERED
-    return accepted, offered, bool(parse(act.name).formal), act.passage_count
+    under_review = act.review_state in UNSETTLED
+    return accepted, under_review, offered, bool(parse(act.name).formal), act.passage_count
 
 
 @require_safe

@@ -147,6 +147,14 @@ def test_the_log_is_filtered(acts, reviewer, second_reviewer, client_of, query, 
     assert [decision.kind for decision in page] == kinds
 
 
+def test_a_merge_is_refused_if_the_act_picked_is_not_the_one_compared(
+    corpus, acts, reviewer, decide
+):
+    form = {"keep": acts[0].pk, "merged": [acts[0].pk, acts[1].pk], "other": acts[2].pk}
+    assert "nothing was merged" in decide(reviewer, acts[0], "merge", **form).text
+    assert not corpus.decisions.exists()
+
+
 def test_a_bulk_merge_counts_its_acts_as_some_may_be_out_of_sight(acts, reviewer, client_of):
     selected = {"selected": [act.pk for act in acts]}
     dialog = client_of(reviewer).get(f"{acts[0].get_absolute_url()}merge/", selected)
