@@ -50,7 +50,7 @@ def alike(act: Act, limit: int) -> list[Act]:
         limit,
     )
     # With the act itself, so that the number of queries is the same when nothing is alike.
-    found = Act.objects.in_bulk([*ids, act.pk])
+    found = Act.objects.only("name", "year", "status").in_bulk([*ids, act.pk])
     return [found[pk] for pk in ids]
 
 

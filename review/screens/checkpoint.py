@@ -16,7 +16,7 @@ from django_htmx.http import push_url, replace_url
 from extraction.access import CorpusRequest, User
 from extraction.models import Corpus, Document
 from extraction.models.documents import KEY_LENGTH
-from review.models import Act, Verdict
+from review.models import Act, Ledger, Verdict
 from review.screens.act_detail import ActDetail
 from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_status_for_user
 from review.screens.reader import Reader, open_reader
@@ -37,19 +37,20 @@ def draw_desk(
 ) -> HttpResponse:
     """Renders Checkpoint 1 with this act open: the panes for htmx, or else the whole page."""
     corpus, queue = request.corpus, queue or queue_of(request)
-    seen = queue.moment
+    # Read before the act, so that a decision made in between counts as unseen.
+    seen = Ledger.now(corpus)
     act = with_status_for_user(corpus.acts.live(), request.user).filter(pk=act_id).first()
     # A split may take any of the passages.
     whole = "whole" in request.GET or extra.get("form") == "split"
     detail = ActDetail(act, request.user, passage, whole) if act else None
-    home, query = queue.home, queue.suffix
+    home, query, page = queue.home, queue.suffix, queue.around(act)
     context = {
         "act": act,
         "status_label": STATUSES[act.status_for_user] if act else "",
         "detail": detail,
         "queue": queue,
-        "page": queue.around(act),
-        "progress": queue.progress(),
+        "page": page,
+        "progress": page["progress"],
         "reader": _reader(corpus, detail, queue.filters),
         "reasons": Verdict.Reason.choices,
         "home": home,

@@ -2,29 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
 from django.http import QueryDict
 from django.urls import reverse
 
 from extraction.access import User
 from extraction.models import Corpus
-from review.decisions.blinding import blind_acts
+from review.decisions.blinding import blind_acts, is_blind
 from review.evaluation.precision_sample import sampled_acts
-from review.models import Act, Evidence, Ledger, Verdict
+from review.models import Act, Evidence, Verdict
 from review.screens.act_lookup import named
 from review.screens.parameters import text_in
-
-Statuses = Mapping[str, str]
-"""The `status_for_user` of each act, by its id and in the queue's order."""
 
 PAGE = 40
 """Acts on one page of the queue."""
@@ -41,6 +35,9 @@ STATUSES = {
     "set_aside": "Set aside",
 }
 SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
+UNSCORED = -1.0
+"""Where an act with no confidence or doubt sorts: after all those with one."""
+_UNDECIDED = Q(status_for_user=UNDECIDED)
 
 
 @dataclass(frozen=True)
@@ -92,98 +89,98 @@ def _status_for_user(user: int) -> Case:
 
 
 class Queue:
+    """The database orders and counts the acts, so that a request loads only those near its own."""
+
     def __init__(self, corpus: Corpus, user: User, filters: Filters) -> None:
         self.corpus, self.user, self.filters = corpus, user, filters
-        # Read before any act, so that a decision made in between counts as unseen.
-        self.moment = Ledger.now(corpus)
         self.home = reverse("review", args=[corpus.slug])
         self.suffix = f"?{filters.query}".rstrip("?")
 
-    @cached_property
-    def statuses(self) -> Statuses:
-        """The status of every act in the queue, in order."""
-        return self._listed(self._filtered)
-
-    def _listed(self, acts: QuerySet[Any]) -> Statuses:
-        ordered = acts.order_by(*self._order())
-        return dict(with_status_for_user(ordered, self.user).values_list("pk", "status_for_user"))
-
-    def _order(self) -> list[Any]:
-        by_year = [F("year").asc(nulls_last=True), "name", "pk"]
-        if not self.filters.sort:
-            return by_year
-        # An act that its first reviewer added has no confidence, and its place must not show that.
-        shown = Case(When(~Q(pk__in=blind_acts(self.user)), then=F(self.filters.sort)))
-        return [shown.desc(nulls_last=True), *by_year]
-
-    @cached_property
-    def ids(self) -> list[str]:
-        return list(self.statuses)
-
     def opening(self) -> str | None:
         """Returns the id of the first undecided act, or else of a filter's first match."""
-        first = next(iter(self.ids), None) if self.filters.narrow else None
-        return self._first_undecided(self.ids) or first
+        return self._first(_UNDECIDED) or (self._first() if self.filters.narrow else None)
 
     def after(self, act: Act, decided: set[str], *, revised: bool) -> str | None:
         """Returns the id of the act to open once a verdict has been given on `decided`.
 
         That is the next undecided act or, if the verdict on this act was `revised`, the next act.
         """
-        ids = self.ids
-        if act.pk not in self.statuses:
-            # The verdict took it out of what the filters let through, so look up its place.
-            ids = list(self._listed(self._filtered | Act.objects.filter(pk=act.pk)))
-        place = ids.index(act.pk) + 1
-        later, earlier = (
-            (pk for pk in part if pk not in decided and pk in self.statuses)
-            for part in (ids[place:], ids[:place])
+        later, others = self._later_than(act), ~Q(pk__in=decided)
+        return (
+            (self._first(later, others) if revised else None)
+            or self._first(later, others, _UNDECIDED)
+            or self._first(others, _UNDECIDED)
         )
-        if revised and (following := next(later, None)):
-            return following
-        return self._first_undecided(chain(later, earlier))
-
-    def _first_undecided(self, ids: Iterable[str]) -> str | None:
-        return next((pk for pk in ids if self.statuses[pk] == UNDECIDED), None)
 
     def around(self, act: Act | None) -> dict[str, Any]:
-        """Returns the page of the queue that holds this act, and the ids that its links lead to."""
-        index = self.ids.index(act.pk) if act and act.pk in self.statuses else -1
-        start = max(index, 0) // PAGE * PAGE
-        shown = self.ids[start : start + PAGE]
-        rows = Act.objects.filter(pk__in=shown).values("id", "name", "year", "new_evidence")
-        by_id = {row["id"]: row for row in rows}
-        places = {
-            "previous": index - 1 if act else len(self.ids) - 1,
-            "next": index + 1,
-            "earlier": start - PAGE,
-            "later": start + PAGE,
-        }
+        """Returns the page of the queue that holds this act, with its links and the progress."""
+        counts, index = self._counts(act)
+        total, start = counts.total(), max(index, 0) // PAGE * PAGE
+        first = max(start - PAGE, 0)
+        near = self._ordered.values("id", "name", "year", "new_evidence", "status_for_user")
+        rows = dict(enumerate(near[first : start + PAGE + 1], first))
+        shown = [rows[at] for at in range(start, start + PAGE) if at in rows]
+        places = {"previous": index - 1, "next": index + 1}
+        places |= {"earlier": start - PAGE, "later": start + PAGE}
+        links = {name: rows[at]["id"] for name, at in places.items() if at in rows}
+        if act is None:
+            links["previous"] = self._ordered.values_list("pk", flat=True).last()
+        if self.filters.narrow:
+            counts, _ = Queue(self.corpus, self.user, Filters())._counts(None)
+        done = counts.total() - counts[UNDECIDED] - counts["deferred"]
         return {
-            "rows": [by_id[pk] | self._marks(pk, act) for pk in shown],
+            "rows": [row | self._marks(row, act) for row in shown],
             "first": start + 1,
             "last": start + len(shown),
-            **{name: self.ids[at] for name, at in places.items() if 0 <= at < len(self.ids)},
+            "total": total,
+            # Over the whole corpus, whatever the filters.
+            "progress": {**counts, "total": counts.total(), "done": done},
+            **links,
         }
 
-    def _marks(self, pk: str, open_act: Act | None) -> dict[str, Any]:
+    def _marks(self, row: dict[str, Any], open_act: Act | None) -> dict[str, Any]:
         return {
-            "status_for_user": self.statuses[pk],
-            "label": STATUSES[self.statuses[pk]],
-            "current": open_act is not None and pk == open_act.pk,
-            "url": f"{self.home}{pk}/{self.suffix}",
+            "label": STATUSES[row["status_for_user"]],
+            "current": open_act is not None and row["id"] == open_act.pk,
+            "url": f"{self.home}{row['id']}/{self.suffix}",
         }
 
-    def progress(self) -> dict[str, int]:
-        """Returns the counts by status over the whole corpus, whatever the filters."""
-        if self.filters.narrow:
-            acts = self.corpus.acts.live().exclude(status=Act.Status.SET_ASIDE)
-            statuses = with_status_for_user(acts, self.user).values_list("status_for_user")
-            counts = Counter(dict(statuses.annotate(Count("pk"))))
-        else:
-            counts = Counter(self.statuses.values())
-        done = counts.total() - counts[UNDECIDED] - counts["deferred"]
-        return {**counts, "total": counts.total(), "done": done}
+    def _counts(self, act: Act | None) -> tuple[Counter[str], int]:
+        """Returns the number of acts by status, and this act's index, or -1 if it is not listed."""
+        statuses = self._ordered.order_by().values("status_for_user").annotate(all=Count("pk"))
+        if act:
+            itself, later = (Count("pk", filter=q) for q in (Q(pk=act.pk), self._later_than(act)))
+            statuses = statuses.annotate(itself=itself, later=later)
+        counts = Counter({row["status_for_user"]: row["all"] for row in statuses})
+        if not any(row.get("itself") for row in statuses):
+            return counts, -1
+        return counts, counts.total() - sum(row["later"] for row in statuses) - 1
+
+    def _first(self, *conditions: Q) -> str | None:
+        pk: str | None = self._ordered.filter(*conditions).values_list("pk", flat=True).first()
+        return pk
+
+    @cached_property
+    def _ordered(self) -> QuerySet[Any]:
+        acts, by_year = self._filtered, (F("year").asc(nulls_last=True), "name", "pk")
+        if not self.filters.sort:
+            return acts.order_by(*by_year)
+        # An act that its first reviewer added has no confidence, and its place must not show that.
+        shown = Case(When(~Q(pk__in=blind_acts(self.user)), then=F(self.filters.sort)))
+        scored: QuerySet[Any] = acts.alias(score=Coalesce(shown, UNSCORED))
+        return scored.order_by("-score", *by_year)
+
+    def _later_than(self, act: Act) -> Q:
+        """Returns the condition for coming after this act in `_ordered`, listed there or not."""
+        later = Q(year=act.year) & (Q(name__gt=act.name) | Q(name=act.name, pk__gt=act.pk))
+        if act.year is not None:
+            later |= Q(year__gt=act.year) | Q(year=None)
+        if not self.filters.sort:
+            return later
+        score = getattr(act, self.filters.sort)
+        if score is None or is_blind(act, self.user):
+            score = UNSCORED
+        return Q(score__lt=score) | Q(score=score) & later
 
     @cached_property
     def _filtered(self) -> QuerySet[Any]:
@@ -207,9 +204,8 @@ class Queue:
         # Someone who looks for an act by name must learn that it was set aside.
         unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
         wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
-        if filters.status in wanted:
-            return acts.filter(wanted[filters.status])
-        return acts.filter(Exact(_status_for_user(self.user.pk), filters.status))
+        status = wanted.get(filters.status, Q(status_for_user=filters.status))
+        return with_status_for_user(acts, self.user).filter(status)
 
 
 def _years(typed: str) -> Q:

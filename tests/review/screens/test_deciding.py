@@ -47,7 +47,8 @@ def test_screens_by_role(request, acts, reviewer, client_of, role, status):
 def test_a_verdict_leads_to_the_next_undecided_act_and_then_to_none(acts, reviewer, decide):
     harbour, salt, wool = acts
     first = decide(reviewer, salt, "accept", "status=undecided")
-    assert (first.context["act"], first.context["queue"].ids) == (wool, [harbour.pk, wool.pk])
+    listed = [row["id"] for row in first.context["page"]["rows"]]
+    assert (first.context["act"], listed) == (wool, [harbour.pk, wool.pk])
     assert "1 of 3 done" in first.text
     assert decide(reviewer, wool, "defer").context["act"] == harbour
     last = decide(reviewer, harbour, "accept")

@@ -1,5 +1,7 @@
 """Which acts the desk lists, in what order, and which one it opens."""
 
+import random
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -7,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from extraction.ingest.document_actions import withdraw
 from review.acts.decisions import comment_on, judge_acts, merge_acts
 from review.agreement.reviewers import set_second_review
-from review.screens.queue import PAGE
+from review.screens.queue import PAGE, SORTS, Filters, Queue
 from tests.factories import make_document, make_run, mention
 from tests.review.screens.reports import HARBOUR, SALT, WOOL, many_acts
 
@@ -153,3 +155,30 @@ def test_an_act_left_without_evidence_names_the_removed_document(acts, reviewer,
         withdraw(document=link.document)
     page = client.get(url).text
     assert f'<a href="{link.document.get_absolute_url()}">{link.document}</a> is hidden' in page
+
+
+@pytest.mark.parametrize("sort", SORTS)
+def test_stepping_through_the_queue_meets_every_act_once_in_the_listed_order(
+    corpus, reviewer, monkeypatch, sort
+):
+    monkeypatch.setattr("review.screens.queue.PAGE", 4)
+    rng = random.Random(0)
+    for _ in range(14):
+        values = {
+            "name": rng.choice(["Levy", "levy", "Écu"]),
+            "year": rng.choice([None, 1964, 1970]),
+        }
+        scores = {"confidence": rng.choice([None, 0.5, 0.9]), "doubt": rng.choice([0, 0.4])}
+        state = rng.choice(["unreviewed", "unreviewed", "awaiting_second"])
+        corpus.acts.create(review_state=state, **values, **scores)
+    queue = Queue(corpus, reviewer, Filters(sort=sort))
+    met, pk = [], queue.opening()
+    while pk:
+        act = corpus.acts.get(pk=pk)
+        page = queue.around(act)
+        assert page["rows"][len(met) % 4]["id"] == pk
+        assert page.get("previous") == (met[-1] if met else None)
+        met.append(pk)
+        pk = page.get("next")
+        assert queue.after(act, set(met), revised=False) == pk
+    assert sorted(met) == sorted(corpus.acts.values_list("pk", flat=True))
