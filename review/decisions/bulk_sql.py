@@ -28,8 +28,7 @@ def insert(rows: Sequence[models.Model]) -> None:
             if database.vendor == "postgresql":
                 # Its driver is slow with thousands of parameters, so the rows go as one.
                 source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s)"
-                records = [{f.column: getattr(row, f.attname) for f in fields} for row in batch]
-                parameters = [json.dumps(records, default=str)]
+                parameters = [_as_json(batch, fields)]
             else:
                 marks = f"({', '.join(['%s'] * len(fields))})"
                 source = f"VALUES {', '.join([marks] * len(batch))}"
@@ -51,12 +50,29 @@ def update(rows: Sequence[models.Model], names: Iterable[str]) -> None:
     meta, database = rows[0]._meta, connections[DEFAULT_DB_ALIAS]
     quote = database.ops.quote_name
     fields = [field for field in meta.concrete_fields if names & {field.name, field.attname}]
-    columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+    table, pk = quote(meta.db_table), quote(str(meta.pk.column))
+    columns = [quote(str(field.column)) for field in fields]
+    # Order matters only where one row may take a unique value that another gives up.
+    unique = {name for constraint in meta.total_unique_constraints for name in constraint.fields}
+    in_order = any(field.unique or field.name in unique for field in fields)
     with database.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {quote(meta.db_table)} SET {columns} WHERE {quote(str(meta.pk.column))} = %s",
-            _parameters(rows, [*fields, meta.pk]),
-        )
+        if database.vendor == "postgresql" and not in_order:
+            cursor.execute(
+                f"UPDATE {table} SET {', '.join(f'{one} = given.{one}' for one in columns)} "
+                f"FROM json_populate_recordset(NULL::{table}, %s) AS given "
+                f"WHERE {table}.{pk} = given.{pk}",
+                [_as_json(rows, [*fields, meta.pk])],
+            )
+        else:
+            cursor.executemany(
+                f"UPDATE {table} SET {', '.join(f'{one} = %s' for one in columns)} WHERE {pk} = %s",
+                _parameters(rows, [*fields, meta.pk]),
+            )
+
+
+def _as_json(rows: Sequence[models.Model], fields: Sequence["models.Field[Any, Any]"]) -> str:
+    records = [{field.column: getattr(row, field.attname) for field in fields} for row in rows]
+    return json.dumps(records, default=str)
 
 
 def _parameters(
