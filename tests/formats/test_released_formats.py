@@ -42,3 +42,15 @@ def test_a_released_database_is_upgraded_whole(folder, tmp_path):
 def test_a_released_backup_is_restored_whole(folder, installation):
     installation.run("restore", folder / "backup.zip")
     opens_whole(installation, folder)
+
+
+def test_evidence_that_was_new_in_0_1_0_is_still_new(tmp_path):
+    frozen = Path(__file__).with_name("0.1.0") / "home.zip"
+    with Installation(tmp_path / "home", "") as installation, ZipFile(frozen) as home:
+        home.extractall(installation.home)
+        # Decision 14 was the last on the act of links 2 and 3.
+        installation.sql("UPDATE review_evidence SET arrived_after = 13 WHERE id = 2")
+        installation.sql("UPDATE review_evidence SET arrived_after = 14 WHERE id = 3")
+        installation.sql("UPDATE review_act SET new_evidence = 1 WHERE last_judged = 14")
+        installation.run("verify")
+        assert installation.sql("SELECT group_concat(id) FROM review_evidence WHERE unread") == "3"
