@@ -8,6 +8,7 @@ from django.db.models import Count, Max, Q
 
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
+from review.decisions import bulk_sql
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
 
 ReviewState = Act.ReviewState
@@ -50,30 +51,27 @@ def refresh(corpus: Corpus, act_ids: Iterable[str], *, regrouped: bool = True) -
     Returns the acts that were disputed and no longer are.
     """
     ids = _follow_merges(set(act_ids)) if regrouped else act_ids
-    changed, columns, settled = [], [], []
+    changed, settled = [], []
+    columns: set[str] = set()
     for act, summary in summaries(corpus, ids, whole=regrouped):
-        if _differs(act, summary):
+        if stale := _stale_columns(act, summary):
             if act.review_state == ReviewState.DISPUTED != summary["review_state"]:
                 settled.append(act)
-            for column, value in summary.items():
-                setattr(act, column, value)
+            for column in stale:
+                setattr(act, column, summary[column])
             changed.append(act)
-            columns = list(summary)
-    if changed:
-        # One upsert is many times quicker than `bulk_update`.
-        Act.objects.bulk_create(
-            changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=columns
-        )
+            columns.update(stale)
+    bulk_sql.update(changed, columns)
     return settled
 
 
 def outdated(corpus: Corpus, act_ids: Iterable[str]) -> list[str]:
     """Returns the ids of the acts that `refresh` would change. It only reads, so needs no lock."""
-    return [act.pk for act, summary in summaries(corpus, act_ids) if _differs(act, summary)]
+    return [act.pk for act, summary in summaries(corpus, act_ids) if _stale_columns(act, summary)]
 
 
-def _differs(act: Act, summary: Summary) -> bool:
-    return any(getattr(act, column) != value for column, value in summary.items())
+def _stale_columns(act: Act, summary: Summary) -> list[str]:
+    return [column for column, value in summary.items() if getattr(act, column) != value]
 
 
 def batches(ids: Iterable[Any]) -> Iterator[list[Any]]:

@@ -9,7 +9,7 @@ from django.db import transaction
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
-from review.decisions import blinding
+from review.decisions import blinding, bulk_sql
 from review.decisions.derived_columns import batches, refresh
 from review.decisions.draft import Draft
 from review.models import Act, Decision, Evidence, Ledger, Protocol, Verdict
@@ -104,10 +104,8 @@ def _log(corpus: Corpus, draft: Draft, **fields: Any) -> None:
         },
         **fields,
     )
-    touching = Decision.acts.through
-    touching.objects.bulk_create(
-        touching(decision_id=draft.decision.pk, act_id=pk) for pk in sorted(draft.act_ids)
-    )
+    touching, decision = Decision.acts.through, draft.decision.pk
+    bulk_sql.insert([touching(decision_id=decision, act_id=pk) for pk in sorted(draft.act_ids)])
 
 
 def _refresh(corpus: Corpus, draft: Draft) -> list[Act]:
