@@ -43,6 +43,11 @@ from extraction.runs.lifecycle import start_run
 corpus = Corpus.objects.get()
 start_run(corpus=corpus, documents=corpus.documents.order_by("name")[:35], again=True)
 """
+LOCK_IMPORTS = """
+import json
+from tests.benchmarks.dataset import import_lock_seconds
+print(json.dumps(import_lock_seconds({count})))
+"""
 COUNT_QUERIES = """
 import json
 from django.db import connection
@@ -106,11 +111,12 @@ def browse(installation, server, session, acts, documents):
     """Milliseconds at the 95th percentile, and queries, for each kind of request."""
     rng, visitor = random.Random(0), Visitor(server, session)
     ids = rng.sample(acts, REQUESTS + 2)
+    seen = installation.sql("SELECT moment FROM review_ledger")
     image = f"/c/default/documents/{documents[0]['sha256'][:16]}/pages/1/image/"
     kinds = {
         "the queue": lambda act: ("get", "/c/default/review/"),
         "an act": lambda act: ("get", f"/c/default/review/{act}/"),
-        "a decision": lambda act: ("post", f"/c/default/review/{act}/decide/accept/"),
+        "a decision": lambda act: ("post", f"/c/default/review/{act}/decide/accept/?seen={seen}"),
         "a cached page image": lambda act: ("get", image),
     } | {
         f"search: {words}": lambda act, words=words: (
@@ -184,8 +190,11 @@ def measure(folder, share):
         )
         # Drawing thousands of pages ahead would only lengthen the benchmark.
         installation.sql("DELETE FROM extraction_job")
-        installation.start("worker")
+        worker = installation.start("worker")
         found["crowd"] = crowd(installation, server, sessions, acts)
+        worker.terminate()
+        worker.wait()
+        found["locked"] = json.loads(installation.python(LOCK_IMPORTS.format(count=size["acts"])))
     print(found, file=sys.stderr)
     return found
 
@@ -228,6 +237,12 @@ def report(small, large, real):
     yield f"decisions by {REVIEWERS} reviewers during a run", *made, None
     yield "  found in the log", *logged, made == logged
     yield "  longest wait, s", *longest, None
+    for step, many in large["locked"].items():
+        few = small["locked"][step]
+        if step.startswith("undoing"):
+            yield f"lock for {step}, s", few, many, None
+        else:
+            yield f"lock for an import: {step}, s (3)", few, many, many <= 3
 
 
 def main():
