@@ -1,6 +1,6 @@
-"""Inserts and updates thousands of rows while the corpus is locked.
+"""Finds, inserts and updates thousands of rows while the corpus is locked.
 
-`bulk_create` and `bulk_update` spend most of their time compiling each value, even a plain one.
+Django's own bulk queries spend most of their time compiling each value, even a plain one.
 """
 
 import json
@@ -8,9 +8,17 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.models.expressions import RawSQL
 
 _ROWS_PER_INSERT = 500
 _PLAIN = (str, int, bool, type(None))
+
+
+def among(act_ids: Iterable[str]) -> RawSQL:
+    """Returns any number of ids as one parameter, for an `__in` lookup."""
+    if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+        return RawSQL("SELECT unnest(%s::text[])", [list(act_ids)])
+    return RawSQL("SELECT value FROM json_each(%s)", [json.dumps(list(act_ids))])
 
 
 def insert(rows: Sequence[models.Model]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count, Max, Q
+from django.db.models.expressions import RawSQL
 
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
@@ -47,7 +48,7 @@ def outcome(verdicts: Sequence[Verdict], *, needs_second: bool) -> tuple[str | N
 def refresh(corpus: Corpus, act_ids: Iterable[str], *, regrouped: bool = True) -> list[Act]:
     """Updates the derived columns of these acts, and of any that they are merged with.
 
-    Unless `regrouped`, no act or link has changed, so only what follows from verdicts can have.
+    Unless `regrouped`, no name, merge or link has changed, so nor has what follows from passages.
     Returns the acts that were disputed and no longer are.
     """
     ids = _follow_merges(set(act_ids)) if regrouped else act_ids
@@ -87,22 +88,18 @@ def _follow_merges(ids: set[str]) -> set[str]:
     parent: dict[str, str | None] = {}
     frontier = ids
     while frontier:
-        for batch in batches(frontier):
-            parent.update(Act.objects.filter(pk__in=batch).values_list("pk", "merged_into"))
-            parent.update(
-                Act.objects.filter(merged_into__in=batch).values_list("pk", "merged_into")
-            )
+        merges, listed = Act.objects.values_list("pk", "merged_into"), bulk_sql.among(frontier)
+        parent.update(merges.filter(pk__in=listed))
+        parent.update(merges.filter(merged_into__in=listed))
         ids = ids | frontier
         frontier = (parent.keys() | {pk for pk in parent.values() if pk}) - ids
     strays: dict[str, list[int]] = defaultdict(list)
-    for batch in batches(ids):
-        for link, home, act in Evidence.objects.filter(home__in=batch).values_list(
-            "pk", "home", "act"
-        ):
-            while above := parent[home]:
-                home = above
-            if act != home:
-                strays[home].append(link)
+    housed = Evidence.objects.filter(home__in=bulk_sql.among(ids))
+    for link, home, act in housed.values_list("pk", "home", "act"):
+        while above := parent[home]:
+            home = above
+        if act != home:
+            strays[home].append(link)
     for survivor, links in strays.items():
         for batch in batches(links):
             Evidence.objects.filter(pk__in=batch).update(act=survivor)
@@ -117,8 +114,9 @@ def summaries(
     Unless `whole`, it leaves out those that follow from passages and mentions alone.
     """
     protocol = Protocol.of(corpus)
-    for batch in batches(act_ids):
-        acts = list(Act.objects.filter(pk__in=batch))
+    for batch in map(bulk_sql.among, batches(act_ids)):
+        rows = Act.objects.filter(pk__in=batch)
+        acts = list(rows if whole else rows.defer("aliases", "topics"))
         links: dict[str, list[Evidence]] = defaultdict(list)
         shown = Evidence.objects.shown().filter(act__in=batch)
         for link in shown.select_related("passage") if whole else shown:
@@ -150,7 +148,7 @@ def summaries(
 
 
 def _from_evidence(acts: list[Act], links: dict[str, list[Evidence]]) -> dict[str, Summary]:
-    ids = [act.pk for act in acts]
+    ids = bulk_sql.among(act.pk for act in acts)
     mentions: dict[int, list[ExtractedAct]] = defaultdict(list)
     sources = EvidenceSource.objects.filter(evidence__act__in=ids)
     pairs = list(sources.values_list("evidence", "mention"))
@@ -174,7 +172,7 @@ def _from_evidence(acts: list[Act], links: dict[str, list[Evidence]]) -> dict[st
     return found
 
 
-def _last_decisions(act_ids: Sequence[str]) -> dict[str, tuple[int, bool]]:
+def _last_decisions(act_ids: RawSQL) -> dict[str, tuple[int, bool]]:
     """Returns, by act, the id of its latest decision in effect, and whether any is no comment."""
     in_effect = Decision.objects.in_effect().filter(acts__in=act_ids).values_list("acts")
     rows = in_effect.annotate(latest=Max("pk"), judged=Count("pk", filter=~Q(kind="comment")))

@@ -10,8 +10,8 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.decisions import blinding, bulk_sql
-from review.decisions.derived_columns import batches, refresh
-from review.decisions.draft import Draft
+from review.decisions.derived_columns import refresh
+from review.decisions.draft import Draft, RowChange
 from review.models import Act, Decision, Evidence, Ledger, Protocol, Verdict
 
 VERDICT_KINDS = {
@@ -92,16 +92,13 @@ def _check_unchanged(acts: list[Act], by: User | None, seen: int) -> None:
 
 
 def _log(corpus: Corpus, draft: Draft, **fields: Any) -> None:
+    acts = Act.objects.filter(pk__in=bulk_sql.among(draft.act_ids))
     draft.decision = Decision.objects.create(
         corpus=corpus,
         summary=draft.summary,
         changes=draft.changes,
         moment=Ledger.advance(corpus),
-        titles={
-            pk: [name, year]
-            for batch in batches(draft.act_ids)
-            for pk, name, year in Act.objects.filter(pk__in=batch).values_list("pk", "name", "year")
-        },
+        titles={pk: [name, year] for pk, name, year in acts.values_list("pk", "name", "year")},
         **fields,
     )
     touching, decision = Decision.acts.through, draft.decision.pk
@@ -109,13 +106,19 @@ def _log(corpus: Corpus, draft: Draft, **fields: Any) -> None:
 
 
 def _refresh(corpus: Corpus, draft: Draft) -> list[Act]:
-    changed = {change["model"] for change in draft.changes}
-    everything = Protocol._meta.label_lower in changed
+    everything = Protocol._meta.label_lower in {change["model"] for change in draft.changes}
     return refresh(
         corpus,
         corpus.acts.values_list("pk", flat=True) if everything else draft.act_ids,
-        regrouped=not changed.isdisjoint(model._meta.label_lower for model in (Act, Evidence)),
+        regrouped=any(map(_regroups, draft.changes)),
     )
+
+
+def _regroups(change: RowChange) -> bool:
+    """Making or retiring an act does not in itself alter what its passages say."""
+    if change["model"] == Act._meta.label_lower:
+        return set(change["after"] or ()) != {"retired"}
+    return change["model"] == Evidence._meta.label_lower
 
 
 def _reread(corpus: Corpus, acts: list[Act]) -> None:

@@ -52,7 +52,7 @@ def undo(*, decision: Decision, by: User | None, note: str = "") -> Decision:
             _check_allowed(decision, by)
         if later := obstacle(decision):
             raise Blocked(blinding.visible(Decision.objects.filter(pk=later.pk), by).first())
-        draft.touch(*decision.acts.all())
+        draft.act_ids.update(decision.acts.values_list("pk", flat=True))
         revealed = _revealed_codings(decision)
         try:
             with transaction.atomic():
