@@ -212,6 +212,7 @@ def report(small, large, real):
     """Rows of a label, the two figures, and whether the target holds."""
     yield "pages", small["pages"], large["pages"], None
     yield "acts offered", small["acts"], large["acts"], None
+    yield "PyMuPDF's reading of a page, ms", small["reading"], large["reading"], None
     for stage in STAGES:
         few, many = small["seconds"][stage], large["seconds"][stage]
         yield f"{stage}, s (12 times at most)", few, many, many <= 12 * few

@@ -62,7 +62,12 @@ def read(path: Path, limits: Limits) -> Iterator[Contents | ReadPage]:
 def render(path: Path, number: int, dpi: int, limits: Limits) -> Iterator[bytes]:
     with open_document(path) as document:
         page = load_page(document, number, limits)
-        yield page.get_pixmap(matrix=zoom(page, dpi)).tobytes("png")
+        image = page.get_pixmap(matrix=zoom(page, dpi))
+        samples = image.samples
+        # Compressing takes most of the time, and a page with no colour needs one channel of three.
+        if (grey := samples[::3]) == samples[1::3] == samples[2::3]:
+            image = pymupdf.Pixmap(pymupdf.csGRAY, image.width, image.height, grey, False)
+        yield image.tobytes("png")
 
 
 def open_document(path: Path) -> pymupdf.Document:

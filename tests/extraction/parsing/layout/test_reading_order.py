@@ -113,6 +113,14 @@ def test_a_highlight_covers_its_words_on_a_turned_or_cropped_page(tmp_path, rota
     assert box == pytest.approx((min(xs), min(ys), max(xs), max(ys)), abs=0.012)
 
 
+def test_a_page_with_no_colour_is_drawn_in_the_same_greys(tmp_path):
+    with pymupdf.open() as document:
+        document.new_page().insert_text((72, 72), "Harbor duty")
+        document.save(tmp_path / "a.pdf")
+        in_colour = document[0].get_pixmap(dpi=72).samples
+    assert pymupdf.Pixmap(render_page(tmp_path / "a.pdf", 1, 72)).samples == in_colour[::3]
+
+
 def test_a_huge_page_is_drawn_at_a_lower_resolution(tmp_path):
     with pymupdf.open() as document:
         document.new_page(width=14000, height=14000)
