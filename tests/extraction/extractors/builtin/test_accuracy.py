@@ -1,28 +1,11 @@
 """The accuracy targets on the real documents. The keys are model-labelled."""
 
-from dataclasses import replace
-
-from extraction.extractors.base import DocumentInfo, Excerpt
+from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.extractors.chunking import chunks
 from extraction.grouping.resolve import MentionRecord, group
-from extraction.parsing.cleaned_text import PageText, words_at
-from extraction.parsing.cleaning.document import clean
-from extraction.parsing.files import read_file
-from extraction.parsing.metadata.infer import FIRST_PAGES, infer_details
+from extraction.parsing.cleaned_text import words_at
+from tests.reports import extract
 from tests.scoring import Keys
-
-
-def extract(path, country="US", language="en"):
-    """Each mention in a file, with the file's name, source and pages."""
-    raw = [PageText(p.number, p.text, tuple(p.cuts)) for p in read_file(path, path.name).pages]
-    pages = [replace(page, cuts=c.cuts) for page, c in zip(raw, clean(lambda: raw), strict=True)]
-    details = infer_details(path.name, [page.text for page in pages[:FIRST_PAGES]])
-    source = DocumentInfo(*details, language=language, country=country, last_page=len(pages))
-    for numbers in chunks(range(len(pages)), size=25, overlap=5):
-        excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
-        for mention in BuiltinExtractor().extract(excerpt).mentions:
-            yield path.name, source, pages, mention
 
 
 def offered_passages(found):
