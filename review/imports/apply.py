@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
 
+from django.db import IntegrityError
 from django.utils import timezone
 
 from extraction.access import User
@@ -14,6 +15,7 @@ from extraction.errors import Refused
 from extraction.models import Corpus
 from review.coding.decisions import ACT_DATES
 from review.coding.status import CodingSlot
+from review.decisions.bulk_sql import among
 from review.decisions.draft import Draft
 from review.decisions.log import deciding
 from review.imports.outdated import is_outdated
@@ -65,6 +67,11 @@ def import_shocks(
                 writes.write(draft)
         except _Outdated:
             continue
+        except IntegrityError:
+            # Acts' ids are unique across corpora, and another may have taken one since the plan.
+            if Act.objects.filter(pk__in=among(act.pk for act in writes.acts)).exists():
+                continue
+            raise
         return plan
     raise Refused(
         "The acts in this file kept changing while it was read, so nothing was imported. Try again."

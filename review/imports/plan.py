@@ -82,10 +82,11 @@ class ImportStep:
         """
         held = self.coding_status.counted
         sides = {Instrument(one.shock.instrument).is_tax for one in self.rows}
+        keys = {*self.keyed_shocks, *(one.row.text("shock_id") for one in self.rows)}
         return [
             shock
             for shock in (held.loaded if held else ())
-            if Instrument(shock.instrument).is_tax in sides or shock.key in self.keyed_shocks
+            if Instrument(shock.instrument).is_tax in sides or shock.key in keys
         ]
 
 
@@ -187,7 +188,9 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     for step in steps.values():
         again = known.keys() >= step.groups.keys()
         # This comes first, as every other outcome would tell something of what is hidden.
-        if cause := _unsettled(step):
+        if (cause := _unsettled(step)) and again and not replace:
+            step.outcome = StepOutcome.KEPT
+        elif cause:
             faults.append(str(step.rows[0].row.error("act_name", cause)))
         elif _already_there(step, again, columns, citation_index):
             step.outcome = StepOutcome.UNCHANGED
@@ -247,8 +250,11 @@ def _already_there(
     if step.act.status != Act.Status.ACCEPTED or not step.rivals:
         return False
     ours, theirs = cells(step.outgoing), cells(step.lines)
-    # A merge may have put another act's imported shocks beside those of the file.
-    return ours >= theirs if again and all(one.imported for one in step.rivals) else ours == theirs
+    if not again:
+        return ours == theirs
+    # An edit may be to a column that the file lacks, and a merge may have put another act's
+    # imported shocks beside those of the file.
+    return all(one.imported for one in step.rivals) and ours >= theirs
 
 
 def _unsettled(step: ImportStep) -> str:

@@ -76,6 +76,25 @@ def test_only_replace_brings_back_rows_that_were_changed_since(corpus, reviewer,
     assert list(faults(corpus)) == []
 
 
+@pytest.mark.parametrize("edit", [{"retroactive": "5"}, {"instrument": "personal"}])
+def test_replace_undoes_an_edit_to_a_column_that_the_file_lacks(corpus, reviewer, edit):
+    bring(corpus, SALT)
+    original, old = exported(corpus, "shocks"), Shock.objects.get()
+    save_shock(act=old.act, shock=Shock(**old.content() | edit), replacing=old.key, by=reviewer)
+    assert bring(corpus, SALT).summary == "0 shocks (acts: 1 kept)"
+    bring(corpus, SALT, replace=True)
+    assert exported(corpus, "shocks") == original
+
+
+def test_replace_knows_a_shock_turned_to_spending_by_the_files_own_id(corpus, reviewer):
+    line, header = f"{SALT},salt1", f"{HEADER},shock_id"
+    bring(corpus, line, header=header)
+    original = exported(corpus, "shocks")
+    code(reviewer, corpus.acts.get(), replacing="salt1", change="spending_cut")
+    bring(corpus, line, header=header, replace=True)
+    assert exported(corpus, "shocks") == original
+
+
 def test_only_replace_brings_back_an_acts_only_shock(corpus, reviewer):
     bring(corpus, SALT)
     remove_shock(act=corpus.acts.get(), key=Shock.objects.get().key, by=reviewer)
@@ -158,13 +177,22 @@ def test_the_preview_is_the_same_whatever_a_hidden_verdict_or_its_coding_is(
 ):
     act = make_act(corpus)
     set_second_review(corpus=corpus, percent=100, by=administrator)
-    seen = set()
+    new, seen, again = HARBOUR.replace("-8.4", "-5"), set(), set()
     for has_coding in (False, True):
         if has_coding:
             bring(corpus, HARBOUR)
         for verdict in ({"value": "accepted"}, {"value": "rejected", "reason": "other"}):
             judge_acts(acts=[act], by=reviewer, **verdict)
-            seen.update(previews(send))
+            seen.update((send(new).text, send(HARBOUR, replace="on").text))
+            (again if has_coding else seen).add(send(HARBOUR).text)
             undo(decision=corpus.decisions.latest("pk"), by=reviewer)
-    (preview,) = seen
+    (preview,), (repeated,) = seen, again
     assert "second review is not settled" in preview
+    assert "those changes stay" in repeated
+
+
+def test_rows_imported_before_a_second_review_do_not_stop_new_ones(corpus, administrator, reviewer):
+    bring(corpus, SALT)
+    set_second_review(corpus=corpus, percent=100, by=administrator)
+    judge_acts(acts=[corpus.acts.get()], value="accepted", by=reviewer)
+    assert bring(corpus, SALT, HARBOUR).summary == "1 shock (acts: 1 new, 1 kept)"

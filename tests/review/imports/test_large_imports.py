@@ -163,6 +163,15 @@ def test_an_import_gets_through_while_other_acts_are_decided_and_filed(corpus, r
 
 
 @threads
+def test_two_corpora_can_import_one_export_at_once(corpus):
+    other = create_corpus(name="other", country="US")
+    line, header = f"{SALT},{'a' * 12}", f"{HEADER},act_id"
+    with before_locking(lambda: bring(other, line, header=header)):
+        bring(corpus, line, header=header)
+    assert shocks(corpus) == shocks(other) == [("1970Q1", "2")]
+
+
+@threads
 def test_an_act_rejected_since_the_plan_stays_rejected(corpus, reviewer):
     act = make_act(corpus)
     with (
