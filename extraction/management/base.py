@@ -87,7 +87,8 @@ def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
         sys.stdout.buffer.flush()
         return
     target = Path(os.path.realpath(path))
-    if path.exists() and not target.is_file():  # a pipe or a device
+    held_open = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/"))
+    if held_open or (path.exists() and not target.is_file()):  # or a pipe or a device
         with path.open("wb") as file:
             yield file
     elif not target.parent.is_dir():

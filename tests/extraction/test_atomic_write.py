@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -79,6 +80,13 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write(link)
         assert reader.read() == b"later"
+
+
+def test_a_file_that_the_caller_holds_open_is_written_to_and_not_replaced(tmp_path):
+    with (tmp_path / "held").open("w+b") as held:
+        write(Path(f"/dev/fd/{held.fileno()}"))
+        held.seek(0)
+        assert held.read() == b"later"
 
 
 def test_a_name_may_be_as_long_as_the_disk_allows(tmp_path):
