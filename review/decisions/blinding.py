@@ -3,9 +3,10 @@
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from extraction.access import User
-from review.models import Act, Decision, Evidence, Protocol, Verdict
+from review.models import Act, Decision, Protocol, Verdict
 from review.models.shocks import Coding
 
 QuerySetT = TypeVar("QuerySetT", bound=QuerySet[Decision])
@@ -50,7 +51,8 @@ def blindly_coded() -> QuerySet[Act]:
     """Returns the acts of which each coder may see only their own coding."""
     blind = Protocol.objects.filter(second_coding=True).values("corpus")
     final = Coding.objects.filter(slot=Coding.Slot.FINAL).values("act")
-    return Act.objects.filter(corpus__in=blind).exclude(pk__in=final).exclude(pk__in=twice_coded())
+    acts = Act.objects.filter(corpus__in=blind, merged_into=None)
+    return acts.exclude(pk__in=final).exclude(pk__in=twice_coded())
 
 
 def visible(decisions: QuerySetT, user: User | None) -> QuerySetT:
@@ -63,7 +65,12 @@ def visible(decisions: QuerySetT, user: User | None) -> QuerySetT:
 
 
 def _touching(acts: QuerySet[Act]) -> Q:
-    # An act's history includes the acts merged into it, which are the homes of its evidence.
-    absorbed = Evidence.objects.filter(act__in=acts).values("home")
-    touching = Decision.acts.through.objects.filter(Q(act__in=acts) | Q(act__in=absorbed))
+    """An act's history includes that of the acts merged into it, however many merges ago."""
+    kept, parameters = acts.order_by().values("pk").query.sql_with_params()
+    merged = RawSQL(
+        f"WITH RECURSIVE merged(id) AS ({kept} UNION SELECT act.id FROM review_act act "
+        "JOIN merged ON act.merged_into_id = merged.id) SELECT id FROM merged",
+        parameters,
+    )
+    touching = Decision.acts.through.objects.filter(act__in=merged)
     return Q(pk__in=touching.values("decision"))

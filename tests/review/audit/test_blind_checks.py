@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import transaction
 
-from review.acts.decisions import judge_acts
+from review.acts.decisions import add_act, judge_acts
 from review.audit.results import mark_page
 from review.models import Protocol
 from tests.factories import make_run, mention, work
@@ -44,3 +44,15 @@ def test_the_second_reviewer_sees_the_same_whatever_the_first_decided(
         return [re.sub(random, "", page) for page in pages], capsys.readouterr().out
 
     assert seen_after("accepted") == seen_after("rejected")
+
+
+def test_an_added_act_is_not_named_as_new_before_its_second_review(
+    corpus, audit, passage, reviewer, second_reviewer, client_of
+):
+    Protocol.objects.update_or_create(corpus=corpus, defaults={"second_review_percent": 100})
+    act = add_act(corpus=corpus, name="Salt Tax Act", year=1965, passages=[passage], by=reviewer)
+    mark_page(drawn=audit.pages.get(page__number=2), mark="missed", by=reviewer)
+    client = client_of(second_reviewer)
+    assert "Salt Tax Act" not in client.get("/c/default/audits/1/").text
+    judge_acts(acts=[act], value="accepted", by=second_reviewer)
+    assert "Salt Tax Act" in client.get("/c/default/audits/1/").text

@@ -9,8 +9,18 @@ from review.acts.decisions import judge_acts, merge_acts
 from review.acts.evidence import split_act
 from review.coding.decisions import move_shock
 from review.coding.settings import set_second_coding
+from review.decisions.blinding import visible
 from review.decisions.undo import undo
-from tests.review.coding.coders import accepted_act, code, exported, post, rows, shocks, warnings
+from tests.review.coding.coders import (
+    accepted_act,
+    code,
+    code_and_finish,
+    exported,
+    post,
+    rows,
+    shocks,
+    warnings,
+)
 
 
 @pytest.fixture
@@ -92,3 +102,11 @@ def test_random_reshaping_never_changes_the_series(corpus, reviewer, seed):
     for decision in reversed(list(corpus.decisions.order_by("pk"))[start:]):
         undo(decision=decision, by=reviewer)
     assert exported(corpus, "shocks") == table
+
+
+def test_revealed_codings_stay_in_the_log(corpus, administrator, reviewer, two):
+    set_second_coding(corpus=corpus, required=True, by=administrator)
+    for coder in (reviewer, administrator):
+        code_and_finish(coder, two[1])
+    merge_acts(keep=two[0], absorb=[two[1]], by=reviewer)
+    assert visible(corpus.decisions.filter(kind="code"), None).count() == 4
