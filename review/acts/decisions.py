@@ -148,10 +148,15 @@ def _carry_verdicts(draft: Draft, keep: Act, absorb: Sequence[Act], by: User) ->
     accepted = [act for act in absorb if act.status == Act.Status.ACCEPTED]
     unsettled = [act for act in absorb if act.review_state in UNSETTLED]
     undecided = all(verdict.value == Verdict.Value.DEFERRED for verdict in verdicts)
-    if undecided and (accepted or (unsettled and protocol.needs_second_review(keep))):
+    in_sample = protocol.needs_second_review(keep)
+    if undecided and (accepted or (unsettled and in_sample)):
         for deferral in verdicts:
             draft.delete(deferral)
-        verdicts = list((accepted or unsettled).pop(0).verdicts.all())
+        source = (accepted or unsettled).pop(0)
+        ruled = source.review_state == Act.ReviewState.ADJUDICATED
+        if ruled and protocol.needs_second_review(source) and not in_sample:
+            raise Refused(f"This would drop the ruling on “{source}”. Merge the other way round.")
+        verdicts = list(source.verdicts.all())
         for verdict in verdicts:
             draft.update(verdict, act=keep)
     stays = _status(verdicts, keep, protocol) == Act.Status.ACCEPTED

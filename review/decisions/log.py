@@ -21,8 +21,6 @@ VERDICT_KINDS = {
 }
 WHOLE_ACT_KINDS = ("accept", "reject", "defer", "adjudicate", "rename", "merge", "acknowledge")
 """Decisions on an act as a whole. They are refused if filing changed it after the person saw it."""
-MAY_END_A_DISPUTE = ("adjudicate", "merge")
-"""A merge only hands the dispute to the act that it keeps, and undoing it hands it back."""
 NOTE_LENGTH = 5000
 """The most characters in a comment or a note."""
 
@@ -74,12 +72,18 @@ def deciding(
         yield draft
         _log(corpus, draft, kind=kind, note=note, by=by, undoes=undoes)
         settled = _refresh(corpus, draft)
-        if settled and (undoes.kind if undoes else kind) not in MAY_END_A_DISPUTE:
+        if settled and not _may_settle(undoes.kind if undoes else kind, draft):
             raise Refused(
                 f"The reviewers disagree about “{settled[0]}”, and only an administrator's ruling "
                 "ends that. Settle it on the adjudication queue first."
             )
         _reread(corpus, acts)
+
+
+def _may_settle(kind: str, draft: Draft) -> bool:
+    """A merge may only hand a dispute to the act that it keeps, and undoing it hand it back."""
+    disputed = Act.objects.filter(pk__in=draft.act_ids, review_state=Act.ReviewState.DISPUTED)
+    return kind == "adjudicate" or (kind == "merge" and disputed.exists())
 
 
 def _check_unchanged(acts: list[Act], by: User | None, seen: int) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from extraction.errors import Refused
 from review.acts.decisions import judge_acts, merge_acts
+from review.acts.evidence import move_passages
 from review.agreement.reviewers import set_second_review
 from review.decisions.undo import undo
 from review.models import Protocol
@@ -79,3 +80,32 @@ def test_a_merge_is_no_way_to_read_a_hidden_verdict(pair, second_reviewer, hidde
 def test_a_second_dispute_in_one_merge_is_not_dropped(corpus, pair, reviewer):
     with pytest.raises(Refused, match="open dispute"):
         merge_acts(keep=make_act(corpus, "Wool Act"), absorb=[*pair("+-", "-+")], by=reviewer)
+
+
+def test_a_verdict_stays_hidden_in_the_log_through_any_merges(
+    corpus, pair, reviewer, second_reviewer, client_of
+):
+    keep, absorb = pair("", "")
+    last = make_act(corpus, "Wool Act")
+    judge_acts(acts=[absorb], value="rejected", reason="other", note="Never passed", by=reviewer)
+    move_passages(act=absorb, link_ids=[absorb.evidence.get().pk], to=keep, by=second_reviewer)
+    for kept, absorbed in ((keep, absorb), (last, keep)):
+        merge_acts(keep=kept, absorb=[absorbed], by=second_reviewer)
+        assert "Never passed" not in client_of(second_reviewer).get("/c/default/decisions/").text
+    judge_acts(acts=[last], value="accepted", by=second_reviewer)
+    assert "Never passed" in client_of(second_reviewer).get("/c/default/decisions/").text
+
+
+def test_undoing_a_merge_does_not_take_a_dispute_out_of_the_sample(pair, reviewer, monkeypatch):
+    keep, absorb = pair("", "+-")
+    merge = merge_acts(keep=keep, absorb=[absorb], by=reviewer)
+    monkeypatch.setattr(Protocol, "needs_second_review", lambda _, act: act == keep)
+    with pytest.raises(Refused, match="only an administrator's ruling"):
+        undo(decision=merge, by=reviewer)
+
+
+def test_a_merge_does_not_take_a_ruling_out_of_the_sample(pair, administrator, reviewer):
+    keep, absorb = pair("", "-+", outside="kept")
+    judge_acts(acts=[absorb], value="accepted", by=administrator, adjudicating=True)
+    with pytest.raises(Refused, match=r"drop the ruling.*other way round"):
+        merge_acts(keep=keep, absorb=[absorb], by=reviewer)
