@@ -3,14 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
+from extraction.grounding.align import overlaps
 from review.agreement.kappa import Agreement
 from tests.reports import extract, labelled
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
-
-
-def overlap(one, other):
-    return max(one[:2], other[:2]) < min(one[2:], other[2:])
 
 
 def main():
@@ -26,7 +23,7 @@ def main():
     for path, some in reports.items():
         quoted = {p.place for *_, m in extract(path) if not m.set_aside for p in m.passages}
         for row in some:
-            offered = any(overlap(row["place"], place) for place in quoted)
+            offered = any(overlaps(row["place"], place) for place in quoted)
             sentences[row["label"] == "enacted", offered] += float(row["weight"])
     right = sentences[True, True]
     print(f"precision {right / (right + sentences[False, True]):.2f}")
