@@ -28,6 +28,8 @@ def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence
             topics=list(mention.topics),
             package=mention.package,
             announced=mention.announced,
+            instrument=mention.instrument,
+            direction=mention.direction,
             reasoning=mention.reasoning,
             confidence=mention.confidence,
             votes=mention.votes,

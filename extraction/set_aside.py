@@ -6,6 +6,7 @@ from enum import StrEnum
 class SetAside(StrEnum):
     """Why a mention is not evidence."""
 
+    DOUBTFUL = "doubtful"
     RETROSPECTIVE = "retrospective"
     PROPOSAL = "proposal"
     NOT_FISCAL = "not_fiscal"
@@ -23,6 +24,7 @@ class SetAside(StrEnum):
 
 
 _LABELS = {
+    SetAside.DOUBTFUL: "doubtful",
     SetAside.RETROSPECTIVE: "retrospective",
     SetAside.PROPOSAL: "proposal",
     SetAside.NOT_FISCAL: "not fiscal",

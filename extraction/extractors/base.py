@@ -68,6 +68,10 @@ class Mention:
     samples: int | None = None
     unlocated: tuple[str, ...] = ()
     """A model's quotes that are not in the document. They never become passages."""
+    instrument: str = ""
+    """What it changes, as the `shocks` export has it, or empty if that is unclear or mixed."""
+    direction: int | None = None
+    """1 if it raises the budget balance, -1 if it lowers it."""
 
 
 @dataclass(frozen=True, slots=True)

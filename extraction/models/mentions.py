@@ -21,6 +21,8 @@ class ExtractedAct(models.Model):
     topics = models.JSONField(default=list)
     package = models.TextField(blank=True)
     announced = models.BooleanField(default=False)
+    instrument = models.CharField(max_length=20, blank=True, default="")
+    direction = models.SmallIntegerField(null=True)
     reasoning = models.TextField(blank=True)
     confidence = models.FloatField()
     votes = models.PositiveSmallIntegerField(null=True)
