@@ -1,43 +1,34 @@
-"""Reads real documents and the labels on them, with no database."""
+"""Extracts and groups documents with no database."""
 
-import csv
-from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path
 
-from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.extractors.chunking import chunks
-from extraction.parsing.cleaned_text import PageText, Place
-from extraction.parsing.cleaning.document import clean
-from extraction.parsing.files import read_file
-from extraction.parsing.metadata.infer import FIRST_PAGES, infer_details
-
-LABELS = Path(__file__).resolve().parents[1] / "training" / "labels.csv"
-
-
-def pages_of(path):
-    raw = [PageText(p.number, p.text, tuple(p.cuts)) for p in read_file(path, path.name).pages]
-    return [replace(page, cuts=c.cuts) for page, c in zip(raw, clean(lambda: raw), strict=True)]
+from extraction.grouping.resolve import MentionRecord, group
+from training.reports import excerpts, pages_of
 
 
 def extract(path, country="US", language="en"):
     """Each mention in a file, with the file's name, source and pages."""
     pages = pages_of(path)
-    details = infer_details(path.name, [page.text for page in pages[:FIRST_PAGES]])
-    source = DocumentInfo(*details, language=language, country=country, last_page=len(pages))
-    for numbers in chunks(range(len(pages)), size=25, overlap=5):
-        excerpt = Excerpt(source, tuple(pages[number] for number in numbers))
+    for excerpt in excerpts(path, pages, country, language):
         for mention in BuiltinExtractor().extract(excerpt).mentions:
-            yield path.name, source, pages, mention
+            yield path.name, excerpt.source, pages, mention
 
 
-def labelled(shared):
-    """The rows of `training/labels.csv`, each with its `place`, by their report's path."""
-    paths = [*shared.glob("corpus/erp/*"), *shared.glob("archives/erp-more/*")]
-    named, found = {path.name: path for path in paths}, defaultdict(list)
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            place = Place(*(int(row[field]) for field in Place._fields))
-            found[named[row["document"]]].append(row | {"place": place})
-    return dict(found)
+def filed(found):
+    """Each act, with what `extract` found for it and the corpus's rulings on that."""
+    records = [
+        MentionRecord(
+            *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
+            *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
+            *(m.set_aside or "", m.year_stated, m.loose_title),
+        )
+        for at, (name, source, _, m) in enumerate(found)
+    ]
+    source = found[0][1] if found else None
+    for act in group(records, source.country, source.window) if source else ():
+        yield act, [
+            (*found[at][:3], replace(m, set_aside=act.rulings.get(at, m.set_aside)))
+            for at in act.members
+            for m in found[at][3:]
+        ]

@@ -72,6 +72,10 @@ class Mention:
     """What it changes, as the `shocks` export has it, or empty if that is unclear or mixed."""
     direction: int | None = None
     """1 if it raises the budget balance, -1 if it lowers it."""
+    year_stated: bool = False
+    """The text says when it was enacted, which outweighs a year read from its title."""
+    loose_title: bool = False
+    """No article shows where the title begins, so a heading's words may have run into it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from extraction.grouping.names import Name
 from extraction.parsing.cleaned_text import Place
+from extraction.set_aside import SetAside
 
 K = TypeVar("K", bound=Hashable)
 
@@ -33,6 +34,18 @@ class MentionRecord:
     """The document's SHA-256."""
     document_year: int
     places: tuple[Place, ...]
+    set_aside: str = ""
+    year_stated: bool = False
+    loose_title: bool = False
+
+    @property
+    def doubtful(self) -> bool:
+        return self.set_aside == SetAside.DOUBTFUL
+
+    @property
+    def claimed(self) -> bool:
+        """Whether it is put forward as a recent act, if only doubtfully."""
+        return self.offered or self.doubtful
 
 
 def tally(
@@ -66,6 +79,14 @@ class Cluster:
         return any(record.offered for record in self.records)
 
     @cached_property
+    def claimed(self) -> bool:
+        return any(record.claimed for record in self.records)
+
+    @cached_property
+    def loose(self) -> bool:
+        return all(record.loose_title for record in self.records)
+
+    @cached_property
     def weight(self) -> int:
         """The number of distinct passages."""
         return tally(self.records, lambda _: [0])[0]
@@ -81,6 +102,18 @@ class Cluster:
     @cached_property
     def year(self) -> int | None:
         return year_of(self.records, self.name)
+
+    @property
+    def enacted(self) -> int | None:
+        """The act's year, from the best that any of its mentions says of it."""
+        members = self.members()
+        titled = [r for r in members if r.named and r.year and r.set_aside != SetAside.PROPOSAL]
+        title_year = self.name.year or next(filter(None, (c.name.year for c in self.spellings)), None)
+        stated = [r for r in titled if r.year_stated and abs((r.year or 0) - (title_year or r.year or 0)) <= 1]
+        if stated:
+            return year_of(stated, self.name)
+        claimed = [record for record in members if record.claimed and record.year]
+        return self.year or year_of(titled or claimed or [r for r in members if not self.claimed], self.name)
 
     def members(self) -> list[MentionRecord]:
         joined = [

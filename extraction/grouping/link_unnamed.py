@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from extraction.grouping.clusters import Cluster, tally, year_of
+from extraction.grouping.clusters import Cluster, tally
 from extraction.grouping.names import NameForm, vocabulary
 from extraction.grouping.topics import Subject, Subjects, kindred
 
@@ -39,7 +39,7 @@ class NamedActs:
             self.add(head)
 
     def add(self, head: Cluster) -> None:
-        act, year = self._read(head), head.year or year_of(head.members(), head.name)
+        act, year = self._read(head), head.enacted
         for term in {*act.title.covers, *act.title.details, *act.topics}:
             self._about[year, term].append(act)
         taxes = act.title.taxes or self._subjects.taxes(act.topics)
@@ -49,7 +49,7 @@ class NamedActs:
     def take(self, cluster: Cluster, subject: Subject, year: int) -> bool:
         """Adds the cluster to the act of that year that it surely means. Returns whether it did."""
         act = None
-        if terms := [*subject.topics, *subject.details]:
+        if terms := [*subject.topics, *subject.details - subject.goods]:
             acts = min((self._about.get((year, term), []) for term in terms), key=len)
             act = self._particular(cluster, subject, acts)
         if not act and not subject.details:
@@ -80,7 +80,7 @@ class NamedActs:
 
     def _known_for(self, cluster: Cluster, subject: Subject, act: _Named) -> bool:
         """Whether the act's own passages speak of that tax, and not just in passing."""
-        if subject.details or not act.topics or self._subjects.taxes(act.title.topics):
+        if subject.details - subject.goods or not act.topics or self._subjects.taxes(act.title.topics):
             return False
         passages, most = (
             min(act.topics[topic] for topic in subject.topics),
@@ -113,8 +113,9 @@ def _titled_so(subject: Subject, act: _Named) -> bool:
     abolished = subject.change == "repeal" and title.change == "cut"
     if subject.change not in _BROAD_CHANGES | {title.change} and not abolished:
         return False
-    topics = title.covers.union(act.topics) if subject.details else title.covers
-    return subject.topics <= topics and subject.details <= title.details
+    details = subject.details if title.goods else subject.details - subject.goods
+    topics = title.covers.union(act.topics) if details else title.covers
+    return subject.topics <= topics and details <= title.details
 
 
 def _general(cluster: Cluster, subject: Subject, acts: list[_Named]) -> _Named | None:

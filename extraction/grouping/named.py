@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from rapidfuzz.distance import Indel
+
 from extraction.grouping.clusters import RECENT, Cluster, MentionRecord
 from extraction.grouping.names import Name, NameForm, is_law_number, parse, vocabulary
 from extraction.ocr_slips import same_but_for_a_slip
 
 Bag = tuple[str, ...]
 """A name's distinguishing words, as `Name.bag` gives them."""
+_STEM = 8
+"""So many first letters in common make two words one, as "agriculture" and "agricultural"."""
 
 
 def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
@@ -23,7 +27,7 @@ def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
             # What an undated name means depends on the document that uses it.
             where = "" if record.year else record.document
             year = record.year or 0
-            key = name.form, name.bag, 0, year, not record.offered, where
+            key = name.form, name.bag, 0, year, not record.claimed, where
         cluster = clusters.setdefault(key, Cluster(name, []))
         cluster.records.append(record)
         if (name.formal, name.words) > (cluster.name.formal, cluster.name.words):
@@ -39,7 +43,7 @@ def group_titles(records: Iterable[MentionRecord]) -> list[Cluster]:
 def _fullness(cluster: Cluster) -> tuple[int, ...]:
     """Returns a sort key: titles before acronyms and numbers, then longer, dated and offered."""
     name = cluster.name
-    undated = name.year is None, cluster.year is None, not cluster.offered
+    undated = cluster.year is None, not cluster.offered, name.year is None, not cluster.claimed
     return (
         name.form,
         -len(name.words),
@@ -68,9 +72,15 @@ class _TitleIndex:
         aliases = _aliases(cluster)
         laws = {name.bag for name in (cluster.name, *aliases) if is_law_number(name)}
         head = self._find(cluster, aliases, laws) or self._add(cluster)
+        if head.year and cluster.year == head.year + 1 and any(r.year_stated for r in cluster.records):
+            head.year = cluster.year
+            self._index(head)
         self._documents[head] |= cluster.documents
         self._laws[head] |= laws
         self._called[head].add(cluster.name.bag)
+        is_its_title = cluster in head.spellings or cluster.name.formal
+        if is_its_title and head not in self._named[cluster.name.bag]:
+            self._named[cluster.name.bag].append(head)
         for alias in aliases:
             if alias.year is None or not head.year or _bears(head, alias):
                 known = self._defined[alias.bag]
@@ -93,6 +103,7 @@ class _TitleIndex:
                 head
                 for head in dict.fromkeys(rule(cluster, aliases))
                 if _in_time(cluster, head, self._beside(cluster, head), exact=rule == self._same)
+                or (rule in (self._same, self._by_definition) and self._looks_back(cluster, head))
                 and not (laws and self._laws[head] and laws.isdisjoint(self._laws[head]))
             ]
             if not heads:
@@ -102,7 +113,8 @@ class _TitleIndex:
             if head and (rule in (self._same, self._misread) or _padded(cluster.name, head.name)):
                 head.spellings.append(cluster)
             elif head and self._admits(head, cluster, defined=rule == self._by_definition):
-                rival = cluster.name.formal and rule == self._shortened
+                is_short_name = head in self._defined.get(cluster.name.bag, ())
+                rival = cluster.name.formal and not (is_short_name or cluster.loose)
                 (head.spellings if rival else head.others).append(cluster)
             else:
                 return None
@@ -114,13 +126,16 @@ class _TitleIndex:
         self._named[cluster.name.bag].append(cluster)
         for letters in cluster.name.initials:
             self._initials[letters].append(cluster)
+        self._index(cluster)
+        return cluster
+
+    def _index(self, cluster: Cluster) -> None:
         if cluster.name.form == NameForm.TITLE:
             for year in {cluster.year, cluster.name.year or cluster.year}:
                 for key in _near_keys(cluster.name):
                     self._nearly[year, key].append(cluster)
                 for word in set(cluster.name.words):
                     self._holding[year, word].append(cluster)
-        return cluster
 
     def _same(self, cluster: Cluster, aliases: list[Name]) -> Iterable[Cluster]:
         """Rule 1: returns the heads whose name has the same words."""
@@ -146,7 +161,7 @@ class _TitleIndex:
         for year in _years(cluster):
             for key in _near_keys(cluster.name):
                 for head in self._nearly.get((year, key), ()):
-                    if same_but_for_a_slip(cluster.name.words, head.name.words):
+                    if _is_misprint(cluster.name.words, head.name.words):
                         yield head
 
     def _shortened(self, cluster: Cluster, aliases: list[Name]) -> Iterator[Cluster]:
@@ -159,12 +174,23 @@ class _TitleIndex:
         elif name.form == NameForm.TITLE:
             for year in _years(cluster):
                 for head in min((self._holding.get((year, w), []) for w in name.words), key=len):
-                    if _is_short_for(name, head.name, self._beside(cluster, head)):
+                    # A new act is not short for an undated title that was only ever set aside.
+                    if cluster.claimed and cluster.year and not (head.year or head.claimed):
+                        continue
+                    if _is_short_for(name, head.name, self._beside(cluster, head)) or _is_cut(cluster, head):
                         yield head
 
     def _beside(self, cluster: Cluster, head: Cluster) -> bool:
         """Returns whether some document mentions both the cluster and the head's act."""
         return not cluster.documents.isdisjoint(self._documents[head])
+
+    def _looks_back(self, cluster: Cluster, head: Cluster) -> bool:
+        """Returns whether an undated name can only be this earlier act, however much later."""
+        is_its_own = cluster.name.form != NameForm.CITATION and head in self._defined.get(cluster.name.bag, ())
+        is_known = _is_unique(cluster.name) or (
+            is_its_own and not vocabulary().common.issuperset(cluster.name.words)
+        )
+        return not cluster.year and is_known and cluster.first_seen >= (head.year or head.first_seen)
 
     def _choose(self, cluster: Cluster, heads: list[Cluster]) -> Cluster | None:
         """Returns the one head that is left after preferring by year and document, or None."""
@@ -172,7 +198,7 @@ class _TitleIndex:
             heads = [head for head in heads if head.year == cluster.year] or heads
         elif len(heads) > 1:
             heads = [head for head in heads if self._beside(cluster, head)] or heads
-            if cluster.offered:
+            if cluster.claimed:
                 heads = [head for head in heads if _recent(head, cluster)] or heads
             if len(heads) > 1 and all(head.name.bag != cluster.name.bag for head in heads):
                 heads = [head for head in heads if cluster.name.bag in self._called[head]]
@@ -215,10 +241,10 @@ def _years(cluster: Cluster) -> list[int | None]:
 
 def _bears(head: Cluster, name: Name) -> bool:
     """Whether the year written in a name is the head's."""
-    years: list[int | None] = (
-        [head.name.year] if head.name.year else [head.year, head.year and head.year - 1]
-    )
-    if not name.formal:
+    years = [head.name.year or head.year]
+    if head.year and not head.name.year and not vocabulary().common.issuperset(name.words):
+        years.append(head.year - 1)
+    if not name.formal or _is_unique(name):
         years.append(head.year)
     return name.year in years
 
@@ -241,8 +267,11 @@ def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> b
         return abs(cluster.first_seen - head.first_seen) <= RECENT or (
             exact and not cluster.offered
         )
+    # A bill drafted in one year can keep that year in its title when it passes in the next.
+    if exact and not name.formal and _is_unique(name) and cluster.year == head.year + 1:
+        return True
     if name.year is not None:
-        return _bears(head, name)
+        return _bears(head, name) or (head.name.year is None and cluster.year == head.year)
     if cluster.year:
         proposal = not cluster.offered and cluster.first_seen <= cluster.year == head.year - 1
         return cluster.year in (head.year, head.name.year) or proposal
@@ -257,6 +286,31 @@ def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> b
             distinctive and not cluster.offered
         )
     return beside or distinctive or age <= 1
+
+
+def _is_unique(name: Name) -> bool:
+    """Whether a title is too particular to be used again, as "Budget Reconciliation Act" is."""
+    words, known = set(name.words), vocabulary()
+    return len(words - known.vague) > 2 and words.isdisjoint(known.families | known.sequels)
+
+
+def _is_misprint(one: Bag, other: Bag) -> bool:
+    """Whether titles differ by a scanner's slip, a long word's dropped letter, or its ending."""
+    if same_but_for_a_slip(one, other):
+        return True
+    pairs = [(a, b) for a, b in zip(one, other, strict=False) if a != b]
+    if len(one) != len(other) or len(one) < 2 or len(pairs) != 1:
+        return False
+    a, b = pairs[0]
+    is_dropped = len(one) > 2 and min(len(a), len(b)) > 5 and Indel.distance(a, b) == 1
+    return (a + b).isalpha() and (is_dropped or (a[:_STEM] == b[:_STEM] and Indel.distance(a, b) < 4))
+
+
+def _is_cut(cluster: Cluster, head: Cluster) -> bool:
+    """Whether a title with no article is the end of another, as a running head may leave it."""
+    words = cluster.name.words
+    is_ending = len(words) < len(head.name.words) and head.name.words[-len(words) :] == words
+    return cluster.loose and is_ending and not vocabulary().common.issuperset(words)
 
 
 def _within(short: Name, full: Name) -> bool:
@@ -274,14 +328,15 @@ def _is_short_for(short: Name, full: Name, beside: bool) -> bool:
     extra = set(full.words) - set(short.words)
     if full.compound or not _within(short, full) or not all(map(str.isalpha, extra)):
         return False
-    if len(extra) < 4 and not extra.isdisjoint(words.sequels):
+    if len(extra) < 3 and not extra.isdisjoint(words.sequels):
         return False
     if _padded(short, full):
         return True
     # "Highway Revenue Act" is one of a family of acts, and "Revenue Act" is another of them.
     ending = full.words[-len(short.words) :] == short.words
     if short.formal:
-        return full.formal and beside and not ending and len(extra) > 1
+        is_telling = not ending or len(set(short.words) - words.common) > 1
+        return full.formal and beside and is_telling and len(extra) > 1
     if (words.families | words.vague).issuperset(short.words):
         return False
     return ending or len(extra) > 1 or short.year is not None

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from extraction.lexicon.languages import available_languages
 from extraction.ocr_slips import Slip, same_but_for_a_slip, slip_between
@@ -44,6 +44,11 @@ class Vocabulary:
     umbrellas: dict[str, frozenset[str]]
     general: frozenset[str]
     broad: frozenset[str]
+
+    @cached_property
+    def common(self) -> frozenset[str]:
+        """The words that the titles of many acts have."""
+        return self.vague | self.families | self.sequels
 
 
 def plain(text: str) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from extraction.grouping.names import parse, vocabulary
 from extraction.lexicon.countries import load_country, load_language
+from extraction.lexicon.effects import effect_of
 from extraction.lexicon.patterns import fold
 
-_DIRECTIONS = {"cut": -1, "increase": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,9 @@ class Subject:
     details: frozenset[str]
     """The name's other distinguishing words: "tobacco" in "1983 rise in the tobacco excise"."""
     taxes: bool
+    goods: frozenset[str]
+    direction: int
+    """1 if it raises the budget balance, -1 if it lowers it, and 0 if the name does not say."""
 
     @property
     def is_social_insurance(self) -> bool:
@@ -28,10 +31,6 @@ class Subject:
     def covers(self) -> frozenset[str]:
         umbrellas = vocabulary().umbrellas
         return self.topics.union(*(umbrellas.get(topic, ()) for topic in self.topics))
-
-    @property
-    def direction(self) -> int:
-        return _DIRECTIONS.get(self.change, 0)
 
     def agrees_with(self, other: "Subject") -> bool:
         return self.direction * other.direction >= 0
@@ -47,6 +46,7 @@ class Subjects:
 
     def __init__(self, country: str) -> None:
         self._languages = [load_language(code) for code in load_country(country).languages]
+        self._known: dict[tuple[str, str], Subject] = {}
         self._taxes = {
             topic
             for language in self._languages
@@ -59,6 +59,11 @@ class Subjects:
 
     def of(self, name: str, topic: str = "") -> Subject:
         """Returns a name's subject. `topic`, the extractor's, is used if the name shows none."""
+        if (name, topic) not in self._known:
+            self._known[name, topic] = self._read(name, topic)
+        return self._known[name, topic]
+
+    def _read(self, name: str, topic: str) -> Subject:
         text = fold(" ".join(name.split()))
         topics, changes = set(), []
         spent: set[str] = set()
@@ -73,10 +78,17 @@ class Subjects:
                 topics.add("social_security")
                 spent.update(parse(scheme[0]).words)
         taxes = any(language.count(text, "tax") for language in self._languages)
+        goods = {g for each in self._languages for g in each.pattern("goods").findall(text)}
+        if taxes and goods and not topics:
+            topics.add("excise")
         words = frozenset(parse(name).words)
+        effects = (effect_of(name, language).direction for language in self._languages)
+        change = changes[0] if changes else ""
         return Subject(
             kindred(topics or filter(None, [topic])),
-            changes[0] if changes else "",
-            words - spent - vocabulary().vague,
+            change,
+            words - (spent - goods) - vocabulary().vague,
             taxes or not words.isdisjoint(vocabulary().taxing),
+            frozenset(goods),
+            next(filter(None, effects), 0) if change in ("cut", "increase") else 0,
         )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from extraction.grouping.clusters import Cluster, MentionRecord, tally
+from extraction.grouping.clusters import RECENT, Cluster, MentionRecord, tally
 from extraction.grouping.link_unnamed import NamedActs
 from extraction.grouping.names import name_key, parse
 from extraction.grouping.topics import Subject, Subjects
@@ -39,12 +39,12 @@ def _clusters(
     Offered ones come first, so that a set-aside mention never shapes an act. Among those alike, the
     fullest description comes first.
     """
-    clusters: dict[tuple[tuple[bool, bool, bool], int, str, str], Cluster] = {}
+    clusters: dict[tuple[tuple[bool, ...], int, str, str], Cluster] = {}
     for record in records:
         name = parse(record.name)
         words = " ".join(name.bag) or name_key(record.name)
         when = record.year or name.year or record.document_year
-        status = not record.offered, not record.named, not record.year
+        status = not record.claimed, not record.offered, not record.named, not record.year
         key = status, when, words, name_key(record.package)
         clusters.setdefault(key, Cluster(name, [])).records.append(record)
     placed = {}
@@ -53,7 +53,7 @@ def _clusters(
         cluster.name = parse(wording)
         told = tally(cluster.records, lambda record: () if record.named else record.topics[:1])
         subject = subjects.of(wording, max(sorted(told), key=told.__getitem__, default=""))
-        fullness = not subject.change, bool(subject.topics), -len(subject.details)
+        fullness = not cluster.year, not subject.change, bool(subject.topics), -len(subject.details)
         order = key[0], fullness, -cluster.weight, key
         placed[order] = cluster, subject, key[-1]
     return [placed[order] for order in sorted(placed)]
@@ -62,14 +62,16 @@ def _clusters(
 def _years(cluster: Cluster, subject: Subject) -> list[int]:
     """Returns the years in which a cluster's act may have been enacted, the likeliest first."""
     year = cluster.year or cluster.first_seen
-    if not cluster.offered and cluster.first_seen <= year:
+    if not cluster.claimed and cluster.first_seen <= year:
         return [year, year + 1]
     if _is_dated(cluster) or cluster.records[0].package:
         return [year]
     # The year in the name is a guess, often of when the change took effect. Social insurance
     # rates are set further ahead than other taxes.
     ahead = 2 if subject.is_social_insurance else 1
-    return [year - earlier for earlier in range(ahead + 1)]
+    if cluster.year:
+        return [year - earlier for earlier in range(ahead + 1)]
+    return [year - 1, year, *range(year - 2, year - RECENT - 1, -1)]
 
 
 def _is_dated(cluster: Cluster) -> bool:
@@ -78,7 +80,7 @@ def _is_dated(cluster: Cluster) -> bool:
 
 def _may_join(cluster: Cluster, head: Cluster) -> bool:
     """Returns False if an offered cluster would join a head of another year that is a guess."""
-    return _is_dated(head) or not cluster.offered or cluster.year == head.year
+    return _is_dated(head) or not cluster.offered or cluster.year in (head.year, None)
 
 
 class _UnnamedActs:

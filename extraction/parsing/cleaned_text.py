@@ -42,6 +42,9 @@ class Place(NamedTuple):
     last_page: int
     end: int
 
+    def overlaps(self, other: "Place") -> bool:
+        return self[:2] < other[2:] and other[:2] < self[2:]
+
 
 class Span(NamedTuple):
     """A stretch of one page's stored text."""

@@ -7,7 +7,9 @@ from itertools import pairwise, takewhile
 from extraction.extractors.base import Located, Mention
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.sentence import LONGEST_PASSAGE, Sentence, SentenceShape
-from extraction.extractors.builtin.spans.measures import find_measures
+from extraction.extractors.builtin.spans.clauses import Mood, mood
+from extraction.extractors.builtin.spans.measures import Measure, describe, find_measures, mentioned
+from extraction.lexicon.effects import effect_of, overall
 from extraction.parsing.cleaned_text import CleanedText
 from extraction.set_aside import SetAside
 
@@ -27,7 +29,7 @@ def gather(
     evidence = {
         index
         for (_, set_aside), by_sentence in by_act.items()
-        if not set_aside
+        if set_aside in (None, SetAside.DOUBTFUL)
         for index in by_sentence
     }
     return [
@@ -51,15 +53,17 @@ def _mention(
     )
     # Each further sentence closes a tenth of the gap to certainty, up to four of them.
     doubt = (1 - best.confidence) * (1 if best.set_aside else 0.9 ** min(len(candidates) - 1, 4))
-    seen = Counter(
-        topic for candidate in candidates for topic in _changed_topics(sentences, candidate)
-    )
+    language = sentences[best.sentence].language
+    measures = [m for candidate in candidates for m in _provisions(sentences, candidate)]
+    seen = Counter(m.topic for m in measures if m.topic not in ("tax", "spending"))
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
+    parts = [describe(measure, None, language) for measure in measures] if act.named else [act.name]
+    effect = overall(effect_of(part, language) for part in parts)
     return Mention(
         name=act.name,
         year=act.year if act.year_is_given else None,
         passages=passages,
-        confidence=round(1 - doubt, 2),
+        confidence=round(1 - doubt if best.act_confidence is None else best.act_confidence, 2),
         reasoning=best.reason,
         set_aside=best.set_aside,
         named=act.named,
@@ -67,11 +71,15 @@ def _mention(
         topics=topics,
         package=act.package,
         announced=act.announced,
+        instrument=effect.instrument,
+        direction=effect.direction,
+        year_stated=act.year_stated,
+        loose_title=act.loose_title,
     )
 
 
-def _changed_topics(sentences: list[Sentence], candidate: Candidate) -> list[str]:
-    """Returns the topics that a sentence and the next two change, until another law is named."""
+def _provisions(sentences: list[Sentence], candidate: Candidate) -> list[Measure]:
+    """Returns the measures in a sentence and the next two, until another law is named."""
     index = candidate.sentence
     if len(sentences[index].titles) > 1:
         return []
@@ -79,11 +87,11 @@ def _changed_topics(sentences: list[Sentence], candidate: Candidate) -> list[str
     ahead = 2 * bool(sentences[index].language.count(candidate.act.name, "fiscal_title"))
     following = takewhile(lambda s: not s.titles, sentences[index + 1 : index + 1 + ahead])
     return [
-        measure.topic
+        measure
         for sentence in (sentences[index], *following)
         if sentence is sentences[index] or not sentence.has("proposal", "social_insurance")
-        for measure in find_measures(sentence)
-        if measure.topic not in ("tax", "spending")
+        for measure in find_measures(sentence) or mentioned(sentence)
+        if mood(sentence, measure.start, measure.end) in (Mood.FACT, Mood.FUTURE)
     ]
 
 

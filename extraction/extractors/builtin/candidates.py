@@ -1,6 +1,7 @@
-"""What the extractor concludes about one act in one sentence."""
+"""What the extractor finds and concludes about one act in one sentence."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from extraction.set_aside import SetAside
 
@@ -17,6 +18,15 @@ class ActName:
     announced: bool = False
     year_is_given: bool = True
     """False when `year` is only the likeliest one."""
+    year_stated: bool = False
+    loose_title: bool = False
+
+
+class Bar(NamedTuple):
+    """Something in a sentence's form, such as an old date, that keeps it from being evidence."""
+
+    set_aside: SetAside
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +39,5 @@ class Candidate:
     reason: str
     leans_back: bool = False
     """The sentence says "it" or "the act", so a reader needs the one before."""
+    act_confidence: float | None = None
+    """How likely the act is to be real, where all its sentences were weighed together."""

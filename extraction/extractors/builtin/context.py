@@ -4,11 +4,13 @@ import re
 from functools import lru_cache
 
 from extraction.extractors.base import DocumentInfo
+from extraction.extractors.builtin.candidates import Bar
 from extraction.extractors.builtin.law_titles import grammar
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.dates import Dated, dates_in
 from extraction.lexicon.countries import Country, Language
 from extraction.lexicon.patterns import compile_phrases
+from extraction.set_aside import SetAside
 
 _LOOK_BACK = 4
 """How many earlier sentences are read as context, by default."""
@@ -42,6 +44,10 @@ class Context:
 
     def is_old(self, year: int | None) -> bool:
         return year is not None and year < self.source.year - self.source.window
+
+    def too_old(self, year: int | None) -> Bar | None:
+        reason = f"It dates from {year}, too long before this {self.source.year} document."
+        return Bar(SetAside.RETROSPECTIVE, reason) if self.is_old(year) else None
 
     def before(self, index: int, count: int = _LOOK_BACK) -> list[Sentence]:
         """Returns the sentences before one, nearest first, back to a heading."""

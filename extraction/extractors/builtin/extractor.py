@@ -6,64 +6,86 @@ from extraction.extractors.builtin.candidates import Candidate
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.bills import own_act, read_bill
 from extraction.extractors.builtin.genres.budget_speeches import BudgetReader
-from extraction.extractors.builtin.genres.reports import ReportReader
+from extraction.extractors.builtin.genres.reports import ReportReader, candidate_sentences
+from extraction.extractors.builtin.judge.cues import CueJudge
+from extraction.extractors.builtin.judge.features import Describer
+from extraction.extractors.builtin.judge.model import LearnedJudge, Model, shipped
+from extraction.extractors.builtin.judge.verdicts import DOUBTFUL, Judge, verdicts
+from extraction.extractors.builtin.law_index import LawIndex
 from extraction.extractors.builtin.sentence import read_prose
 from extraction.lexicon.countries import load_country, load_language
 from extraction.parsing.cleaned_text import CleanedText, PageText
 from extraction.set_aside import SetAside
 
-CLEAR = 0.8
+CLEAR = 0.95
 """The least confidence of a mention that no extractor should miss."""
 
 
 class BuiltinExtractor:
+    def __init__(self, model: Model | None = None) -> None:
+        self._model = model or shipped()
+
     def extract(self, excerpt: Excerpt) -> Result:
-        return Result(_mentions(excerpt, alone=False))
+        cleaned = CleanedText(excerpt.pages)
+        context = context_of(excerpt, cleaned)
+        return Result(tuple(gather(self._candidates(context), context.sentences, cleaned)))
 
     def classify(self, text: str, source: DocumentInfo) -> Classification:
-        mentions = _mentions(Excerpt(source, (PageText(1, text),)), alone=True)
+        """With no queue to keep short, an act that would be doubtful counts."""
+        mentions = self.extract(Excerpt(source, (PageText(1, text),))).mentions
         if not mentions:
-            return Classification(False, None, 0.85, "It speaks of no specific fiscal act.")
-        best = max(mentions, key=lambda mention: (not mention.set_aside, mention.confidence))
-        if best.set_aside:
-            reason = f"{best.name}: {best.reasoning}"
-            return Classification(False, None, round(1 - best.confidence, 2), reason)
-        return Classification(True, best.name, best.confidence, best.reasoning)
+            return Classification(False, None, 1 - DOUBTFUL, "It speaks of no specific fiscal act.")
+        best = max(mentions, key=lambda mention: (_counts(mention), mention.confidence))
+        if _counts(best):
+            return Classification(True, best.name, best.confidence, best.reasoning)
+        sureness = round(1 - max(best.confidence, 0.05), 2)
+        return Classification(False, None, sureness, f"{best.name}: {best.reasoning}")
+
+    def _candidates(self, context: Context) -> list[Candidate]:
+        if bill := own_act(context):
+            return list(read_bill(context, *bill))
+        reported = self._reported(context)
+        if not context.country.announcements_count:
+            return reported
+        budget = BudgetReader(context)
+        announced = list(budget.candidates())
+        taken = {candidate.sentence for candidate in announced}
+        return announced + [
+            candidate
+            for candidate in reported
+            if candidate.sentence not in taken
+            and not (budget.is_speech and _is_noise_in_a_speech(candidate))
+        ]
+
+    def _reported(self, context: Context) -> list[Candidate]:
+        law_index = LawIndex(context)
+        sentences = candidate_sentences(context, law_index)
+        judge: Judge = (
+            LearnedJudge(Describer(context, law_index, sentences), self._model)
+            if context.language.code == "en"
+            else CueJudge(context, law_index, sentences)
+        )
+        links = list(ReportReader(context, law_index, judge.chances).links())
+        return list(verdicts(context, links, judge))
+
+
+def context_of(excerpt: Excerpt, cleaned: CleanedText) -> Context:
+    source, country = excerpt.source, load_country(excerpt.source.country)
+    language = load_language(source.language or country.languages[0])
+    return Context(read_prose(excerpt, cleaned, language), source, country, language)
 
 
 def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
     """Returns the recent fiscal acts that an excerpt plainly names. No extractor may miss them."""
     return tuple(
         mention
-        for mention in _mentions(excerpt, alone=False)
+        for mention in BuiltinExtractor().extract(excerpt).mentions
         if mention.named and mention.year and not mention.set_aside and mention.confidence >= CLEAR
     )
 
 
-def _mentions(excerpt: Excerpt, *, alone: bool) -> tuple[Mention, ...]:
-    source, cleaned = excerpt.source, CleanedText(excerpt.pages)
-    country = load_country(source.country)
-    language = load_language(source.language or country.languages[0])
-    sentences = read_prose(excerpt, cleaned, language)
-    candidates = _candidates(Context(sentences, source, country, language), alone=alone)
-    return tuple(gather(candidates, sentences, cleaned))
-
-
-def _candidates(context: Context, *, alone: bool) -> list[Candidate]:
-    if bill := own_act(context):
-        return list(read_bill(context, *bill))
-    reported = list(ReportReader(context, alone=alone).candidates())
-    if not context.country.announcements_count:
-        return reported
-    budget = BudgetReader(context)
-    announced = list(budget.candidates())
-    taken = {candidate.sentence for candidate in announced}
-    return announced + [
-        candidate
-        for candidate in reported
-        if candidate.sentence not in taken
-        and not (budget.is_speech and _is_noise_in_a_speech(candidate))
-    ]
+def _counts(mention: Mention) -> bool:
+    return mention.set_aside in (None, SetAside.DOUBTFUL)
 
 
 def _is_noise_in_a_speech(candidate: Candidate) -> bool:
@@ -72,6 +94,6 @@ def _is_noise_in_a_speech(candidate: Candidate) -> bool:
     There an unnamed proposal is really an announcement, and an act with no year is existing law.
     """
     act = candidate.act
-    if candidate.set_aside:
+    if candidate.set_aside not in (None, SetAside.DOUBTFUL):
         return candidate.set_aside is SetAside.PROPOSAL and not act.named
     return not (act.year and act.year_is_given)

@@ -29,12 +29,20 @@ class KnownLaw:
     """Some sentence says outright that it was enacted."""
     is_dated: bool = False
     """Some sentence says when it was enacted."""
+    is_sure: bool = False
+    """An article somewhere shows that the title has no heading's words in it."""
     latest_year: int | None = None
     """The latest year that the law's number allows, for when nothing gives the year itself."""
 
     @property
     def act(self) -> ActName:
-        return ActName(self.title.name, self.year, aliases=tuple(self.aliases))
+        return ActName(
+            self.title.name,
+            self.year,
+            aliases=tuple(self.aliases),
+            year_stated=self.is_dated,
+            loose_title=not self.is_sure,
+        )
 
 
 class LawIndex:
@@ -43,28 +51,28 @@ class LawIndex:
         self._laws: dict[tuple[str, int | None], KnownLaw] = {}
         self._short: dict[str, KnownLaw] = {}
         self._not_laws: set[str] = set()
-        self._by_stem: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
+        self._titled: list[tuple[int, KnownLaw]] = []
         self._dated: defaultdict[str, list[tuple[int, KnownLaw]]] = defaultdict(list)
         titled = [(i, t) for i, sentence in enumerate(context.sentences) for t in sentence.titles]
         self._sure = {(t.stem, t.year): t for _, t in titled if t.has_article}
         self._sure_stems = {stem for stem, _ in self._sure}
         for index, title in sorted(titled, key=lambda pair: pair[1].year is None):
             self._learn(index, title)
+        self._named = [self._find(index) for index in range(len(context.sentences))]
 
     def laws_in(self, index: int) -> list[tuple[Title, KnownLaw]]:
+        return self._named[index]
+
+    def _find(self, index: int) -> list[tuple[Title, KnownLaw]]:
         sentence = self._context.sentences[index]
         found = [(title, self._law(index, title)) for title in sentence.titles]
         return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
 
-    def of_year(self, year: int, index: int) -> KnownLaw | None:
-        """Returns the law that "the 1977 amendments" means: the one of that year last named."""
-        named = [
-            (at, law)
-            for laws in self._by_stem.values()
-            for at, law in laws
-            if year in (law.year, law.title.year) and index >= at
+    def of_year(self, year: int, index: int) -> list[KnownLaw]:
+        """Returns the laws of a year that the text has named up to a sentence."""
+        return [
+            law for at, law in self._titled if year in (law.year, law.title.year) and index >= at
         ]
-        return max(named, key=lambda pair: pair[0])[1] if named else None
 
     def _law(self, index: int, title: Title) -> KnownLaw:
         title = self._without_heading(title)
@@ -105,7 +113,8 @@ class LawIndex:
 
     def _learn(self, index: int, title: Title) -> None:
         law, sentence = self._law(index, title), self._context.sentences[index]
-        self._by_stem[law.title.stem].append((index, law))
+        law.is_sure |= title.has_article or sentence.preceded_by("indefinite", title.start, 1)
+        self._titled.append((index, law))
         if title.year:
             self._dated[law.title.stem].append((index, law))
         # "ERTA (the Economic Recovery Tax Act)" defines the acronym the other way round.
@@ -128,6 +137,8 @@ class LawIndex:
         if cue and is_about(sentence, cue, title) and not amends(sentence, title):
             if not law.is_dated and (year := self._year_enacted(index, cue, law.title)):
                 law.year, law.is_dated = year, True
+            elif not (law.year or self._context.years(index)):
+                law.year = self._context.year_before(index)
             law.is_enacted = True
 
     def _year_enacted(self, index: int, cue: re.Match[str], title: Title) -> int | None:
@@ -212,6 +223,7 @@ def is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
     """Whether the words of enactment stand next to this title."""
     if cue.start() < title.start:
         between = sentence.plain[cue.end() : title.start]
-        return len(between.split()) <= 7 and "xx act" not in between
+        is_part = sentence.preceded_by("part_of", title.start, 5)
+        return len(between.split()) <= 7 and "xx act" not in between and not is_part
     between = sentence.plain[title.end : cue.start()]
     return len(between.split()) <= 6 and "xx act" not in between

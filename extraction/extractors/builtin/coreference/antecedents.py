@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from extraction.extractors.builtin.candidates import ActName
-from extraction.extractors.builtin.classify.unnamed import ASSUMED, Description
+from extraction.extractors.builtin.candidates import ActName, Bar
+from extraction.extractors.builtin.descriptions import Description
 from extraction.extractors.builtin.law_index import KnownLaw
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
-from extraction.set_aside import SetAside
 
 _PAGES = 3
 """How many pages back an antecedent may be. Overlapping excerpts share more than this."""
-
 _OPPOSITES = {"cut", "increase"}
 
 
@@ -20,19 +18,18 @@ class Antecedent:
 
     act: ActName | None
     """None for a proposal or a law that has no name here."""
-    set_aside: SetAside | None
     index: int
     """The last sentence that spoke of it."""
+    bar: Bar | None = None
     law: KnownLaw | None = None
+    is_likely: bool = False
+    """A sentence about it probably tells of a fiscal act, so a bare measure may be part of it."""
     change: str = ""
+    goods: str = ""
     topics: set[str] = field(default_factory=set)
     is_tax: bool = False
     has_section: bool = False
     """A heading names it, so "the act" means it until the text names another."""
-
-    @property
-    def is_live(self) -> bool:
-        return self.set_aside in (None, SetAside.NO_CHANGE)
 
 
 class Antecedents:
@@ -48,6 +45,7 @@ class Antecedents:
             if antecedent.act and earlier.act == antecedent.act:
                 antecedent.topics |= earlier.topics
                 antecedent.is_tax |= earlier.is_tax
+                antecedent.is_likely |= earlier.is_likely
                 antecedent.has_section |= earlier.has_section
                 self._antecedents.remove(earlier)
         antecedent.has_section |= sentence.shape is SentenceShape.HEADING
@@ -57,7 +55,7 @@ class Antecedents:
             )
             antecedent.is_tax |= bool(language.count(antecedent.act.name, "tax", "tax_title"))
         self._antecedents.append(antecedent)
-        if antecedent.law and len(sentence.titles) == 1:
+        if antecedent.law and len(sentence.titles) <= 1:
             self.touch(antecedent, antecedent.index)
 
     def touch(self, antecedent: Antecedent, index: int) -> None:
@@ -86,28 +84,28 @@ class Antecedents:
         return next(iter(self.recent(index)), None)
 
     def meant_by(self, description: Description, index: int) -> Antecedent | None:
-        """Returns the act, offered or not, that a described measure repeats or is part of."""
-        is_firm = description.basis > ASSUMED
-        for antecedent in self.recent(index):
-            distance = index - antecedent.index
-            is_far = distance > 6 and not antecedent.law
-            if not antecedent.act or antecedent.set_aside is SetAside.NOT_FISCAL:
-                continue
-            if is_firm and (is_far or not antecedent.is_live):
-                continue
-            if _is_of_its_time(description, antecedent) and self._fits(
-                description, antecedent, distance
-            ):
-                return antecedent
-        return None
+        """Returns the act that a described measure repeats or is part of, a titled one first."""
+        stands_alone = description.is_enacted or description.act.year_stated
+        fitting = [
+            antecedent
+            for antecedent in self.recent(index)
+            if antecedent.act and antecedent.index != index
+            if (not stands_alone if antecedent.bar else antecedent.is_likely)
+            if index - antecedent.index <= 6 or (antecedent.law and not antecedent.bar)
+            if _is_of_its_time(description, antecedent)
+            and self._fits(description, antecedent, index - antecedent.index)
+        ]
+        return next(iter(fitting), None)
 
     def _fits(self, description: Description, antecedent: Antecedent, distance: int) -> bool:
         measure, language = description.measure, self._sentences[antecedent.index].language
         name = antecedent.act.name if antecedent.act else ""
         is_social = bool(language.count(name, "social_insurance"))
-        is_narrow = is_social or bool(language.topics_in(name))
+        is_narrow = is_social or bool(language.topics_in(name)) or bool(antecedent.goods)
         is_close = distance <= 2
         if {measure.change, antecedent.change} == _OPPOSITES:
+            return False
+        if measure.goods and not antecedent.law and measure.goods != antecedent.goods:
             return False
         if measure.is_distinctive and measure.change != antecedent.change and not is_close:
             return False
@@ -124,13 +122,11 @@ class Antecedents:
 def _is_of_its_time(description: Description, antecedent: Antecedent) -> bool:
     """Returns whether the description's year fits the antecedent's.
 
-    A law's changes go on taking effect for a year or so, but are enacted once.
+    A law's changes go on taking effect for years, but are enacted once.
     """
     enacted, year = antecedent.act.year if antecedent.act else None, description.act.year
-    if not (enacted and year):
+    if not (enacted and year and description.date):
         return True
-    if max(description.years, default=enacted) < enacted:
-        return False
-    is_its_own = description.measure.topic in (*antecedent.topics, "tax")
-    slack = is_its_own and not description.year_is_given
-    return not description.date or 0 <= year - enacted <= slack
+    if antecedent.bar or (description.act.year_stated and not antecedent.law):
+        return year == enacted
+    return year == enacted or (0 < year - enacted <= 2 and not description.is_enacted)

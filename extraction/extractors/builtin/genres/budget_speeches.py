@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from extraction.extractors.builtin.candidates import ActName, Candidate
-from extraction.extractors.builtin.classify.confidence import strength
+from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.budget_measure_names import NameParts, name, name_parts
 from extraction.extractors.builtin.law_titles import YEAR

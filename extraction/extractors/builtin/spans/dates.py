@@ -11,6 +11,8 @@ from extraction.lexicon.countries import Language
 from extraction.lexicon.patterns import compile_phrases
 
 _RELATIVE = {"two_ago": -2, "last": -1, "this": 0, "next": 1}
+_CITED = re.compile(rf"\([A-Z][^()\d]*(?<! in)(?<! of) {YEAR}[a-z]?[);].?$")
+"""A year that cites a paper: "(Smith and Jones 1983)"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +90,8 @@ def dates_in(sentence: Sentence, source: DocumentInfo, context_year: int | None)
         start, digits = hit.start(), hit["year"] or hit["alone"]
         month = calendar.months.get(hit["month"] or "")
         if month and not digits and (start == 0 or not sentence.text[start].isupper()):
+            continue
+        if hit["alone"] and _CITED.search(sentence.text, max(start - 80, 0), hit.end() + 2):
             continue
         is_when = not calendar.follows("not_when", text, start) or bool(month and digits)
         if digits:

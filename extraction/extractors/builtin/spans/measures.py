@@ -2,17 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from enum import Enum, auto
 
 from extraction.extractors.builtin.sentence import Sentence
 from extraction.lexicon.countries import Language
+from extraction.lexicon.effects import SIGNS
 
 WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
 _PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
 _BREAK = re.compile(r"[,;:—]")
+_INSERTED = re.compile(r"^, [^,;:—]+,(?=(?: \w+){1,2} $)")
 _LONGEST_OBJECT = 8
 """The most words in a noun phrase."""
+_LONGEST_PURPOSE = 3
+"""The most words of what money is voted for that go into a name."""
+_DISTINCTIVE = ("suspension", "restoration", "repeal", "expiry")
+_OF_A_CHANGE = (*_DISTINCTIVE, "extension", "postponement")
+"""What can be done to a tax cut as well as to a tax."""
+_MANY_PARTS = ("tax", "income_tax", "corporate_tax", "payroll_tax", "excise", "depreciation")
+"""The topics whose phrases may stand for a part only, as "withholding" does."""
 
 
 def noun_phrase(sentence: Sentence, start: int, end: int) -> str:
@@ -58,6 +68,8 @@ class MeasureForm(Enum):
     """It may have been policy or the economy: "payroll taxes rose"."""
     LAW = auto()
     """Only a law and its subject: "tax legislation"."""
+    MENTIONED = auto()
+    """Only the tax or programme, with no change that can be tied to it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,16 +82,23 @@ class Measure:
     end: int
     is_tax: bool
     words: str = ""
-    """The sentence's own words, where `topic` is too broad to make a name: "tax credit"."""
+    """What is changed, where `topic` is too broad to make a name: "tax credit", "beer tax"."""
     is_complete: bool = False
     """Its topic is a name by itself, as "stimulus package" is."""
+    goods: str = ""
+    """What an excise falls on."""
+
+    @property
+    def is_change(self) -> bool:
+        return bool(self.change) and self.form is not MeasureForm.LAW
 
     @property
     def is_distinctive(self) -> bool:
         """Whether the change marks out one act: only policy makes it, and seldom twice a year."""
-        return self.change in ("suspension", "restoration", "repeal", "expiry")
+        return self.change in _DISTINCTIVE
 
 
+@lru_cache(maxsize=100000)
 def find_measures(sentence: Sentence) -> list[Measure]:
     """Returns a sentence's measures in order, with those of the form `LAW` last."""
     found = [
@@ -91,28 +110,37 @@ def find_measures(sentence: Sentence) -> list[Measure]:
     return sorted(found, key=lambda measure: (measure.form is MeasureForm.LAW, measure.start))
 
 
+def mentioned(sentence: Sentence) -> list[Measure]:
+    """Returns the most particular tax or programme in a sentence that has no measure, if any."""
+    found = [
+        _Subject(sentence, topic, hit, is_tax).plain() for topic, hit, is_tax in subjects(sentence)
+    ]
+    found += [
+        Measure("spending", "", MeasureForm.MENTIONED, *hit.span(), is_tax=False)
+        for hit in sentence.find("spending")
+    ]
+    return found[:1]
+
+
 def _outlay(sentence: Sentence) -> list[Measure]:
     """Returns money voted for a purpose that is no topic: "$2 billion for flood control"."""
-    if sentence.has("enacted") and sentence.has("spending", "spends") and not sentence.has("would"):
+    if sentence.has("amount") and sentence.has("enacted") and sentence.has("spending", "spends"):
         for amount in sentence.find("amount"):
             for link in sentence.find("spent_on"):
-                near = (
-                    link.start() > amount.end()
-                    and sentence.words_between(amount.end(), link.start()) <= 5
-                )
-                if near and (words := noun_phrase(sentence, link.end(), len(sentence.text))):
-                    return [
-                        Measure(
-                            "spending",
-                            "outlay",
-                            MeasureForm.DONE,
-                            amount.start(),
-                            link.end(),
-                            False,
-                            words,
-                        )
-                    ]
+                if amount.end() < link.start() and sentence.words_between(amount.end(), link.start()) <= 5:
+                    span = amount.start(), link.end()
+                    words = _purpose(sentence, link.end())
+                    change = "outlay" if words else "increase"
+                    return [Measure("spending", change, MeasureForm.DONE, *span, False, words)]
     return []
+
+
+def _purpose(sentence: Sentence, start: int) -> str:
+    """Returns a short noun phrase that ends its clause, and so is no scrap of a longer one."""
+    words = noun_phrase(sentence, start, len(sentence.text))
+    after = sentence.text[start:].partition(words)[2] if words else ""
+    is_whole = after[:1] in ".,;" and not sentence.language.count(words, "definite")
+    return words if is_whole and len(words.split()) <= _LONGEST_PURPOSE else ""
 
 
 def subjects(sentence: Sentence) -> Iterator[tuple[str, re.Match[str], bool]]:
@@ -151,6 +179,13 @@ class _Subject:
             return self._changed_by(change, form)
         return self._law()
 
+    def plain(self) -> Measure:
+        """Returns the subject with the word of change that touches it, if one does."""
+        word = self._before("compared", 0) or self._before("changing", 1)
+        if word and not self._next_is("outcome", self.hit):
+            return self._changed_by(word, MeasureForm.MENTIONED)
+        return self._measure("", MeasureForm.MENTIONED, *self.hit.span())
+
     def _changes(self) -> Iterator[tuple[re.Match[str], MeasureForm]]:
         """Yields the ways in which the subject is said to change, the surest first."""
         sentence = self.sentence
@@ -158,16 +193,22 @@ class _Subject:
             yield verb, MeasureForm.MOVED
         if noun := self._after("change", 1):
             # In "Congress extended the tax cut", the news is the extension.
-            verb = self._before("changed", 2)
-            if verb and sentence.preceded_by("authority", verb.start(), 12):
+            if (verb := self._before("changed", 5)) and self._kind(verb) in _OF_A_CHANGE:
                 yield verb, MeasureForm.DONE
+            if (outer := self._before("change", 4)) and self._kind(outer) in _OF_A_CHANGE:
+                yield outer, MeasureForm.NOUN
+            for verb in sentence.find("changed"):
+                is_next = 0 < verb.start() - noun.end() < 16 and self._kind(verb) in _OF_A_CHANGE
+                if is_next and sentence.preceded_by("passive", verb.start(), 8):
+                    yield verb, MeasureForm.DONE
             yield noun, MeasureForm.NOUN
         if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
             yield noun, MeasureForm.NOUN
-        if (verb := self._after("changed", 7)) and sentence.preceded_by(
-            "passive", verb.start(), 16
-        ):
-            yield verb, MeasureForm.DONE
+        verb = self._after("changed", 7)
+        if verb and sentence.preceded_by("passive", verb.start(), 16):
+            # "The tax is levied on" states the law, and no change of it.
+            if sentence.has("simple_past", "future", "in_force") or self._kind(verb) != "introduction":
+                yield verb, MeasureForm.DONE
         if verb := self._before("changed", 5):
             if verb.start() == 0 or sentence.preceded_by("authority", verb.start(), verb.start()):
                 yield verb, MeasureForm.DONE
@@ -176,19 +217,50 @@ class _Subject:
         verb = self._before("changing", 4)
         if verb and any(sentence.preceded_by(cue, verb.start(), 9) for cue in ("law", "scheduled")):
             yield verb, MeasureForm.DONE
-        if verb := self._after("moved", 7):
+        verb = self._after("moved", 7)
+        if verb and not self._next_is("outcome", verb):
             yield verb, MeasureForm.MOVED
 
+    def _kind(self, change: re.Match[str]) -> str:
+        return next((row for row, _ in self.sentence.language.rows_in("changes", change[0])), "")
+
     def _changed_by(self, change: re.Match[str], form: MeasureForm) -> Measure:
-        kinds = self.sentence.language.rows_in("changes", change[0])
-        kind = kinds[0][0] if kinds else self._introduction()
+        kind, language = self._kind(change), self.sentence.language
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
-        noun = self._next_is("concession", self.hit) or self._next_is("change", self.hit)
-        is_part = noun is not None and noun.start() != change.start()
-        words = f"{self.hit[0]} {noun[0]}" if noun and is_part else ""
-        if is_part and not kind and noun:
-            return self._changed_by(noun, MeasureForm.NOUN)
-        return Measure(self.topic, kind, form, start, end, self.is_tax, words)
+        inner = self._after("change", 1)
+        inner = None if inner and inner.start() == change.start() else inner
+        if inner and not kind:
+            return self._changed_by(inner, MeasureForm.NOUN)
+        measure = self._measure(kind or self._introduction(), form, start, end)
+        subject = measure.words or label(self.topic, language)
+        if inner and self._kind(inner) in ("cut", "increase"):
+            if kind not in _OF_A_CHANGE or self._relief():
+                return replace(measure, change="")
+            return replace(measure, words=worded(self._kind(inner), subject, language))
+        relief, sign = self._relief(), SIGNS.get(measure.change, 0)
+        if relief and self.topic == "tax" and kind in _OF_A_CHANGE and relief.start() > start:
+            return replace(measure, words=f"{subject} {relief[0]}")
+        # A higher exemption is a cut, and to repeal one part of a tax is not to repeal the tax.
+        is_part = self.topic in _MANY_PARTS and self.hit[0] != subject and not measure.goods
+        if sign and (relief or (is_part and kind not in ("extension", "postponement"))):
+            return replace(measure, change="increase" if (sign > 0) != bool(relief) else "cut")
+        return measure
+
+    def _measure(self, kind: str, form: MeasureForm, start: int, end: int) -> Measure:
+        sentence, (first, last) = self.sentence, self.hit.span()
+        for goods in sentence.find("goods") if self.topic in ("tax", "excise") else ():
+            is_object = sentence.preceded_by("object_begins", goods.start(), 12)
+            if first - 1 <= goods.end() <= last or (is_object and 0 < goods.start() - last < 24):
+                words = worded("goods", goods[0], sentence.language)
+                return Measure("excise", kind, form, start, end, True, words, goods=goods[0])
+        return Measure(self.topic, kind, form, start, end, self.is_tax)
+
+    def _relief(self) -> re.Match[str] | None:
+        """Returns the exemption, credit or the like that is changed, if the topic is its tax."""
+        language = self.sentence.language
+        if not self.is_tax or language.count(label(self.topic, language), "relief"):
+            return None
+        return self._after("relief", 0) or self._before("relief", 3)
 
     def _law(self) -> Measure | None:
         law = self._after("law", 0)
@@ -197,7 +269,7 @@ class _Subject:
         if not law and (adjective := self._before("compared", 0)):
             return self._changed_by(adjective, MeasureForm.NOUN)
         kind, end = "law" if law else self._introduction(), (law or self.hit).end()
-        return Measure(self.topic, kind, MeasureForm.LAW, self.hit.start(), end, self.is_tax)
+        return self._measure(kind, MeasureForm.LAW, self.hit.start(), end)
 
     def _introduction(self) -> str:
         """Returns "introduction" for a new tax, as in enacting "a carbon tax", or else ""."""
@@ -222,7 +294,8 @@ class _Subject:
 
     def _is_near(self, start: int, end: int, words: int) -> bool:
         """Returns whether two offsets are within so many words, and in the same clause."""
-        gap = self.sentence.plain[start:end]
+        # "The tax, which pays for roads, was raised" is one clause with another inside it.
+        gap = _INSERTED.sub("", self.sentence.plain[start:end], count=1)
         return len(gap.split()) <= words and not _BREAK.search(gap)
 
 
@@ -238,18 +311,15 @@ def worded(key: str, topic: str, language: Language, year: int | None = None) ->
     return template.format(topic=topic, year=year)
 
 
-def describe(measure: Measure, year: int, language: Language, *, proposed: bool = False) -> str:
+def describe(
+    measure: Measure, year: int | None, language: Language, *, proposed: bool = False
+) -> str:
     """Returns a name such as "1966 suspension of the investment tax credit"."""
-    words = label(measure.topic, language)
-    change = measure.change
-    if measure.words and (
-        measure.is_distinctive or change in ("extension", "expiry") or not measure.is_tax
-    ):
-        words = measure.words
-    elif measure.topic == "tax" and change not in ("cut", "increase", "reform", "law"):
-        change = "other"
+    words, change = measure.words or label(measure.topic, language), measure.change
+    if measure.topic == "tax" and not measure.words:
+        change = change if change in ("cut", "increase", "reform", "law") else "other"
     if not language.pattern("complete_name").search(words.lower()):
         words = worded(("" if measure.is_tax else "long_") + (change or "other"), words, language)
     if proposed:
         words = worded("proposed", words, language)
-    return worded("dated", words, language, year)
+    return worded("dated", words, language, year) if year else words[0].upper() + words[1:]

@@ -1,1 +1,0 @@
-"""Judges whether a sentence is evidence of an act, and gives the reason."""

@@ -1,0 +1,73 @@
+"""Reads from an act's name what it changes, and which way that moves the budget balance."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
+
+from extraction.lexicon.languages import Language
+from extraction.lexicon.patterns import fold
+
+SIGNS = {
+    **dict.fromkeys(("increase", "introduction", "expansion", "extension", "restoration"), 1),
+    **dict.fromkeys(("cut", "repeal", "suspension", "expiry", "postponement"), -1),
+    **dict.fromkeys(("restriction", "exemption"), -1),
+}
+"""Whether each kind of change makes more or less of the thing changed."""
+ANY_TAX, SPENDING = "unspecified_tax", "spending"
+_TOPICS = {
+    "personal": "income_tax surtax capital_gains_tax dividend_tax earned_income_credit child_credit",
+    "corporate": "corporate_tax excess_profits_tax windfall_tax",
+    "payroll": "payroll_tax unemployment_tax",
+    "consumption": "excise sales_tax vat carbon_tax",
+    "property": "property_tax estate_tax wealth_tax stamp_duty",
+    "trade": "import_duty export_duty",
+    "incentive": "investment_credit depreciation",
+}
+_INSTRUMENTS = {topic: kind for kind, topics in _TOPICS.items() for topic in topics.split()}
+
+
+class Effect(NamedTuple):
+    instrument: str = ""
+    direction: int | None = None
+    """1 if it raises the budget balance, and -1 if it lowers it."""
+
+
+def effect_of(name: str, language: Language) -> Effect:
+    """Returns the effect of a described act, such as "extension of the payroll tax cut"."""
+    text = fold(" ".join(name.split()))
+    topics = [topic for topic, _ in language.rows_in("topics", text)]
+    if language.count(text, "tax"):
+        goods = ["excise"] * language.count(text, "goods")
+        kinds = (_INSTRUMENTS[topic] for topic in topics + goods if topic in _INSTRUMENTS)
+        instrument = next(kinds, ANY_TAX)
+    elif language.count(text, "spending") or topics:
+        instrument = "" if topics == ["stimulus"] else SPENDING
+    else:
+        return Effect()
+    # What it falls on may hold any word: "duty on improved seed".
+    head = language.pattern("object_begins").split(text)[0]
+    changes = language.rows_in("changes", head)
+    signs = [SIGNS.get(change, 0) for change, _ in changes]
+    is_relief = instrument != SPENDING and any(
+        all(hit.start() != relief.start() for _, hit in changes)
+        for relief in language.pattern("relief").finditer(head)
+    )
+    is_grant = language.count(head, "complete_name", "relief") and not language.count(head, "change")
+    sign = prod(signs) if signs else int(bool(is_grant))
+    is_cost = is_relief or instrument in (SPENDING, "")
+    return Effect(instrument, (-sign if is_cost else sign) or None)
+
+
+def overall(effects: Iterable[Effect]) -> Effect:
+    """Returns the effect of an act with these provisions. It is empty where they disagree."""
+    listed = list(effects)
+    kinds = {effect.instrument for effect in listed} - {""}
+    if SPENDING in kinds and len(kinds) > 1:
+        instrument = ""
+    else:
+        particular = kinds - {ANY_TAX} or kinds
+        instrument = ANY_TAX if len(particular) > 1 else next(iter(particular), "")
+    signs = [effect.direction for effect in listed if effect.direction]
+    # Nearly every large act has some provision that goes against its drift.
+    is_clear = 2 * abs(sum(signs)) >= len(signs) > 0
+    return Effect(instrument, (1 if sum(signs) > 0 else -1) if is_clear else None)

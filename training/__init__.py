@@ -1,0 +1,1 @@
+"""The labels that `builtin` learns from, and the script that trains it."""
