@@ -132,3 +132,10 @@ def test_a_missed_act_can_be_added_by_mouse_at_any_size(corpus, reviewer, page_o
         if size != PHONE:
             assert page.evaluate("document.documentElement.scrollHeight") == size[1]
     assert corpus.acts.filter(status="accepted").count() == 4
+
+
+def test_the_words_to_search_for_can_be_read_on_a_phone(viewer, page_of):
+    page = page_of(viewer)
+    resize(page, PHONE)
+    page.goto("/c/default/search/")
+    assert page.get_by_label("Words").bounding_box()["width"] > PHONE[0] / 2
