@@ -10,6 +10,7 @@ from extraction.mentions import store_mentions
 from extraction.models import Document, Reading, Run
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import with_pages
+from extraction.runs.editions import EDITION
 
 PASSWORD = "a long test password"
 
@@ -54,9 +55,11 @@ def mention(name, year, *quotes, confidence=0.9, **fields):
     return Mention(name, year, quotes, confidence, **fields)
 
 
-def make_run(document, *mentions, extractor="builtin"):
+def make_run(document, *mentions, extractor="builtin", edition=EDITION):
     """A finished run that found these mentions, with the acts filed."""
-    run = Run.objects.create(corpus=document.corpus, extractor=extractor, state="done")
+    run = Run.objects.create(
+        corpus=document.corpus, extractor=extractor, edition=edition, state="done"
+    )
     readings = list(with_pages().current_of(document).order_by("page__number"))
     part = run.documents.create(document=document, revision=document.revision, state="done")
     chunk = part.chunks.create(

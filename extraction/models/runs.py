@@ -27,6 +27,8 @@ class Run(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="runs")
     extractor = models.CharField(max_length=20, choices=Extractor)
+    # Which edition of the built-in extractor made it. See `runs/editions.py`.
+    edition = models.PositiveSmallIntegerField(default=1)
     model = models.CharField(max_length=100, blank=True)
     prompt_hash = models.CharField(max_length=64, blank=True)
     prompts = models.JSONField(default=dict)

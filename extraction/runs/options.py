@@ -14,6 +14,7 @@ from extraction.extractors.claude.requests import Prompts
 from extraction.llm.errors import Stopped
 from extraction.llm.settings import ANTHROPIC, ModelSettings, current_setup
 from extraction.models import Corpus, Document, Run, RunDocument
+from extraction.runs.editions import EDITION
 
 MOST_SAMPLES = 25
 LARGEST_BUDGET = 1_000_000
@@ -95,7 +96,7 @@ def _keep_local(run: Run) -> None:
 
 def _model_or_prompt_changed(run: Run) -> bool:
     if run.extractor == Run.Extractor.BUILTIN:
-        return False
+        return run.edition != EDITION
     setup, prompts = current_setup(), Prompts.load(run.corpus.country, run.examples)
     then = run.model, run.options["server"], run.options["effort"], run.prompt_hash
     return then != (setup.model, setup.server, setup.effort, prompts.hash)
@@ -109,7 +110,9 @@ def _new_run(corpus: Corpus, options: RunOptions, inherited: dict[str, Any]) -> 
         "chunk_overlap": settings.CHUNK_OVERLAP,
         "window": corpus.window,
     }
-    if options.extractor == Run.Extractor.CLAUDE:
+    if options.extractor == Run.Extractor.BUILTIN:
+        run.edition = EDITION
+    else:
         setup = current_setup()
         run.model, run.seed = setup.model, SEED
         run.examples = import_string(settings.EXAMPLES)(corpus, SEED)

@@ -27,6 +27,7 @@ from extraction.ingest.progress import (
 from extraction.models import Corpus, Document, ExtractedAct, Role
 from extraction.parsing.language import LANGUAGES
 from extraction.parsing.pages import MB
+from extraction.runs.editions import redoable
 from extraction.runs.unsupported_languages import language_warnings
 
 A_PAGE = 100
@@ -61,6 +62,7 @@ def documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "page_total": sum(state.document.page_count for state in kept),
         "unread": sum(state.unread for state in unread),
         "to_extract": counts["unextracted"] + counts["outdated"],
+        "redoable": redoable(corpus).count(),
         "language_warnings": language_warnings(corpus.documents.all()),
         "found_any": ExtractedAct.objects.filter(
             chunk__run_document__run__corpus=corpus, set_aside=""

@@ -21,6 +21,7 @@ from extraction.llm.settings import why_unavailable
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Role, Run
 from extraction.runs import lifecycle, options, progress
+from extraction.runs.editions import redoable
 from extraction.runs.estimates import estimate
 from extraction.runs.unsupported_languages import language_warnings_of
 
@@ -74,7 +75,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     claude = request.POST.get("extractor") == Run.Extractor.CLAUDE
     form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished))
     if request.method == "POST" and (not claude or form.is_valid()):
-        asked = form.cleaned_data if claude else {"again": "again" in request.POST}
+        asked = form.cleaned_data if claude else _asked_of_builtin(request, corpus)
         extractor = request.POST.get("extractor", Run.Extractor.BUILTIN)
         try:
             if run := _start(request, corpus, extractor, asked):
@@ -95,6 +96,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "cancelled": last_paid if last_paid and last_paid.state == Run.State.CANCELLED else None,
         "ready": options.ready(corpus).count(),
         "undone": options.undone(corpus, Run.Extractor.BUILTIN).count(),
+        "redoable": redoable(corpus).count(),
         "yearless": corpus.documents.filter(status=Document.Status.NEEDS_YEAR).count(),
         "reading": corpus.documents.filter(status=Document.Status.READING).count(),
         "page": page,
@@ -102,6 +104,12 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "live": any(run.is_running for run in page),
     }
     return render(request, "runs/extract.html", context, status=422 if form.errors else 200)
+
+
+def _asked_of_builtin(request: CorpusRequest, corpus: Corpus) -> dict[str, Any]:
+    if "redo" in request.POST:
+        return {"again": True, "documents": redoable(corpus)}
+    return {"again": "again" in request.POST}
 
 
 def _ended(corpus: Corpus, extractor: str) -> QuerySet[Run]:

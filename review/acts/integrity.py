@@ -11,7 +11,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage
 from review.decisions.derived_columns import batches, summaries
 from review.decisions.draft import stored
-from review.filing.load import outdated_work
+from review.filing.succession import Succession
 from review.filing.tasks import file_acts
 from review.models import Act, Evidence, EvidenceSource, Verdict
 from review.models.shocks import Coding, Release, Shock
@@ -98,7 +98,7 @@ def _unfiled(corpus: Corpus) -> Iterator[str]:
     in_force = (
         ExtractedAct.objects.filter(document__corpus=corpus)
         .exclude(document__status=Document.Status.WITHDRAWN)
-        .exclude(chunk__run_document__in=outdated_work(corpus))
+        .exclude(chunk__run_document__in=Succession(corpus).out_of_force)
     )
     link = EvidenceSource.objects.filter(mention=OuterRef("mention"), passage=OuterRef("passage"))
     for lost in ExtractedPassage.objects.filter(~Exists(link), mention__in=in_force):

@@ -2,29 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any
 
 from rapidfuzz import fuzz
 
 from extraction.grouping.resolve import MentionRecord
-from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, RunDocument
+from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, Run
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import quotes
+from extraction.set_aside import SetAside
 from review.filing.plan import FiledLink, MentionPassage
+from review.filing.succession import Spot, Succession, overlaps_between
 from review.models import EvidenceSource
 
 REPEATED_SHARE = 0.6
 """The share of a passage's characters that a link must cover for the passage to repeat it."""
 REPEATED_SIMILARITY = 85
 """The least fuzzy score, out of 100, at which two readings have the same words."""
-
-
-class Spot(NamedTuple):
-    """Where a passage is stored."""
-
-    document: int
-    reading: int
-    place: Place
 
 
 class Mentions:
@@ -36,28 +30,38 @@ class Mentions:
         self.documents: dict[int, int] = {}
         self._reasons: dict[int, str] = {}
         self._spots: dict[int | None, Spot] = {}
+        # Read first, so that work which ends meanwhile replaces nothing until all of it is loaded.
+        work = Succession(corpus)
         # Mentions are read before passages, so that one stored meanwhile is never loaded without
         # its passages. It waits for the next filing.
         rows = list(
             ExtractedAct.objects.filter(document__corpus=corpus).values_list(
                 *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside"),
                 *("confidence", "document_id", "chunk__run_document"),
+                "chunk__run_document__run__extractor",
                 named=True,
             )
         )
         cited = self._load_passages(corpus)
         documents = corpus.documents.in_bulk()
-        outdated = outdated_work(corpus)
+        out_of_force = work.out_of_force
         relied_on = set(
             EvidenceSource.objects.filter(
                 evidence__home__corpus=corpus, evidence__home__last_decision__gt=0
             ).values_list("mention", flat=True)
         )
+        self.displaced = {
+            row.pk
+            for row in rows
+            if row.chunk__run_document in work.replaced
+            and not (row.set_aside or row.pk in relied_on)
+        }
+        self.predecessors = self._predecessors(rows, cited, work)
         for row in rows:
             document = documents[row.document_id]
             self.documents[row.pk], self._reasons[row.pk] = document.pk, row.set_aside
             withdrawn = document.status == Document.Status.WITHDRAWN
-            if not withdrawn and row.chunk__run_document not in outdated:
+            if not withdrawn and row.chunk__run_document not in out_of_force:
                 self.in_force[row.pk] = [
                     MentionPassage(row.pk, pk) for pk in cited[row.pk] or [None]
                 ]
@@ -89,10 +93,31 @@ class Mentions:
             self._spots[pk] = Spot(document, reading, Place(*place))
         return cited
 
+    def _predecessors(
+        self, rows: list[Any], cited: dict[int, list[int | None]], work: Succession
+    ) -> dict[MentionPassage, set[MentionPassage]]:
+        found: dict[MentionPassage, set[MentionPassage]] = {}
+        for extractor in Run.Extractor.values if work.outdated else ():
+            new: list[MentionPassage] = []
+            old: list[MentionPassage] = []
+            for row in rows:
+                if row.chunk__run_document__run__extractor == extractor:
+                    sources = old if row.chunk__run_document in work.outdated else new
+                    sources += [MentionPassage(row.pk, pk) for pk in cited[row.pk]]
+            found |= overlaps_between(new, old, self._spots)
+        return found
+
     def set_aside(self, sources: Iterable[MentionPassage]) -> str:
-        """Returns the commonest reason if all of a link's mentions are set aside, or else ""."""
+        """Returns "" unless all of a link's mentions are set aside.
+
+        The reason is then that it is doubtful, if any is, and otherwise the commonest.
+        """
         reasons = Counter(self._reasons[source.mention] for source in sources)
-        return "" if "" in reasons else max(sorted(reasons), key=reasons.__getitem__)
+        if "" in reasons:
+            return ""
+        if SetAside.DOUBTFUL in reasons:
+            return SetAside.DOUBTFUL.value
+        return max(sorted(reasons), key=reasons.__getitem__)
 
     def repeats(self, passage: int, link: FiledLink) -> bool:
         """Returns whether a passage mostly repeats the link's, in another reading or span."""
@@ -115,15 +140,3 @@ class Mentions:
         end = old.place.end if old.place.last_page == old.place.page else new.place.end
         shared = min(new.place.end, end) - max(new.place.start, old.place.start)
         return shared >= REPEATED_SHARE * (new.place.end - new.place.start)
-
-
-def outdated_work(corpus: Corpus) -> set[int]:
-    """Returns the ids of `RunDocument` rows that the same extractor redid on a later revision."""
-    parts = list(
-        RunDocument.objects.filter(run__corpus=corpus)
-        .order_by("revision")
-        .values_list("pk", "document", "run__extractor", "revision", "state")
-    )
-    done = RunDocument.State.DONE
-    latest = {(doc, by): revision for _, doc, by, revision, state in parts if state == done}
-    return {pk for pk, doc, by, revision, _ in parts if revision < latest.get((doc, by), 0)}

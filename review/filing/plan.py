@@ -6,12 +6,16 @@ mentions to decided acts, and 6 to 9 file the rest under undecided acts. `tasks.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from extraction.grouping.names import name_key, same_act
 from extraction.grouping.resolve import Group, MentionRecord, group
+
+INHERITED_SHARE = 0.5
+"""The least share of a group's passages that makes it the successor of decided acts on them."""
 
 
 class MentionPassage(NamedTuple):
@@ -53,6 +57,10 @@ class Filed:
     """The sources of each current mention. Other records count only under decided acts."""
     repeats: Callable[[int, FiledLink], bool]
     """Returns whether a passage, given by its id, mostly repeats a link's passage."""
+    predecessors: Mapping[MentionPassage, set[MentionPassage]]
+    """For a source in force, the same extractor's outdated sources that it overlaps."""
+    displaced: Container[int]
+    """The outdated mentions that were on offer, and undecided, until their work was redone."""
 
 
 @dataclass
@@ -83,6 +91,7 @@ class _Planner:
         self._destinations: dict[str, list[str]] = defaultdict(list)
         self._links: dict[int, list[FiledLink]] = defaultdict(list)
         self._on_passage: dict[int | None, list[FiledLink]] = defaultdict(list)
+        self._decided_on: dict[MentionPassage, list[FiledLink]] = defaultdict(list)
         for link in filed.links:
             for mention in {source.mention for source in link.sources}:
                 self._links[mention].append(link)
@@ -91,25 +100,26 @@ class _Planner:
             # Step 1. Keep every link of a decided act, with all its sources.
             if link.home in filed.decided:
                 self.plan.kept[link.id] |= link.sources
-        # The mentions whose group still has a member in force.
-        self._continued = {
-            mention
-            for one in groups
-            if any(member in filed.in_force for member in one.members)
-            for mention in one.members
-        }
+                for source in link.sources:
+                    self._decided_on[source].append(link)
+        # For an outdated source, its own group if that still cites the same words.
+        self._continued: dict[MentionPassage, Group] = {}
+        for one in groups:
+            members = set(one.members)
+            for source in self._sources(members):
+                earlier = filed.predecessors.get(source, ())
+                self._continued |= {old: one for old in earlier if old.mention in members}
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for act, decided in filed.decided.items():
             self._by_name[name_key(decided.name)].append(act)
 
     def join_decided(self, one: Group) -> list[Group]:
         """Files what belongs under decided acts, and returns the rest of the group, regrouped."""
-        # Step 2. Find the group's decided acts: by its mentions' links, or else by the superseded
-        # links on its passages, or else by its name. A group with none goes on to step 6.
-        links = self._links_of(one)
-        decided_links = [
-            link for link in links or self._superseded_links(one) if link.home in self.filed.decided
-        ]
+        # Step 2. Find the group's decided acts: by its mentions' links and those that it inherits,
+        # or else by its name. A group with none goes on to step 6.
+        links, inherited = self._links_of(one), self._inherited_links(one)
+        own = [link for link in links if link.home in self.filed.decided]
+        decided_links = list(dict.fromkeys(chain(own, *inherited.values())))
         same_name = None if links or decided_links else self._act_named(one.name, one.year)
         if not (decided_links or same_name):
             return [one]
@@ -121,12 +131,13 @@ class _Planner:
             if (sources := set(self.filed.in_force.get(mention, ())) - placed)
         }
         targets = {
-            mention: same_name or self._target(mention, decided_links) for mention in unplaced
+            mention: same_name or self._target(mention, decided_links, inherited.get(mention, ()))
+            for mention in unplaced
         }
         # Step 4. A mention gets no act only if all the group's decided acts were rejected. Such
         # mentions join the rejected act too, unless a reviewer ought to see them.
         rest = [mention for mention, target in targets.items() if target is None]
-        if not self._needs_review(rest, decided_links):
+        if not self._needs_review(rest, own, inherited):
             targets |= dict.fromkeys(rest, _home_of(decided_links))
         # Step 5. Link the mentions that have an act. Regroup the others, which go on to step 6.
         for mention, target in targets.items():
@@ -140,21 +151,48 @@ class _Planner:
             {link.id: link for mention in one.members for link in self._links[mention]}.values()
         )
 
-    def _superseded_links(self, one: Group) -> list[FiledLink]:
-        """Returns the links that outdated mentions left on the group's passages.
+    def _sources(self, mentions: Iterable[int]) -> list[MentionPassage]:
+        return [source for mention in mentions for source in self.filed.in_force.get(mention, ())]
 
-        A corrected document is extracted afresh, perhaps under other names, so only the passages
-        show which earlier act a new mention continues.
+    def _inherited_links(self, one: Group) -> dict[int, list[FiledLink]]:
+        """Returns, by mention, the decided links that outdated mentions left on the group's words.
+
+        A document is redone under other names and spans, so only the words show which decided act
+        a group continues. Words that also stood for another act show nothing, and nor does one
+        shared sentence among many.
         """
+        sources = self._sources(one.members)
+        telling = [s for s in sources if self.filed.records[s.mention].offered] or sources
+        found: dict[int, list[FiledLink]] = defaultdict(list)
+        covered = set()
+        for source in telling:
+            links = [
+                link
+                for old in self.filed.predecessors.get(source, ())
+                for link in self._decided_on.get(old, ())
+                if all(self._continued.get(cited, one) is one for cited in link.sources)
+            ]
+            if links and not self._was_on_offer(source):
+                found[source.mention] += links
+                covered.add(source.passage)
+        enough = len(covered) >= INHERITED_SHARE * len({source.passage for source in telling})
+        return found if enough else {}
+
+    def _was_on_offer(self, source: MentionPassage) -> bool:
+        """Returns whether its words were evidence of an undecided act until they were redone."""
+        earlier = self.filed.predecessors.get(source, ())
+        return any(old.mention in self.filed.displaced for old in earlier)
+
+    def _superseded_links(self, one: Group) -> list[FiledLink]:
+        """Returns the links that outdated mentions left on the group's very passages."""
         found = []
-        for mention in one.members:
-            for source in self.filed.in_force.get(mention, ()):
-                links = self._on_passage.get(source.passage, [])
-                # A passage that is linked to two acts does not show which of them this is.
-                if len(links) == 1 and not any(
-                    old.mention in self._continued for old in links[0].sources
-                ):
-                    found += links
+        for source in self._sources(one.members):
+            links = self._on_passage.get(source.passage, [])
+            # A passage that is linked to two acts does not show which of them this is.
+            if len(links) == 1 and not any(
+                old.mention in self.filed.in_force for old in links[0].sources
+            ):
+                found += links
         return found
 
     def _act_named(self, name: str, year: int | None) -> str | None:
@@ -167,11 +205,13 @@ class _Planner:
         ]
         return min(alike, key=lambda act: (decided[act].rejected, act), default=None)
 
-    def _target(self, mention: int, decided_links: Sequence[FiledLink]) -> str | None:
+    def _target(
+        self, mention: int, decided_links: Sequence[FiledLink], inherited: Sequence[FiledLink]
+    ) -> str | None:
         """Returns the decided act for a mention, or None if only rejected acts are left.
 
         It tries the act with the mention's name, then the act that holds mentions of that name, and
-        then any of the group's acts that is not rejected.
+        then an act that is not rejected: the one that had its words, or any of the group's.
         """
         record = self.filed.records[mention]
         unrejected = [link for link in decided_links if not self.filed.decided[link.home].rejected]
@@ -180,7 +220,7 @@ class _Planner:
         return (
             self._act_named(record.name, record.year)
             or _home_of([link for link in alike if self._offered(link) or link.passage in passages])
-            or _home_of(unrejected)
+            or _home_of([link for link in unrejected if link in inherited] or unrejected)
         )
 
     def _records(self, link: FiledLink) -> list[MentionRecord]:
@@ -193,16 +233,21 @@ class _Planner:
     def _bears_name(self, link: FiledLink, record: MentionRecord) -> bool:
         return name_key(record.name) in {name_key(other.name) for other in self._records(link)}
 
-    def _needs_review(self, mentions: Iterable[int], rejected: Sequence[FiledLink]) -> bool:
+    def _needs_review(
+        self, mentions: Iterable[int], rejected: Sequence[FiledLink], judged: Container[int]
+    ) -> bool:
         """Returns whether these mentions must stay out of their group's rejected act.
 
-        They must if one is on offer and either is already filed under another act, or has a title
-        where the rejected act had none.
+        They must if one is on offer and takes the place of an undecided mention. Unless its words
+        were `judged` with that act, they also must if it is already filed under another act, or has
+        a title where the rejected act had none.
         """
         titled = any(record.named for link in rejected for record in self._offered(link))
-        return any(
-            record.offered and (self._links[record.id] or (record.named and not titled))
-            for record in map(self.filed.records.__getitem__, mentions)
+        offered = [self.filed.records[m] for m in mentions if self.filed.records[m].offered]
+        return any(map(self._was_on_offer, self._sources(record.id for record in offered))) or any(
+            self._links[record.id] or (record.named and not titled)
+            for record in offered
+            if record.id not in judged
         )
 
     def _place(

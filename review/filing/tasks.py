@@ -70,6 +70,8 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
         records=mentions.records,
         in_force=mentions.in_force,
         repeats=mentions.repeats,
+        predecessors=mentions.predecessors,
+        displaced=mentions.displaced,
     )
 
 

@@ -54,3 +54,38 @@ def test_evidence_that_was_new_in_0_1_0_is_still_new(tmp_path):
         installation.sql("UPDATE review_act SET new_evidence = 1 WHERE last_judged = 14")
         installation.run("verify")
         assert installation.sql("SELECT group_concat(id) FROM review_evidence WHERE unread") == "3"
+
+
+def test_a_corpus_of_0_1_0_is_redone_on_request_and_keeps_its_decisions(tmp_path):
+    frozen = Path(__file__).with_name("0.1.0") / "home.zip"
+    with Installation(tmp_path / "home", "") as installation, ZipFile(frozen) as home:
+        home.extractall(installation.home)
+
+        def decided():
+            acts = installation.export("acts", "--all", "--corpus", "sample")
+            columns = ("act_id", "act_name", "year", "status", "reviewed_at")
+            return [[act[name] for name in columns] for act in acts if act["reviewed_at"]]
+
+        def from_the_release_and_undecided():
+            return installation.sql(
+                "SELECT COUNT(*) FROM review_evidencesource source "
+                "JOIN review_evidence link ON link.id = source.evidence_id "
+                "JOIN review_act act ON act.id = link.home_id "
+                f"WHERE act.last_decision = 0 AND source.mention_id <= {last_mention}"
+            )
+
+        assert (
+            "earlier builtin extracted: 3."
+            in installation.run("extract", "--corpus", "sample").stderr
+        )
+        last_mention = installation.sql("SELECT MAX(id) FROM extraction_extractedact")
+        acts, passages = decided(), installation.export("passages", "--corpus", "sample")
+        assert from_the_release_and_undecided() > 0
+
+        said = installation.run("extract", "--again", "--corpus", "sample").stderr
+        assert "earlier builtin" not in said
+        assert (decided(), from_the_release_and_undecided()) == (acts, 0)
+        now = installation.export("passages", "--corpus", "sample")
+        for old in passages:
+            assert any(new["act_id"] == old["act_id"] and old["text"] in new["text"] for new in now)
+        installation.run("verify")
