@@ -1,6 +1,6 @@
 """Finds acts that may be the same one, for a reviewer to decide."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,6 +14,10 @@ THRESHOLD = 0.85
 """The Jaro-Winkler similarity, from 0 to 1, at which two names count as similar."""
 REMEMBERED = 16384
 """How many acts' parsed names are cached."""
+FAINT = 3
+"""The most acts in a cluster that are there only for a similar spelling, or as any tax act."""
+FOLLOWED = 4
+"""How many of an act's lookalikes bring their own into its cluster."""
 
 # Each kind of likeness outranks the next, and the likeness of the names orders acts within one.
 _SHARED_NAME, _SHORTENED, _SHARED_TOPIC, _SIMILAR, _ANY_TAX = 4, 3, 2, 1, 0
@@ -41,7 +45,38 @@ class _Traits:
 
 
 def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[str]:
-    """Returns the ids of the acts to offer as "Same act?", best first."""
+    """Returns the ids of the acts that are like this one, best first."""
+    return [other.id for _, other in _ranked(act, others)[:limit]]
+
+
+def cluster(act: Listed, others: Sequence[Listed], limit: int) -> list[str]:
+    """Returns the ids of the acts to offer as "Same act?": lookalikes, and theirs, best first.
+
+    One of the two steps to a lookalike's lookalike must be by name, and the other at least by
+    topic. Fainter chains would soon take in every act of the year.
+    """
+    direct = _ranked(act, others)
+    close = [(likeness, other) for likeness, other in direct if likeness >= _SHARED_TOPIC]
+    further = [
+        other
+        for first, between in close[:FOLLOWED]
+        for second, other in _ranked(between, others)
+        if second >= (_SHARED_TOPIC if first >= _SHORTENED else _SHORTENED) and other.id != act.id
+    ]
+    faint = [other for likeness, other in direct if likeness < _SHARED_TOPIC]
+    found = [*(other for _, other in close), *further, *faint[:FAINT]]
+    return list(dict.fromkeys(other.id for other in found))[:limit]
+
+
+def fullness(name: str, year: int | None) -> tuple[int, ...]:
+    """Returns a key that is greatest for the fullest dated title among an act's names."""
+    parsed = parse(name)
+    titled = parsed.form == NameForm.TITLE and bool(parsed.kind) and not parsed.compound
+    return bool(year), titled, parsed.formal, len(parsed.words) if titled else 0
+
+
+def _ranked(act: Listed, others: Iterable[Listed]) -> list[tuple[int, Listed]]:
+    """Returns the lookalikes, best first, each with its kind of likeness."""
     own = _traits(act.name, act.aliases)
     found = []
     for other in others:
@@ -52,8 +87,8 @@ def lookalikes(act: Listed, others: Iterable[Listed], limit: int = 5) -> list[st
         likeness = _likeness(act, own, other, theirs, gap)
         if likeness is not None:
             close = fuzz.token_sort_ratio(own.key, theirs.key)
-            found.append((gap - likeness, gap, -close, other.name, other.id))
-    return [row[-1] for row in sorted(found)[:limit]]
+            found.append(((gap - likeness, gap, -close, other.name, other.id), likeness, other))
+    return [(likeness, other) for _, likeness, other in sorted(found, key=lambda row: row[0])]
 
 
 def learn(name: str, aliases: tuple[str, ...]) -> None:

@@ -98,9 +98,13 @@ def _status(verdicts: Sequence[Verdict], act: Act, protocol: Protocol) -> str | 
 
 
 def _rescue_all(draft: Draft, act: Act) -> None:
-    """To accept an act that was set aside is to say that its passages are evidence after all."""
+    """To accept an act that was set aside is to say that its passages are evidence after all.
+
+    If some are doubtful, those are what the reviewer judged, and the rest stay its context.
+    """
     if not act.passage_count and not act.evidence.counted().exists():
-        for link in act.evidence.set_aside().filter(ruling=""):
+        aside = list(act.evidence.set_aside().filter(ruling=""))
+        for link in [link for link in aside if link.doubtful] or aside:
             draft.update(link, ruling=Evidence.Ruling.RESCUED)
 
 

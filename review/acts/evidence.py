@@ -30,6 +30,10 @@ class Citation:
         return any(link.counts for link in self.links)
 
     @property
+    def doubtful(self) -> bool:
+        return not self.counts and any(link.doubtful for link in self.links)
+
+    @property
     def reason(self) -> str:
         return "" if self.counts else "; ".join(sorted({link.reason for link in self.links}))
 
@@ -165,10 +169,24 @@ def rescue_passages(
         links = [link for link in _chosen(act, link_ids) if not link.counts]
         if not links:
             raise Refused("That already counts as evidence.")
-        for link in links:
-            draft.update(link, ruling=Evidence.Ruling.RESCUED, unread=False)
-        draft.summary = f"Rescued {_described(links)} for “{act}”"
+        _rescue(draft, act, links)
     return draft.decision
+
+
+def rescue_act(*, act: Act, by: User, note: str = "", seen: int | None = None) -> Decision:
+    """Counts all of an act's doubtful passages as evidence, and leaves the rest as its context."""
+    with deciding(act.corpus, kind="rescue", by=by, note=note, acts=[act], seen=seen) as draft:
+        links = [link for link in act.evidence.shown().select_related("passage") if link.doubtful]
+        if not links:
+            raise Refused(f"“{act}” has no doubtful passage left to rescue.")
+        _rescue(draft, act, links)
+    return draft.decision
+
+
+def _rescue(draft: Draft, act: Act, links: Sequence[Evidence]) -> None:
+    for link in links:
+        draft.update(link, ruling=Evidence.Ruling.RESCUED, unread=False)
+    draft.summary = f"Rescued {_described(links)} for “{act}”"
 
 
 def attach_passage(

@@ -1,7 +1,7 @@
 """Works out the columns of an act that follow from its evidence and decisions."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Count, Max, Q
@@ -9,7 +9,9 @@ from django.db.models.expressions import RawSQL
 
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
+from extraction.set_aside import SetAside
 from review.decisions import bulk_sql
+from review.method.effects import Effect, overall
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
 
 ReviewState = Act.ReviewState
@@ -143,6 +145,8 @@ def summaries(
                 "review_state": state,
                 "last_decision": last,
                 "new_evidence": judged and any(link.unread for link in counted),
+                "doubtful": status == Act.Status.SET_ASIDE
+                and any(link.doubtful for link in links[act.pk]),
             }
             yield act, summary | found.get(act.pk, {})
 
@@ -164,10 +168,12 @@ def _from_evidence(acts: list[Act], links: dict[str, list[Evidence]]) -> dict[st
         counted = [link for link in links[act.pk] if link.counts]
         cited = {mention for link in counted or links[act.pk] for mention in mentions[link.pk]}
         passages = [link.passage for link in counted if link.passage]
+        telling = counted or [link for link in links[act.pk] if link.doubtful] or links[act.pk]
         found[act.pk] = {
             "passage_count": len(overlapping(passages)),
             "document_count": len({passage.document_id for passage in passages}),
             **_from_mentions(act, cited, absorbed[act.pk]),
+            **_effect(mentions[link.pk] for link in telling)._asdict(),
         }
     return found
 
@@ -179,8 +185,26 @@ def _last_decisions(act_ids: RawSQL) -> dict[str, tuple[int, bool]]:
     return {act: (latest, judged > 0) for act, latest, judged in rows}
 
 
+def _strongest(mentions: Collection[ExtractedAct]) -> list[ExtractedAct]:
+    """Returns the mentions that are offered, or else those that are doubtful, or else all."""
+    return (
+        [mention for mention in mentions if not mention.set_aside]
+        or [mention for mention in mentions if mention.set_aside == SetAside.DOUBTFUL]
+        or list(mentions)
+    )
+
+
+def _effect(by_passage: Iterable[list[ExtractedAct]]) -> Effect:
+    """Counts each reading of a passage once, however many chunks and runs gave it."""
+    return overall(
+        (effect, 1)
+        for mentions in by_passage
+        for effect in {Effect(one.instrument, one.direction) for one in _strongest(mentions)}
+    )
+
+
 def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]) -> Summary:
-    mentions = [mention for mention in cited if not mention.set_aside] or list(cited)
+    mentions = _strongest(cited)
     names = {mention.name for mention in cited if mention.named}
     names |= {alias for mention in cited for alias in mention.aliases}
     names |= set(absorbed_names)

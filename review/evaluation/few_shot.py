@@ -43,10 +43,12 @@ def build_examples(corpus: Corpus, seed: int) -> list[dict[str, Any]]:
 def _rejection_reason(act: Act) -> str:
     """Returns why the act was rejected, or "" if it makes no example.
 
-    A duplicate makes none: its passage is good evidence, and would teach the opposite.
+    A duplicate makes none, nor does a real act outside the study: its passage is good evidence, and
+    would teach the opposite.
     """
     verdict = act.verdicts.filter(value=Verdict.Value.REJECTED).order_by("at").last()
-    if verdict is None or verdict.reason == Verdict.Reason.DUPLICATE:
+    real = (Verdict.Reason.DUPLICATE, Verdict.Reason.OUTSIDE_STUDY)
+    if verdict is None or verdict.reason in real:
         return ""
     if verdict.reason == Verdict.Reason.OTHER:
         return "does not meet the criteria"

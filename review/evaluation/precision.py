@@ -1,14 +1,14 @@
-"""Measures precision: the share of offered acts and passages that reviewers kept."""
+"""Measures precision: the share of offered acts and passages that reviewers found real."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
-from extraction.models import Passage
+from extraction.models import Corpus, Passage
 from extraction.passages import overlapping
 from review.evaluation.intervals import Share, clustered_share, share
 from review.evaluation.predictions import Predictions
-from review.models import Act, Evidence
+from review.models import Act, Evidence, Verdict
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,23 @@ def is_settled_in_sample(act: Act) -> bool:
     return act.status not in (Act.Status.PROPOSED, Act.Status.DEFERRED)
 
 
+def rejection_reasons(corpus: Corpus) -> dict[str, str]:
+    """Returns, by rejected act, the reason that its latest rejection gives."""
+    rejections = Verdict.objects.filter(
+        act__corpus=corpus, act__status=Act.Status.REJECTED, value=Verdict.Value.REJECTED
+    )
+    return dict(rejections.order_by("at").values_list("act", "reason"))
+
+
+def real_acts(corpus: Corpus) -> set[str]:
+    """Returns the ids of the acts that were accepted, or rejected only as outside the study."""
+    reasons = rejection_reasons(corpus)
+    outside = {pk for pk, reason in reasons.items() if reason == Verdict.Reason.OUTSIDE_STUDY}
+    return outside.union(
+        corpus.acts.filter(status=Act.Status.ACCEPTED).values_list("pk", flat=True)
+    )
+
+
 def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
     """Returns, by reviewed act, the numbers of its offered passages not dropped and in all."""
     read = Evidence.objects.shown().exclude(act__review_state=Act.ReviewState.IMPORTED)
@@ -58,13 +75,16 @@ def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
 
 
 def precision(
-    offered: Iterable[Act], passages: dict[str, tuple[int, int]], counts: Callable[[Act], bool]
+    offered: Iterable[Act],
+    real: Container[str],
+    passages: dict[str, tuple[int, int]],
+    counts: Callable[[Act], bool],
 ) -> Precision:
     acts = list(offered)
-    settled = {act.pk: act.status == Act.Status.ACCEPTED for act in acts if counts(act)}
+    settled = {act.pk: act.pk in real for act in acts if counts(act)}
     clusters = [
-        (passages[pk][0] * accepted, passages[pk][1])
-        for pk, accepted in settled.items()
+        (passages[pk][0] * is_real, passages[pk][1])
+        for pk, is_real in settled.items()
         if pk in passages
     ]
     return Precision(

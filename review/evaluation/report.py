@@ -13,6 +13,7 @@ from review.evaluation.precision import (
     is_settled_in_sample,
     kept_passages,
     precision,
+    real_acts,
 )
 from review.evaluation.precision_sample import sampled_acts
 from review.evaluation.predictions import Predictions, Scope, predictions_of
@@ -41,8 +42,13 @@ METRICS = (
         "Leaves out known acts with no document of their time",
         RECALL_TARGET,
     ),
-    Metric("precision", "Precision", "Reviewed acts that were accepted", PRECISION_TARGET),
-    Metric("false_discovery_rate", "False discovery rate", "Reviewed acts that were rejected"),
+    Metric(
+        "precision",
+        "Precision",
+        "Reviewed acts that were accepted, or real but outside the study",
+        PRECISION_TARGET,
+    ),
+    Metric("false_discovery_rate", "False discovery rate", "The other reviewed acts"),
     Metric("passage_precision", "Passage precision", "Passages of reviewed acts that were kept"),
     Metric(
         "sample_precision",
@@ -105,11 +111,12 @@ def score(corpus: Corpus, scope: Scope, known: Sequence[Known]) -> Score:
     if (covered := sum(outcome.covered for outcome in counted)) < len(counted):
         shares["recall_where_covered"] = share(found, covered)
     acts = [candidate.act for candidate in predictions.scored if candidate.act]
-    passages = kept_passages(predictions)
-    overall = precision(acts, passages, is_settled)
+    real, passages = real_acts(corpus), kept_passages(predictions)
+    overall = precision(acts, real, passages, is_settled)
     shares |= _shares(overall)
     sampled = set(sampled_acts(corpus).values_list("pk", flat=True))
-    sample = precision((act for act in acts if act.pk in sampled), passages, is_settled_in_sample)
+    drawn = (act for act in acts if act.pk in sampled)
+    sample = precision(drawn, real, passages, is_settled_in_sample)
     if sampled:
         shares |= _shares(sample, "sample_")
     return Score(predictions, results, shares, overall.undecided, sample.undecided)

@@ -13,7 +13,9 @@ from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.acts.evidence import Citation, citations
 from review.coding.citations import page_citation
+from review.coding.effects import effects_of
 from review.decisions.derived_columns import batches
+from review.method.effects import Effect
 from review.models import Act, Verdict
 
 Rows = Iterator[Sequence[Cell]]
@@ -76,6 +78,18 @@ ACTS = (
     Column("reviewed_at", "datetime", "When the latest verdict was given, in UTC."),
     Column("package", "string", "Budget or other package that the measure is part of."),
     Column("announced", "boolean", "Whether the documents only announce the measure."),
+    Column(
+        "instrument",
+        "string",
+        "What the act changes, as in shocks: by its shocks once it is coded, and until then as the "
+        "extractor read it. Empty if unknown, or if it changes both taxes and spending.",
+    ),
+    Column(
+        "direction",
+        "integer",
+        "1 if the act raises the budget balance, -1 if it lowers it, from the same source. "
+        "Empty if unknown or mixed.",
+    ),
 )
 PASSAGES = (
     ACT_ID,
@@ -170,6 +184,7 @@ def _cited(corpus: Corpus, everything: bool) -> Iterator[tuple[Act, list[Citatio
 
 def acts_table(corpus: Corpus, everything: bool = False) -> Table:
     def rows() -> Rows:
+        effects = effects_of(corpus)
         for act, cited, verdicts in _cited(corpus, everything):
             sources = (page_citation(c.quote.document, c.quote.page) for c in cited if c.counts)
             # An act with no confidence was added by a reviewer, which is a first verdict.
@@ -185,6 +200,7 @@ def acts_table(corpus: Corpus, everything: bool = False) -> Table:
                 verdicts[-1].at if verdicts else None,
                 act.package,
                 act.announced,
+                *effects.get(act.pk, Effect()),
             )
 
     return Table("acts", ACTS, rows())

@@ -8,11 +8,12 @@ from django.db.models import Count
 
 from extraction.lexicon.countries import load_country
 from extraction.markdown_text import literal, literal_lines
-from extraction.models import Corpus, Document, Page, Reading, RunDocument
+from extraction.models import Corpus, Document, Page, Reading, Run, RunDocument
 from extraction.runs.failures import failures_of
 from review.agreement.reviewers import agreement_of
 from review.audit.results import reports_of
 from review.coding.settings import coders_agreement
+from review.evaluation.precision import rejection_reasons
 from review.method.terms import Instrument, NoShock
 from review.models import Act, Verdict
 from review.models.shocks import Release, Suggestion
@@ -80,7 +81,7 @@ def _extraction(corpus: Corpus) -> Iterator[str]:
         documents[run_id] += 1
         screened[run_id] += len(left_out)
     rows = [
-        f"| {run.started_at:%Y-%m-%d} | {run.extractor} | {literal(run.model) or 'none'} | "
+        f"| {run.started_at:%Y-%m-%d} | {run.extractor} | {_model_of(run)} | "
         f"{run.prompt_hash or 'none'} | {run.options.get('samples', '') if run.model else ''} | "
         f"{run.state} | {documents[run.pk]} | {screened[run.pk]} |"
         for run in corpus.runs.order_by("pk")
@@ -95,22 +96,27 @@ def _extraction(corpus: Corpus) -> Iterator[str]:
         )
 
 
+def _model_of(run: Run) -> str:
+    builtin = run.extractor == Run.Extractor.BUILTIN
+    return f"edition {run.edition}" if builtin else literal(run.model)
+
+
 def _review(dataset: Dataset) -> Iterator[str]:
     corpus = dataset.corpus
     acts = corpus.acts.live()
     statuses = dict(acts.order_by().values_list("status").annotate(Count("pk")))
     found = acts.filter(evidence__sources__isnull=False).exclude(status=Act.Status.SET_ASIDE)
+    offered = found.filter(evidence__mentions__set_aside="").distinct().count()
     kinds = corpus.decisions.in_effect()
-    rejections = Verdict.objects.filter(
-        act__in=acts.filter(status=Act.Status.REJECTED), value="rejected"
-    )
-    reasons = Counter(dict(rejections.order_by("at").values_list("act", "reason")).values())
+    reasons = Counter(rejection_reasons(corpus).values())
     why = "; ".join(
         f"{Verdict.Reason(reason).label.lower()}: {n}" for reason, n in sorted(reasons.items())
     )
     counts = {
-        "Found by an extractor and offered for review, after merges": found.distinct().count(),
+        "Found by an extractor and offered for review, after merges": offered,
         "Set aside by an extractor": statuses.get(Act.Status.SET_ASIDE, 0),
+        "Of those, doubtful": acts.doubtful().count(),
+        "Set aside at first, then rescued or judged": found.distinct().count() - offered,
         "Added by a reviewer": kinds.filter(kind="add").count(),
         "With a passage rescued from the set-aside list": acts.filter(
             decisions__in=kinds.filter(kind="rescue")
@@ -128,6 +134,11 @@ def _review(dataset: Dataset) -> Iterator[str]:
     yield "\n".join(
         ["| acts | number |", "|---|---|", *(f"| {k} | {n} |" for k, n in counts.items())]
     )
+    if outside := reasons[Verdict.Reason.OUTSIDE_STUDY]:
+        yield (
+            f"Rejected as real, but outside this study: {count(outside, 'act')}. Such a rejection "
+            "is a choice of scope, and does not count against the extractor's precision."
+        )
     agreement = agreement_of(corpus)
     if agreement.count:
         ruled = acts.filter(review_state=Act.ReviewState.ADJUDICATED).count()

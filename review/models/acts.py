@@ -25,6 +25,9 @@ class ActQuerySet(models.QuerySet["Act"]):
     def offered(self) -> "ActQuerySet":
         return self.filter(status__in=Act.OFFERED)
 
+    def doubtful(self) -> "ActQuerySet":
+        return self.filter(status=Act.Status.SET_ASIDE, doubtful=True)
+
     def unsourced(self) -> "ActQuerySet":
         """Keeps the accepted acts with no passage, but for those known only from a table."""
         bare = self.filter(status=Act.Status.ACCEPTED, passage_count=0)
@@ -69,10 +72,15 @@ class Act(models.Model):
     # The id of its latest decision in effect, or 0. While there is one, filing only adds evidence.
     last_decision = models.BigIntegerField(default=0)
     new_evidence = models.BooleanField(default=False)
+    # It is set aside, and would be offered if the extractor were surer of one of its passages.
+    doubtful = models.BooleanField(default=False)
     aliases = models.JSONField(default=list)
     topics = models.JSONField(default=list)
     package = models.TextField(blank=True)
     announced = models.BooleanField(default=False)
+    # The extractor's reading of these two. `coding.effects` says when shocks override it.
+    instrument = models.CharField(max_length=20, blank=True, default="")
+    direction = models.SmallIntegerField(null=True)
     confidence = models.FloatField(null=True)
     doubt = models.FloatField(default=0)
     votes = models.PositiveSmallIntegerField(null=True)
@@ -87,7 +95,7 @@ class Act(models.Model):
             models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
             # This index covers the query that lists the whole queue at Checkpoint 1.
             models.Index(
-                fields=["corpus", "year", "name", "id", "status", "review_state"],
+                fields=["corpus", "year", "name", "id", "status", "review_state", "doubtful"],
                 name="acts_by_year",
             ),
         ]
@@ -149,6 +157,11 @@ class Evidence(models.Model):
     @property
     def counts(self) -> bool:
         return self.ruling == self.Ruling.RESCUED or not (self.ruling or self.set_aside)
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it is set aside as doubtful, and nobody has rescued or dropped it."""
+        return self.set_aside == SetAside.DOUBTFUL and not self.ruling
 
     @property
     def reason(self) -> str:

@@ -101,6 +101,7 @@ class Verdict(models.Model):
         NO_CHANGE = "no_change", "No act or change described"
         DUPLICATE = "duplicate", "Duplicate"
         OTHER = "other", "Other"
+        OUTSIDE_STUDY = "outside_study", "Real, but outside this study"
 
     act = models.ForeignKey(Act, models.PROTECT, related_name="verdicts")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

@@ -11,6 +11,7 @@ from django.db.models import F
 from extraction.access import User
 from extraction.models import Document
 from extraction.models.mentions import ExtractedPassage
+from extraction.set_aside import SetAside
 from review.acts.evidence import Citation, citations_of
 from review.decisions import blinding
 from review.models import Act, Decision, Evidence, Verdict
@@ -19,13 +20,15 @@ from review.screens.history import decisions_on, history
 
 PASSAGES = 20
 DECISIONS = 20
-LOOKALIKES = 3
+LOOKALIKES = 9
+"""One for each digit, which ticks it."""
 
 
 class Support(NamedTuple):
     """What the extractor said for a link. Better evidence compares as greater."""
 
-    counts: bool
+    offered: bool
+    doubtful: bool
     named: bool
     confidence: float
     reasoning: str
@@ -55,19 +58,27 @@ class ActDetail:
         # Mentions whose quote is nowhere in the document.
         self.unlocated = [link for link in links if link.passage is None]
         cited = citations_of(links)[act.pk]
+        # With no evidence, the act is judged by its doubtful passages, so they take that place.
+        self.doubtful = not act.passage_count and any(one.doubtful for one in cited)
         # A reviewer wants first what came after the verdict, and then the plainest evidence.
-        best = max(cited, key=lambda one: (one.counts, self._support_of(one)[:3]), default=None)
-        cited.sort(key=lambda one: (not one.counts, not self._is_new(one), one is not best))
+        best = max(
+            cited, key=lambda one: (self._leads(one), self._support_of(one)[:4]), default=None
+        )
+        cited.sort(key=lambda one: (not self._leads(one), not self._is_new(one), one is not best))
         self.reason = self._support_of(best).reasoning if best else ""
         asked = (one for one in cited if any(link.pk == passage for link in one.links))
         self.current = next(asked, cited[0] if cited else None)
-        counted = [one for one in cited if one.counts]
-        aside = cited[len(counted) :]
-        self.passage_total, self.context_total = len(counted), len(aside)
-        if not whole and self.current in counted[:PASSAGES] + aside[:PASSAGES]:
-            counted, aside = counted[:PASSAGES], aside[:PASSAGES]
-        self.passages, self.context = self._entries(counted), self._entries(aside)
-        self.cut_short = len(counted) + len(aside) < len(cited)
+        leading = [one for one in cited if self._leads(one)]
+        aside = cited[len(leading) :]
+        self.in_context = self.current in aside
+        self.passage_total, self.context_total = len(leading), len(aside)
+        if not whole and self.current in leading[:PASSAGES] + aside[:PASSAGES]:
+            leading, aside = leading[:PASSAGES], aside[:PASSAGES]
+        self.passages, self.context = self._entries(leading), self._entries(aside)
+        self.cut_short = len(leading) + len(aside) < len(cited)
+
+    def _leads(self, citation: Citation) -> bool:
+        return citation.doubtful if self.doubtful else citation.counts
 
     def _is_new(self, citation: Citation) -> bool:
         return any(link.is_new_to(self.act) for link in citation.links)
@@ -90,9 +101,9 @@ class ActDetail:
         if self.blind:
             # What the extractor said is withheld, as its absence would mark an act that the first
             # reviewer added, and so accepted.
-            return Support(True, False, 0, "")
+            return Support(True, False, False, 0, "")
         found = (support for link in citation.links for support in self._support[link.pk])
-        return max(found, default=Support(True, False, 0, "Selected by a reviewer."))
+        return max(found, default=Support(True, False, False, 0, "Selected by a reviewer."))
 
     @cached_property
     def _support(self) -> dict[int, list[Support]]:
@@ -107,7 +118,8 @@ class ActDetail:
         )
         support = defaultdict(list)
         for link, set_aside, named, confidence, reasoning in rows:
-            support[link].append(Support(not set_aside, named, confidence, reasoning))
+            doubtful = set_aside == SetAside.DOUBTFUL
+            support[link].append(Support(not set_aside, doubtful, named, confidence, reasoning))
         return support
 
     @cached_property

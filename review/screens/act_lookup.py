@@ -6,13 +6,15 @@ from django.db.models import Case, F, Q, When
 from django.db.models.functions import Abs
 
 from extraction.errors import Refused
-from extraction.grouping.possible_duplicates import REMEMBERED, Listed, learn, lookalikes
+from extraction.grouping.possible_duplicates import REMEMBERED, Listed, cluster, learn
 from extraction.models import Corpus
 from review.models import Act
 from review.models.acts import ActQuerySet
 
 OFFERS = 8
 MOST_WORDS = 12
+UNDATED_YEARS = 6
+"""How long before its first report an act with no year may have been enacted."""
 
 
 def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
@@ -39,14 +41,15 @@ def alike(act: Act, limit: int) -> list[Act]:
     """Returns the possible duplicates to offer under "Same act?"."""
     if not (year := act.year or _first_reported(act)):
         return []
-    near = act.corpus.acts.offered().filter(Q(year__range=(year - 1, year + 1)) | Q(year=None))
+    years = year - (1 if act.year else UNDATED_YEARS), year + 1
+    near = act.corpus.acts.offered().filter(Q(year__range=years) | Q(year=None))
     rows = near.values_list("pk", "name", "year", "aliases", "topics")
-    ids = lookalikes(
+    ids = cluster(
         Listed(act.pk, act.name, act.year, tuple(act.aliases), tuple(act.topics)),
-        (
+        [
             Listed(pk, name, year, tuple(also), tuple(topics))
             for pk, name, year, also, topics in rows
-        ),
+        ],
         limit,
     )
     # With the act itself, so that the number of queries is the same when nothing is alike.

@@ -16,9 +16,10 @@ from django_htmx.http import push_url, replace_url
 from extraction.access import CorpusRequest, User
 from extraction.models import Corpus, Document
 from extraction.models.documents import KEY_LENGTH
+from extraction.runs.editions import redoable
 from review.models import Act, Ledger, Verdict
 from review.screens.act_detail import ActDetail
-from review.screens.queue import SORTS, STATUSES, Filters, Queue, with_status_for_user
+from review.screens.queue import INSTRUMENTS, SORTS, STATUSES, Filters, Queue, with_status_for_user
 from review.screens.reader import Reader, open_reader
 
 
@@ -96,7 +97,9 @@ def _options(corpus: Corpus, filters: Filters) -> dict[str, Any]:
     people = User.objects.filter(Q(pk__in=corpus.memberships.values("user")) | judged)
     return {
         "statuses": STATUSES.items(),
+        "instruments": INSTRUMENTS.items(),
         "sorts": SORTS.items(),
+        "redoable": redoable(corpus).count(),
         "documents": _document_options(corpus, filters.document),
         "reviewers": people.order_by("username").values_list("username", flat=True),
     }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -14,15 +14,18 @@ from django.urls import reverse
 
 from extraction.access import User
 from extraction.models import Corpus
+from review.coding.effects import may_change
 from review.decisions.blinding import blind_acts, is_blind
 from review.evaluation.precision_sample import sampled_acts
+from review.method.terms import Instrument
 from review.models import Act, Evidence, Verdict
 from review.screens.act_lookup import named
 from review.screens.parameters import text_in
+from review.series.rows import TAXES
 
 PAGE = 40
 """Acts on one page of the queue."""
-UNDECIDED = "undecided"
+UNDECIDED, DOUBTFUL = "undecided", "doubtful"
 STATUSES = {
     "": "Any status",
     UNDECIDED: "Undecided",
@@ -32,12 +35,13 @@ STATUSES = {
     "new": "With new evidence",
     "second": "For my second review",
     "disputed": "Disputed",
+    DOUBTFUL: "Doubtful",
     "set_aside": "Set aside",
 }
-SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Most doubtful first"}
+INSTRUMENTS = {"": "Taxes and spending", TAXES: "Taxes", Instrument.SPENDING.value: "Spending"}
+SORTS = {"": "By year", "confidence": "Surest first", "doubt": "Closest calls first"}
 UNSCORED = -1.0
 """Where an act with no confidence or doubt sorts: after all those with one."""
-_UNDECIDED = Q(status_for_user=UNDECIDED)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Filters:
     year: str = ""
     document: str = ""
     reviewer: str = ""
+    instrument: str = ""
     sort: str = ""
     sample: str = ""
 
@@ -55,9 +60,11 @@ class Filters:
         given = {name: text_in(values, name)[:200] for name in asdict(cls())}
         if given["status"] == Act.Status.PROPOSED:
             given["status"] = UNDECIDED
-        for name, known in (("status", STATUSES), ("sort", SORTS)):
+        for name, known in (("status", STATUSES), ("instrument", INSTRUMENTS), ("sort", SORTS)):
             if given[name] not in known:
                 given[name] = ""
+        if given["status"] == DOUBTFUL:
+            given["sort"] = given["sort"] or "confidence"
         return cls(**given)
 
     @cached_property
@@ -67,6 +74,15 @@ class Filters:
     @property
     def narrow(self) -> bool:
         return self != Filters(sort=self.sort)
+
+    @property
+    def doubtful(self) -> bool:
+        return self.status == DOUBTFUL
+
+    def crossed(self) -> "Filters":
+        """Returns the filters that lead from the queue to the doubtful acts, or back."""
+        scope = Filters(year=self.year, document=self.document, instrument=self.instrument)
+        return scope if self.doubtful else replace(scope, status=DOUBTFUL, sort="confidence")
 
 
 def with_status_for_user(acts: QuerySet[Act], user: User) -> QuerySet[Any]:
@@ -84,6 +100,7 @@ def _status_for_user(user: int) -> Case:
         ),
         When(review_state=Act.ReviewState.DISPUTED, then=Value("disputed")),
         When(status=Act.Status.PROPOSED, then=Value(UNDECIDED)),
+        When(doubtful=True, then=Value(DOUBTFUL)),
         default=F("status"),
     )
 
@@ -95,10 +112,12 @@ class Queue:
         self.corpus, self.user, self.filters = corpus, user, filters
         self.home = reverse("review", args=[corpus.slug])
         self.suffix = f"?{filters.query}".rstrip("?")
+        self.crossing = f"{self.home}?{filters.crossed().query}".rstrip("?")
+        self._undecided = Q(status_for_user=DOUBTFUL if filters.doubtful else UNDECIDED)
 
     def opening(self) -> str | None:
         """Returns the id of the first undecided act, or else of a filter's first match."""
-        return self._first(_UNDECIDED) or (self._first() if self.filters.narrow else None)
+        return self._first(self._undecided) or (self._first() if self.filters.narrow else None)
 
     def after(self, act: Act, decided: set[str], *, revised: bool) -> str | None:
         """Returns the id of the act to open once a verdict has been given on `decided`.
@@ -108,8 +127,8 @@ class Queue:
         later, others = self._later_than(act), ~Q(pk__in=decided)
         return (
             (self._first(later, others) if revised else None)
-            or self._first(later, others, _UNDECIDED)
-            or self._first(others, _UNDECIDED)
+            or self._first(later, others, self._undecided)
+            or self._first(others, self._undecided)
         )
 
     def around(self, act: Act | None) -> dict[str, Any]:
@@ -135,6 +154,7 @@ class Queue:
             "total": total,
             # Over the whole corpus, whatever the filters.
             "progress": {**counts, "total": counts.total(), "done": done},
+            "doubtful": self.corpus.acts.doubtful().count(),
             **links,
         }
 
@@ -190,20 +210,24 @@ class Queue:
             acts = acts.filter(_years(filters.year))
         if filters.document:
             links = Evidence.objects.filter(document__sha256__startswith=filters.document)
-            links = links.shown() if filters.status == "set_aside" else links.counted()
+            links = links.shown() if filters.status in ("set_aside", DOUBTFUL) else links.counted()
             acts = acts.filter(pk__in=links.filter(document__corpus=self.corpus).values("act"))
         if filters.reviewer:
             verdicts = Verdict.objects.filter(by__username=filters.reviewer)
             if filters.reviewer != self.user.get_username():
                 verdicts = verdicts.exclude(act__in=blind_acts(self.user))
             acts = acts.filter(pk__in=verdicts.values("act"))
+        if filters.instrument:
+            spending = filters.instrument == Instrument.SPENDING
+            acts = acts.filter(may_change(self.corpus, self.user, spending=spending))
         if filters.sample:
             acts = acts.filter(pk__in=sampled_acts(self.corpus).values("pk"))
         if filters.status == "second":
             acts = acts.filter(pk__in=blind_acts(self.user))
         # Someone who looks for an act by name must learn that it was set aside.
-        unasked = Q() if filters.q else ~Q(status=Act.Status.SET_ASIDE)
-        wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q()}
+        aside = Q(status=Act.Status.SET_ASIDE)
+        unasked = Q() if filters.q else ~aside
+        wanted = {"": unasked, "new": Q(new_evidence=True), "second": Q(), "set_aside": aside}
         status = wanted.get(filters.status, Q(status_for_user=filters.status))
         return with_status_for_user(acts, self.user).filter(status)
 

@@ -43,7 +43,7 @@ def _judge(value: str) -> Callable[[CorpusRequest, Act], ActionOutcome]:
         acts = values.pop("selected") or [act]
         revised = act in acts and act.status_for_user != UNDECIDED
         made = decisions.judge_acts(acts=acts, value=value, by=request.user, **values)
-        if act not in acts and act.status == Act.Status.PROPOSED:
+        if act not in acts and (act.status == Act.Status.PROPOSED or act.doubtful):
             return ActionOutcome(made, act.pk)
         queue = queue_of(request)
         following = queue.after(act, {each.pk for each in acts}, revised=revised)
@@ -85,6 +85,16 @@ def _rule(service: Callable[..., Decision]) -> Callable[[CorpusRequest, Act], Ac
     return rule
 
 
+def _rescue(request: CorpusRequest, act: Act) -> ActionOutcome:
+    """Rescues the passages that are given or, with none, a doubtful act as a whole."""
+    if "link" in request.POST:
+        return _rule(evidence.rescue_passages)(request, act)
+    made = evidence.rescue_act(act=act, by=request.user, **DeskForm(request).checked())
+    queue = queue_of(request)
+    shown = queue.after(act, {act.pk}, revised=False) if queue.filters.doubtful else act.pk
+    return ActionOutcome(made, shown, queue)
+
+
 def _comment(request: CorpusRequest, act: Act) -> ActionOutcome:
     text = DeskForm(request).checked()["note"]
     return ActionOutcome(decisions.comment_on(act=act, text=text, by=request.user), act.pk)
@@ -105,7 +115,7 @@ ACTIONS = {
     "split": _split,
     "move": _move,
     "drop": _rule(evidence.drop_passages),
-    "rescue": _rule(evidence.rescue_passages),
+    "rescue": _rescue,
     "comment": _comment,
     "acknowledge": _acknowledge,
 }

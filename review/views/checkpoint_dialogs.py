@@ -6,11 +6,11 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from extraction.access import CorpusRequest, corpus_view
-from extraction.grouping.names import parse
+from extraction.grouping.possible_duplicates import fullness
 from extraction.models import Corpus, Role
 from review.acts.decisions import UNSETTLED
 from review.acts.evidence import citations
-from review.models import Act, Ledger
+from review.models import Act, Ledger, Protocol
 from review.screens.act_lookup import choices
 from review.screens.parameters import number_in, text_in
 from review.screens.queue import STATUSES, Filters, with_status_for_user
@@ -21,9 +21,15 @@ QUOTES = 12
 @require_safe
 @corpus_view(Role.REVIEWER)
 def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
-    """Compares the selected acts. With fewer than two, it also offers acts to compare with."""
+    """Compares the selected acts, and this one with its ticked lookalikes.
+
+    With fewer than two, it also offers acts to compare with.
+    """
     seen, act = Ledger.now(corpus), get_object_or_404(corpus.acts, pk=act_id)
-    selected = [pk for pk in request.GET.getlist("selected") if pk.isalnum()]
+    selected = request.GET.getlist("selected")
+    if ticked := request.GET.getlist("alike"):
+        selected = [act.pk, *ticked, *selected]
+    selected = [pk for pk in dict.fromkeys(selected) if pk.isalnum()]
     other, offered = text_in(request.GET, "other"), []
     comparing = request.htmx.target == "comparison"
     if len(selected) < 2:
@@ -35,17 +41,16 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
         selected = [act.pk, other]
     found = with_status_for_user(corpus.acts.live(), request.user).filter(pk__in=selected)
     acts = sorted(found, key=lambda each: selected.index(each.pk))
-    cited = citations(acts)
+    cited, ranked = citations(acts), _ranked_for_keeping(acts, Protocol.of(corpus))
     columns = []
     for each in acts:
         own = [one for one in cited[each.pk] if one.counts] or cited[each.pk]
-        shown = {"cited": own[:QUOTES], "more": len(own[QUOTES:])}
+        shown = {"cited": own[:QUOTES], "more": len(own[QUOTES:]), "rank": ranked.index(each)}
         columns.append({"act": each, "status_label": STATUSES[each.status_for_user], **shown})
     context = {
         "act": act,
         "choices": offered,
         "columns": columns,
-        "keep": max(acts, key=_rank_for_keeping, default=None),
         "seen": seen,
         "filters": Filters.read(request.GET),
     }
@@ -54,10 +59,25 @@ def merging(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
     )
 
 
-def _rank_for_keeping(act: Act) -> tuple[bool, bool, bool, bool, int]:
-    accepted, offered = act.status == Act.Status.ACCEPTED, act.status in Act.OFFERED
-    under_review = act.review_state in UNSETTLED
-    return accepted, under_review, offered, bool(parse(act.name).formal), act.passage_count
+def _ranked_for_keeping(acts: list[Act], protocol: Protocol) -> list[Act]:
+    """Puts first the fullest dated title, of the acts that can be kept with no verdict lost."""
+
+    def standing(act: Act) -> tuple[bool, bool, bool]:
+        accepted, rejected = (
+            act.status == one for one in (Act.Status.ACCEPTED, Act.Status.REJECTED)
+        )
+        return accepted, act.review_state in UNSETTLED, not rejected
+
+    def rank(act: Act) -> tuple[object, ...]:
+        leader = max(acts, key=standing)
+        # An undecided act takes over the leader's verdicts, if as many are needed for it.
+        takes_over = act.review_state == Act.ReviewState.UNREVIEWED and (
+            protocol.needs_second_review(act) == protocol.needs_second_review(leader)
+        )
+        title = fullness(act.name, act.year)
+        return standing(leader if takes_over else act), title, standing(act), act.passage_count
+
+    return sorted(acts, key=rank, reverse=True)
 
 
 @require_safe

@@ -1,6 +1,7 @@
 // Checkpoint 1: keeps focus and scroll across redraws, and steps through an act's passages.
 import "./bulk.js";
 import { isShown, onKey } from "./keys.js";
+import "./merging.js";
 import { focusFirst } from "./panels.js";
 import { startSelecting } from "./selecting.js";
 import { isTextField } from "./typing.js";
@@ -125,6 +126,20 @@ document.addEventListener("click", ({ target }) => {
 });
 
 $("#filters").addEventListener("submit", (event) => event.preventDefault());
+
+// The filters are not redrawn, so they follow the way to the doubtful acts and back by themselves.
+document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig: { elt }, shouldSwap } }) => {
+  if (elt.id !== "crossing" || !shouldSwap) return;
+  const wanted = new URL(elt.href).searchParams;
+  for (const field of $("#filters").elements) {
+    if (field.type === "checkbox") field.checked = false;
+    else field.value = wanted.get(field.name) ?? "";
+  }
+});
+
+$("#filters").addEventListener("input", ({ currentTarget: { elements: { status, sort } } }) => {
+  if (status.value === "doubtful") sort.value ||= "confidence";
+}, true);
 
 // After a menu is set by mouse, focus returns to the act so that hotkeys work. A menu set by the
 // arrow keys keeps the focus.

@@ -17,6 +17,7 @@ from extraction.management.base import ShockbookCommand, output, progress
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Run, RunDocument
 from extraction.runs import lifecycle
+from extraction.runs.editions import redoable
 from extraction.runs.estimates import estimate
 from extraction.runs.options import RunOptions, documents_for, parse_budget, run_for
 from extraction.runs.progress import by_document, by_run, waiting_for
@@ -72,6 +73,12 @@ class Command(ShockbookCommand):
         else:
             extractor = run_options.extractor
             self.say(f"Nothing is left for {extractor} to do. --again would redo it all.")
+        if earlier := redoable(corpus).count():
+            self.say(
+                f"Documents that an earlier builtin extracted: {earlier:,}. Redoing them replaces "
+                "the undecided acts and changes no decision: "
+                f"shockbook extract --again --corpus {corpus.slug}"
+            )
 
     def _warn_of_documents(self, corpus: Corpus) -> None:
         for status, why in (
@@ -112,6 +119,8 @@ class Command(ShockbookCommand):
             raise Refused(" ".join(filter(None, [status, run.message, HINTS.get(run.state)])))
         waiting = run.corpus.acts.filter(status=Act.Status.PROPOSED).count()
         self.say(f"Acts awaiting review: {waiting:,}. Review them with: shockbook serve")
+        if doubtful := run.corpus.acts.doubtful().count():
+            self.say(f"Acts set aside as doubtful: {doubtful:,}. Press q at Checkpoint 1.")
 
 
 class Display:

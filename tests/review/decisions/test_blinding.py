@@ -20,7 +20,7 @@ from review.exports.registry import DESCRIPTIONS
 from review.exports.releases import digest_of, release_warnings, sign_off
 from review.method.terms import NoShock
 from review.models.shocks import Shock
-from review.screens.queue import SORTS, STATUSES
+from review.screens.queue import INSTRUMENTS, SORTS, STATUSES
 from review.series.current import Dataset
 from tests.config.test_every_route import routes
 from tests.factories import make_act, make_document, make_run, mention, place_of, work
@@ -43,6 +43,7 @@ def paths(act):
     more = [
         *(f"review/?status={status}" for status in STATUSES),
         *(f"review/?sort={sort}" for sort in SORTS),
+        *(f"review/?instrument={instrument}" for instrument in INSTRUMENTS),
         *(f"exports/{table}.csv?all={n}" for table in DESCRIPTIONS for n in (0, 1)),
         *("review/?reviewer=reviewer", "coding/?show=all", "coding/?show=waiting"),
         *("search/?q=duty", "reader/acts/?find=lamp", "set-aside/?unoffered=1"),

@@ -39,6 +39,11 @@ def test_duplicates_and_unsettled_verdicts_teach_nothing(corpus, act, reviewer):
     assert build_examples(corpus, 0) == []
 
 
+def test_a_real_act_outside_the_study_teaches_nothing(corpus, act, reviewer):
+    judge_acts(acts=[act("Harbour")], value="rejected", reason="outside_study", by=reviewer)
+    assert build_examples(corpus, 0) == []
+
+
 def test_a_claude_run_shows_and_records_its_examples(corpus, act, reviewer, standin):
     judge_acts(acts=[act("Weather")], value="rejected", reason="not_fiscal", by=reviewer)
     run = start_run(corpus=corpus, extractor="claude")

@@ -68,6 +68,18 @@ def test_an_act_that_a_person_added_is_no_credit_to_the_extractor(corpus, run, r
     assert counts(result, "precision") is None
 
 
+def test_a_real_act_outside_the_study_is_no_false_discovery(corpus, act, reviewer):
+    draw_sample(corpus=corpus, size=99, seed=1, by=reviewer)
+    harbour = act("Harbour")
+    judge_acts(acts=[act("Weather")], value="rejected", reason="not_fiscal", by=reviewer)
+    judge_acts(acts=[harbour], value="accepted", by=reviewer)
+    as_accepted = scored(corpus).shares
+    judge_acts(acts=[harbour], value="rejected", reason="outside_study", by=reviewer)
+    result = scored(corpus)
+    assert counts(result, "precision") == counts(result, "sample_precision") == (1, 2)
+    assert result.shares == as_accepted
+
+
 def test_precision_counts_decided_acts_and_their_kept_passages(corpus, act, reviewer):
     harbour = act("Harbour")
     judge_acts(acts=[harbour, act("Salt")], value="accepted", by=reviewer)

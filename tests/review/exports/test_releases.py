@@ -12,6 +12,7 @@ from review.coding.settings import set_second_coding
 from review.imports.gdp import import_gdp
 from tests.factories import make_act
 from tests.review.coding.coders import accepted_act, code, exported, post
+from tests.review.screens.reports import doubtful_acts
 
 URL = "/c/default/releases/"
 
@@ -44,6 +45,19 @@ def act(corpus, reviewer):
         acts=[make_act(corpus, "Window Act")], value="rejected", reason="proposal", by=reviewer
     )
     return act
+
+
+def test_the_methods_note_tells_doubtful_and_outside_acts_apart(corpus, act, reviewer, sign_off):
+    tea, *_ = doubtful_acts(corpus)
+    judge_acts(acts=[tea], value="rejected", reason="outside_study", by=reviewer)
+    methods = zipfile.ZipFile(io.BytesIO(sign_off())).read("methods.md").decode()
+    for fact in (
+        "offered for review, after merges | 3 |",
+        "Of those, doubtful | 2 |",
+        "then rescued or judged | 1 |",
+        "real, but outside this study: 1 act.",
+    ):
+        assert fact in methods
 
 
 def test_a_release_validates_and_tells_what_happened(corpus, act, sign_off, tmp_path):
