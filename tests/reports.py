@@ -27,8 +27,11 @@ def filed(found):
     ]
     source = found[0][1] if found else None
     for act in group(records, source.country, source.window) if source else ():
-        yield act, [
-            (*found[at][:3], replace(m, set_aside=act.rulings.get(at, m.set_aside)))
-            for at in act.members
-            for m in found[at][3:]
-        ]
+        yield (
+            act,
+            [
+                (*found[at][:3], replace(m, set_aside=act.rulings.get(at, m.set_aside)))
+                for at in act.members
+                for m in found[at][3:]
+            ],
+        )

@@ -34,7 +34,7 @@ class Example(NamedTuple):
 
 
 def train(samples: Sequence[Sample]) -> Model:
-    """Returns the regressions. Each later one learns from scores of text that the first has not seen."""
+    """Returns the regressions. The later ones learn from scores of text that the first never saw."""
     model = _of_sentences(samples)
     unseen: dict[Sample, Model] = {}
     for fold in range(FOLDS):
@@ -42,7 +42,10 @@ def train(samples: Sequence[Sample]) -> Model:
         unseen |= dict.fromkeys(set(samples) - set(rest), _of_sentences(rest))
     around = {
         sample: neighbours(
-            {i: log_odds(unseen[sample]["sentence"], f) for i, f in sample.describer.sentences.items()}
+            {
+                i: log_odds(unseen[sample]["sentence"], f)
+                for i, f in sample.describer.sentences.items()
+            }
         )
         for sample in samples
     }
@@ -94,15 +97,23 @@ def _acts(samples: Sequence[Sample], models: dict[Sample, Model]) -> Iterator[Ex
             enacted[sample.document].add(row["act"])
     for sample in samples:
         judge = LearnedJudge(sample.describer, models[sample])
-        for links in open_acts(ReportReader(sample.context, sample.law_index, judge.chances).links()):
-            known = [link for link in links if link.sentence in sample.labels and not link.bar and not link.is_inferred]
+        for links in open_acts(
+            ReportReader(sample.context, sample.law_index, judge.chances).links()
+        ):
+            known = [
+                link
+                for link in links
+                if link.sentence in sample.labels and not link.bar and not link.is_inferred
+            ]
             if not known:
                 continue
             best = sample.labels[max(known, key=lambda link: judge.chances[link.sentence]).sentence]
             if links[0].law and sample.document:
                 is_real = _is_among(links[0], enacted[sample.document])
             else:
-                is_real = best["label"] == "enacted" or (best["label"] == "no_change" and bool(links[0].law))
+                is_real = best["label"] == "enacted" or (
+                    best["label"] == "no_change" and bool(links[0].law)
+                )
             weight = min(float(sample.labels[link.sentence]["weight"]) for link in known)
             features = judge.features_of(links)
             yield Example(features, ENACTED if is_real else "", weight, sample.decade)
@@ -119,7 +130,11 @@ def _is_among(link: Link, acts: set[str]) -> bool:
         if not is_of_its_time or not (ours ^ theirs).isdisjoint(vocabulary().sequels):
             continue
         is_part = (act.kind and ours < theirs) or (len(theirs) > 1 and theirs < ours)
-        if is_part or 2 * len(ours & theirs) > len(ours | theirs) or "".join(name.words) in act.initials:
+        if (
+            is_part
+            or 2 * len(ours & theirs) > len(ours | theirs)
+            or "".join(name.words) in act.initials
+        ):
             return True
     return False
 

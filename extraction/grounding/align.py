@@ -298,10 +298,3 @@ class Grounder:
 
 def _words(quote: str) -> list[str]:
     return [fold(token) for token in TOKEN.findall(f" {quote}")]
-
-
-def overlaps(one: Place, other: Place) -> bool:
-    return (one.page, one.start) < (other.last_page, other.end) and (other.page, other.start) < (
-        one.last_page,
-        one.end,
-    )

@@ -108,12 +108,20 @@ class Cluster:
         """The act's year, from the best that any of its mentions says of it."""
         members = self.members()
         titled = [r for r in members if r.named and r.year and r.set_aside != SetAside.PROPOSAL]
-        title_year = self.name.year or next(filter(None, (c.name.year for c in self.spellings)), None)
-        stated = [r for r in titled if r.year_stated and abs((r.year or 0) - (title_year or r.year or 0)) <= 1]
+        title_year = self.name.year or next(
+            filter(None, (c.name.year for c in self.spellings)), None
+        )
+        stated = [
+            r
+            for r in titled
+            if r.year_stated and abs((r.year or 0) - (title_year or r.year or 0)) <= 1
+        ]
         if stated:
             return year_of(stated, self.name)
         claimed = [record for record in members if record.claimed and record.year]
-        return self.year or year_of(titled or claimed or [r for r in members if not self.claimed], self.name)
+        return self.year or year_of(
+            titled or claimed or [r for r in members if not self.claimed], self.name
+        )
 
     def members(self) -> list[MentionRecord]:
         joined = [

@@ -80,7 +80,11 @@ class NamedActs:
 
     def _known_for(self, cluster: Cluster, subject: Subject, act: _Named) -> bool:
         """Whether the act's own passages speak of that tax, and not just in passing."""
-        if subject.details - subject.goods or not act.topics or self._subjects.taxes(act.title.topics):
+        if (
+            subject.details - subject.goods
+            or not act.topics
+            or self._subjects.taxes(act.title.topics)
+        ):
             return False
         passages, most = (
             min(act.topics[topic] for topic in subject.topics),

@@ -72,7 +72,11 @@ class _TitleIndex:
         aliases = _aliases(cluster)
         laws = {name.bag for name in (cluster.name, *aliases) if is_law_number(name)}
         head = self._find(cluster, aliases, laws) or self._add(cluster)
-        if head.year and cluster.year == head.year + 1 and any(r.year_stated for r in cluster.records):
+        if (
+            head.year
+            and cluster.year == head.year + 1
+            and any(r.year_stated for r in cluster.records)
+        ):
             head.year = cluster.year
             self._index(head)
         self._documents[head] |= cluster.documents
@@ -104,7 +108,7 @@ class _TitleIndex:
                 for head in dict.fromkeys(rule(cluster, aliases))
                 if _in_time(cluster, head, self._beside(cluster, head), exact=rule == self._same)
                 or (rule in (self._same, self._by_definition) and self._looks_back(cluster, head))
-                and not (laws and self._laws[head] and laws.isdisjoint(self._laws[head]))
+                if not (laws and self._laws[head] and laws.isdisjoint(self._laws[head]))
             ]
             if not heads:
                 continue
@@ -177,7 +181,9 @@ class _TitleIndex:
                     # A new act is not short for an undated title that was only ever set aside.
                     if cluster.claimed and cluster.year and not (head.year or head.claimed):
                         continue
-                    if _is_short_for(name, head.name, self._beside(cluster, head)) or _is_cut(cluster, head):
+                    if _is_short_for(name, head.name, self._beside(cluster, head)) or _is_cut(
+                        cluster, head
+                    ):
                         yield head
 
     def _beside(self, cluster: Cluster, head: Cluster) -> bool:
@@ -186,11 +192,15 @@ class _TitleIndex:
 
     def _looks_back(self, cluster: Cluster, head: Cluster) -> bool:
         """Returns whether an undated name can only be this earlier act, however much later."""
-        is_its_own = cluster.name.form != NameForm.CITATION and head in self._defined.get(cluster.name.bag, ())
+        is_its_own = cluster.name.form != NameForm.CITATION and head in self._defined.get(
+            cluster.name.bag, ()
+        )
         is_known = _is_unique(cluster.name) or (
             is_its_own and not vocabulary().common.issuperset(cluster.name.words)
         )
-        return not cluster.year and is_known and cluster.first_seen >= (head.year or head.first_seen)
+        return (
+            not cluster.year and is_known and cluster.first_seen >= (head.year or head.first_seen)
+        )
 
     def _choose(self, cluster: Cluster, heads: list[Cluster]) -> Cluster | None:
         """Returns the one head that is left after preferring by year and document, or None."""
@@ -303,7 +313,9 @@ def _is_misprint(one: Bag, other: Bag) -> bool:
         return False
     a, b = pairs[0]
     is_dropped = len(one) > 2 and min(len(a), len(b)) > 5 and Indel.distance(a, b) == 1
-    return (a + b).isalpha() and (is_dropped or (a[:_STEM] == b[:_STEM] and Indel.distance(a, b) < 4))
+    return (a + b).isalpha() and (
+        is_dropped or (a[:_STEM] == b[:_STEM] and Indel.distance(a, b) < 4)
+    )
 
 
 def _is_cut(cluster: Cluster, head: Cluster) -> bool:

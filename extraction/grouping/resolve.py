@@ -70,7 +70,15 @@ def _finish(head: Cluster, rulings: Rulings) -> Group:
         enacted = vocabulary().drafts.isdisjoint(text.casefold().split())
         formal = name.formal and titled
         is_dated = formal or (not titled and name.year is not None)
-        return enacted, is_dated, text in sure, not name.asides, not text.isupper(), names[text], -len(text)
+        return (
+            enacted,
+            is_dated,
+            text in sure,
+            not name.asides,
+            not text.isupper(),
+            names[text],
+            -len(text),
+        )
 
     members = tuple(sorted(record.id for record in head.members()))
     return Group(max(sorted(names), key=rank), head.enacted, members, rulings)

@@ -87,7 +87,7 @@ class Standing:
         return is_broad or not subject.topics.isdisjoint(rival.topics | rival.title.covers)
 
     def _is_worth_a_row(self, record: MentionRecord, head: Cluster) -> bool:
-        """A likely law with no year is offered if it changes a tax, or is now known to be recent."""
+        """A likely law with no year is offered if it changes a tax, or is known to be recent."""
         is_likely = record.named and not record.year and record.confidence >= LIKELY
         return is_likely and (head.enacted is not None or self._subjects.taxes(record.topics[:1]))
 

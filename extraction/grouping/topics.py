@@ -9,7 +9,6 @@ from extraction.lexicon.effects import effect_of
 from extraction.lexicon.patterns import fold
 
 
-
 @dataclass(frozen=True, slots=True)
 class Subject:
     """What a name says that its act does, in the terms of the language files."""

@@ -39,7 +39,7 @@ def _clusters(
     Offered ones come first, so that a set-aside mention never shapes an act. Among those alike, the
     fullest description comes first.
     """
-    clusters: dict[tuple[tuple[bool, ...], int, str, str], Cluster] = {}
+    clusters: dict[tuple[tuple[bool, bool, bool, bool], int, str, str], Cluster] = {}
     for record in records:
         name = parse(record.name)
         words = " ".join(name.bag) or name_key(record.name)

@@ -1,5 +1,6 @@
-"""Reads from an act's name what it changes, and which way that moves the budget balance."""
+"""What an act changes, and which way that moves the budget balance: by its name, or its parts."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import prod
 from typing import NamedTuple
@@ -13,9 +14,12 @@ SIGNS = {
     **dict.fromkeys(("restriction", "exemption"), -1),
 }
 """Whether each kind of change makes more or less of the thing changed."""
+PREVAILING_SHARE = 0.75
+"""The least share of the weight that gives an act a direction when its parts conflict."""
 ANY_TAX, SPENDING = "unspecified_tax", "spending"
 _TOPICS = {
-    "personal": "income_tax surtax capital_gains_tax dividend_tax earned_income_credit child_credit",
+    "personal": "income_tax surtax capital_gains_tax dividend_tax"
+    " earned_income_credit child_credit",
     "corporate": "corporate_tax excess_profits_tax windfall_tax",
     "payroll": "payroll_tax unemployment_tax",
     "consumption": "excise sales_tax vat carbon_tax",
@@ -28,6 +32,7 @@ _INSTRUMENTS = {topic: kind for kind, topics in _TOPICS.items() for topic in top
 
 class Effect(NamedTuple):
     instrument: str = ""
+    """As the `shocks` export has it. It is empty if unknown, or if taxes and spending change."""
     direction: int | None = None
     """1 if it raises the budget balance, and -1 if it lowers it."""
 
@@ -52,22 +57,33 @@ def effect_of(name: str, language: Language) -> Effect:
         all(hit.start() != relief.start() for _, hit in changes)
         for relief in language.pattern("relief").finditer(head)
     )
-    is_grant = language.count(head, "complete_name", "relief") and not language.count(head, "change")
+    is_grant = language.count(head, "complete_name", "relief") and not language.count(
+        head, "change"
+    )
     sign = prod(signs) if signs else int(bool(is_grant))
     is_cost = is_relief or instrument in (SPENDING, "")
     return Effect(instrument, (-sign if is_cost else sign) or None)
 
 
-def overall(effects: Iterable[Effect]) -> Effect:
-    """Returns the effect of an act with these provisions. It is empty where they disagree."""
-    listed = list(effects)
-    kinds = {effect.instrument for effect in listed} - {""}
-    if SPENDING in kinds and len(kinds) > 1:
-        instrument = ""
-    else:
-        particular = kinds - {ANY_TAX} or kinds
-        instrument = ANY_TAX if len(particular) > 1 else next(iter(particular), "")
-    signs = [effect.direction for effect in listed if effect.direction]
-    # Nearly every large act has some provision that goes against its drift.
-    is_clear = 2 * abs(sum(signs)) >= len(signs) > 0
-    return Effect(instrument, (1 if sum(signs) > 0 else -1) if is_clear else None)
+def overall(parts: Iterable[tuple[Effect, float]]) -> Effect:
+    """Returns the effect of a whole act, from those of its parts and their weights."""
+    instruments: dict[str, float] = defaultdict(float)
+    directions: dict[int, float] = defaultdict(float)
+    for part, weight in parts:
+        if part.instrument:
+            instruments[part.instrument] += weight
+        if part.direction:
+            directions[part.direction] += weight
+    needed = PREVAILING_SHARE * sum(directions.values())
+    prevailing = (sign for sign, weight in directions.items() if weight >= needed)
+    return Effect(_instrument(instruments), next(prevailing, None))
+
+
+def _instrument(weights: dict[str, float]) -> str:
+    if len(weights) < 2:
+        return next(iter(weights), "")
+    if SPENDING in weights:
+        return ""
+    tax, *others = weights.keys() - {ANY_TAX}
+    # One passage on an excise does not make an excise act of what ten others call a tax cut.
+    return ANY_TAX if others or weights[tax] < weights[ANY_TAX] else tax

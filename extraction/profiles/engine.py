@@ -154,4 +154,4 @@ def extract(profile: Profile, pages: Sequence[PageText]) -> Extraction:
 
 
 def overlaps(place: Place, page: PageText, start: int, end: int) -> bool:
-    return (place.page, place.start) < (page.number, end) and (page.number, start) < place[2:]
+    return place.overlaps(Place(page.number, start, page.number, end))

@@ -7,10 +7,10 @@ that a reviewer added, and so accepted, has no reading.
 from django.db.models import Q
 
 from extraction.access import User
+from extraction.lexicon.effects import Effect, overall
 from extraction.models import Corpus
 from review.coding.status import coding_statuses
 from review.decisions.blinding import blind_acts, blindly_coded
-from review.method.effects import Effect, overall
 from review.method.terms import Instrument
 from review.models.shocks import Coding, Shock
 

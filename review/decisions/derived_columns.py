@@ -7,11 +7,11 @@ from typing import Any
 from django.db.models import Count, Max, Q
 from django.db.models.expressions import RawSQL
 
+from extraction.lexicon.effects import Effect, overall
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
 from extraction.set_aside import SetAside
 from review.decisions import bulk_sql
-from review.method.effects import Effect, overall
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
 
 ReviewState = Act.ReviewState

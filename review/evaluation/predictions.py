@@ -7,13 +7,13 @@ from typing import Any
 
 from extraction.errors import Refused
 from extraction.grouping.possible_duplicates import Listed
-from extraction.grouping.resolve import MentionRecord, group
+from extraction.grouping.resolve import group
 from extraction.models import Corpus, Document, ExtractedAct, Run, RunDocument
 from extraction.set_aside import SetAside
+from review.filing.load import RECORD_COLUMNS, record_of
 from review.models import Act, EvidenceSource
 
 ALL = "all"
-_MENTION = ("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside")
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,10 @@ class PredictedAct:
         aliases = tuple(sorted({name for name, _ in self.names}))
         return Listed(id, self.name, self.year, aliases, tuple(sorted(self.topics)))
 
-    def take(self, mention: Any) -> None:
-        self.offered |= not mention.set_aside
-        self.reasons.update(filter(None, [mention.set_aside]))
+    def take(self, mention: Any, reason: str | None) -> None:
+        """Adds a mention. `reason` is why it is set aside, if it is, with the corpus in view."""
+        self.offered |= not reason
+        self.reasons.update(filter(None, [reason]))
         self.names.update((name, self.year) for name in (mention.name, *mention.aliases))
         self.topics.update(mention.topics)
         self.document_years.add(mention.document__year or 0)
@@ -108,15 +109,20 @@ def predictions_of(corpus: Corpus, scope: Scope) -> Predictions:
     }
     homes = defaultdict(set)
     sources = EvidenceSource.objects.filter(mention__chunk__run_document__run__in=scope.runs)
-    for mention_id, act_id in sources.values_list("mention", "evidence__act"):
-        homes[mention_id].add(act_id)
+    for mention_id, act_id, reason in sources.values_list(
+        "mention", "evidence__act", "evidence__set_aside"
+    ):
+        homes[mention_id].add((act_id, reason))
     mentions = ExtractedAct.objects.filter(chunk__run_document__run__in=scope.runs).exclude(
         document__status=Document.Status.WITHDRAWN
     )
     unfiled = []
-    for mention in mentions.values_list(*_MENTION, "document", "document__year", named=True):
-        for act_id in homes[mention.pk] & candidates.keys():
-            candidates[act_id].take(mention)
+    for mention in mentions.values_list(*RECORD_COLUMNS, "document", "document__year", named=True):
+        # Filing rules on what is offered or doubtful. Any other reason is the run's own.
+        is_claimed = mention.set_aside in ("", SetAside.DOUBTFUL)
+        for act_id, reason in homes[mention.pk]:
+            if act_id in candidates:
+                candidates[act_id].take(mention, reason if is_claimed else mention.set_aside)
         if not homes[mention.pk]:
             unfiled.append(mention)
     found = list(candidates.values())
@@ -152,20 +158,10 @@ def survivors(corpus: Corpus, ids: Iterable[str]) -> set[str]:
 def _regrouped(corpus: Corpus, mentions: list[Any]) -> list[PredictedAct]:
     """Groups a superseded run's mentions, which are under no act, so that it can be scored."""
     by_id = {mention.pk: mention for mention in mentions}
-    records = [
-        MentionRecord(
-            *(m.pk, m.name, m.year, m.named, tuple(m.aliases), tuple(m.topics), m.package),
-            offered=not m.set_aside,
-            confidence=0,
-            document=str(m.document),
-            document_year=m.document__year or 0,
-            places=(),
-        )
-        for m in mentions
-    ]
+    records = [record_of(m, str(m.document), m.document__year, ()) for m in mentions]
     candidates = []
-    for found in group(records, corpus.country):
+    for found in group(records, corpus.country, corpus.window):
         candidates.append(PredictedAct(found.name, found.year, None))
         for member in found.members:
-            candidates[-1].take(by_id[member])
+            candidates[-1].take(by_id[member], found.rulings.get(member, by_id[member].set_aside))
     return candidates

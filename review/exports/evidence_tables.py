@@ -8,6 +8,7 @@ from itertools import groupby
 from django.db.models import QuerySet
 
 from extraction.ingest.progress import states_of
+from extraction.lexicon.effects import Effect
 from extraction.models import Corpus, Document, Reading
 from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.spreadsheets.writer import Cell, Column, Table
@@ -15,7 +16,6 @@ from review.acts.evidence import Citation, citations
 from review.coding.citations import page_citation
 from review.coding.effects import effects_of
 from review.decisions.derived_columns import batches
-from review.method.effects import Effect
 from review.models import Act, Verdict
 
 Rows = Iterator[Sequence[Cell]]

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from rapidfuzz import fuzz
 
-from extraction.grouping.resolve import MentionRecord
+from extraction.grouping.resolve import Group, MentionRecord
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, Run
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import quotes
@@ -19,6 +20,31 @@ REPEATED_SHARE = 0.6
 """The share of a passage's characters that a link must cover for the passage to repeat it."""
 REPEATED_SIMILARITY = 85
 """The least fuzzy score, out of 100, at which two readings have the same words."""
+RECORD_COLUMNS = (
+    *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside", "confidence"),
+    *("year_stated", "loose_title"),
+)
+
+
+def record_of(row: Any, document: str, year: int | None, places: Iterable[Place]) -> MentionRecord:
+    """Returns the record for a mention's `RECORD_COLUMNS`, and its document's key and year."""
+    return MentionRecord(
+        id=row.pk,
+        name=row.name,
+        year=row.year,
+        named=row.named,
+        aliases=tuple(row.aliases),
+        topics=tuple(row.topics),
+        package=row.package,
+        offered=not row.set_aside,
+        confidence=row.confidence,
+        document=document,
+        document_year=year or 0,
+        places=tuple(places),
+        set_aside=row.set_aside,
+        year_stated=row.year_stated,
+        loose_title=row.loose_title,
+    )
 
 
 class Mentions:
@@ -36,8 +62,8 @@ class Mentions:
         # its passages. It waits for the next filing.
         rows = list(
             ExtractedAct.objects.filter(document__corpus=corpus).values_list(
-                *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside"),
-                *("confidence", "document_id", "chunk__run_document"),
+                *RECORD_COLUMNS,
+                *("document_id", "chunk__run_document"),
                 "chunk__run_document__run__extractor",
                 named=True,
             )
@@ -67,20 +93,17 @@ class Mentions:
                 ]
             elif row.pk not in relied_on:
                 continue
-            self.records[row.pk] = MentionRecord(
-                id=row.pk,
-                name=row.name,
-                year=row.year,
-                named=row.named,
-                aliases=tuple(row.aliases),
-                topics=tuple(row.topics),
-                package=row.package,
-                offered=not row.set_aside,
-                confidence=row.confidence,
-                document=document.sha256,
-                document_year=document.year or 0,
-                places=tuple(sorted(self._spots[pk].place for pk in cited[row.pk])),
-            )
+            places = sorted(self._spots[pk].place for pk in cited[row.pk])
+            self.records[row.pk] = record_of(row, document.sha256, document.year, places)
+
+    def rule(self, groups: Iterable[Group]) -> None:
+        """Gives each mention the standing that the whole corpus shows it to have."""
+        for one in groups:
+            for pk, reason in one.rulings.items():
+                self.records[pk] = replace(
+                    self.records[pk], offered=not reason, set_aside=reason or ""
+                )
+                self._reasons[pk] = reason or ""
 
     def _load_passages(self, corpus: Corpus) -> dict[int, list[int | None]]:
         cited: dict[int, list[int | None]] = defaultdict(list)

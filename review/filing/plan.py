@@ -35,6 +35,7 @@ class FiledLink:
     sources: frozenset[MentionPassage]
     moved: bool
     dropped: bool
+    set_aside: str
 
 
 class Decided(NamedTuple):

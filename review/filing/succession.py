@@ -19,7 +19,7 @@ class Spot(NamedTuple):
     def overlaps(self, other: "Spot") -> bool:
         ours, theirs = self.place, other.place
         comparable = self.reading == other.reading or ours.page != theirs.page
-        return comparable and ours[:2] < theirs[2:] and theirs[:2] < ours[2:]
+        return comparable and ours.overlaps(theirs)
 
 
 class Succession:

@@ -23,7 +23,8 @@ def file_acts(corpus_id: int) -> None:
     corpus = Corpus.objects.get(pk=corpus_id)
     mentions = Mentions(corpus)
     # Grouping is the slow part, and reviewers need not wait for it.
-    groups = group(list(mentions.records.values()), corpus.country)
+    groups = group(list(mentions.records.values()), corpus.country, corpus.window)
+    mentions.rule(groups)
     with transaction.atomic():
         corpus.lock()
         filed = _filed(corpus, mentions)
@@ -55,15 +56,21 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
     for link, mention, passage in rows.values_list("evidence", "mention", "passage"):
         sources[link].add(MentionPassage(mention, passage))
     links = Evidence.objects.filter(home__corpus=corpus).values_list(
-        "pk", "home", "passage", "moved", "ruling"
+        "pk", "home", "passage", "moved", "ruling", "set_aside"
     )
     return Filed(
         country=corpus.country,
         links=[
             FiledLink(
-                pk, home, passage, frozenset(sources[pk]), moved, ruling == Evidence.Ruling.DROPPED
+                pk,
+                home,
+                passage,
+                frozenset(sources[pk]),
+                moved,
+                ruling == Evidence.Ruling.DROPPED,
+                reason,
             )
-            for pk, home, passage, moved, ruling in links
+            for pk, home, passage, moved, ruling, reason in links
             if pk in sources
         ],
         decided=_decided(corpus),
@@ -123,20 +130,27 @@ def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Me
     for batch in batches(link.id for link in gone):
         Evidence.objects.filter(pk__in=batch).delete()
     changed, sources = {link.home for link in gone}, []
+    restated: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for link in filed.links:
         cited = planned.kept.get(link.id)
-        if cited is None or cited == link.sources:
+        if cited is None:
             continue
-        changed.add(link.home)
         if link.sources <= cited:
             sources += [(link.id, source) for source in cited - link.sources]
         else:
             EvidenceSource.objects.filter(evidence=link.id).delete()
             sources += [(link.id, source) for source in cited]
-        reason = mentions.set_aside(cited)
-        if reason != mentions.set_aside(link.sources):
-            unread = link.home in filed.decided and not reason
-            Evidence.objects.filter(pk=link.id).update(set_aside=reason, unread=unread)
+        is_decided = link.home in filed.decided
+        # A decided act keeps the evidence that it was decided on, whatever the corpus shows later.
+        is_fixed = is_decided and (cited == link.sources or not link.set_aside)
+        reason = link.set_aside if is_fixed else mentions.set_aside(cited)
+        if reason != link.set_aside:
+            restated[reason, is_decided and not reason].append(link.id)
+        if reason != link.set_aside or cited != link.sources:
+            changed.add(link.home)
+    for (reason, unread), links in restated.items():
+        for batch in batches(links):
+            Evidence.objects.filter(pk__in=batch).update(set_aside=reason, unread=unread)
     made = Evidence.objects.bulk_create(
         (
             Evidence(

@@ -9,6 +9,8 @@ from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct
 from extraction.extractors.claude.tally import VotedAct, any_overlap, places_of, tally
 from extraction.grounding.align import Grounder
 from extraction.grouping.names import name_key, same_act
+from extraction.lexicon.effects import SPENDING, Effect, effect_of
+from extraction.lexicon.languages import load_language
 from extraction.parsing.cleaned_text import flatten
 from extraction.set_aside import SetAside
 
@@ -70,6 +72,9 @@ class Assembly:
         )
         support = (votes + 1) / (len(self.samples) + 1)
         name = flatten(act.act_name)[:LONGEST_NAME]
+        effect = effect_of(name, load_language(self.source.language))
+        # A title such as "Social Security Amendments" does not tell spending from taxes.
+        effect = Effect() if act.named and effect.instrument == SPENDING else effect
         return Mention(
             name=name or "Unnamed act",
             year=act.year if act.year in YEARS else None,
@@ -84,6 +89,8 @@ class Assembly:
             votes=votes,
             samples=len(self.samples),
             unlocated=tuple(q.text for q in act.passages if not places_of([q], self.grounder)),
+            instrument=effect.instrument,
+            direction=effect.direction,
         )
 
     def _of_exclusion(self, exclusion: Exclusion) -> Mention:

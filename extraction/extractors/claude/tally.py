@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct, ReplyQuote
-from extraction.grounding.align import Grounder, overlaps
+from extraction.grounding.align import Grounder
 from extraction.grouping.names import name_key, same_act
 from extraction.parsing.cleaned_text import Place
 
@@ -18,7 +18,7 @@ def places_of(quotes: Iterable[ReplyQuote], grounder: Grounder) -> list[Place]:
 
 
 def any_overlap(ours: Iterable[Place], theirs: Sequence[Place]) -> bool:
-    return any(overlaps(one, other) for one in ours for other in theirs)
+    return any(one.overlaps(other) for one in ours for other in theirs)
 
 
 def same_name(one: ReplyAct, other: ReplyAct) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from extraction.extractors.builtin.candidates import ActName, Candidate
-from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.context import Context
+from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.law_titles import find_titles
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.lexicon.patterns import fold

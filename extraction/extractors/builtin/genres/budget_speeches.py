@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from extraction.extractors.builtin.candidates import ActName, Candidate
-from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.budget_measure_names import NameParts, name, name_parts
+from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.measures import worded

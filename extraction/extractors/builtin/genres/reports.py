@@ -26,10 +26,11 @@ def candidate_sentences(context: Context, law_index: LawIndex) -> list[int]:
     for index, sentence in enumerate(context.sentences):
         if law_index.laws_in(index):
             found.append(last_law := index)
-        elif index - last_law <= _GOES_ON or gate.search(sentence.low):
-            if sentence.shape is SentenceShape.PROSE:
-                found.append(index)
-                last_law = index if sentence.has("law") else last_law
+        elif sentence.shape is SentenceShape.PROSE and (
+            index - last_law <= _GOES_ON or gate.search(sentence.low)
+        ):
+            found.append(index)
+            last_law = index if sentence.has("law") else last_law
     return found
 
 
@@ -63,7 +64,7 @@ class ReportReader:
         sentence = self.context.sentences[index]
         links = named_in(self.context, self.law_index, index)
         # The antecedent opened last is the one that "it" will mean.
-        for link in reversed(sorted(links, key=lambda link: (bool(link.bar), link.is_passing))):
+        for link in sorted(links[::-1], key=lambda link: (not link.bar, not link.is_passing)):
             is_likely = self.chances[index] >= EVIDENCE or bool(
                 link.act.year and self.context.language.count(link.act.name, "fiscal_title")
             )
@@ -122,7 +123,9 @@ class ReportReader:
         is_later = description.act.year_stated and year not in (None, description.act.year)
         return is_later or sentence.has("proposal")
 
-    def _follow(self, index: int, antecedent: Antecedent | None, *, is_inferred: bool = False) -> list[Link]:
+    def _follow(
+        self, index: int, antecedent: Antecedent | None, *, is_inferred: bool = False
+    ) -> list[Link]:
         if antecedent is None:
             return []
         leans = index - antecedent.index == 1
@@ -130,7 +133,16 @@ class ReportReader:
         antecedent.is_likely |= self.chances[index] >= EVIDENCE
         if antecedent.act is None:
             return []
-        return [Link(antecedent.act, index, antecedent.bar, antecedent.law, leans_back=leans, is_inferred=is_inferred)]
+        return [
+            Link(
+                antecedent.act,
+                index,
+                antecedent.bar,
+                antecedent.law,
+                leans_back=leans,
+                is_inferred=is_inferred,
+            )
+        ]
 
     def _more_terms(self, index: int) -> list[Link]:
         """Returns a link if a sentence with no reference goes on with the last act's terms."""
@@ -140,7 +152,9 @@ class ReportReader:
         is_earlier = min(self.context.years(index), default=9999) < (latest.act.year or 0)
         if is_earlier or index - latest.index > _GOES_ON or self.chances[index] < EVIDENCE:
             return []
-        if not self.context.sentences[index].has("tax", "spending", "fiscal_hint", "amount", "rate"):
+        if not self.context.sentences[index].has(
+            "tax", "spending", "fiscal_hint", "amount", "rate"
+        ):
             return []
         return self._follow(index, latest, is_inferred=True)
 
@@ -170,7 +184,14 @@ class ReportReader:
         is_likely = self.chances[index] >= EVIDENCE and measure.form is not MeasureForm.MENTIONED
         self.antecedents.open(
             Antecedent(
-                act, index, bar, None, is_likely, measure.change, measure.goods, is_tax=measure.is_tax
+                act,
+                index,
+                bar,
+                None,
+                is_likely,
+                measure.change,
+                measure.goods,
+                is_tax=measure.is_tax,
             )
         )
         return Link(act, index, bar, description=description)
@@ -183,4 +204,6 @@ def _is_apart(description: Description, first: Description) -> bool:
         return False
     if description.act.year_stated and first.act.year_stated:
         return description.act.year != first.act.year
-    return measure.is_distinctive and not first.is_enacted and measure.change != first.measure.change
+    return (
+        measure.is_distinctive and not first.is_enacted and measure.change != first.measure.change
+    )

@@ -70,7 +70,8 @@ class Describer:
             f"{kind}:best": log(chance / (1 - chance)),
             f"{kind}:best alone": max(odds("sentence", link.sentence) for link in own),
             **{
-                f"{kind}:{reason}": 4 * mean(probability(odds(reason, link.sentence)) for link in own)
+                f"{kind}:{reason}": 4
+                * mean(probability(odds(reason, link.sentence)) for link in own)
                 for reason in ("not_fiscal", "retrospective", "proposal")
             },
             "only proposed": 0 if not law or law.is_enacted else 3 * proposed / len(links),
@@ -95,7 +96,9 @@ class Describer:
             found.append("after a proposal")
         refers = sentence.has("same_law") or sentence.preceded_by("same_subject", 12, 12)
         for back in range(1, min(_LOOK_BACK, index) + 1):
-            if (laws := self._law_index.laws_in(index - back)) and not self._law_index.laws_in(index):
+            if (laws := self._law_index.laws_in(index - back)) and not self._law_index.laws_in(
+                index
+            ):
                 gap = "next" if back == 1 else "near" if back <= 4 else "far"
                 kind = self._kind(laws[-1][1])
                 found += [f"after:{kind}:{gap}", f"after:{kind}:refers:{refers}"]
@@ -185,7 +188,7 @@ class Describer:
 
     def _when(self, date: Dated | None) -> str:
         if date is None or self._context.is_old(date.year):
-            return self._age(date and date.year)
+            return self._age(date.year if date else None)
         if not is_past(date, self._context.source):
             return "now" if date.year == self._context.source.year else "coming"
         return "month" if date.month else "recent"
@@ -204,7 +207,12 @@ def neighbours(alone: Mapping[int, float]) -> dict[int, Features]:
             "own": odds,
             "previous": chances.get(index - 1, 0),
             "before": sum([chances.get(index - step, 0) * share for step, share in _FADING]),
-            "talk": sum([share * ((index - step in alone) + (index + step in alone)) for step, share in _FADING]),
+            "talk": sum(
+                [
+                    share * ((index - step in alone) + (index + step in alone))
+                    for step, share in _FADING
+                ]
+            ),
             "after": sum([chances.get(index + step, 0) * share for step, share in _FADING]),
         }
         for index, odds in alone.items()

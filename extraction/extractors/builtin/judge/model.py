@@ -5,7 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from extraction.extractors.builtin.judge.features import Describer, Features, neighbours, probability
+from extraction.extractors.builtin.judge.features import (
+    Describer,
+    Features,
+    neighbours,
+    probability,
+)
 from extraction.extractors.builtin.links import Link
 from extraction.set_aside import SetAside
 

@@ -61,7 +61,10 @@ def verdicts(context: Context, links: Sequence[Link], judge: Judge) -> Iterator[
 def _of_act(context: Context, links: list[Link], judge: Judge) -> Iterator[Candidate]:
     act, chance = links[0].act, judge.act(links)
     links = [link for link in links if not link.bar]
-    best = max(links, key=lambda link: (not link.is_passing, not link.is_inferred, judge.chances[link.sentence]))
+    best = max(
+        links,
+        key=lambda link: (not link.is_passing, not link.is_inferred, judge.chances[link.sentence]),
+    )
     reasons = [r for r in _WHY_NOT if not (r is SetAside.RETROSPECTIVE and act.named and act.year)]
     for link in links:
         index, own = link.sentence, judge.chances[link.sentence]

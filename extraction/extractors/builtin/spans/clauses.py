@@ -25,7 +25,9 @@ _CUES = {
 
 def clause(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
     """Returns the span of the clauses that `start:end` lies in."""
-    edges = [hit.start() for hit in (*_PAUSE.finditer(sentence.plain), *sentence.find("clause_begins"))]
+    edges = [
+        hit.start() for hit in (*_PAUSE.finditer(sentence.plain), *sentence.find("clause_begins"))
+    ]
     return (
         max((edge for edge in edges if edge <= start), default=0),
         min((edge for edge in edges if edge >= end), default=len(sentence.plain)),

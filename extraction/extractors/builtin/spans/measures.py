@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from enum import Enum, auto
+from weakref import WeakKeyDictionary
 
 from extraction.extractors.builtin.sentence import Sentence
 from extraction.lexicon.countries import Language
@@ -98,9 +98,17 @@ class Measure:
         return self.change in _DISTINCTIVE
 
 
-@lru_cache(maxsize=100000)
+_found: WeakKeyDictionary[Sentence, list[Measure]] = WeakKeyDictionary()
+
+
 def find_measures(sentence: Sentence) -> list[Measure]:
     """Returns a sentence's measures in order, with those of the form `LAW` last."""
+    if sentence not in _found:
+        _found[sentence] = _measures(sentence)
+    return _found[sentence]
+
+
+def _measures(sentence: Sentence) -> list[Measure]:
     found = [
         measure
         for topic, hit, is_tax in subjects(sentence)
@@ -127,7 +135,10 @@ def _outlay(sentence: Sentence) -> list[Measure]:
     if sentence.has("amount") and sentence.has("enacted") and sentence.has("spending", "spends"):
         for amount in sentence.find("amount"):
             for link in sentence.find("spent_on"):
-                if amount.end() < link.start() and sentence.words_between(amount.end(), link.start()) <= 5:
+                if (
+                    amount.end() < link.start()
+                    and sentence.words_between(amount.end(), link.start()) <= 5
+                ):
                     span = amount.start(), link.end()
                     words = _purpose(sentence, link.end())
                     change = "outlay" if words else "increase"
@@ -205,10 +216,14 @@ class _Subject:
         if (noun := self._before("change", 6)) and self._next_is("change_of", noun):
             yield noun, MeasureForm.NOUN
         verb = self._after("changed", 7)
-        if verb and sentence.preceded_by("passive", verb.start(), 16):
-            # "The tax is levied on" states the law, and no change of it.
-            if sentence.has("simple_past", "future", "in_force") or self._kind(verb) != "introduction":
-                yield verb, MeasureForm.DONE
+        # "The tax is levied on" states the law, and no change of it.
+        is_standing = (
+            verb
+            and self._kind(verb) == "introduction"
+            and not sentence.has("simple_past", "future", "in_force")
+        )
+        if verb and sentence.preceded_by("passive", verb.start(), 16) and not is_standing:
+            yield verb, MeasureForm.DONE
         if verb := self._before("changed", 5):
             if verb.start() == 0 or sentence.preceded_by("authority", verb.start(), verb.start()):
                 yield verb, MeasureForm.DONE

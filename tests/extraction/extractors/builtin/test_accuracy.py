@@ -4,7 +4,7 @@ from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.grouping.resolve import MentionRecord, group
 from extraction.parsing.cleaned_text import words_at
-from tests.reports import extract, filed
+from tests.reports import extract
 from tests.scoring import Keys
 
 
