@@ -34,7 +34,7 @@ class Example(NamedTuple):
 
 
 def train(samples: Sequence[Sample]) -> Model:
-    """Returns the regressions. The later ones learn from scores of text that the first never saw."""
+    """Returns the regressions. The later ones learn from scores of text new to the first."""
     model = _of_sentences(samples)
     unseen: dict[Sample, Model] = {}
     for fold in range(FOLDS):

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.grouping.clusters import Cluster, MentionRecord
+from extraction.grouping.clusters import Cluster, MentionRecord, tally
 from extraction.grouping.topics import Subject, Subjects, kindred
 from extraction.set_aside import SetAside
 
@@ -13,7 +12,7 @@ LIKELY = 0.5
 """The least probability at which a doubtful mention is offered, once the corpus has settled its
 age, or shown that no titled act explains it."""
 LONE_TAX_CHANGE = 0.35
-"""The same for a change of a particular tax, which costs most to miss."""
+"""The same for a tax whose change is described, which costs most to miss."""
 
 Rulings = dict[int, SetAside | None]
 """The mentions whose standing changes, by id. None makes a mention evidence."""
@@ -46,9 +45,11 @@ class Standing:
         timely = [record for record in claimed if record.id not in found]
         offered = [record for record in timely if record.offered]
         if head not in self._titled:
-            if all(map(self._may_be_a_titled_act, offered or timely)):
+            if offered and all(map(self._is_too_vague, offered)):
                 return {record.id: SetAside.DOUBTFUL for record in offered}
             offered = offered or [record for record in timely if self._is_a_lone_trace(record)]
+        elif _is_only_proposed(head, offered):
+            return found | {record.id: SetAside.DOUBTFUL for record in offered}
         else:
             offered += [record for record in timely if self._is_worth_a_row(record, head)]
         # The doubt was whether there is such an act, and another mention has settled it.
@@ -65,11 +66,14 @@ class Standing:
             if record.document_year - year > self._window
         ]
 
-    def _may_be_a_titled_act(self, record: MentionRecord) -> bool:
-        """Whether a description is too vague, in its year or its subject, to tell from a title."""
+    def _is_too_vague(self, record: MentionRecord) -> bool:
+        """Whether a description says too little of its year or subject to tell it from a title."""
         subject = self._subjects.of(record.name)
-        if record.package or (record.year and (subject.topics or subject.details - {"spending"})):
-            return False
+        is_exact = record.year and (subject.topics or subject.details - {"spending"})
+        return not (record.package or is_exact) and self._may_be_a_titled_act(record)
+
+    def _may_be_a_titled_act(self, record: MentionRecord) -> bool:
+        subject = self._subjects.of(record.name)
         year = record.document_year
         return any(
             rival.first_seen <= year and self._could_mean(subject, rival)
@@ -78,22 +82,40 @@ class Standing:
         )
 
     def _could_mean(self, subject: Subject, rival: _Rival) -> bool:
-        taxes = rival.title.taxes or self._subjects.taxes(rival.topics)
+        title = rival.title
+        if subject.taxes:
+            is_same_side = title.taxes or title.fiscal or self._subjects.taxes(rival.topics)
+        else:
+            is_same_side = not title.taxes
         if not subject.topics:
-            return taxes if subject.taxes else not rival.title.taxes
-        is_broad = not rival.title.topics and (taxes if subject.taxes else not rival.title.taxes)
+            return is_same_side
         # Social insurance has laws of its own.
-        is_broad = is_broad and not subject.is_social_insurance
-        return is_broad or not subject.topics.isdisjoint(rival.topics | rival.title.covers)
+        is_broad = is_same_side and not title.topics and not subject.is_social_insurance
+        return is_broad or not subject.topics.isdisjoint(rival.topics | title.covers)
 
     def _is_worth_a_row(self, record: MentionRecord, head: Cluster) -> bool:
-        """A likely law with no year is offered if it changes a tax, or is known to be recent."""
-        is_likely = record.named and not record.year and record.confidence >= LIKELY
-        return is_likely and (head.enacted is not None or self._subjects.taxes(record.topics[:1]))
+        """A likely law is offered if it is known to be recent, or with no year changes a tax."""
+        if not record.named or record.confidence < LIKELY:
+            return False
+        title = self._subjects.of(record.name)
+        if head.enacted and (title.taxes or title.is_social_insurance):
+            return True
+        return not record.year and self._subjects.taxes(record.topics[:1])
 
     def _is_a_lone_trace(self, record: MentionRecord) -> bool:
-        """A description that no titled act explains may be all that there is of an act."""
+        """A tax change that no titled act explains may be all that there is of an act."""
         subject = self._subjects.of(record.name)
-        is_tax_change = subject.taxes and subject.change and (subject.topics or subject.details)
-        is_likely = record.confidence >= (LONE_TAX_CHANGE if is_tax_change else LIKELY)
-        return is_likely and not self._may_be_a_titled_act(replace(record, year=None))
+        is_definite = subject.topics or subject.details or (record.year and subject.change)
+        is_likely = record.confidence >= (LONE_TAX_CHANGE if subject.change else LIKELY)
+        is_trace = subject.taxes and is_definite and is_likely
+        return bool(is_trace) and not self._may_be_a_titled_act(record)
+
+
+def _is_only_proposed(head: Cluster, offered: list[MentionRecord]) -> bool:
+    """Whether nothing dates a title's enactment, and it is still mostly called a proposal."""
+    if not offered or any(record.year_stated for record in offered):
+        return False
+    since = min(record.document_year for record in offered)
+    later = [r for r in head.members() if r.named and r.document_year >= since]
+    passages = tally(later, lambda record: [record.set_aside])
+    return passages[SetAside.PROPOSAL] > passages[""]

@@ -18,6 +18,8 @@ class Subject:
     details: frozenset[str]
     """The name's other distinguishing words: "tobacco" in "1983 rise in the tobacco excise"."""
     taxes: bool
+    fiscal: bool
+    """It has a word that marks a title as fiscal, such as "deficit" or "budget"."""
     goods: frozenset[str]
     direction: int
     """1 if it raises the budget balance, -1 if it lowers it, and 0 if the name does not say."""
@@ -88,6 +90,7 @@ class Subjects:
             change,
             words - (spent - goods) - vocabulary().vague,
             taxes or not words.isdisjoint(vocabulary().taxing),
+            any(language.count(text, "fiscal_title") for language in self._languages),
             frozenset(goods),
             next(filter(None, effects), 0) if change in ("cut", "increase") else 0,
         )

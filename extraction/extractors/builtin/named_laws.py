@@ -61,7 +61,7 @@ def _proposed(context: Context, index: int, title: Title, law: KnownLaw) -> str:
     A proposal to extend a real law does not make that law a proposal.
     """
     sentence = context.sentences[index]
-    if not (law.year or law.is_enacted or enactment(sentence)):
+    if not (title.year or law.is_enacted or enactment(sentence)):
         first, last = clause(sentence, title.start, title.end)
         for cue in sentence.find("proposal", "not_enacted"):
             if first <= cue.start() < last:

@@ -64,7 +64,8 @@ class ReportReader:
         sentence = self.context.sentences[index]
         links = named_in(self.context, self.law_index, index)
         # The antecedent opened last is the one that "it" will mean.
-        for link in sorted(links[::-1], key=lambda link: (not link.bar, not link.is_passing)):
+        meant_first = sorted(links, key=lambda link: (bool(link.bar), link.is_passing))
+        for link in reversed(meant_first):
             is_likely = self.chances[index] >= EVIDENCE or bool(
                 link.act.year and self.context.language.count(link.act.name, "fiscal_title")
             )
@@ -171,7 +172,7 @@ class ReportReader:
                 # General talk of programmes is not worth keeping, even as set aside.
                 if description.measure.is_tax and description.measure.is_change:
                     found.append(self._as_new_act(index, description))
-            elif self.chances[index] < DOUBTFUL:
+            elif self.chances[index] < DOUBTFUL and not description.is_enacted:
                 break
             elif antecedent := self.antecedents.meant_by(description, index):
                 found += self._follow(index, antecedent, is_inferred=True)
