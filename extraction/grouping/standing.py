@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from extraction.grouping.clusters import Cluster, MentionRecord, tally
@@ -12,7 +13,7 @@ LIKELY = 0.5
 """The least probability at which a doubtful mention is offered, once the corpus has settled its
 age, or shown that no titled act explains it."""
 LONE_TAX_CHANGE = 0.35
-"""The same for a tax whose change is described, which costs most to miss."""
+"""The same for a described change of taxes, which costs most to miss."""
 
 Rulings = dict[int, SetAside | None]
 """The mentions whose standing changes, by id. None makes a mention evidence."""
@@ -103,12 +104,17 @@ class Standing:
         return not record.year and self._subjects.taxes(record.topics[:1])
 
     def _is_a_lone_trace(self, record: MentionRecord) -> bool:
-        """A tax change that no titled act explains may be all that there is of an act."""
+        """A description that no titled act explains may be all that there is of an act."""
         subject = self._subjects.of(record.name)
-        is_definite = subject.topics or subject.details or (record.year and subject.change)
-        is_likely = record.confidence >= (LONE_TAX_CHANGE if subject.change else LIKELY)
-        is_trace = subject.taxes and is_definite and is_likely
-        return bool(is_trace) and not self._may_be_a_titled_act(record)
+        if not (
+            subject.topics or subject.details - {"spending"} or (record.year and subject.taxes)
+        ):
+            return False
+        if record.confidence < (LONE_TAX_CHANGE if subject.taxes else LIKELY):
+            return False
+        # What does not say how a tax changed may be loose about the year too.
+        is_exact = subject.taxes and subject.change
+        return not self._may_be_a_titled_act(record if is_exact else replace(record, year=None))
 
 
 def _is_only_proposed(head: Cluster, offered: list[MentionRecord]) -> bool:

@@ -18,6 +18,8 @@ from extraction.lexicon.toml_files import (
 )
 
 _PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries", "names")
+_RETIRED = {"cues": ("by_new_law", "decided", "lawmaker", "spends")}
+"""Rows that a user's file may still have from a release. Nothing reads them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +120,7 @@ def _lay_over(earlier: Language | None, code: str, file: TomlTable) -> Language:
     for key in _PHRASE_TABLES:
         table, below = file.table(key), getattr(earlier, key)
         if key in ("cues", "years") and not file.path.is_relative_to(SHIPPED):
-            table.allow_only(getattr(_shipped_english(), key))
+            table.allow_only([*getattr(_shipped_english(), key), *_RETIRED.get(key, ())])
         tables[key] = below | {row: table.phrases(row, below.get(row, ())) for row in table.values}
     return Language(
         code,

@@ -30,6 +30,11 @@ class Description:
     """The sentence says outright that it was enacted."""
 
     @property
+    def stands_alone(self) -> bool:
+        """Whether the sentence itself tells of the enactment, or of its year."""
+        return self.is_enacted or self.act.year_stated
+
+    @property
     def is_definite(self) -> bool:
         """Whether it singles out an act: "taxes" or "spending" by itself does not."""
         measure = self.measure

@@ -85,12 +85,11 @@ class Antecedents:
 
     def meant_by(self, description: Description, index: int) -> Antecedent | None:
         """Returns the act that a described measure repeats or is part of, a titled one first."""
-        stands_alone = description.is_enacted or description.act.year_stated
         fitting = [
             antecedent
             for antecedent in self.recent(index)
             if antecedent.act and antecedent.index != index
-            if (not stands_alone if antecedent.bar else antecedent.is_likely)
+            if (not description.stands_alone if antecedent.bar else antecedent.is_likely)
             if index - antecedent.index <= 6 or (antecedent.law and not antecedent.bar)
             if _is_of_its_time(description, antecedent)
             and self._fits(description, antecedent, index - antecedent.index)

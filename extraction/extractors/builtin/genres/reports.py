@@ -112,7 +112,7 @@ class ReportReader:
         In "he proposed a cut, and the bill was enacted in June", "the bill" is that cut.
         """
         antecedent, sentence = reference.antecedent, self.context.sentences[index]
-        if antecedent is None or not (description.is_enacted or description.act.year_stated):
+        if antecedent is None or not description.stands_alone:
             return False
         if reference.is_pronoun:
             # "These measures followed last year's payroll tax rise" moves on to another act.
@@ -172,7 +172,7 @@ class ReportReader:
                 # General talk of programmes is not worth keeping, even as set aside.
                 if description.measure.is_tax and description.measure.is_change:
                     found.append(self._as_new_act(index, description))
-            elif self.chances[index] < DOUBTFUL and not description.is_enacted:
+            elif self.chances[index] < DOUBTFUL and not description.stands_alone:
                 break
             elif antecedent := self.antecedents.meant_by(description, index):
                 found += self._follow(index, antecedent, is_inferred=True)

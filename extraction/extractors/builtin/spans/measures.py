@@ -132,7 +132,7 @@ def mentioned(sentence: Sentence) -> list[Measure]:
 
 def _outlay(sentence: Sentence) -> list[Measure]:
     """Returns money voted for a purpose that is no topic: "$2 billion for flood control"."""
-    if sentence.has("amount") and sentence.has("enacted") and sentence.has("spending", "spends"):
+    if sentence.has("amount") and sentence.has("enacted"):
         for amount in sentence.find("amount"):
             for link in sentence.find("spent_on"):
                 if (
