@@ -6,6 +6,7 @@ Run it as `python -m training.train` after a change to the labels, the features 
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ def train(samples: Sequence[Sample]) -> Model:
     model["in_context"] = _Table(
         [
             Example(around[s][index], row["label"], float(row["weight"]), s.decade)
-            for s, index, row in _labelled(samples)
+            for s, index, row in labelled_sentences(samples)
         ]
     ).fit(ENACTED, freedom=1)
     acts = _acts(samples, {s: model | unseen[s] for s in samples})
@@ -65,7 +66,7 @@ def _fold(sample: Sample) -> int:
     return (sample.decade // 10 if sample.document else sample.context.source.year) % FOLDS
 
 
-def _labelled(samples: Sequence[Sample]) -> list[tuple[Sample, int, Row]]:
+def labelled_sentences(samples: Sequence[Sample]) -> list[tuple[Sample, int, Row]]:
     """Returns each labelled sentence once, though two excerpts may hold it."""
     found = {
         id(row): (sample, index, row)
@@ -77,7 +78,7 @@ def _labelled(samples: Sequence[Sample]) -> list[tuple[Sample, int, Row]]:
 
 def _of_sentences(samples: Sequence[Sample]) -> Model:
     """Returns a regression for "enacted" and one for each reason, on the same features."""
-    labelled = _labelled(samples)
+    labelled = labelled_sentences(samples)
     # The root tempers the few sentences that stand for twenty. `in_context` restores the balance.
     table = _Table(
         [
@@ -92,7 +93,7 @@ def _of_sentences(samples: Sequence[Sample]) -> Model:
 
 def _acts(samples: Sequence[Sample], models: dict[Sample, Model]) -> Iterator[Example]:
     enacted: defaultdict[str, set[str]] = defaultdict(set)
-    for sample, _, row in _labelled(samples):
+    for sample, _, row in labelled_sentences(samples):
         if sample.document and row["label"] == "enacted":
             enacted[sample.document].add(row["act"])
     for sample in samples:
@@ -165,11 +166,17 @@ class _Table:
         return {BIAS: round(float(fitted.intercept_[0]), 3)} | kept
 
 
-def main() -> None:
-    model = train([*real_samples(SHARED), *invented_samples()])
-    WEIGHTS.write_text(json.dumps(model, indent=0, ensure_ascii=False) + "\n", "utf-8")
-    print({name: len(weights) for name, weights in model.items()})
+def without_each_decade(real: Sequence[Sample]) -> Iterator[tuple[list[Sample], Model]]:
+    """Yields each decade's samples, with a model that has learned from no report of it."""
+    invented = list(invented_samples())
+    for decade in sorted({sample.decade for sample in real}):
+        rest = [sample for sample in real if sample.decade != decade]
+        yield [sample for sample in real if sample.decade == decade], train(rest + invented)
+
+
+def write(model: Model, path: Path) -> None:
+    path.write_text(json.dumps(model, indent=0, ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    write(train([*real_samples(SHARED), *invented_samples()]), WEIGHTS)

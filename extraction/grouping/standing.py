@@ -46,9 +46,10 @@ class Standing:
         timely = [record for record in claimed if record.id not in found]
         offered = [record for record in timely if record.offered]
         if head not in self._titled:
-            if offered and all(map(self._is_too_vague, offered)):
-                return {record.id: SetAside.DOUBTFUL for record in offered}
-            offered = offered or [record for record in timely if self._is_a_lone_trace(record)]
+            if all(map(self._is_too_vague, offered)):
+                if not any(map(self._is_a_lone_trace, timely)):
+                    return {record.id: SetAside.DOUBTFUL for record in offered}
+                offered = timely
         elif _is_only_proposed(head, offered):
             return found | {record.id: SetAside.DOUBTFUL for record in offered}
         else:

@@ -1,21 +1,16 @@
-"""The accuracy targets on the real documents. The keys are model-labelled."""
+"""The accuracy targets on the real documents. The keys are model-labelled.
+
+The model has learned from these reports, so this guards against faults and measures nothing.
+"""
 
 from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.grouping.resolve import MentionRecord, group
 from extraction.parsing.cleaned_text import words_at
 from tests.reports import extract
 from tests.scoring import Keys
 
 
 def offered_passages(found):
-    records = [
-        MentionRecord(
-            *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
-            *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
-        )
-        for at, (name, source, _, m) in enumerate(found)
-    ]
     return [
         {
             "act_id": str(act.members[0]),
@@ -28,8 +23,8 @@ def offered_passages(found):
             "last_page": place.last_page,
             "text": words_at(pages[place.page - 1 : place.last_page], place),
         }
-        for act in group(records, "US")
-        for name, source, pages, mention in map(found.__getitem__, act.members)
+        for act, own in filed(found)
+        for name, source, pages, mention in own
         if not mention.set_aside
         for place in (passage.place for passage in mention.passages)
     ]
