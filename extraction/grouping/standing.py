@@ -107,9 +107,8 @@ class Standing:
     def _is_a_lone_trace(self, record: MentionRecord) -> bool:
         """A description that no titled act explains may be all that there is of an act."""
         subject = self._subjects.of(record.name)
-        if not (
-            subject.topics or subject.details - {"spending"} or (record.year and subject.taxes)
-        ):
+        is_particular = subject.topics or subject.details - {"spending"}
+        if not (is_particular and subject.change) and not (record.year and (is_particular or subject.taxes)):
             return False
         if record.confidence < (LONE_TAX_CHANGE if subject.taxes else LIKELY):
             return False

@@ -68,7 +68,8 @@ class _Reading:
         self.context, self.index, self.measure = context, index, measure
         self.sentence, self.source = context.sentences[index], context.source
         cue, dates = enactment(self.sentence), context.dates(index)
-        self.enacted = cue if cue and self._gap(cue) <= _ENACTMENT_REACH else None
+        is_told = cue and mood(self.sentence, *cue.span()) is not Mood.NEGATED
+        self.enacted = cue if cue and is_told and self._gap(cue) <= _ENACTMENT_REACH else None
         self.label = next(filter(self._is_label, dates), None)
         self.passed = nearest(dates, *self.enacted.span(), 45) if self.enacted else None
         self.date = self.label or self.passed or nearest(dates, measure.start, measure.end, 120)

@@ -1,47 +1,15 @@
 import csv
 import random
 from dataclasses import replace
-from itertools import combinations, count
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.grouping.resolve import MentionRecord, group
+from extraction.grouping.resolve import group
 from extraction.parsing.cleaned_text import Place
-
-_ids = count(1)
-
-
-def seen(name, year=None, *, report=None, page=None, offered=True, named=True, **more):
-    number = next(_ids)
-    report = report or year + 1
-    page = page or number * 5
-    fields = {"aliases": (), "topics": (), "package": "", "confidence": 0.8} | more
-    return MentionRecord(
-        id=number,
-        name=name,
-        year=year,
-        named=named,
-        offered=offered,
-        document=f"report of {report}",
-        document_year=report,
-        places=(Place(page, 0, page, 80),),
-        **fields,
-    )
-
-
-def told(name, year=None, **more):
-    return seen(name, year, named=False, **more)
-
-
-def acts(*records, country="US"):
-    """Each act's name and year, with the names that it holds."""
-    names = {record.id: record.name for record in records}
-    groups = group(records, country)
-    assert sorted(member for found in groups for member in found.members) == sorted(names)
-    return sorted((g.name, g.year or 0, sorted({names[m] for m in g.members})) for g in groups)
-
+from tests.extraction.grouping.mentions import acts, seen, told
 
 ERTA = "Economic Recovery Tax Act of 1981"
 ARRA = "American Recovery and Reinvestment Act of 2009"
@@ -235,10 +203,11 @@ def test_no_two_of_the_romers_acts_are_joined(shared):
         known = {row["act_name"]: int(row["date_signed"][:4]) for row in csv.DictReader(file)}
     topics = ("income_tax", "excise", "payroll_tax", "depreciation")
     records = [
-        seen(
-            name, year, page=1, topics=topics, named=any(w in name for w in ("Act", "Law", "s of"))
+        replace(
+            seen(name, year, topics=topics, named=any(w in name for w in ("Act", "Law", "s of"))),
+            places=(Place(1, 80 * at, 1, 80 * at + 79),),
         )
-        for name, year in known.items()
+        for at, (name, year) in enumerate(known.items())
     ]
     assert len(acts(*records)) == len(known) == 50
     assert len(acts(*(replace(s, named=True) for s in records))) == 50

@@ -81,6 +81,12 @@ def test_a_user_adds_and_removes_cue_words(write):
     assert [english.count(word, "tax") for word in ("Tithes", "excise", "tax")] == [1, 0, 1]
 
 
+@pytest.mark.parametrize("cue", ["by_new_law", "decided", "lawmaker", "spends"])
+def test_a_file_with_a_retired_cue_still_loads(write, cue):
+    write("languages/en.toml", f'[cues]\n{cue} = ["ordained"]\ntax = ["tithe"]')
+    assert load_language("en").count("tithe", "tax") == 1
+
+
 def test_a_user_adds_a_language(write):
     write("languages/es.toml", SPANISH, "cp1252")
     text = "La Ley de Reforma Tributaria de 2030 redujo los impuestos."

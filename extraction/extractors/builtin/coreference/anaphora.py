@@ -16,6 +16,8 @@ class Reference(NamedTuple):
     antecedent: Antecedent | None
     """None when no recent sentence has the law that the words refer to."""
     is_pronoun: bool = False
+    is_another_law: bool = False
+    """Words such as "the 1977 budget act" fit none of the titles before them."""
 
 
 class References:
@@ -29,7 +31,7 @@ class References:
                 bar = self.context.too_old(law.year)
                 self.antecedents.open(dated := Antecedent(law.act, index, bar, law))
                 return Reference(dated)
-            return Reference(None)
+            return Reference(None, is_another_law=True)
         latest = recent[0] if recent else None
         for cue in sentence.find("same_law"):
             # With a capital, "the Act" means one that has a title.

@@ -98,7 +98,10 @@ class ReportReader:
             is_new = described and self._is_new(index, reference, described[0])
             if not (is_new or (was_proposed and is_enacted)) and (antecedent.act or was_proposed):
                 return self._follow(index, antecedent)
-        found = self._described(index, described) or self._more_terms(index)
+        if reference and reference.is_another_law:
+            found = self._described(index, described, may_be_titled=False)
+        else:
+            found = self._described(index, described) or self._more_terms(index)
         if not found and is_enacted:
             self.antecedents.open(Antecedent(None, index))
         elif not found and sentence.has("law") and sentence.has("proposal", "not_enacted"):
@@ -159,7 +162,9 @@ class ReportReader:
             return []
         return self._follow(index, latest, is_inferred=True)
 
-    def _described(self, index: int, described: list[Description]) -> list[Link]:
+    def _described(
+        self, index: int, described: list[Description], *, may_be_titled: bool = True
+    ) -> list[Link]:
         """Returns the links for a sentence's described measures.
 
         One sentence is about one act, unless it lists measures that cannot be the same one.
@@ -174,7 +179,9 @@ class ReportReader:
                     found.append(self._as_new_act(index, description))
             elif self.chances[index] < DOUBTFUL and not description.stands_alone:
                 break
-            elif antecedent := self.antecedents.meant_by(description, index):
+            elif (antecedent := self.antecedents.meant_by(description, index)) and (
+                may_be_titled or not antecedent.law
+            ):
                 found += self._follow(index, antecedent, is_inferred=True)
             elif description.is_definite:
                 found.append(self._as_new_act(index, description))

@@ -132,17 +132,13 @@ def mentioned(sentence: Sentence) -> list[Measure]:
 
 def _outlay(sentence: Sentence) -> list[Measure]:
     """Returns money voted for a purpose that is no topic: "$2 billion for flood control"."""
-    if sentence.has("amount") and sentence.has("enacted"):
-        for amount in sentence.find("amount"):
-            for link in sentence.find("spent_on"):
-                if (
-                    amount.end() < link.start()
-                    and sentence.words_between(amount.end(), link.start()) <= 5
-                ):
-                    span = amount.start(), link.end()
-                    words = _purpose(sentence, link.end())
-                    change = "outlay" if words else "increase"
-                    return [Measure("spending", change, MeasureForm.DONE, *span, False, words)]
+    for amount in sentence.find("millions") if sentence.has("enacted") else ():
+        for link in sentence.find("spent_on"):
+            is_near = sentence.words_between(amount.end(), link.start()) <= 5
+            if amount.end() < link.start() and is_near:
+                span, words = (amount.start(), link.end()), _purpose(sentence, link.end())
+                change = "outlay" if words else "increase"
+                return [Measure("spending", change, MeasureForm.DONE, *span, False, words)]
     return []
 
 

@@ -3,6 +3,7 @@ import pytest
 from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import PageText, words_at
+from extraction.set_aside import SetAside
 from tests.reports import filed
 
 
@@ -17,6 +18,7 @@ class Read:
         ruled = {at: m for act, own in acts for at, (*_, m) in zip(act.members, own, strict=True)}
         self.mentions = tuple(ruled[at] for at in range(len(found)))
         self.offered = [mention for mention in self.mentions if not mention.set_aside]
+        self.doubtful = [m for m in self.mentions if m.set_aside is SetAside.DOUBTFUL]
         self.names = [mention.name for mention in self.offered]
         self.set_aside = {m.name: m.set_aside for m in self.mentions if m.set_aside}
 

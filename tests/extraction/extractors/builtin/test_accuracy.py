@@ -6,7 +6,7 @@ The model has learned from these reports, so this guards against faults and meas
 from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import words_at
-from tests.reports import extract
+from tests.reports import extract, filed
 from tests.scoring import Keys
 
 
@@ -51,9 +51,10 @@ def test_the_economic_reports_meet_the_targets(shared):
 
 
 def test_a_treasury_bulletin_offers_its_new_act_and_not_an_old_one(shared):
-    mentions = [item[3] for item in extract(shared / "corpus/pdf/treasury_bulletin_2008_09.pdf")]
-    assert {m.name for m in mentions if not m.set_aside} == {"Economic Stimulus Act of 2008"}
-    assert any("Gold Reserve Act" in mention.name for mention in mentions)
+    acts = list(filed(list(extract(shared / "corpus/pdf/treasury_bulletin_2008_09.pdf"))))
+    offered = {act.name for act, own in acts if any(not m.set_aside for *_, m in own)}
+    assert offered == {"Economic Stimulus Act of 2008"}
+    assert any("Gold Reserve Act" in act.name for act, _ in acts)
 
 
 def test_a_budget_speech_gives_its_tax_changes_and_few_allocations(shared):

@@ -7,7 +7,7 @@ from extraction.set_aside import SetAside
     ("year", "text", "name"),
     [
         (1955, "Congress reduced a number of excises last spring.", "1954 excise tax cut"),
-        (1960, "The gasoline tax was raised by a cent on October 1.", "1959 excise tax increase"),
+        (1960, "The gasoline tax was raised by a cent on October 1.", "1959 gasoline tax increase"),
         (
             1967,
             "The suspension of the tax credit was enacted in October.",
@@ -80,9 +80,7 @@ def test_a_month_is_dated_from_the_document(read, month, when, year):
     ("year", "text"),
     [
         (1957, "Social security taxes went up at the beginning of this year."),
-        (1958, "The new highway law provides for higher taxes on tires."),
         (1961, "Higher payroll tax rates became effective in January 1960."),
-        (1969, "With the passage of the surcharge at midyear, policy turned to restraint."),
         (1970, "The surcharge was extended at half its rate through the middle of 1970."),
         (1973, "In 1972 the Congress raised social security benefits by a fifth."),
         (1984, "The gasoline tax went from 3 to 8 cents a gallon in April."),

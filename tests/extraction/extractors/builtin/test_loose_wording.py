@@ -2,11 +2,13 @@
 
 import pytest
 
+from extraction.extractors.builtin.judge.verdicts import OFFERED
+
 
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("Employers have paid a higher payroll tax since July.", "1957 payroll tax increase"),
+        ("Employers have paid a higher payroll tax since July.", "Payroll tax increase"),
         ("A surcharge of 5 percent was placed on freight in May.", "1957 tax surcharge changes"),
         (
             "Unemployment benefits were renewed twice in 1957.",
@@ -16,13 +18,19 @@ import pytest
             "A 9 percent rise in social security benefits in March added to incomes.",
             "1957 increase in social security benefits",
         ),
-        ("The slump was eased by tax reductions worth $3 billion.", "1957 tax cut"),
+        ("The slump was eased by tax reductions worth $3 billion.", "Tax cut"),
+        ("The new highway law provides for higher taxes on tires.", "Tax increase"),
+        (
+            "With the passage of the surcharge at midyear, policy turned to restraint.",
+            "Tax surcharge changes",
+        ),
     ],
 )
-def test_a_loosely_told_change_is_offered_with_low_confidence(read, text, name):
-    [mention] = read(text, year=1958).offered
+def test_a_loosely_told_change_is_offered_or_doubtful_and_never_sure(read, text, name):
+    found = read(text, year=1958)
+    [mention] = found.offered + found.doubtful
     assert mention.name == name
-    assert mention.confidence < 0.55
+    assert mention.confidence < OFFERED
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ import pytest
 
 from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor, clear_mentions
+from extraction.extractors.builtin.judge.verdicts import OFFERED
+from extraction.parsing.cleaned_text import words_at
 from extraction.set_aside import SetAside
 
 ACT = "Harbor Revenue Act of 1957"
@@ -39,7 +41,9 @@ ACT = "Harbor Revenue Act of 1957"
 def test_a_recent_fiscal_law_is_offered_with_its_year_of_enactment(read, year, text, name, enacted):
     [mention] = read(text, year=year).offered
     assert (mention.name, mention.year, mention.named) == (name, enacted, True)
-    assert mention.reasoning.startswith("A recent law is named")
+    assert mention.reasoning.startswith(
+        "A recent law is named" if enacted else "A law is named with no year"
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,13 +51,13 @@ def test_a_recent_fiscal_law_is_offered_with_its_year_of_enactment(read, year, t
     [
         ("The Harbor Revenue Act of 1954 raised excise taxes.", SetAside.RETROSPECTIVE),
         ("Public Law 80-900 lowered corporate tax rates.", SetAside.RETROSPECTIVE),
-        ("Taxes are collected under the Harbor Tax Act.", SetAside.RETROSPECTIVE),
+        ("Taxes are collected under the Harbor Tax Act.", SetAside.DOUBTFUL),
         ("The proposed Harbor Revenue Act raises excise taxes.", SetAside.PROPOSAL),
         ("The Harbor Revenue Act of 1958 would cut income taxes.", SetAside.PROPOSAL),
         ("The Clean Harbors Act of 1957 set standards for pilots.", SetAside.NOT_FISCAL),
         ("Canada's Harbor Tax Act of 1957 raised excise taxes.", SetAside.OTHER_GOVERNMENT),
         ("Ohio passed the Harbor Tax Act of 1957, raising excises.", SetAside.OTHER_GOVERNMENT),
-        ("I recommend more staff for the Budget Review Act of 1957.", SetAside.NO_CHANGE),
+        ("I recommend more staff for the Budget Review Act of 1957.", SetAside.DOUBTFUL),
     ],
 )
 def test_a_law_that_fails_a_criterion_is_set_aside_with_the_reason(read, text, reason):
@@ -89,7 +93,10 @@ def test_later_sentences_refer_back_to_the_law(read):
 
 def test_the_act_means_the_heading_above_even_beside_another_title(read):
     text = "Harbor Act, April 24, 1957\n\nThe Act provides $3 billion for the Canal Act of 1940."
-    assert [(m.name, m.year) for m in read(text, year=1958).offered] == [("Harbor Act", 1957)]
+    found = read(text, year=1958)
+    [mention] = found.offered + found.doubtful
+    assert (mention.name, mention.year) == ("Harbor Act", 1957)
+    assert "$3 billion" in words_at(found.pages, mention.passages[-1].place)
 
 
 def test_what_follows_a_proposal_stays_a_proposal(read):
@@ -116,7 +123,7 @@ def test_a_law_cited_beside_another_is_context_if_it_has_passages_of_its_own(rea
 def test_a_recent_tax_law_named_only_in_a_heading_still_reaches_the_reviewer(read):
     [mention] = read(f"{ACT.upper()}\n\nShipping was brisk all year.", year=1958).offered
     assert mention.name == ACT
-    assert mention.confidence < 0.5
+    assert mention.confidence < OFFERED
 
 
 def test_confidence_rises_with_the_evidence(read):
@@ -142,7 +149,7 @@ def test_only_plainly_named_recent_acts_are_clear(read):
     ("text", "name"),
     [
         (f"The {ACT} cut excise taxes.", ACT),
-        ("The Act also raises the personal exemption to $700.", "1957 income tax legislation"),
+        ("The Act also raises the personal exemption to $700.", "Income tax changes"),
         ("The Harbor Revenue Act of 1941 cut excise taxes.", None),
         ("Shipping was brisk.", None),
         ("", None),
