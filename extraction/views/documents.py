@@ -29,6 +29,7 @@ from extraction.parsing.language import LANGUAGES
 from extraction.parsing.pages import MB
 from extraction.runs.editions import redoable
 from extraction.runs.unsupported_languages import language_warnings
+from extraction.set_aside import SetAside
 
 A_PAGE = 100
 REFUSED_YEARS = "refused_years"
@@ -65,7 +66,7 @@ def documents(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "redoable": redoable(corpus).count(),
         "language_warnings": language_warnings(corpus.documents.all()),
         "found_any": ExtractedAct.objects.filter(
-            chunk__run_document__run__corpus=corpus, set_aside=""
+            chunk__run_document__run__corpus=corpus, set_aside__in=("", SetAside.DOUBTFUL)
         ).exists(),
         "filing": filing,
         "live": filing or any(counts[key] for key in BUSY) or _sample_waits(corpus),

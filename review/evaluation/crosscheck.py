@@ -14,7 +14,7 @@ from extraction.models import Corpus, Document, Passage
 from extraction.passages import Quote, Quoter, overlapping
 from extraction.runs.planning import info_of
 from extraction.set_aside import SetAside
-from review.evaluation.predictions import Predictions
+from review.evaluation.predictions import CLAIMED, Predictions
 from review.models import Act, EvidenceSource
 from review.models.evaluations import CrossCheck
 
@@ -93,11 +93,11 @@ def compare(predictions: Predictions, answers: Answers, limit: int | None = None
     ).exclude(evidence__document__status=Document.Status.WITHDRAWN)
     acts = {found.act.pk: found.act for found in predictions.candidates if found.act}
     cited = defaultdict(list)
-    for pk, reason, act in sources.values_list(
-        "evidence__passage", "mention__set_aside", "evidence__act"
+    for pk, own, filed, act in sources.values_list(
+        "evidence__passage", "mention__set_aside", "evidence__set_aside", "evidence__act"
     ):
         if act in acts:
-            cited[pk].append((reason, acts[act].name, act))
+            cited[pk].append((filed if own in CLAIMED else own, acts[act].name, act))
     passages = Passage.objects.filter(pk__in=sources.values("evidence__passage"))
     quotes = overlapping(passage for passage in passages if passage.pk in cited)
     differing, checked = [], 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from extraction.models import Corpus, Passage
 from extraction.passages import overlapping
 from review.evaluation.intervals import Share, clustered_share, share
-from review.evaluation.predictions import Predictions
+from review.evaluation.predictions import CLAIMED, Predictions
 from review.models import Act, Evidence, Verdict
 
 
@@ -60,7 +60,8 @@ def kept_passages(predictions: Predictions) -> dict[str, tuple[int, int]]:
     links = read.filter(
         act__corpus=predictions.corpus,
         act__status__in=(Act.Status.ACCEPTED, Act.Status.REJECTED, Act.Status.SET_ASIDE),
-        mentions__set_aside="",
+        set_aside="",
+        mentions__set_aside__in=CLAIMED,
         mentions__chunk__run_document__run__in=predictions.scope.runs,
     )
     kept: defaultdict[str, dict[Passage, bool]] = defaultdict(dict)

@@ -14,6 +14,8 @@ from review.filing.load import RECORD_COLUMNS, record_of
 from review.models import Act, EvidenceSource
 
 ALL = "all"
+CLAIMED = ("", SetAside.DOUBTFUL)
+"""The reasons on which filing rules with the corpus in view. Any other is the run's own."""
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,7 @@ def predictions_of(corpus: Corpus, scope: Scope) -> Predictions:
     )
     unfiled = []
     for mention in mentions.values_list(*RECORD_COLUMNS, "document", "document__year", named=True):
-        # Filing rules on what is offered or doubtful. Any other reason is the run's own.
-        is_claimed = mention.set_aside in ("", SetAside.DOUBTFUL)
+        is_claimed = mention.set_aside in CLAIMED
         for act_id, reason in homes[mention.pk]:
             if act_id in candidates:
                 candidates[act_id].take(mention, reason if is_claimed else mention.set_aside)

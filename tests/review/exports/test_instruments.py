@@ -73,7 +73,7 @@ def code(act, by, *shocks):
         ([("payroll", 1, 2), ("unspecified_tax", 1, 1)], ("payroll", 1, TAXES)),
         ([("payroll", 1, 1), ("unspecified_tax", 1, 2)], ("unspecified_tax", 1, TAXES)),
         ([("personal", -1, 9), ("spending", -1, 1)], ("", -1, BOTH)),
-        ([("trade", 1, 1), ("spending", -1, 4, "proposal")], ("trade", 1, TAXES)),
+        ([("trade", 1, 1), ("spending", -1, 4, "retrospective")], ("trade", 1, TAXES)),
     ],
 )
 def test_the_counted_passages_decide_an_uncoded_act(corpus, told, readings, expected):

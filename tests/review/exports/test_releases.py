@@ -10,7 +10,7 @@ import pytest
 from review.acts.decisions import judge_acts, merge_acts
 from review.coding.settings import set_second_coding
 from review.imports.gdp import import_gdp
-from tests.factories import make_act
+from tests.factories import make_act, make_document, make_run, mention
 from tests.review.coding.coders import accepted_act, code, exported, post
 from tests.review.screens.reports import doubtful_acts
 
@@ -58,6 +58,15 @@ def test_the_methods_note_tells_doubtful_and_outside_acts_apart(corpus, act, rev
         "real, but outside this study: 1 act.",
     ):
         assert fact in methods
+
+
+def test_the_methods_note_counts_an_act_that_the_corpus_offers(corpus, act, sign_off):
+    words = "Incomes paid less."
+    likely = mention("Income Tax Act of 1964", 1964, words, confidence=0.6, set_aside="doubtful")
+    make_run(make_document(corpus, words), likely)
+    methods = zipfile.ZipFile(io.BytesIO(sign_off())).read("methods.md").decode()
+    assert "offered for review, after merges | 4 |" in methods
+    assert "then rescued or judged | 0 |" in methods
 
 
 def test_a_release_validates_and_tells_what_happened(corpus, act, sign_off, tmp_path):
