@@ -142,6 +142,12 @@ class Mentions:
             return SetAside.DOUBTFUL.value
         return max(sorted(reasons), key=reasons.__getitem__)
 
+    def is_within(self, passage: int | None, others: Iterable[int]) -> bool:
+        """Returns whether one of the other passages has all of this one's words."""
+        spot = self._spots.get(passage)
+        known = (self._spots[pk] for pk in others if pk in self._spots)
+        return spot is not None and any(other.contains(spot) for other in known)
+
     def repeats(self, passage: int, link: FiledLink) -> bool:
         """Returns whether a passage mostly repeats the link's, in another reading or span."""
         new, old = self._spots[passage], self._spots.get(link.passage)

@@ -239,16 +239,16 @@ class _Planner:
     ) -> bool:
         """Returns whether these mentions must stay out of their group's rejected act.
 
-        They must if one is on offer and takes the place of an undecided mention. Unless its words
-        were `judged` with that act, they also must if it is already filed under another act, or has
-        a title where the rejected act had none.
+        They must if one is on offer or doubtful, and takes the place of an undecided mention. They
+        also must if one on offer is already filed under another act, or has a title where the
+        rejected act had none, unless its words were `judged` with that act.
         """
         titled = any(record.named for link in rejected for record in self._offered(link))
-        offered = [self.filed.records[m] for m in mentions if self.filed.records[m].offered]
-        return any(map(self._was_on_offer, self._sources(record.id for record in offered))) or any(
+        claimed = [self.filed.records[m] for m in mentions if self.filed.records[m].claimed]
+        return any(map(self._was_on_offer, self._sources(record.id for record in claimed))) or any(
             self._links[record.id] or (record.named and not titled)
-            for record in offered
-            if record.id not in judged
+            for record in claimed
+            if record.offered and record.id not in judged
         )
 
     def _place(

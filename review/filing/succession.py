@@ -21,6 +21,12 @@ class Spot(NamedTuple):
         comparable = self.reading == other.reading or ours.page != theirs.page
         return comparable and ours.overlaps(theirs)
 
+    def contains(self, other: "Spot") -> bool:
+        ours, theirs = self.place, other.place
+        # A passage that runs on to the next page passes over the footnotes between.
+        comparable = self.reading == other.reading and ours.last_page == theirs.last_page
+        return comparable and ours.start <= theirs.start and theirs.end <= ours.end
+
 
 class Succession:
     """Orders each extractor's work on a document, by the revision and then by its own edition."""

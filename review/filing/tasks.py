@@ -24,7 +24,10 @@ def file_acts(corpus_id: int) -> None:
     mentions = Mentions(corpus)
     # Grouping is the slow part, and reviewers need not wait for it.
     groups = group(list(mentions.records.values()), corpus.country, corpus.window)
-    mentions.rule(groups)
+    # A replaced or removed mention shows which decided act is meant, but settles no doubt or date.
+    current = [mentions.records[pk] for pk in mentions.in_force]
+    all_current = len(current) == len(mentions.records)
+    mentions.rule(groups if all_current else group(current, corpus.country, corpus.window))
     with transaction.atomic():
         corpus.lock()
         filed = _filed(corpus, mentions)
@@ -151,6 +154,10 @@ def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Me
     for (reason, unread), links in restated.items():
         for batch in batches(links):
             Evidence.objects.filter(pk__in=batch).update(set_aside=reason, unread=unread)
+    counted: dict[str, list[int]] = defaultdict(list)
+    for link in filed.links:
+        if link.passage and not (link.set_aside or link.dropped or link.moved):
+            counted[link.home].append(link.passage)
     made = Evidence.objects.bulk_create(
         (
             Evidence(
@@ -159,7 +166,8 @@ def _write_links(corpus: Corpus, filed: Filed, planned: FilingPlan, mentions: Me
                 document_id=mentions.documents[min(source.mention for source in cited)],
                 passage_id=passage,
                 set_aside=mentions.set_aside(cited),
-                unread=act in filed.decided and not mentions.set_aside(cited),
+                unread=act in filed.decided
+                and not (mentions.set_aside(cited) or mentions.is_within(passage, counted[act])),
             )
             for (act, passage), cited in planned.made.items()
         ),

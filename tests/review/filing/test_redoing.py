@@ -66,7 +66,8 @@ def test_an_accepted_act_keeps_its_evidence_and_gains_no_double(
     released(mention(HARBOUR, 1964, A, B))
     act = corpus.acts.get()
     judge_acts(acts=[act], value="accepted", by=reviewer)
-    assert redo(mention(name, 1964, WIDER, set_aside=aside)) == {HARBOUR: "accepted"}
+    found = redo(mention(name, 1964, WIDER, confidence=0.3, set_aside=aside))
+    assert found == {HARBOUR: "accepted"}
     assert [text for text, counts in texts(act) if counts] == [A if aside else WIDER, B]
 
 
@@ -123,6 +124,16 @@ def test_a_rejected_double_does_not_swallow_the_act_that_was_on_offer(
     assert found == {number: "rejected", HARBOUR: "proposed"}
 
 
+def test_a_rejected_double_does_not_swallow_an_act_that_is_now_doubtful(
+    corpus, released, redo, reviewer
+):
+    number = "Public Law 88-999"
+    released(mention(number, 1964, A), mention(HARBOUR, 1964, C))
+    reject(corpus.acts.get(name=number), reviewer)
+    redo(mention(HARBOUR, 1964, C, aliases=(number,), confidence=0.3, set_aside="doubtful"))
+    assert [act.name for act in corpus.acts.doubtful()] == [HARBOUR]
+
+
 @pytest.mark.parametrize("value", ["accepted", "rejected"])
 def test_one_shared_sentence_does_not_join_a_newly_found_act_to_a_decided_one(
     corpus, released, redo, reviewer, value
@@ -130,6 +141,14 @@ def test_one_shared_sentence_does_not_join_a_newly_found_act_to_a_decided_one(
     released(mention(HARBOUR, 1964, A))
     judge_acts(acts=[corpus.acts.get()], value=value, reason="other", by=reviewer)
     assert redo(mention(SALT, 1964, A, C, D)) == {HARBOUR: value, SALT: "proposed"}
+
+
+@pytest.mark.parametrize(("words", "is_new"), [("were halved", False), (WIDER, True)])
+def test_only_further_words_are_new_evidence(corpus, released, redo, reviewer, words, is_new):
+    released(mention(HARBOUR, 1964, A))
+    judge_acts(acts=[corpus.acts.get()], value="accepted", by=reviewer)
+    redo(mention(HARBOUR, 1964, words))
+    assert corpus.acts.get().new_evidence == is_new
 
 
 def test_merges_and_renames_last(corpus, released, redo, reviewer):
