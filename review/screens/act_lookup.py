@@ -2,13 +2,13 @@
 
 import re
 
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.db.models.functions import Abs
 
 from extraction.errors import Refused
 from extraction.grouping.possible_duplicates import REMEMBERED, Listed, cluster, learn
 from extraction.models import Corpus
-from review.models import Act
+from review.models import Act, Evidence
 from review.models.acts import ActQuerySet
 
 OFFERS = 8
@@ -42,7 +42,10 @@ def alike(act: Act, limit: int) -> list[Act]:
     if not (year := act.year or _first_reported(act)):
         return []
     years = year - (1 if act.year else UNDATED_YEARS), year + 1
-    near = act.corpus.acts.offered().filter(Q(year__range=years) | Q(year=None))
+    links = Evidence.objects.filter(act=OuterRef("pk"))
+    of_its_time = links.filter(document__year__range=(years[0], year + UNDATED_YEARS))
+    undated = Q(year=None) & (Exists(of_its_time) | ~Exists(links))
+    near = act.corpus.acts.offered().filter(Q(year__range=years) | undated)
     rows = near.values_list("pk", "name", "year", "aliases", "topics")
     ids = cluster(
         Listed(act.pk, act.name, act.year, tuple(act.aliases), tuple(act.topics)),

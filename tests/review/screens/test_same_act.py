@@ -6,6 +6,7 @@ from review.acts.decisions import judge_acts
 from review.agreement.reviewers import set_second_review
 from review.decisions.undo import undo
 from review.screens.act_detail import LOOKALIKES
+from tests.factories import make_document, make_run, mention
 from tests.review.screens.reports import CLUSTER, FULL_TITLE, listed_apart
 
 
@@ -33,6 +34,17 @@ def test_the_lookalikes_of_a_lookalike_are_offered(corpus, cluster, reviewer, vi
         for user in (viewer, reviewer)
     ]
     assert boxes == [0, 2]
+
+
+@pytest.mark.parametrize(("reported", "is_alike"), [(1975, False), (2003, True), (2030, False)])
+def test_an_undated_act_is_offered_only_near_its_reports(
+    corpus, viewer, client_of, reported, is_alike
+):
+    words = "EGTRRA cut the rates."
+    make_run(make_document(corpus, words, year=reported), mention("EGTRRA", None, words))
+    undated = corpus.acts.get(status="proposed")
+    (full,) = listed_apart(corpus, (FULL_TITLE, 2001))
+    assert offered(client_of(viewer), full) == [undated] * is_alike
 
 
 def test_a_cluster_is_bounded(corpus, viewer, client_of):
