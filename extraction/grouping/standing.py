@@ -71,8 +71,10 @@ class Standing:
     def _is_too_vague(self, record: MentionRecord) -> bool:
         """Whether a description says too little of its year or subject to tell it from a title."""
         subject = self._subjects.of(record.name)
-        is_exact = record.year and (subject.topics or subject.details - {"spending"})
-        return not (record.package or is_exact) and self._may_be_a_titled_act(record)
+        if record.package or (record.year and subject.is_particular):
+            return False
+        says_nothing = not (subject.is_particular or subject.taxes or subject.change)
+        return says_nothing or self._may_be_a_titled_act(record)
 
     def _may_be_a_titled_act(self, record: MentionRecord) -> bool:
         subject = self._subjects.of(record.name)
@@ -107,8 +109,8 @@ class Standing:
     def _is_a_lone_trace(self, record: MentionRecord) -> bool:
         """A description that no titled act explains may be all that there is of an act."""
         subject = self._subjects.of(record.name)
-        is_particular = subject.topics or subject.details - {"spending"}
-        if not (is_particular and subject.change) and not (record.year and (is_particular or subject.taxes)):
+        is_dated = record.year and (subject.is_particular or subject.taxes)
+        if not (is_dated or (subject.is_particular and subject.change)):
             return False
         if record.confidence < (LONE_TAX_CHANGE if subject.taxes else LIKELY):
             return False

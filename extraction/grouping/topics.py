@@ -25,6 +25,11 @@ class Subject:
     """1 if it raises the budget balance, -1 if it lowers it, and 0 if the name does not say."""
 
     @property
+    def is_particular(self) -> bool:
+        """Whether it says which tax or programme."""
+        return bool(self.topics or self.details - {"spending"})
+
+    @property
     def is_social_insurance(self) -> bool:
         return not self.topics.isdisjoint(vocabulary().umbrellas)
 

@@ -81,7 +81,7 @@ class Sentence:
         lower = sum(word.islower() for word in words)
         # A title in a list of references has capitals on all but its small words.
         small = grammar(self.language).openers
-        if len(words) - lower > 3 and all(word in small for word in words if word.islower()):
+        if len(words) - lower > 1 and all(word in small for word in words if word.islower()):
             return SentenceShape.HEADING
         if lower < 2 or (len(words) < 7 and not _FINISHED.search(self.text)):
             return (

@@ -29,7 +29,7 @@ def rulings(*records):
         seen(UNDATED, report=1975),
         seen("HPSCA", report=1958),
         seen("Harbor Protecton and Seamen's Care Act of 1957", 1957),
-        seen("Seamen's Care Act", report=1959, loose_title=True),
+        seen("Seamen's Care Act", report=1958, loose_title=True),
         seen(f"Figures Show {UNDATED}", report=1958, loose_title=True),
     ],
     ids=lambda record: f"{record.name} in {record.document_year}",

@@ -19,11 +19,6 @@ from extraction.set_aside import SetAside
             "1971 restoration of the investment tax credit",
         ),
         (
-            1973,
-            "A 20 percent increase in social security benefits took effect in September.",
-            "1972 increase in social security benefits",
-        ),
-        (
             1974,
             "Last May the Treasury issued new depreciation rules for machinery.",
             "1973 depreciation allowance changes",
@@ -93,6 +88,12 @@ def test_a_month_is_dated_from_the_document(read, month, when, year):
 def test_enactment_is_recognised_in_the_idiom_of_each_decade(read, year, text):
     [mention] = read(text, year=year).offered
     assert year - int(mention.name[:4]) in (1, 2)
+
+
+def test_a_date_of_effect_makes_a_year_only_probable(read):
+    text = "A 20 percent increase in social security benefits took effect in September."
+    [mention] = read(text, year=1973).offered
+    assert (mention.name, mention.year) == ("1972 increase in social security benefits", None)
 
 
 def test_a_rise_on_new_years_day_was_probably_enacted_before(read):
