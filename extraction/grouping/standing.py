@@ -45,17 +45,28 @@ class Standing:
         found: Rulings = {record.id: SetAside.RETROSPECTIVE for record in late}
         timely = [record for record in claimed if record.id not in found]
         offered = [record for record in timely if record.offered]
-        if head not in self._titled:
-            if all(map(self._is_too_vague, offered)):
-                if not any(map(self._is_a_lone_trace, timely)):
-                    return {record.id: SetAside.DOUBTFUL for record in offered}
-                offered = timely
-        elif _is_only_proposed(head, offered):
+        if not self._has_a_row(head, timely, offered):
             return found | {record.id: SetAside.DOUBTFUL for record in offered}
-        else:
-            offered += [record for record in timely if self._is_worth_a_row(record, head)]
-        # The doubt was whether there is such an act, and another mention has settled it.
-        return found | {record.id: None for record in timely if offered and record.doubtful}
+        # The doubt was whether there is such an act, which is now settled. But a description that
+        # is only thought to mean a title may tell of no act at all.
+        return found | {
+            record.id: None
+            for record in timely
+            if record.doubtful
+            and (record.named or record.confidence >= LIKELY or head not in self._titled)
+        }
+
+    def _has_a_row(
+        self, head: Cluster, timely: list[MentionRecord], offered: list[MentionRecord]
+    ) -> bool:
+        """Whether an act belongs in the queue."""
+        if head not in self._titled:
+            return not all(map(self._is_too_vague, offered)) or any(
+                map(self._is_a_lone_trace, timely)
+            )
+        if offered:
+            return not _is_only_proposed(head, offered)
+        return any(self._is_worth_a_row(record, head) for record in timely)
 
     def _too_late(self, head: Cluster, claimed: list[MentionRecord]) -> list[MentionRecord]:
         """A law is as old as its year or, with none, as the first document that cites it."""
@@ -121,7 +132,7 @@ class Standing:
 
 def _is_only_proposed(head: Cluster, offered: list[MentionRecord]) -> bool:
     """Whether nothing dates a title's enactment, and it is still mostly called a proposal."""
-    if not offered or any(record.year_stated for record in offered):
+    if any(record.year_stated for record in offered):
         return False
     since = min(record.document_year for record in offered)
     later = [r for r in head.members() if r.named and r.document_year >= since]

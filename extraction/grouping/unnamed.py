@@ -7,6 +7,7 @@ from extraction.grouping.clusters import RECENT, Cluster, MentionRecord, tally
 from extraction.grouping.link_unnamed import NamedActs
 from extraction.grouping.names import name_key, parse
 from extraction.grouping.topics import Subject, Subjects
+from extraction.set_aside import SetAside
 
 
 def group_descriptions(
@@ -45,7 +46,9 @@ def _clusters(
         words = " ".join(name.bag) or name_key(record.name)
         when = record.year or name.year or record.document_year
         status = not record.claimed, not record.offered, not record.named, not record.year
-        key = status, when, words, name_key(record.package)
+        # Another government's measures keep to themselves, as a budget's do.
+        is_foreign = record.set_aside == SetAside.OTHER_GOVERNMENT
+        key = status, when, words, record.set_aside if is_foreign else name_key(record.package)
         clusters.setdefault(key, Cluster(name, [])).records.append(record)
     placed = {}
     for key, cluster in clusters.items():

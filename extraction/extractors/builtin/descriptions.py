@@ -18,6 +18,8 @@ from extraction.set_aside import SetAside
 
 _ENACTMENT_REACH = 18
 """How many words from a measure its enactment may be told."""
+_PAIRED = 5
+"""The most characters between two years, as in "1961 and 1962", of which neither is the year."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +133,11 @@ class _Reading:
             if not (self.enacted or self.measure.form is MeasureForm.DONE or context.is_old(year)):
                 return None, False
             return year and min(year, latest), False
+        if any(
+            0 < max(d.start - date.end, date.start - d.end) <= _PAIRED
+            for d in context.dates(self.index)
+        ):
+            return min(date.year, latest), False
         given = date is self.label or date is self.passed
         if date.year > latest and not (given and date.month and is_past(date, self.source)):
             return latest, False

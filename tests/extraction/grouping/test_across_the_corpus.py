@@ -64,6 +64,18 @@ def test_a_doubtful_mention_is_evidence_once_another_document_offers_its_act():
     assert rulings(unsure, seen(ACT, 1957)) == {unsure.id: None}
 
 
+def test_an_unlikely_description_stays_context_of_the_act_that_it_joins():
+    likely, unlikely = (
+        doubtful("1957 tax cut", 1957, named=False, confidence=chance) for chance in (0.6, 0.2)
+    )
+    assert rulings(seen(TAX_ACT, 1957), likely, unlikely) == {likely.id: None}
+
+
+def test_another_governments_tax_cut_is_no_context_for_a_national_one():
+    foreign = told("1957 tax cut", 1957, offered=False, set_aside="other_government")
+    assert len(acts(seen(TAX_ACT, 1957), told("1957 tax cut", 1957), foreign)) == 2
+
+
 def test_a_likely_tax_change_is_offered_only_if_no_titled_act_may_explain_it():
     trace = doubtful("Corporate tax cut", report=1959, named=False, confidence=0.4)
     assert rulings(trace) == {trace.id: None}

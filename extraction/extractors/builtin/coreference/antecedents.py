@@ -124,7 +124,7 @@ def _is_of_its_time(description: Description, antecedent: Antecedent) -> bool:
     A law's changes go on taking effect for years, but are enacted once.
     """
     enacted, year = antecedent.act.year if antecedent.act else None, description.act.year
-    if not (enacted and year and description.date):
+    if not (enacted and year and (description.date or description.is_enacted)):
         return True
     if antecedent.bar or (description.act.year_stated and not antecedent.law):
         return year == enacted

@@ -12,6 +12,7 @@ from extraction.lexicon.effects import SIGNS
 
 WORD = re.compile(r"[^\W_][\w'’/&-]*|\([^()]*\)|\S")
 _PROPER_NAME = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,4}[A-Z][a-z]+)$")
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _BREAK = re.compile(r"[,;:—]")
 _INSERTED = re.compile(r"^, [^,;:—]+,(?=(?: \w+){1,2} $)")
 _LONGEST_OBJECT = 8
@@ -235,8 +236,16 @@ class _Subject:
     def _kind(self, change: re.Match[str]) -> str:
         return next((row for row, _ in self.sentence.language.rows_in("changes", change[0])), "")
 
+    def _by_figures(self, change: re.Match[str]) -> str:
+        """Returns the kind of change that "went from 3 to 8 cents" shows, or ""."""
+        for hit in self.sentence.find("rate_change"):
+            figures = [float(n.replace(",", "")) for n in _FIGURE.findall(hit[0])]
+            if change.start() < hit.start() < change.end() and len(figures) == 2:
+                return "increase" if figures[1] > figures[0] else "cut"
+        return ""
+
     def _changed_by(self, change: re.Match[str], form: MeasureForm) -> Measure:
-        kind, language = self._kind(change), self.sentence.language
+        kind, language = self._kind(change) or self._by_figures(change), self.sentence.language
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
         inner = self._after("change", 1)
         inner = None if inner and inner.start() == change.start() else inner

@@ -51,6 +51,12 @@ def test_a_name_has_the_right_tax_and_direction(read, deed, name, instrument, di
     assert (mention.instrument, mention.direction) == (instrument, direction)
 
 
+@pytest.mark.parametrize(("figures", "change"), [("3 to 8", "increase"), ("10 to 8.5", "cut")])
+def test_two_rates_show_the_direction(read, figures, change):
+    text = f"The gasoline tax went from {figures} cents a gallon in April."
+    assert read(text, year=1984).names == [f"1983 gasoline tax {change}"]
+
+
 def test_a_titled_act_has_the_effect_of_its_provisions(read):
     [mention] = read(f"The {ACT} cut income taxes by $2 billion.", year=1958).offered
     assert (mention.instrument, mention.direction) == ("personal", -1)
