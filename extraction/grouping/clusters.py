@@ -64,7 +64,7 @@ class Cluster:
     """Mentions whose names are written alike. The first cluster of an act is its head.
 
     Other clusters are compared with the head alone, never with what has joined it, so that no act
-    is chained to another through a third.
+    is chained to another through a third. Only a stated year of enactment passes to the head.
     """
 
     name: Name
@@ -81,6 +81,11 @@ class Cluster:
     @cached_property
     def claimed(self) -> bool:
         return any(record.claimed for record in self.records)
+
+    @cached_property
+    def stated(self) -> bool:
+        """Whether some passage says when it was enacted."""
+        return any(record.year_stated for record in self.records)
 
     @cached_property
     def loose(self) -> bool:

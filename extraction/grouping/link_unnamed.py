@@ -40,6 +40,9 @@ class NamedActs:
 
     def add(self, head: Cluster) -> None:
         act, year = self._read(head), head.enacted
+        if not year and act.weight and act.title.taxes:
+            # A tax act that is news is most likely of the year under review.
+            year = head.first_seen - 1
         for term in {*act.title.covers, *act.title.details, *act.topics}:
             self._about[year, term].append(act)
         taxes = act.title.taxes or self._subjects.taxes(act.topics)

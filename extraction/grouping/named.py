@@ -72,12 +72,8 @@ class _TitleIndex:
         aliases = _aliases(cluster)
         laws = {name.bag for name in (cluster.name, *aliases) if is_law_number(name)}
         head = self._find(cluster, aliases, laws) or self._add(cluster)
-        if (
-            head.year
-            and cluster.year == head.year + 1
-            and any(r.year_stated for r in cluster.records)
-        ):
-            head.year = cluster.year
+        if head.year and cluster.year == head.year + 1 and cluster.stated and not head.stated:
+            head.year, head.stated = cluster.year, True
             self._index(head)
         self._documents[head] |= cluster.documents
         self._laws[head] |= laws
@@ -279,7 +275,7 @@ def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> b
         )
     # A bill drafted in one year can keep that year in its title when it passes in the next.
     if exact and not name.formal and _is_unique(name) and cluster.year == head.year + 1:
-        return True
+        return not (head.stated and cluster.stated)
     if name.year is not None:
         return _bears(head, name) or (head.name.year is None and cluster.year == head.year)
     if cluster.year:
@@ -295,7 +291,7 @@ def _in_time(cluster: Cluster, head: Cluster, beside: bool, *, exact: bool) -> b
         return (beside and (distinctive or not cluster.offered)) or (
             distinctive and not cluster.offered
         )
-    return beside or distinctive or age <= 1
+    return beside or distinctive or age <= 1 or (exact and len(name.words) > 1)
 
 
 def _is_unique(name: Name) -> bool:

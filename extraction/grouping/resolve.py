@@ -65,6 +65,8 @@ def _finish(head: Cluster, rulings: Rulings) -> Group:
     sure = {record.name for record in spelt if not record.loose_title}
     names = tally(spelt, lambda record: [record.name])
 
+    first = {r.name: r.document_year for r in sorted(spelt, key=lambda r: -r.document_year)}
+
     def rank(text: str) -> tuple[int, ...]:
         name = parse(text)
         enacted = vocabulary().drafts.isdisjoint(text.casefold().split())
@@ -77,6 +79,7 @@ def _finish(head: Cluster, rulings: Rulings) -> Group:
             not name.asides,
             not text.isupper(),
             names[text],
+            -first[text],
             -len(text),
         )
 

@@ -22,22 +22,36 @@ Rulings = dict[int, SetAside | None]
 class _Rival(NamedTuple):
     """A titled act on offer, which a description of its time may mean."""
 
-    title: Subject
+    may_tax: bool
+    may_spend: bool
+    is_broad: bool
+    """Its title names no one tax or programme."""
     topics: frozenset[str]
-    first_seen: int
+
+    def could_be(self, subject: Subject) -> bool:
+        is_same_side = self.may_tax if subject.taxes else self.may_spend
+        if not subject.topics:
+            return is_same_side
+        # Social insurance has laws of its own.
+        is_part = is_same_side and self.is_broad and not subject.is_social_insurance
+        return is_part or not subject.topics.isdisjoint(self.topics)
 
 
 class Standing:
     def __init__(self, titled: Iterable[Cluster], subjects: Subjects, window: int) -> None:
         self._subjects, self._window = subjects, window
         self._titled = set(titled)
-        self._rivals: defaultdict[int, list[_Rival]] = defaultdict(list)
+        # By year of enactment, each with the year of the first document that offers it.
+        self._rivals: defaultdict[int, dict[_Rival, int]] = defaultdict(dict)
         for head in self._titled:
             if offered := [record for record in head.members() if record.offered]:
                 title = subjects.of(min(record.name for record in head.records))
                 topics = kindred(topic for record in offered for topic in record.topics)
                 seen = min(record.document_year for record in offered)
-                self._rivals[head.enacted or seen - 1].append(_Rival(title, topics, seen))
+                may_tax = title.taxes or title.fiscal or subjects.taxes(topics)
+                rival = _Rival(may_tax, not title.taxes, not title.topics, topics | title.covers)
+                rivals = self._rivals[head.enacted or seen - 1]
+                rivals[rival] = min(seen, rivals.get(rival, seen))
 
     def rulings(self, head: Cluster) -> Rulings:
         claimed = [record for record in head.members() if record.claimed]
@@ -91,22 +105,10 @@ class Standing:
         subject = self._subjects.of(record.name)
         year = record.document_year
         return any(
-            rival.first_seen <= year and self._could_mean(subject, rival)
+            seen <= year and rival.could_be(subject)
             for enacted in ([record.year] if record.year else range(year - self._window, year + 1))
-            for rival in self._rivals.get(enacted, ())
+            for rival, seen in self._rivals[enacted].items()
         )
-
-    def _could_mean(self, subject: Subject, rival: _Rival) -> bool:
-        title = rival.title
-        if subject.taxes:
-            is_same_side = title.taxes or title.fiscal or self._subjects.taxes(rival.topics)
-        else:
-            is_same_side = not title.taxes
-        if not subject.topics:
-            return is_same_side
-        # Social insurance has laws of its own.
-        is_broad = is_same_side and not title.topics and not subject.is_social_insurance
-        return is_broad or not subject.topics.isdisjoint(rival.topics | title.covers)
 
     def _is_worth_a_row(self, record: MentionRecord, head: Cluster) -> bool:
         """A likely law is offered if it is known to be recent, or with no year changes a tax."""

@@ -22,7 +22,7 @@ _TOPICS = {
     " earned_income_credit child_credit",
     "corporate": "corporate_tax excess_profits_tax windfall_tax",
     "payroll": "payroll_tax unemployment_tax",
-    "consumption": "excise sales_tax vat carbon_tax",
+    "consumption": "excise sales_tax service_tax vat carbon_tax",
     "property": "property_tax estate_tax wealth_tax stamp_duty",
     "trade": "import_duty export_duty",
     "incentive": "investment_credit depreciation",

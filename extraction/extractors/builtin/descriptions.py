@@ -136,6 +136,7 @@ class _Reading:
         if any(
             0 < max(d.start - date.end, date.start - d.end) <= _PAIRED
             for d in context.dates(self.index)
+            if d.year != date.year
         ):
             return min(date.year, latest), False
         given = date is self.label or date is self.passed

@@ -66,7 +66,11 @@ class LawIndex:
     def _find(self, index: int) -> list[tuple[Title, KnownLaw]]:
         sentence = self._context.sentences[index]
         found = [(title, self._law(index, title)) for title in sentence.titles]
-        return sorted(found + self._acronyms(sentence), key=lambda pair: pair[0].start)
+        acronyms = self._acronyms(sentence)
+        for title, law in acronyms:
+            if sentence.followed_by("enacted", title.end, 6):
+                self._learn_enactment(index, title, law)
+        return sorted(found + acronyms, key=lambda pair: pair[0].start)
 
     def of_year(self, year: int, index: int) -> list[KnownLaw]:
         """Returns the laws of a year that the text has named up to a sentence."""
@@ -133,6 +137,10 @@ class LawIndex:
             # A heading or a list gives "Harbor Act, April 24, 1957".
             if date.stated and date.month and sentence.text[title.end : date.start] in (", ", " ("):
                 law.year = date.year
+        self._learn_enactment(index, title, law)
+
+    def _learn_enactment(self, index: int, title: Title, law: KnownLaw) -> None:
+        sentence = self._context.sentences[index]
         cue = enactment(sentence)
         if cue and is_about(sentence, cue, title) and not amends(sentence, title):
             if not law.is_dated and (year := self._year_enacted(index, cue, law.title)):
@@ -199,7 +207,8 @@ class LawIndex:
         if language.pattern("not_an_act").fullmatch(letters.lower()):
             return False
         acts = any(
-            0 < verb.start() - hit.end() < 8 for verb in sentence.find("provides", "change", "tax")
+            0 < verb.start() - hit.end() < 8
+            for verb in sentence.find("provides", "change", "tax", "enacted")
         )
         under = any(0 < hit.start() - word.end() < 6 for word in sentence.find("by_law"))
         return (acts or under) and sentence.has("tax", "enacted")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from extraction.lexicon.countries import Language
 
 YEAR = r"(?:1[89]|20)\d\d"
-_TOKEN = re.compile(r"\([^()]{1,40}\)|(?:[A-Z]\.){2,}|\w[\w'’-]*|\S")
+_TOKEN = re.compile(r"\([^()]{1,40}\)|(?:[A-Z]\.){2,}|\d\.\d\b|\w[\w'’-]*|\S")
 _BRACKET = re.compile(
     r""",? ?\((?:the |or |hereafter )*["“]?([^()"”,;]{2,50})["”]?(?:[,;][^()]*)?\)"""
 )
@@ -105,7 +105,7 @@ def find_titles(text: str, low: str, language: Language) -> list[Title]:
             titles += _one_a_year(title, head[0], text, rules)
         elif _is_a_law(title, head[0], text, rules):
             titles.append(title)
-    return _with_numbers(titles, text, low, language)
+    return _with_numbers(_with_other_names(titles, low, rules), text, low, language)
 
 
 def _one_a_year(title: Title, head: str, text: str, rules: Grammar) -> list[Title]:
@@ -176,7 +176,7 @@ def _is_title_word(tokens: list[re.Match[str]], index: int, rules: Grammar) -> b
     if word.lower() in rules.openers:
         follows_word = index > 0 and tokens[index - 1][0].isalpha()
         return word.istitle() and follows_word and word.lower() not in rules.pointers
-    return word.lstrip("(")[:1].isupper() or bool(re.fullmatch(r"\d\d(?:st|th)", word))
+    return word.lstrip("(")[:1].isupper() or bool(re.fullmatch(r"\d\d(?:st|th)|\d\.0", word))
 
 
 def _is_modifier(low: str, rules: Grammar) -> bool:
@@ -247,6 +247,24 @@ def _title_case(words: str, rules: Grammar) -> str:
         return words
     small = rules.joins | rules.links | rules.articles
     return " ".join(w.lower() if w.lower() in small else w.title() for w in words.split())
+
+
+def _with_other_names(titles: list[Title], low: str, rules: Grammar) -> list[Title]:
+    """Returns the titles, with one that follows "also known as" as an alias of the one before."""
+    kept = titles[:1]
+    for title in titles[1:]:
+        last = kept[-1]
+        gap = [
+            w for w in re.findall(r"\w+", low[last.end : title.start]) if w not in rules.articles
+        ]
+        # A bare "or" may as well offer a choice of two laws.
+        if len(gap) > 1 and rules.language.pattern("also_called").fullmatch(" ".join(gap)):
+            kept[-1] = replace(
+                last, end=title.end, aliases=(*last.aliases, title.name, *title.aliases)
+            )
+        else:
+            kept.append(title)
+    return kept
 
 
 def _with_numbers(titles: list[Title], text: str, low: str, language: Language) -> list[Title]:

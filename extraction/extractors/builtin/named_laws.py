@@ -61,8 +61,8 @@ def _proposed(context: Context, index: int, title: Title, law: KnownLaw) -> str:
     A proposal to extend a real law does not make that law a proposal.
     """
     sentence = context.sentences[index]
+    first, last = clause(sentence, title.start, title.end)
     if not (title.year or law.is_enacted or enactment(sentence)):
-        first, last = clause(sentence, title.start, title.end)
         for cue in sentence.find("proposal", "not_enacted"):
             if first <= cue.start() < last:
                 return sentence.quote(cue)
@@ -71,7 +71,8 @@ def _proposed(context: Context, index: int, title: Title, law: KnownLaw) -> str:
         return ""
     doubts = sentence.find("proposal", "not_enacted")
     for cue in doubts:
-        if cue.end() <= title.start and sentence.words_between(cue.end(), title.start) <= 3:
+        is_near = sentence.words_between(cue.end(), title.start) <= 3
+        if first <= cue.start() and cue.end() <= title.start and is_near:
             return sentence.quote(cue)
     if law.is_enacted:
         return ""

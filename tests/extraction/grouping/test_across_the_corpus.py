@@ -43,6 +43,15 @@ def test_one_statement_of_enactment_outweighs_any_number_of_titles():
     assert [act[:2] for act in acts(*records)] == [(ACT, 1958)]
 
 
+def test_one_title_enacted_in_two_years_is_two_acts():
+    assert len(acts(*(seen(UNDATED, year, year_stated=True) for year in (1957, 1958)))) == 2
+
+
+def test_a_dated_description_dates_the_one_new_tax_act():
+    found = acts(seen("Thrift Tax Act", report=1958), told("1957 tax cut", 1957, report=1959))
+    assert [act[:2] for act in found] == [("Thrift Tax Act", 1957)]
+
+
 def test_a_title_that_nothing_dates_has_no_year():
     assert acts(seen(UNDATED, report=1958)) == [(UNDATED, 0, [UNDATED])]
 

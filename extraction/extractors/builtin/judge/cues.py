@@ -9,7 +9,7 @@ from extraction.extractors.builtin.spans.clauses import Mood, mood
 from extraction.extractors.builtin.spans.measures import MeasureForm, find_measures
 from extraction.set_aside import SetAside
 
-_PLAIN, _LIKELY, _POSSIBLE, _UNLIKELY = 0.9, 0.85, 0.35, 0.05
+_PLAIN, _LIKELY, _POSSIBLE, _UNLIKELY = 0.9, 0.85, 0.3, 0.05
 """Stand-ins for probabilities. They only sort acts into offered, doubtful and neither."""
 
 

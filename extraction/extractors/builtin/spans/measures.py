@@ -199,6 +199,15 @@ class _Subject:
         sentence = self.sentence
         if verb := self._after("expired", 4):
             yield verb, MeasureForm.MOVED
+        if inner := self._leading_change():
+            # In "Congress postponed the cut in the tax", the news is the postponement.
+            for cue, form in (("changed", MeasureForm.DONE), ("change", MeasureForm.NOUN)):
+                for outer in sentence.find(cue):
+                    is_before = outer.end() < inner.start() and self._is_near(
+                        outer.end(), inner.start(), 3, joined=False
+                    )
+                    if is_before and self._kind(outer) in _OF_A_CHANGE:
+                        yield outer, form
         if noun := self._after("change", 1):
             # In "Congress extended the tax cut", the news is the extension.
             if (verb := self._before("changed", 5)) and self._kind(verb) in _OF_A_CHANGE:
@@ -233,6 +242,12 @@ class _Subject:
         if verb and not self._next_is("outcome", verb):
             yield verb, MeasureForm.MOVED
 
+    def _leading_change(self) -> re.Match[str] | None:
+        """Returns the first word of "cut in the tax" or "lower tax"."""
+        noun = self._before("change", 6)
+        found = noun if noun and self._next_is("change_of", noun) else self._before("compared", 3)
+        return found if found and self._kind(found) in ("cut", "increase") else None
+
     def _kind(self, change: re.Match[str]) -> str:
         return next((row for row, _ in self.sentence.language.rows_in("changes", change[0])), "")
 
@@ -247,7 +262,9 @@ class _Subject:
     def _changed_by(self, change: re.Match[str], form: MeasureForm) -> Measure:
         kind, language = self._kind(change) or self._by_figures(change), self.sentence.language
         start, end = min(change.start(), self.hit.start()), max(change.end(), self.hit.end())
-        inner = self._after("change", 1)
+        inner = self._after("change", 1) or (
+            self._leading_change() if kind in _OF_A_CHANGE else None
+        )
         inner = None if inner and inner.start() == change.start() else inner
         if inner and not kind:
             return self._changed_by(inner, MeasureForm.NOUN)
@@ -257,6 +274,11 @@ class _Subject:
             if kind not in _OF_A_CHANGE or self._relief():
                 return replace(measure, change="")
             return replace(measure, words=worded(self._kind(inner), subject, language))
+        # To lift a cap may raise a tax or lower it.
+        if measure.is_distinctive and any(
+            start < cap.start() < end for cap in self.sentence.find("cap")
+        ):
+            return replace(measure, change="")
         relief, sign = self._relief(), SIGNS.get(measure.change, 0)
         if relief and self.topic == "tax" and kind in _OF_A_CHANGE and relief.start() > start:
             return replace(measure, words=f"{subject} {relief[0]}")
@@ -280,7 +302,9 @@ class _Subject:
         language = self.sentence.language
         if not self.is_tax or language.count(label(self.topic, language), "relief"):
             return None
-        return self._after("relief", 0) or self._before("relief", 3)
+        before = self._before("relief", 3)
+        is_tied = before and self._is_near(before.end(), self.hit.start(), 3, joined=False)
+        return self._after("relief", 0) or (before if is_tied else None)
 
     def _law(self) -> Measure | None:
         law = self._after("law", 0)
@@ -310,13 +334,22 @@ class _Subject:
     def _after(self, cue: str, words: int) -> re.Match[str] | None:
         # A topic's own phrase may end in the cue, as "tax rebate" does.
         hits = [hit for hit in self.sentence.find(cue) if hit.end() >= self.hit.end()]
-        return hits[0] if hits and self._is_near(self.hit.end(), hits[0].start(), words) else None
+        return (
+            hits[0]
+            if hits and self._is_near(self.hit.end(), hits[0].start(), words, joined=words > 1)
+            else None
+        )
 
-    def _is_near(self, start: int, end: int, words: int) -> bool:
-        """Returns whether two offsets are within so many words, and in the same clause."""
+    def _is_near(self, start: int, end: int, words: int, *, joined: bool = True) -> bool:
+        """Returns whether two offsets are within so many words, and in the same clause.
+
+        Unless `joined`, an "and" between them also parts them: "gave relief and cut taxes".
+        """
         # "The tax, which pays for roads, was raised" is one clause with another inside it.
         gap = _INSERTED.sub("", self.sentence.plain[start:end], count=1)
-        return len(gap.split()) <= words and not _BREAK.search(gap)
+        if len(gap.split()) > words or _BREAK.search(gap):
+            return False
+        return joined or not self.sentence.language.pattern("title_joins").search(gap)
 
 
 def label(topic: str, language: Language) -> str:

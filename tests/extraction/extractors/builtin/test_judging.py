@@ -41,6 +41,27 @@ def test_not_and_would_reach_to_the_end_of_their_own_clause(read, text):
         ("raised the deduction for medical costs", "tax cut", "unspecified_tax", -1),
         ("reduced the investment tax credit", "investment tax credit cut", "incentive", 1),
         ("extended the payroll tax cut", "extension of the payroll tax cut", "payroll", -1),
+        ("provided relief and cut taxes", "tax cut", "unspecified_tax", -1),
+        (
+            "repealed the increase in the payroll tax",
+            "repeal of the payroll tax increase",
+            "payroll",
+            -1,
+        ),
+        (
+            "postponed the scheduled cut in the corporate tax",
+            "postponement of the corporate tax cut",
+            "corporate",
+            1,
+        ),
+        (
+            "extended the lower tax rates on dividends",
+            "extension of the dividend tax cut",
+            "personal",
+            -1,
+        ),
+        ("eliminated the cap on the payroll tax", "payroll tax changes", "payroll", None),
+        ("raised the service tax", "service tax increase", "consumption", 1),
         ("raised the excise tax on beer", "beer tax increase", "consumption", 1),
         ("cut social security benefits", "cut in social security benefits", "spending", 1),
     ],
@@ -60,6 +81,47 @@ def test_two_rates_show_the_direction(read, figures, change):
 def test_a_titled_act_has_the_effect_of_its_provisions(read):
     [mention] = read(f"The {ACT} cut income taxes by $2 billion.", year=1958).offered
     assert (mention.instrument, mention.direction) == ("personal", -1)
+
+
+@pytest.mark.parametrize(
+    ("when", "year"), [("in December of last year", 1957), ("in 1956 and 1957", None)]
+)
+def test_neither_of_two_years_is_the_year_of_enactment(read, when, year):
+    found = read(f"Cuts in the beer tax were enacted {when}.", year=1958)
+    assert [mention.year for mention in found.offered + found.doubtful] == [year]
+
+
+def test_a_verb_after_and_is_not_the_change_of_the_tax_before_it(read):
+    text = f"The {ACT} created a child tax credit and cut the capital gains tax."
+    assert read(text, year=1958).offered[0].direction == -1
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "year"),
+    [
+        (f"The {ACT}, approved January 3, 1958, cut income taxes.", ACT, 1958),
+        ("The HRTA, enacted in December 1957, cut income taxes.", "HRTA", 1957),
+        (
+            "As I proposed, the Harbor Tax Act cut income taxes by $4 billion.",
+            "Harbor Tax Act",
+            None,
+        ),
+        ("The THRIFT 2.0 Act of 1957 cut income taxes.", "THRIFT 2.0 Act of 1957", 1957),
+        (f"The {ACT}, also known as the Dockers' Tax Law, cut income taxes.", ACT, 1957),
+    ],
+)
+def test_a_law_is_read_whole_with_its_year(read, text, name, year):
+    assert [(m.name, m.year) for m in read(text, year=1958).offered] == [(name, year)]
+
+
+def test_receipts_that_rose_are_no_act_in_malay(read):
+    def names(text):
+        return read(text, year=2024, language="ms", country="MY").names
+
+    assert names("Hasil cukai pendapatan meningkat 5 peratus pada tahun 2023.") == []
+    assert names("Kerajaan telah menaikkan cukai perkhidmatan mulai 1 Mac 2023.") == [
+        "kenaikan cukai perkhidmatan 2023"
+    ]
 
 
 def test_the_budget_act_of_a_year_is_not_the_nearest_title_of_that_year(read):
