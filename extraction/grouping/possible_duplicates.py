@@ -68,11 +68,12 @@ def cluster(act: Listed, others: Sequence[Listed], limit: int) -> list[str]:
     return list(dict.fromkeys(other.id for other in found))[:limit]
 
 
-def fullness(name: str, year: int | None) -> tuple[int, ...]:
-    """Returns a key that is greatest for the fullest dated title among an act's names."""
+def fullness(name: str, year: int | None, rivals: Iterable[str]) -> tuple[int, ...]:
+    """Returns a key that is greatest for the fullest dated title among some names for one act."""
     parsed = parse(name)
     titled = parsed.form == NameForm.TITLE and bool(parsed.kind) and not parsed.compound
-    return bool(year), titled, parsed.formal, len(parsed.words) if titled else 0
+    shorter = sum(set(parse(rival).words) < set(parsed.words) for rival in rivals)
+    return bool(year), titled, parsed.formal, shorter if titled else 0
 
 
 def _ranked(act: Listed, others: Iterable[Listed]) -> list[tuple[int, Listed]]:

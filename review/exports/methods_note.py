@@ -97,8 +97,7 @@ def _extraction(corpus: Corpus) -> Iterator[str]:
 
 
 def _model_of(run: Run) -> str:
-    builtin = run.extractor == Run.Extractor.BUILTIN
-    return f"edition {run.edition}" if builtin else literal(run.model)
+    return literal(run.model) or f"edition {run.edition}"
 
 
 def _review(dataset: Dataset) -> Iterator[str]:

@@ -1,6 +1,13 @@
-"""Adds derived columns to acts, and a reason for rejecting. No earlier mention fills them."""
+"""Adds derived columns to acts, and a reason for rejecting. Earlier acts get no instrument."""
 
 from django.db import migrations, models
+
+
+def mark_doubtful(apps, schema_editor):
+    links = apps.get_model("review", "Evidence").objects.filter(set_aside="doubtful", ruling="")
+    shown = links.exclude(document__status="withdrawn")
+    acts = apps.get_model("review", "Act").objects.filter(status="set_aside")
+    acts.filter(pk__in=shown.values("act")).update(doubtful=True)
 
 
 class Migration(migrations.Migration):
@@ -54,4 +61,5 @@ class Migration(migrations.Migration):
                 name="acts_by_year",
             ),
         ),
+        migrations.RunPython(mark_doubtful, migrations.RunPython.noop),
     ]

@@ -74,7 +74,7 @@ def _ranked_for_keeping(acts: list[Act], protocol: Protocol) -> list[Act]:
         takes_over = act.review_state == Act.ReviewState.UNREVIEWED and (
             protocol.needs_second_review(act) == protocol.needs_second_review(leader)
         )
-        title = fullness(act.name, act.year)
+        title = fullness(act.name, act.year, (other.name for other in acts))
         return standing(leader if takes_over else act), title, standing(act), act.passage_count
 
     return sorted(acts, key=rank, reverse=True)

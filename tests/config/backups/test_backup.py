@@ -1,3 +1,4 @@
+import csv
 import json
 import threading
 import zipfile
@@ -171,5 +172,12 @@ def test_an_upgrade_first_copies_the_database_as_it_was(restored, worked):
     copy = max((restored.home / "backups").iterdir())
     migrations = json.loads(entries(copy)[MANIFEST])["migrations"]
     assert ["extraction", "0002_search"] not in migrations
+    upgraded = exports(restored)
     restored.run("restore", copy, "--replace")
-    assert exports(restored) == worked.exports
+    assert exports(restored) == upgraded
+    # The old schema has no place for an act's instrument and direction, the last two columns.
+    was, now = (
+        tables | {"acts": [row[:-2] for row in csv.reader(tables["acts"].splitlines())]}
+        for tables in (worked.exports, upgraded)
+    )
+    assert now == was

@@ -156,11 +156,10 @@ class ReportReader:
         is_earlier = min(self.context.years(index), default=9999) < (latest.act.year or 0)
         if is_earlier or index - latest.index > _GOES_ON or self.chances[index] < EVIDENCE:
             return []
-        if not self.context.sentences[index].has(
-            "tax", "spending", "fiscal_hint", "amount", "rate"
-        ):
-            return []
-        return self._follow(index, latest, is_inferred=True)
+        before, sentence = self.context.sentences[latest.index], self.context.sentences[index]
+        has_terms = sentence.has("tax", "spending", "fiscal_hint", "amount", "rate")
+        goes_on = has_terms and sentence.stretch == before.stretch
+        return self._follow(index, latest, is_inferred=True) if goes_on else []
 
     def _described(
         self, index: int, described: list[Description], *, may_be_titled: bool = True
