@@ -1,9 +1,11 @@
 """Adds derived columns to acts, and a reason for rejecting. Earlier acts get no instrument."""
 
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_doubtful(apps, schema_editor):
+def mark_doubtful(apps: Any, schema_editor: Any) -> None:
     links = apps.get_model("review", "Evidence").objects.filter(set_aside="doubtful", ruling="")
     shown = links.exclude(document__status="withdrawn")
     acts = apps.get_model("review", "Act").objects.filter(status="set_aside")

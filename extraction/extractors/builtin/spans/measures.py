@@ -202,12 +202,10 @@ class _Subject:
         if inner := self._leading_change():
             # In "Congress postponed the cut in the tax", the news is the postponement.
             for cue, form in (("changed", MeasureForm.DONE), ("change", MeasureForm.NOUN)):
-                for outer in sentence.find(cue):
-                    is_before = outer.end() < inner.start() and self._is_near(
-                        outer.end(), inner.start(), 3, joined=False
-                    )
-                    if is_before and self._kind(outer) in _OF_A_CHANGE:
-                        yield outer, form
+                for word in sentence.find(cue):
+                    is_near = self._is_near(word.end(), inner.start(), 3, joined=False)
+                    if word.end() < inner.start() and is_near and self._kind(word) in _OF_A_CHANGE:
+                        yield word, form
         if noun := self._after("change", 1):
             # In "Congress extended the tax cut", the news is the extension.
             if (verb := self._before("changed", 5)) and self._kind(verb) in _OF_A_CHANGE:
