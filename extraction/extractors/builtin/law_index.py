@@ -234,5 +234,6 @@ def is_about(sentence: Sentence, cue: re.Match[str], title: Title) -> bool:
         between = sentence.plain[cue.end() : title.start]
         is_part = sentence.preceded_by("part_of", title.start, 5)
         return len(between.split()) <= 7 and "xx act" not in between and not is_part
-    between = sentence.plain[title.end : cue.start()]
-    return len(between.split()) <= 6 and "xx act" not in between
+    # The cue may begin with another title's last word: "... Act passed".
+    is_another_between = "xx act" in sentence.plain[title.end : cue.end()]
+    return sentence.words_between(title.end, cue.start()) <= 6 and not is_another_between

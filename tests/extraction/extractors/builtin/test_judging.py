@@ -114,6 +114,12 @@ def test_a_law_is_read_whole_with_its_year(read, text, name, year):
     assert [(m.name, m.year) for m in read(text, year=1958).offered] == [(name, year)]
 
 
+def test_a_date_of_enactment_belongs_to_the_last_title_before_it(read):
+    text = "Taxes were cut by the Thrift Tax Act and the Harbor Tax Act passed in 1957."
+    years = {m.name: m.year for m in read(text, year=1958).mentions}
+    assert years == {"Thrift Tax Act": None, "Harbor Tax Act": 1957}
+
+
 def test_receipts_that_rose_are_no_act_in_malay(read):
     def names(text):
         return read(text, year=2024, language="ms", country="MY").names
