@@ -78,9 +78,8 @@ class Standing:
             return not all(map(self._is_too_vague, offered)) or any(
                 map(self._is_a_lone_trace, timely)
             )
-        if offered:
-            return not _is_only_proposed(head, offered)
-        return any(self._is_worth_a_row(record, head) for record in timely)
+        claims = offered or [record for record in timely if self._is_worth_a_row(record, head)]
+        return bool(claims) and not _is_only_proposed(head, claims)
 
     def _too_late(self, head: Cluster, claimed: list[MentionRecord]) -> list[MentionRecord]:
         """A law is as old as its year or, with none, as the first document that cites it."""
@@ -132,11 +131,11 @@ class Standing:
         return not self._may_be_a_titled_act(record if is_exact else replace(record, year=None))
 
 
-def _is_only_proposed(head: Cluster, offered: list[MentionRecord]) -> bool:
+def _is_only_proposed(head: Cluster, claims: list[MentionRecord]) -> bool:
     """Whether nothing dates a title's enactment, and it is still mostly called a proposal."""
-    if any(record.year_stated for record in offered):
+    if any(record.year_stated for record in claims):
         return False
-    since = min(record.document_year for record in offered)
+    since = min(record.document_year for record in claims)
     later = [r for r in head.members() if r.named and r.document_year >= since]
-    passages = tally(later, lambda record: [record.set_aside])
-    return passages[SetAside.PROPOSAL] > passages[""]
+    proposals = [record for record in later if record.set_aside == SetAside.PROPOSAL]
+    return tally(proposals, lambda _: [0])[0] > tally(claims, lambda _: [0])[0]

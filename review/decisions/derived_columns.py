@@ -196,11 +196,15 @@ def _strongest(mentions: Collection[ExtractedAct]) -> list[ExtractedAct]:
 
 def _effect(by_passage: Iterable[list[ExtractedAct]]) -> Effect:
     """Counts each reading of a passage once, however many chunks and runs gave it."""
-    return overall(
-        (effect, 1)
-        for mentions in by_passage
-        for effect in {Effect(one.instrument, one.direction) for one in _strongest(mentions)}
-    )
+    passages = [_strongest(mentions) for mentions in by_passage]
+    readings = [{Effect(one.instrument, one.direction) for one in each} for each in passages]
+    found = overall((effect, 1) for effects in readings for effect in effects)
+    # What is said beside a title is often of one provision, or of another law. A description that
+    # joined the title is less sure still, so most of the title's own passages must agree.
+    titled = [{one.direction for one in each if one.named} for each in passages]
+    agreeing = [found.direction in directions for directions in titled if directions]
+    is_borne_out = not agreeing or 2 * sum(agreeing) > len(agreeing)
+    return found if is_borne_out else found._replace(direction=None)
 
 
 def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]) -> Summary:

@@ -104,6 +104,9 @@ def test_a_title_that_is_still_mostly_called_a_proposal_is_doubtful():
     claim = seen(UNDATED, report=1958)
     assert rulings(claim, *proposed(1958)) == {claim.id: SetAside.DOUBTFUL}
     assert rulings(claim, *proposed(1957)) == {}
+    likely = doubtful(UNDATED, report=1958, topics=("payroll_tax",))
+    assert rulings(likely) == {likely.id: None}
+    assert rulings(likely, *proposed(1958)) == {}
 
 
 @pytest.mark.parametrize("name", ["1957 budget act", "1957 Amendments"])

@@ -67,7 +67,8 @@ def code(act, by, *shocks):
     ("readings", "expected"),
     [
         ([("", None, 1)], ("", None, BOTH)),
-        ([("spending", -1, 1), ("", None, 5)], ("spending", -1, SPENDING)),
+        ([("spending", -1, 1), ("", None, 5)], ("spending", None, SPENDING)),
+        ([("spending", -1, 3), ("", None, 2)], ("spending", -1, SPENDING)),
         ([("personal", -1, 3), ("personal", 1, 1)], ("personal", -1, TAXES)),
         ([("personal", -1, 2), ("corporate", 1, 1)], ("unspecified_tax", None, TAXES)),
         ([("payroll", 1, 2), ("unspecified_tax", 1, 1)], ("payroll", 1, TAXES)),
