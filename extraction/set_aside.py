@@ -36,3 +36,8 @@ _LABELS = {
     SetAside.FAULTY_PASSAGE: "faulty passage",
     SetAside.FAULTY_VALUE: "faulty name or number",
 }
+
+
+def is_claimed(reason: str | None) -> bool:
+    """Whether a mention with this reason, or none, is put forward as an act, if only doubtfully."""
+    return not reason or reason == SetAside.DOUBTFUL

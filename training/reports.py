@@ -20,7 +20,6 @@ from extraction.parsing.metadata.infer import FIRST_PAGES, infer_details
 
 FOLDER = Path(__file__).resolve().parent
 SHARED = FOLDER.parents[1] / "shared"
-TEST_SPLIT = frozenset(f"erp_{year}.txt" for year in (1951, 1965, 1979, 1986, 1999, 2014))
 
 Row = dict[str, str]
 

@@ -59,6 +59,10 @@ def tally(
     return Counter({key: len(found) for key, found in passages.items()})
 
 
+def passage_count(records: Iterable[MentionRecord]) -> int:
+    return tally(records, lambda _: [0])[0]
+
+
 @dataclass(eq=False)
 class Cluster:
     """Mentions whose names are written alike. The first cluster of an act is its head.
@@ -94,7 +98,7 @@ class Cluster:
     @cached_property
     def weight(self) -> int:
         """The number of distinct passages."""
-        return tally(self.records, lambda _: [0])[0]
+        return passage_count(self.records)
 
     @cached_property
     def first_seen(self) -> int:

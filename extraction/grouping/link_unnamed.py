@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from extraction.grouping.clusters import Cluster, tally
+from extraction.grouping.clusters import Cluster, passage_count, tally
 from extraction.grouping.names import NameForm, vocabulary
 from extraction.grouping.topics import Subject, Subjects, kindred
 
@@ -108,7 +108,7 @@ class NamedActs:
             head,
             self._subjects.of(min(record.name for record in head.records)),
             topics=tally(offered, lambda record: kindred(record.topics)),
-            weight=tally(offered, lambda _: [0])[0],
+            weight=passage_count(offered),
             pages=frozenset(
                 (record.document, place.page) for record in offered for place in record.places
             ),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.grouping.clusters import Cluster, MentionRecord, tally
+from extraction.grouping.clusters import Cluster, MentionRecord, passage_count
 from extraction.grouping.topics import Subject, Subjects, kindred
 from extraction.set_aside import SetAside
 
@@ -138,4 +138,4 @@ def _is_only_proposed(head: Cluster, claims: list[MentionRecord]) -> bool:
     since = min(record.document_year for record in claims)
     later = [r for r in head.members() if r.named and r.document_year >= since]
     proposals = [record for record in later if record.set_aside == SetAside.PROPOSAL]
-    return tally(proposals, lambda _: [0])[0] > tally(claims, lambda _: [0])[0]
+    return passage_count(proposals) > passage_count(claims)

@@ -105,17 +105,19 @@ def _review(dataset: Dataset) -> Iterator[str]:
     acts = corpus.acts.live()
     statuses = dict(acts.order_by().values_list("status").annotate(Count("pk")))
     found = acts.filter(evidence__sources__isnull=False).exclude(status=Act.Status.SET_ASIDE)
-    offered = found.filter(evidence__sources__isnull=False, evidence__set_aside="").distinct()
+    offered = (
+        found.filter(evidence__sources__isnull=False, evidence__set_aside="").distinct().count()
+    )
     kinds = corpus.decisions.in_effect()
     reasons = Counter(rejection_reasons(corpus).values())
     why = "; ".join(
         f"{Verdict.Reason(reason).label.lower()}: {n}" for reason, n in sorted(reasons.items())
     )
     counts = {
-        "Found by an extractor and offered for review, after merges": offered.count(),
+        "Found by an extractor and offered for review, after merges": offered,
         "Set aside by an extractor": statuses.get(Act.Status.SET_ASIDE, 0),
         "Of those, doubtful": acts.doubtful().count(),
-        "Set aside at first, then rescued or judged": found.distinct().count() - offered.count(),
+        "Set aside at first, then rescued or judged": found.distinct().count() - offered,
         "Added by a reviewer": kinds.filter(kind="add").count(),
         "With a passage rescued from the set-aside list": acts.filter(
             decisions__in=kinds.filter(kind="rescue")

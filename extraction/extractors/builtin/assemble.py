@@ -11,7 +11,7 @@ from extraction.extractors.builtin.spans.clauses import Mood, mood
 from extraction.extractors.builtin.spans.measures import Measure, describe, find_measures, mentioned
 from extraction.lexicon.effects import effect_of, overall
 from extraction.parsing.cleaned_text import CleanedText
-from extraction.set_aside import SetAside
+from extraction.set_aside import SetAside, is_claimed
 
 MOST_SENTENCES = 4
 """The most sentences in one passage."""
@@ -29,7 +29,7 @@ def gather(
     evidence = {
         index
         for (_, set_aside), by_sentence in by_act.items()
-        if set_aside in (None, SetAside.DOUBTFUL)
+        if is_claimed(set_aside)
         for index in by_sentence
     }
     return [

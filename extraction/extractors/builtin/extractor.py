@@ -15,7 +15,7 @@ from extraction.extractors.builtin.law_index import LawIndex
 from extraction.extractors.builtin.sentence import read_prose
 from extraction.lexicon.countries import load_country, load_language
 from extraction.parsing.cleaned_text import CleanedText, PageText
-from extraction.set_aside import SetAside
+from extraction.set_aside import SetAside, is_claimed
 
 CLEAR = 0.95
 """The least confidence of a mention that no extractor should miss."""
@@ -35,8 +35,10 @@ class BuiltinExtractor:
         mentions = self.extract(Excerpt(source, (PageText(1, text),))).mentions
         if not mentions:
             return Classification(False, None, 1 - DOUBTFUL, "It speaks of no specific fiscal act.")
-        best = max(mentions, key=lambda mention: (_counts(mention), mention.confidence))
-        if _counts(best):
+        best = max(
+            mentions, key=lambda mention: (is_claimed(mention.set_aside), mention.confidence)
+        )
+        if is_claimed(best.set_aside):
             return Classification(True, best.name, best.confidence, best.reasoning)
         sureness = round(1 - max(best.confidence, 0.05), 2)
         return Classification(False, None, sureness, f"{best.name}: {best.reasoning}")
@@ -84,16 +86,12 @@ def clear_mentions(excerpt: Excerpt) -> tuple[Mention, ...]:
     )
 
 
-def _counts(mention: Mention) -> bool:
-    return mention.set_aside in (None, SetAside.DOUBTFUL)
-
-
 def _is_noise_in_a_speech(candidate: Candidate) -> bool:
     """Returns whether to drop a candidate that the report reader found in a budget speech.
 
     There an unnamed proposal is really an announcement, and an act with no year is existing law.
     """
     act = candidate.act
-    if candidate.set_aside not in (None, SetAside.DOUBTFUL):
+    if not is_claimed(candidate.set_aside):
         return candidate.set_aside is SetAside.PROPOSAL and not act.named
     return not (act.year and act.year_is_given)

@@ -84,8 +84,8 @@ class Antecedents:
         return next(iter(self.recent(index)), None)
 
     def meant_by(self, description: Description, index: int) -> Antecedent | None:
-        """Returns the act that a described measure repeats or is part of, a titled one first."""
-        fitting = [
+        """Returns the latest act that a described measure repeats or is part of."""
+        fitting = (
             antecedent
             for antecedent in self.recent(index)
             if antecedent.act and antecedent.index != index
@@ -93,8 +93,8 @@ class Antecedents:
             if index - antecedent.index <= 6 or (antecedent.law and not antecedent.bar)
             if _is_of_its_time(description, antecedent)
             and self._fits(description, antecedent, index - antecedent.index)
-        ]
-        return next(iter(fitting), None)
+        )
+        return next(fitting, None)
 
     def _fits(self, description: Description, antecedent: Antecedent, distance: int) -> bool:
         measure, language = description.measure, self._sentences[antecedent.index].language

@@ -121,14 +121,12 @@ def _measures(sentence: Sentence) -> list[Measure]:
 
 def mentioned(sentence: Sentence) -> list[Measure]:
     """Returns the most particular tax or programme in a sentence that has no measure, if any."""
-    found = [
-        _Subject(sentence, topic, hit, is_tax).plain() for topic, hit, is_tax in subjects(sentence)
-    ]
-    found += [
+    if subject := next(subjects(sentence), None):
+        return [_Subject(sentence, *subject).plain()]
+    return [
         Measure("spending", "", MeasureForm.MENTIONED, *hit.span(), is_tax=False)
-        for hit in sentence.find("spending")
+        for hit in sentence.find("spending")[:1]
     ]
-    return found[:1]
 
 
 def _outlay(sentence: Sentence) -> list[Measure]:
