@@ -32,6 +32,8 @@ def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence
             announced=mention.announced,
             instrument=mention.instrument,
             direction=mention.direction,
+            costing=mention.costing.as_json() if mention.costing else None,
+            breadth=mention.breadth,
             reasoning=mention.reasoning,
             confidence=mention.confidence,
             votes=mention.votes,

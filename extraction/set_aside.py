@@ -12,6 +12,8 @@ class SetAside(StrEnum):
     NOT_FISCAL = "not_fiscal"
     OTHER_GOVERNMENT = "other_government"
     NO_CHANGE = "no_change"
+    WELFARE = "welfare"
+    TOTAL = "total"
     CONTENTS = "contents"
     OUTVOTED = "outvoted"
     NOT_FOUND = "not_found"
@@ -30,6 +32,8 @@ _LABELS = {
     SetAside.NOT_FISCAL: "not fiscal",
     SetAside.OTHER_GOVERNMENT: "other government",
     SetAside.NO_CHANGE: "no change described",
+    SetAside.WELFARE: "welfare payment",
+    SetAside.TOTAL: "total of a package",
     SetAside.CONTENTS: "contents page",
     SetAside.OUTVOTED: "outvoted",
     SetAside.NOT_FOUND: "not found on the page",

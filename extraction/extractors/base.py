@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from extraction.costings import Costing
 from extraction.parsing.cleaned_text import PageText, Place
 from extraction.set_aside import SetAside
 
@@ -76,6 +77,10 @@ class Mention:
     """The text says when it was enacted, which outweighs a year read from its title."""
     loose_title: bool = False
     """No article shows where the title begins, so a heading's words may have run into it."""
+    costing: Costing | None = None
+    """What a budget says that it yields. With `SetAside.TOTAL`, what its whole package does."""
+    breadth: float | None = None
+    """How likely a budget's measure is to be one of its major ones, from 0 to 1."""
 
 
 @dataclass(frozen=True, slots=True)

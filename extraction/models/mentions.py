@@ -25,6 +25,9 @@ class ExtractedAct(models.Model):
     announced = models.BooleanField(default=False)
     instrument = models.CharField(max_length=20, blank=True, default="")
     direction = models.SmallIntegerField(null=True)
+    # As `Costing.as_json` writes it.
+    costing = models.JSONField(null=True)
+    breadth = models.FloatField(null=True)
     reasoning = models.TextField(blank=True)
     confidence = models.FloatField()
     votes = models.PositiveSmallIntegerField(null=True)
