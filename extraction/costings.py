@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 
 class Yield(NamedTuple):
     period: str
-    """A fiscal year as it is printed, such as "2025-26". It is empty for a full year."""
+    """A fiscal year as it is printed, such as "2025-26", or empty for a full or unspecified year.
+
+    Any other period is in words, such as "over four years". Its amount is not that of one year.
+    """
     amount: Decimal
     """The level in that period. It is positive if it raises the budget balance."""
 

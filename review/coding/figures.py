@@ -1,48 +1,22 @@
 """Finds the amounts, rates and dates in a passage. A figure damaged by scanning gets no value."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from typing import Literal
 
+from extraction.lexicon.amounts import NUMBER, after_debris, amounts, read_number
 from extraction.parsing.marks import VULGAR_FRACTIONS
 from extraction.spreadsheets.values import month_number
 from extraction.spreadsheets.writer import plain_number
 
-_BILLIONS = {
-    word: Decimal(factor)
-    for words, factor in (
-        ("trillion trilion", "1000"),
-        ("billion bilion bn", "1"),
-        ("million juta mn", "0.001"),
-        ("crore", "0.01"),
-        ("lakh", "0.0001"),
-    )
-    for word in words.split()
-}
-_FRACTION_PLACES = 4
-_NUMBER = r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
-_CLEAN = re.compile(rf"({_NUMBER})|(\d*) ?([{VULGAR_FRACTIONS}])")
-_CURRENCY = r"(?:\b[A-Z]{1,2})?[$£€¥₹]|\b(?:RM|Rs\.?|USD|R(?=\d))"
-# Scanning turns fractions into stray marks and letters, with spaces among them. So take all that
-# stands between a currency and its scale, and read it only if the whole is one clean number.
-_AMOUNT = re.compile(
-    rf"(?:(?:{_CURRENCY}) ?(?P<priced>[^\s$]{{1,14}}?"
-    rf"(?: (?![a-z]{{3}}|to |or |in |a )[^\s$]{{1,4}}){{0,2}}?)"
-    rf"|(?<!\S)(?P<bare>\d\S{{0,13}}?))"
-    rf"[ -]?(?P<scale>(?i:{'|'.join(_BILLIONS)}))s?\b"
-)
 _RATE = re.compile(
     rf"(?<![^\s(])(?P<number>\.?\d[^\s]{{0,7}}?|[{VULGAR_FRACTIONS}])[ -]?"
     r"(?P<unit>percentage points?|per ?cent\b|peratus\b|%(?! ?(?:per ?cent|[bm]illion))"
     r"|(?:cents?|sen|pence)\b(?: (?:a|an|per) [a-z]+)?)"
 )
-_RANGE_START = re.compile(rf"\b(?:from|daripada) ({_NUMBER}) (?:to|kepada) $", re.IGNORECASE)
-# What is left of a fraction before its last digit, as in "1 1/ 2" or "7 * 4".
-_DEBRIS = re.compile(r"(?:(?<!\S)\$?\d{1,2}|[/^*}$]|\d[A-Za-z]) $")
+_RANGE_START = re.compile(rf"\b(?:from|daripada) ({NUMBER}) (?:to|kepada) $", re.IGNORECASE)
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|hb)?"
 _DATES = (
     re.compile(rf"\b(?P<month>[A-Z][a-z]{{2,8}})\.? {_DAY}, ?(?P<year>[12]\d{{3}})\b"),
@@ -72,34 +46,14 @@ def figures(text: str, months: Sequence[str] = ()) -> list[Figure]:
     return found
 
 
-def _read(number: str) -> Decimal | None:
-    if not (match := _CLEAN.fullmatch(number)):
-        return None
-    if match[1]:
-        return Decimal(match[1].replace(",", ""))
-    return Decimal(match[2] or 0) + round(Decimal(unicodedata.numeric(match[3])), _FRACTION_PLACES)
-
-
-def _after_debris(text: str, start: int) -> bool:
-    return bool(_DEBRIS.search(text, max(start - 5, 0), start))
-
-
 def _amounts(text: str) -> Iterator[Figure]:
-    for match in _AMOUNT.finditer(text):
-        number = _read(match["priced"] or match["bare"])
-        if match["bare"]:
-            # Without a currency, "3 million" counts people as often as money.
-            named = re.match(r" (?:dollars|pounds|euros|ringgit|rupees|rand)", text[match.end() :])
-            if not named:
-                continue
-            number = None if _after_debris(text, match.start()) else number
-        value = "" if number is None else plain_number(number * _BILLIONS[match["scale"].lower()])
-        yield Figure("amount", *match.span(), value)
+    for start, end, value, _ in amounts(text):
+        yield Figure("amount", start, end, "" if value is None else plain_number(value / 10**9))
 
 
 def _rates(text: str) -> Iterator[Figure]:
     for match in _RATE.finditer(text):
-        number = None if _after_debris(text, match.start()) else _read(match["number"])
+        number = None if after_debris(text, match.start()) else read_number(match["number"])
         unit = "percent" if re.fullmatch(r"%|per ?cent|peratus", match["unit"]) else match["unit"]
         if earlier := _RANGE_START.search(text, max(match.start() - 30, 0), match.start()):
             yield Figure("rate", *earlier.span(1), earlier[1].replace(",", ""), unit)

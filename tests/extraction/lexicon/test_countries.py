@@ -36,7 +36,8 @@ def write(settings):
 
 
 def test_the_shipped_countries_are_listed_with_the_generic_one_last():
-    assert [country.code for country in available_countries()] == ["MY", "US", "XX"]
+    codes = [country.code for country in available_countries()]
+    assert codes == ["AU", "IN", "MY", "SG", "GB", "US", "XX"]
 
 
 def test_a_fiscal_year_follows_the_rule_of_its_time():
@@ -47,9 +48,43 @@ def test_a_fiscal_year_follows_the_rule_of_its_time():
 
 
 def test_a_code_with_no_file_gets_parliamentary_rules_and_no_currency():
-    india = load_country("IN")
-    assert (india.name, india.currency, india.has_file) == ("India", "", False)
-    assert india.announcements_count
+    kenya = load_country("KE")
+    assert (kenya.name, kenya.currency, kenya.has_file) == ("Kenya", "", False)
+    assert kenya.announcements_count
+
+
+@pytest.mark.parametrize(
+    ("code", "currency", "year", "start"),
+    [
+        ("GB", "GBP", 2025, date(2025, 4, 1)),
+        ("IN", "INR", 1995, date(1995, 4, 1)),
+        ("SG", "SGD", 1969, date(1969, 1, 1)),
+        ("SG", "SGD", 1970, date(1970, 4, 1)),
+        ("AU", "AUD", 2025, date(2024, 7, 1)),
+    ],
+)
+def test_a_shipped_country_has_its_currency_and_fiscal_year(code, currency, year, start):
+    country = load_country(code)
+    assert (country.currency, country.fiscal_year_start(year)) == (currency, start)
+
+
+@pytest.mark.parametrize(
+    ("code", "government", "is_national"),
+    [
+        ("AU", "Commonwealth", True),
+        ("AU", "Queensland Government", False),
+        ("AU", "South Australian Government", False),
+        ("IN", "Centre", True),
+        ("IN", "State Government", False),
+        ("GB", "UK Government", True),
+        ("GB", "Scottish Government", False),
+        ("SG", "State Government", True),
+    ],
+)
+def test_only_the_national_governments_acts_count(code, government, is_national):
+    text = f"The {government}'s Harbour Tax Act 2030 raised excise duties."
+    answer = BuiltinExtractor().classify(text, DocumentInfo("", 2031, country=code))
+    assert answer.contains_act is is_national
 
 
 def test_a_country_is_not_foreign_to_itself():

@@ -27,6 +27,12 @@ def test_each_figure_is_found_where_it_stands():
         ("about 4.5 billion dollars a year", "4.5"),
         ("a $1½-billion cut", "1.5"),
         ("raising Rs. 300 crores", "3"),
+        ("a yield of Rs.1,03,762 crore", "1037.62"),
+        ("an outlay of ₹1.5 lakh crore", "1500"),
+        ("a loss of ` 4500 crore", "45"),
+        ("up to Rs.2,50,000", "0.00025"),
+        ("raising £23.8bn", "23.8"),
+        ("costing £250m", "0.25"),
         ("from $2 to $3.5 trillion", "3500"),
     ],
 )

@@ -1,38 +1,30 @@
 """Reads budget speeches, in which each announced change of a tax is an act of its own."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
+from extraction.extractors.builtin.budgets.packages import package_named_in, package_of
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.budget_measure_names import NameParts, name, name_parts
 from extraction.extractors.builtin.genres.strength import strength
-from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.extractors.builtin.spans.measures import worded
 from extraction.lexicon.patterns import fold
-
-_SPAN = rf"{YEAR}(?:[-–/](?:\d\d)?\d\d)?"
 
 
 class BudgetReader:
     def __init__(self, context: Context) -> None:
         self.context = context
-        language, source = context.language, context.source
-        word = language.pattern("budget_name").pattern
-        self._package = re.compile(rf"{word} (?:\w+ ){{0,2}}?({_SPAN})|({_SPAN}) {word}")
-        heading = fold(f"{source.title} {source.kind}".replace("_", " "))
-        spoken = sum(sentence.has("speaker") for sentence in context.sentences)
-        self.is_speech = bool(language.pattern("budget_name").search(heading)) or spoken >= 2
-        self.package = self._package_in(heading) or self._commonest_package()
+        self.package = package_of(context)
+        self.is_speech = bool(self.package)
         self._recent: list[tuple[int, NameParts, ActName]] = []
 
     def candidates(self) -> Iterator[Candidate]:
         for index, sentence in enumerate(self.context.sentences):
             if sentence.shape is not SentenceShape.PROSE:
                 continue
-            package = self.package if self.is_speech else self._package_in(sentence.plain)
+            package = self.package or package_named_in(sentence, self.context)
             if package and (candidate := self._read(index, sentence, package)):
                 yield candidate
 
@@ -138,26 +130,3 @@ class BudgetReader:
         act = ActName(words, self.context.source.year, named=False, package=package, announced=True)
         reason = f"Large changes of spending are announced in {package}, and are kept together."
         return Candidate(act, index, None, 0.4, reason)
-
-    def _package_in(self, text: str) -> str:
-        source = self.context.source
-        for hit in self._package.finditer(text):
-            years = hit[1] or hit[2]
-            if source.year - source.window <= int(years[:4]) <= source.year + 1:
-                return self._named(years)
-        return ""
-
-    def _commonest_package(self) -> str:
-        """Returns the budget that the speech presents, as the speech most often names it.
-
-        A speech also cites earlier budgets, so only this year's or the next can be its own.
-        """
-        source = self.context.source
-        # A budget presented late in one year is named for the next.
-        likely = source.year + ((source.month or 1) >= 9)
-        named = Counter(self._package_in(sentence.plain) for sentence in self.context.sentences)
-        own = [package for package, _ in named.most_common() if str(likely) in package]
-        return own[0] if own else self._named(str(likely))
-
-    def _named(self, years: str) -> str:
-        return f"{self.context.language.cues.get('budget_name', ('',))[0]} {years}"

@@ -33,7 +33,9 @@ def test_each_announced_tax_change_is_an_act_of_its_budget(read):
 
 def test_a_speech_is_known_by_its_voice_in_a_country_with_no_file(read):
     found = read(SPEECH, year=2031, title="Address to the House", country="NZ")
-    assert {mention.package for mention in found.offered} == {"Budget 2031"}
+    assert {mention.package for mention in found.offered} == {
+        "Address to the House (delivered 2031)"
+    }
 
 
 def test_the_same_words_are_proposals_where_announcements_do_not_count(read):

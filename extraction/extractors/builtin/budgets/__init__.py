@@ -1,0 +1,1 @@
+"""Reads budgets, in which each measure is an act of its own."""
