@@ -58,7 +58,7 @@ def _mention(
     seen = Counter(m.topic for m in measures if m.topic not in ("tax", "spending"))
     topics = tuple(topic for topic, _ in seen.most_common()) if act.named else act.topics
     parts = [describe(measure, None, language) for measure in measures] if act.named else [act.name]
-    effect = overall((effect_of(part, language), 1) for part in parts)
+    effect = act.effect or overall((effect_of(part, language), 1) for part in parts)
     return Mention(
         name=act.name,
         year=act.year if act.year_is_given else None,

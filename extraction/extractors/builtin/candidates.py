@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.lexicon.effects import Effect
 from extraction.set_aside import SetAside
 
 
@@ -20,6 +21,8 @@ class ActName:
     """False when `year` is only the likeliest one."""
     year_stated: bool = False
     loose_title: bool = False
+    effect: Effect | None = None
+    """Its instrument and direction, where the text shows more than its name does."""
 
 
 class Bar(NamedTuple):

@@ -1,15 +1,21 @@
-"""Reads a document that is itself a bill or a law: one act, with its main clauses as passages."""
+"""Reads a document that is itself a bill or a law: its own act, and each separate change of tax."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.context import Context
+from extraction.extractors.builtin.genres.bill_changes import TaxChange, tax_changes
 from extraction.extractors.builtin.genres.strength import strength
-from extraction.extractors.builtin.law_titles import find_titles
+from extraction.extractors.builtin.law_titles import YEAR, find_titles
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
+from extraction.lexicon.effects import Effect
 from extraction.lexicon.patterns import fold
 from extraction.set_aside import SetAside
+
+_LEAST_CHANGES = 2
+"""A bill with fewer changes of tax is one act."""
 
 
 def own_act(context: Context) -> tuple[int | None, ActName] | None:
@@ -39,14 +45,37 @@ def read_bill(context: Context, named_at: int | None, act: ActName) -> Iterator[
         set_aside, reason = SetAside.NOT_FISCAL, "The law says nothing of taxes."
     if not set_aside and not _is_passed(context):
         act = ActName(act.name, act.year, announced=True)
+    changes = tax_changes(context) if context.country.announcements_count and not set_aside else []
+    taken: set[int] = set()
+    if len({change for change, _ in changes}) >= _LEAST_CHANGES:
+        yield from _separately(changes, act, context)
+        taken = {index for _, own in changes for index in own}
+        clauses = [index for index in clauses if index not in taken]
+        act = replace(act, effect=Effect())
+        reason += " Its changes of tax are acts of their own: code here only what they leave out."
     if named_at is not None:
         yield Candidate(act, named_at, set_aside, 0.1 if set_aside else 0.8, reason)
     for index in clauses[:3] if set_aside else clauses:
         confidence = 0.1 if set_aside else 0.6 + strength(sentences[index])
         yield Candidate(act, index, set_aside, confidence, reason)
         for after in sentences[index + 1 : index + 2]:
-            if after.has("in_force") and not set_aside:
+            if after.has("in_force") and not set_aside and index + 1 not in taken:
                 yield Candidate(act, index + 1, None, 0.6, reason)
+
+
+def _separately(changes: list[TaxChange], bill: ActName, context: Context) -> Iterator[Candidate]:
+    package = bill.name
+    # A line break may part a short title from its year, which tells one finance bill from the next.
+    if not re.search(YEAR, package):
+        titles = find_titles(context.source.title, fold(context.source.title), context.language)
+        package = next((f"{package} {title.year}" for title in titles if title.year), package)
+    for (name, effect), sentences in changes:
+        act = ActName(
+            name, bill.year, named=False, package=package, announced=bill.announced, effect=effect
+        )
+        for index in sentences:
+            confidence = 0.8 if index == sentences[0] else 0.7
+            yield Candidate(act, index, None, confidence, f"A change of tax made by {package}.")
 
 
 def _judge_bill(context: Context) -> tuple[SetAside | None, str]:
