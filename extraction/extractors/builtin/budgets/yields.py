@@ -120,7 +120,8 @@ def _sign(sentence: Sentence, before: str, after: str, direction: int | None) ->
     if cue == "saves":
         return -1 if language.count(sentence.low, "for_taxpayers") else direction or 1
     if cue == "outlays" and not (
-        language.pattern("extra").search(before) or language.pattern("many_years").search(after)
+        language.pattern("extra").search(before[-2 * _LEAD :])
+        or language.pattern("many_years").search(after)
     ):
         return None
     return _SIGNS[cue] or direction or 0

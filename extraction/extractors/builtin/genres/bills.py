@@ -1,21 +1,37 @@
 """Reads a document that is itself a bill or a law: its own act, and each separate change of tax."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.bill_changes import TaxChange, tax_changes
 from extraction.extractors.builtin.genres.strength import strength
 from extraction.extractors.builtin.law_titles import YEAR, find_titles
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
+from extraction.lexicon.countries import load_country, load_language
 from extraction.lexicon.effects import Effect
 from extraction.lexicon.patterns import fold
+from extraction.parsing.cleaned_text import PageText
 from extraction.set_aside import SetAside
 
+_OPENING_PAGES = 20
+"""A long bill's list of clauses may fill many pages before its enacting formula."""
 _LEAST_CHANGES = 2
 """A bill with fewer changes of tax is one act."""
+
+
+def is_bill(source: DocumentInfo, pages: Sequence[PageText]) -> bool:
+    """Returns whether a document may be a bill whose clauses and notes must be read together."""
+    country = load_country(source.country)
+    language = load_language(source.language or country.languages[0])
+    opening = " ".join(page.text for page in pages[:_OPENING_PAGES])
+    is_law = language.count(opening, "enacting_formula", "short_title") or any(
+        title.is_bill for title in find_titles(source.title, fold(source.title), language)
+    )
+    return country.announcements_count and bool(is_law)
 
 
 def own_act(context: Context) -> tuple[int | None, ActName] | None:

@@ -2,6 +2,10 @@
 
 import pytest
 
+from extraction.extractors.base import DocumentInfo
+from extraction.extractors.builtin.genres.bills import is_bill
+from extraction.parsing.cleaned_text import PageText
+
 NOTED = """This Act may be cited as the Finance Act 2031.
 
 AMENDMENTS TO THE INCOME TAX ACT 1967
@@ -66,7 +70,7 @@ Extension of reporting period
 
 This Act may be cited as the Finance Act 2031.
 """
-INDIAN = """BE it enacted by Parliament in the Eighty-second Year of the Republic of India as follows:
+INDIAN = """BE it enacted by Parliament as follows:
 
 This Act may be called the Finance Act, 2031.
 
@@ -153,3 +157,16 @@ def test_rates_in_words_are_compared(read):
 def test_a_bill_stays_one_act_where_announcements_do_not_count(read, title):
     found = read(NOTED, year=2031, title=title, country="US")
     assert {mention.name for mention in found.mentions} == {"Finance Act 2031"}
+
+
+@pytest.mark.parametrize(
+    ("text", "country", "expected"),
+    [(BRITISH, "GB", True), (BRITISH, "US", False), ("Growth was slow this year.", "GB", False)],
+)
+def test_a_bill_is_known_before_it_is_read(text, country, expected):
+    assert is_bill(DocumentInfo("scan001", 2031, country=country), [PageText(1, text)]) is expected
+
+
+def test_a_bill_with_one_change_stays_one_act(read):
+    text = NOTED.partition("Clause 5")[0].replace("5. Schedule 1", "5. Section 46")
+    assert read(text, year=2031, country="MY").names == ["Finance Act 2031"]
