@@ -22,6 +22,7 @@ def filed(found):
             *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
             *(m.confidence, name, source.year, tuple(p.place for p in m.passages)),
             *(m.set_aside or "", m.year_stated, m.loose_title),
+            *(id(source), m.direction, m.costing),
         )
         for at, (name, source, _, m) in enumerate(found)
     ]

@@ -1,7 +1,8 @@
 """What every extractor is given, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from extraction.costings import Costing
 from extraction.parsing.cleaned_text import PageText, Place
@@ -29,12 +30,22 @@ class DocumentInfo:
     """Whether another chunk holds the sentence that runs on to an excerpt's first page."""
 
 
+class Layout(NamedTuple):
+    """A PDF page's packed word boxes, and its size in points."""
+
+    words: bytes
+    width: float
+    height: float
+
+
 @dataclass(frozen=True, slots=True)
 class Excerpt:
     """A chunk's pages, in order. Screened-out pages leave gaps in the numbers."""
 
     source: DocumentInfo
     pages: tuple[PageText, ...]
+    layouts: Callable[[int], Layout | None] = field(default=lambda _: None, compare=False)
+    """Returns a page's layout, if it has one. It shows which column a table's figure is in."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
+from extraction.costings import Costing
 from extraction.grouping.names import Name
 from extraction.parsing.cleaned_text import Place
 from extraction.set_aside import SetAside
@@ -37,6 +38,10 @@ class MentionRecord:
     set_aside: str = ""
     year_stated: bool = False
     loose_title: bool = False
+    chunk: int | None = None
+    """What one chunk reports as two measures of a budget stays two."""
+    direction: int | None = None
+    costing: Costing | None = None
 
     @property
     def doubtful(self) -> bool:

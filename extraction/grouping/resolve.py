@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from extraction.grouping.budget_measures import group_measures
 from extraction.grouping.clusters import RECENT, Cluster, MentionRecord, tally
 from extraction.grouping.glued_titles import resolve_glued_titles
 from extraction.grouping.named import group_titles
@@ -32,19 +33,23 @@ def group(records: Sequence[MentionRecord], country: str, window: int = RECENT) 
     The grouping does not depend on the records' order, their ids or their repeats.
     """
     subjects = Subjects(country)
-    # 1. Divide the mentions into those that give a title and those that only describe an act.
+    # 1. Divide the mentions into those that give a title, the measures of budgets, and those that
+    #    only describe an act.
     titled = [record for record in records if _has_title(record)]
-    described = [record for record in records if not _has_title(record)]
+    untitled = [record for record in records if not _has_title(record)]
+    has_budgets = subjects.has_budgets
+    measures = group_measures((r for r in untitled if r.package and has_budgets), subjects)
+    described = [record for record in untitled if not (record.package and has_budgets)]
     # 2. Join the titles that name one act, by the numbered rules in `named.py`.
     named = group_titles(resolve_glued_titles(titled))
     # 3. Put each description under the named act that it surely means, or with a description of
     #    the same change. Any other starts an unnamed act.
     unnamed = group_descriptions(described, named, subjects)
     # 4. Join what still stands apart to the act that rests on the same sentences.
-    unnamed = resolve_by_sentences(named, unnamed, subjects)
+    unnamed = resolve_by_sentences(named + measures, unnamed, subjects)
     # 5. Choose each act's name and year, and rule on what only the whole corpus shows.
     standing = Standing(named, subjects, window)
-    return [_finish(head, standing.rulings(head)) for head in named + unnamed]
+    return [_finish(head, standing.rulings(head)) for head in named + measures + unnamed]
 
 
 def _has_title(record: MentionRecord) -> bool:

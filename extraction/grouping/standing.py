@@ -120,6 +120,8 @@ class Standing:
 
     def _is_a_lone_trace(self, record: MentionRecord) -> bool:
         """A description that no titled act explains may be all that there is of an act."""
+        if record.package and self._subjects.has_budgets:
+            return False
         subject = self._subjects.of(record.name)
         is_dated = record.year and (subject.is_particular or subject.taxes)
         if not (is_dated or (subject.is_particular and subject.change)):

@@ -52,6 +52,7 @@ class Subjects:
 
     def __init__(self, country: str) -> None:
         self._languages = [load_language(code) for code in load_country(country).languages]
+        self.has_budgets = load_country(country).announcements_count
         self._known: dict[tuple[str, str], Subject] = {}
         self._taxes = {
             topic

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
-from extraction.extractors.base import Excerpt, Extractor
+from extraction.extractors.base import Excerpt, Extractor, Layout
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.chunking import halves
 from extraction.extractors.claude.extractor import ClaudeExtractor
@@ -169,6 +170,13 @@ def _readings(chunk: Chunk) -> list[Reading]:
     return list(with_pages().filter(pk__in=chunk.readings).order_by("page__number"))
 
 
+def _layout(readings: list[Reading], number: int) -> Layout | None:
+    """Loads one page's word boxes, which few pages need."""
+    reading = next(each for each in readings if each.page.number == number)
+    page = reading.page
+    return Layout(bytes(reading.words), page.width, page.height) if page.width else None
+
+
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
     readings, info = _readings(chunk), info_of(chunk.run_document.document)
     # A sentence that runs over either end can be left only to a chunk that has it whole.
@@ -177,7 +185,8 @@ def _extract(chunk: Chunk, extractor: Extractor) -> None:
     info = replace(info, overlaps_earlier=earlier.exists())
     if others.filter(first_page__lte=chunk.last_page, last_page__gt=chunk.last_page).exists():
         info = replace(info, last_page=chunk.run_document.document.page_count)
-    result = extractor.extract(Excerpt(info, tuple(each.page_text() for each in readings)))
+    pages = tuple(each.page_text() for each in readings)
+    result = extractor.extract(Excerpt(info, pages, partial(_layout, readings)))
     chunk.notes = result.notes
     with _marking(chunk, ChunkState.DONE) as run:
         if run:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
+from extraction.costings import Costing
 from extraction.grouping.resolve import Group, MentionRecord
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, Run
 from extraction.parsing.cleaned_text import Place
@@ -22,7 +23,7 @@ REPEATED_SIMILARITY = 85
 """The least fuzzy score, out of 100, at which two readings have the same words."""
 RECORD_COLUMNS = (
     *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside", "confidence"),
-    *("year_stated", "loose_title"),
+    *("year_stated", "loose_title", "chunk", "direction", "costing"),
 )
 
 
@@ -44,6 +45,9 @@ def record_of(row: Any, document: str, year: int | None, places: Iterable[Place]
         set_aside=row.set_aside,
         year_stated=row.year_stated,
         loose_title=row.loose_title,
+        chunk=row.chunk,
+        direction=row.direction,
+        costing=Costing.from_json(row.costing),
     )
 
 

@@ -2,6 +2,8 @@
 
 from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Mention, Result
 from extraction.extractors.builtin.assemble import gather
+from extraction.extractors.builtin.budgets.costing_prose import with_costing_tables
+from extraction.extractors.builtin.budgets.packages import package_of
 from extraction.extractors.builtin.candidates import Candidate
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.genres.bills import own_act, read_bill
@@ -28,7 +30,10 @@ class BuiltinExtractor:
     def extract(self, excerpt: Excerpt) -> Result:
         cleaned = CleanedText(excerpt.pages)
         context = context_of(excerpt, cleaned)
-        return Result(tuple(gather(self._candidates(context), context.sentences, cleaned)))
+        mentions = gather(self._candidates(context), context.sentences, cleaned)
+        if context.country.announcements_count:
+            mentions = with_costing_tables(mentions, context, excerpt, cleaned, package_of(context))
+        return Result(tuple(mentions))
 
     def classify(self, text: str, source: DocumentInfo) -> Classification:
         """With no queue to keep short, an act that would be doubtful counts."""

@@ -57,7 +57,24 @@ class PrintedRow:
     """Whether an empty line comes before it."""
 
 
+class PrintedLine(NamedTuple):
+    start: int
+    end: int
+    words: list[PrintedCell]
+    gap: float
+    """The narrowest space that parts two cells."""
+
+
 def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[PrintedRow]:
+    rows = [
+        PrintedRow(text[start:end], _cells(words, gap), text.endswith("\n\n", 0, start))
+        for start, end, words, gap in printed_lines(text, packed, width, height)
+    ]
+    return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
+
+
+def printed_lines(text: str, packed: bytes, width: float, height: float) -> Iterator[PrintedLine]:
+    """Yields each line's words, with their places along it, however the page is turned."""
     words = unpack(packed)
     starts = _line_starts(text)
     lines = [list(line) for _, line in groupby(words, lambda word: starts[word.start])]
@@ -67,7 +84,6 @@ def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[
     ]
     ways = Counter(quarter_turns(line[0], line[-1]) for line in boxes if len(line) > 1)
     turns = ways.most_common(1)[0][0] if ways else 0
-    rows = []
     for line, edges in zip(lines, boxes, strict=True):
         level = [upright(box, turns) for box in edges]
         _, top, _, bottom = level[len(level) // 2]
@@ -75,11 +91,9 @@ def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[
             PrintedCell(text[word.start : word.end], box[0], box[2])
             for word, box in zip(line, level, strict=True)
         ]
-        start = line[0].start
         letters = sorted((token.right - token.left) / len(token.text) for token in tokens)
-        cells = _cells(tokens, max(_CELL_GAP * (bottom - top), 1.3 * letters[len(letters) // 2]))
-        rows.append(PrintedRow(text[start : line[-1].end], cells, text.endswith("\n\n", 0, start)))
-    return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
+        gap = max(_CELL_GAP * (bottom - top), 1.3 * letters[len(letters) // 2])
+        yield PrintedLine(line[0].start, line[-1].end, tokens, gap)
 
 
 def typed_rows(text: str) -> list[PrintedRow]:

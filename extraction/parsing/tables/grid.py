@@ -19,12 +19,12 @@ class ColumnGrid:
         if 2 * len(labels) > len(rows):
             firsts = {row.cells[0] for row in rows if row.cells[0].left < labels[len(labels) // 2]}
             cells = [cell for cell in cells if cell not in firsts]
-        self.columns = _dense_stretches(cells, len(rows) // 8)
+        self.columns = dense_stretches(cells, len(rows) // 8)
         # A short figure before the first column is a footnote's mark on the label.
         start = self.columns[0][0] if self.columns else float("-inf")
         cells = [cell for cell in cells if len(cell.text) > 2 or cell.right > start]
         stray = [cell for cell in cells if not self.under(cell)]
-        self.columns = sorted(self.columns + _dense_stretches(stray, 0))
+        self.columns = sorted(self.columns + dense_stretches(stray, 0))
         self.left = min(row.cells[0].left for row in rows)
 
     def under(self, cell: PrintedCell) -> list[int]:
@@ -135,7 +135,7 @@ def _spanned(cell: PrintedCell, extents: Sequence[tuple[float, float]]) -> list[
     return over
 
 
-def _dense_stretches(cells: Sequence[PrintedCell], strays: int) -> list[tuple[float, float]]:
+def dense_stretches(cells: Sequence[PrintedCell], strays: int) -> list[tuple[float, float]]:
     """Returns the stretches of the page's width that more than `strays` cells cover."""
     edges = sorted(
         [(cell.left, 0) for cell in cells] + [(max(cell.right, cell.left), 1) for cell in cells]

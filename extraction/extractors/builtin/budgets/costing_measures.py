@@ -1,0 +1,369 @@
+"""Makes a mention of each row of a budget's costing tables: a measure, a total, or neither."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum, auto
+
+from extraction.costings import Costing, Yield
+from extraction.extractors.base import Located, Mention
+from extraction.extractors.builtin.budgets.costing_lines import MILLIONS, plain
+from extraction.extractors.builtin.budgets.costing_names import short_name
+from extraction.extractors.builtin.budgets.costing_rows import Row
+from extraction.extractors.builtin.budgets.costing_signs import implied_sign, stated_sign
+from extraction.extractors.builtin.budgets.costing_tables import Table, is_general, names_a_change
+from extraction.extractors.builtin.context import Context
+from extraction.lexicon.effects import ANY_TAX, SPENDING, effect_of
+from extraction.lexicon.languages import Language
+from extraction.set_aside import SetAside
+
+LARGE_SPENDING = Decimal("0.01")
+"""The least share of all of a table's measures, by size, at which spending is offered."""
+MAJOR_SHARE = 0.03
+"""The share of its side of the table at which a measure is as likely major as not."""
+ROUNDING = Decimal("0.03")
+"""How far a total may be from the sum of its rows, as a share of their sizes."""
+CAPTION_VOTES = 1.5
+"""How many rows' words it takes to outweigh a caption that speaks only of costs or of yields."""
+LONGEST_SECTION = 60
+"""The most rows that a subtotal with no word for "total" is tried against."""
+CONFIDENCE = 0.95
+_CURRENCIES = {"£": "GBP", "€": "EUR", "₹": "INR"}
+
+Path = dict[str, Decimal]
+"""Amounts in millions, by period."""
+
+
+class Role(Enum):
+    MEASURE = auto()
+    TOTAL = auto()
+    SUBTOTAL = auto()
+    MEMO = auto()
+    PART = auto()
+    OFFSET = auto()
+    LEVEL = auto()
+
+
+_NO_MEASURE = {
+    Role.SUBTOTAL: "This row adds up other rows of the table.",
+    Role.MEMO: "This row is a memorandum, outside the table's total.",
+    Role.PART: "This row is a part of the row above it.",
+    Role.OFFSET: "This row offsets the row above it.",
+    Role.LEVEL: "This row is a level of revenue or spending, and not a change.",
+}
+
+
+@dataclass(eq=False)
+class CostedRow:
+    row: Row
+    table: Table
+    role: Role
+    side: str
+    """`ANY_TAX` or `SPENDING`, or empty for a total of both."""
+    path: Path = field(default_factory=dict)
+    """As printed, until `_sign` makes it positive where it raises the balance."""
+    sign_is_known: bool = True
+
+    @property
+    def size(self) -> Decimal:
+        return max(map(abs, self.path.values()), default=Decimal(0))
+
+
+def costed_rows(table: Table, language: Language) -> list[CostedRow]:
+    rows = [
+        CostedRow(row, table, _role(row, language), _side(row, table, language), _path(row, table))
+        for row in table.rows
+    ]
+    _find_subtotals(rows, language)
+    measures = [row for row in rows if row.role is Role.MEASURE]
+    # A row with no word for its side is spending, unless the table has none.
+    usual = SPENDING if {row.side for row in measures} != {ANY_TAX, ""} else ANY_TAX
+    if 2 * sum(not row.side for row in measures) > len(measures):
+        usual = SPENDING
+    for row in measures:
+        row.side = row.side or usual
+    covered: set[str] = set()
+    for row in rows:
+        if row.role is Role.MEASURE:
+            covered.add(row.side)
+        elif row.role is Role.TOTAL:
+            sides = covered or {each.side for each in measures}
+            named = _named_side(row.row.label, language)
+            is_mixed = len(sides) != 1 or _adds_up(row, measures)
+            only = {each.side for each in measures} if is_mixed else sides
+            row.side, covered = named or (min(only) if len(only) == 1 else ""), set()
+    _sign(rows, table, language)
+    return rows
+
+
+def settle_totals(rows: Sequence[CostedRow], language: Language) -> set[str]:
+    """Leaves the package one total for each side. Returns the sides whose rows add up to theirs."""
+    whole: set[str] = set()
+    for side in (ANY_TAX, SPENDING, ""):
+        measures = [r for r in rows if r.role is Role.MEASURE and side in (r.side, "")]
+        totals = [row for row in rows if row.role is Role.TOTAL and row.side == side]
+        exact = [row for row in totals if _adds_up(row, measures + _offsets(rows, side))]
+        general = [row for row in totals if is_general(row.row.label, language)]
+        kept = exact[-1:] or (general if len(general) == 1 else [])
+        for row in totals:
+            row.role = Role.TOTAL if row in kept else Role.SUBTOTAL
+        whole |= {row.side for row in measures if exact}
+    return whole
+
+
+def mentions_of(
+    rows: Sequence[CostedRow], context: Context, package: str
+) -> Iterator[tuple[CostedRow, Mention]]:
+    language = context.language
+    sizes: defaultdict[str, Decimal] = defaultdict(Decimal)
+    measures = [row for row in rows if row.role is Role.MEASURE]
+    for row in measures:
+        sizes[row.side] += row.size
+    by_head = {table for table in {r.table for r in rows} if _is_by_head(table, measures, language)}
+    for row in rows:
+        set_aside, reason = _standing(row, sum(sizes.values(), Decimal(0)), language)
+        if not set_aside and row.table in by_head:
+            set_aside, reason = SetAside.DOUBTFUL, "This row sums up the changes to a whole tax."
+        is_measure = row.role is Role.MEASURE
+        is_costed = row.size and (is_measure or row.role is Role.TOTAL)
+        label = _full_label(row, language) if is_measure else row.row.label
+        share = float(row.size / (sizes[row.side] or 1)) if is_measure else 0
+        net = sum(row.path.values()) or next(filter(None, row.path.values()), 0)
+        direction = (1 if net > 0 else -1) if net else _worded_direction(row, language)
+        if is_costed and not row.sign_is_known:
+            reason += " The table does not say which sign a yield has, so check the direction."
+        confidence = 0.3 if set_aside is SetAside.DOUBTFUL else CONFIDENCE
+        yield (
+            row,
+            Mention(
+                name=short_name(label, direction, language),
+                year=context.source.year,
+                passages=tuple(Located(place, confidence) for place in row.row.places),
+                confidence=confidence,
+                reasoning=reason,
+                set_aside=set_aside,
+                named=False,
+                topics=language.topics_in(label)[:1] if is_measure else (),
+                package=package,
+                announced=True,
+                instrument=_instrument(row, label, language),
+                direction=direction if is_measure or is_costed else None,
+                costing=_costing(row, context) if is_costed else None,
+                breadth=round(share / (share + MAJOR_SHARE), 3) if is_measure else None,
+            ),
+        )
+
+
+def _role(row: Row, language: Language) -> Role:
+    label = plain(row.label).lstrip("(")
+    total = language.pattern("total_row")
+    heading = plain(row.headings[-1]) if row.headings else ""
+    if language.pattern("memo_row").match(label):
+        return Role.MEMO
+    if language.pattern("level_row").search(label) and not names_a_change(label[:12], language):
+        return Role.LEVEL
+    ends_so = any(hit.end() == len(label.rstrip(":")) for hit in total.finditer(label))
+    if total.match(label) or ends_so or label == "net":
+        is_part = label.startswith("sub") or language.pattern("memo_row").match(heading)
+        return Role.SUBTOTAL if is_part else Role.TOTAL
+    if language.pattern("memo_row").match(heading):
+        return Role.MEMO
+    if language.pattern("part_row").match(label):
+        return Role.PART
+    return Role.OFFSET if language.pattern("offset_row").match(label) else Role.MEASURE
+
+
+def _path(row: Row, table: Table) -> Path:
+    path: Path = {}
+    usual = table.millions or next(filter(None, (amount.millions for amount in row.amounts)), 0)
+    for column, printed, millions in row.amounts:
+        amount = abs(printed) * column.sign if column.sign else printed
+        period = column.period or ""
+        path[period] = path.get(period, Decimal(0)) + amount * (millions or usual)
+    return path
+
+
+def _find_subtotals(rows: list[CostedRow], language: Language) -> None:
+    """Finds the rows that others add up to, though their labels do not say so."""
+    for at in reversed(range(len(rows))):
+        row = rows[at]
+        if row.role is not Role.MEASURE or not row.size or row.row.note:
+            continue
+        following = rows[at + 1 : at + LONGEST_SECTION]
+        if following and following[0].row.opens_section:
+            if language.pattern("part_row").match(plain(following[0].row.headings[-1])):
+                is_sum = is_general(row.row.label, language) or _is_bare(row.row.label, language)
+                for part in [] if is_sum else _run_adding_up(row, following) or following[:1]:
+                    part.role = Role.PART
+                row.role = Role.SUBTOTAL if is_sum else row.role
+                continue
+        if is_general(row.row.label, language) and not _names_a_move(row.row.label, language):
+            row.role = Role.TOTAL
+            continue
+        # One figure is the sum of its neighbours by chance too often.
+        is_telling = len(set(row.path.values()) - {0}) > 2
+        is_heading = not names_a_change(row.row.label, language)
+        parts = _run_adding_up(row, [r for r in following if r.role in (Role.MEASURE, Role.OFFSET)])
+        is_bare = _is_bare(row.row.label, language)
+        if parts and (
+            is_bare or (len(parts) > 1 and (is_telling or (is_heading and len(parts) > 2)))
+        ):
+            row.role = Role.SUBTOTAL
+            for part in parts:
+                part.row.headings = [*part.row.headings, row.row.label]
+                part.side = part.side or row.side
+
+
+def _names_a_move(label: str, language: Language) -> bool:
+    return bool(language.rows_in("changes", plain(label)))
+
+
+def _run_adding_up(total: CostedRow, rows: Iterable[CostedRow]) -> list[CostedRow]:
+    """Returns the first rows, if they add up to the total but for the rounding of each."""
+    step = min(Decimal(1).scaleb(int(a.printed.as_tuple().exponent)) for a in total.row.amounts)
+    unit = total.size / (max(abs(amount.printed) for amount in total.row.amounts) or 1)
+    rest, run = dict(total.path), []
+    for row in rows:
+        run.append(row)
+        rest = {period: left - row.path.get(period, 0) for period, left in rest.items()}
+        if max(map(abs, rest.values())) <= min(step * unit * (len(run) // 2), total.size / 100):
+            return run
+    return []
+
+
+def _adds_up(total: CostedRow, rows: Sequence[CostedRow]) -> bool:
+    gap = sum(abs(sum(r.path.get(p, 0) for r in rows) - amount) for p, amount in total.path.items())
+    gross = sum(abs(row.path.get(period, 0)) for row in rows for period in total.path)
+    return bool(gross) and gap <= ROUNDING * gross
+
+
+def _offsets(rows: Sequence[CostedRow], side: str) -> list[CostedRow]:
+    return [row for row in rows if row.role is Role.OFFSET and side in (row.side, "")]
+
+
+def _named_side(text: str, language: Language) -> str:
+    taxes, spends = language.count(text, "tax_side"), language.count(text, "spending_side")
+    return "" if bool(taxes) == bool(spends) else ANY_TAX if taxes else SPENDING
+
+
+def _side(row: Row, table: Table, language: Language) -> str:
+    """Returns a row's side by the surest clue, or "" if there is none."""
+    outright = (h for h in reversed(row.headings) if is_general(h, language, "row_change"))
+    for text in (row.head, *outright, "" if row.note else table.caption):
+        if side := _named_side(text, language):
+            return side
+    for text in (row.label, *row.headings[-1:]):
+        if language.count(text, "tax", "tax_row"):
+            return ANY_TAX
+        if language.count(text, "welfare_row"):
+            return SPENDING
+    if row.headings and (side := _named_side(row.headings[-1], language)):
+        return side
+    if language.count(row.label, "spending", "spending_side", "spending_row") or row.note:
+        return SPENDING
+    return ANY_TAX if language.count(row.label, "relief") else ""
+
+
+def _worded_direction(row: CostedRow, language: Language) -> int | None:
+    kind = language.cues["tax" if row.side == ANY_TAX else "spending"][0]
+    return effect_of(f"{kind} {re.split('[;,] ', row.row.label)[0]}", language).direction
+
+
+def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
+    """Signs each path so that it is positive where it raises the budget balance."""
+    if any(column.sign for column in table.columns):
+        return
+    measures = [row for row in rows if row.role is Role.MEASURE and row.size]
+    texts = table.header, table.caption, table.notes, table.introduction
+    stated = next(filter(None, (stated_sign(text, language) for text in texts)), 0)
+    votes: defaultdict[str, float] = defaultdict(float)
+    for row in measures:
+        # Most spending that a budget lists is new spending.
+        said = _worded_direction(row, language) or -0.4 * (row.side == SPENDING)
+        votes[row.side] += said if sum(row.path.values()) > 0 else -said
+    implied = implied_sign(table.header, language) or implied_sign(table.caption, language)
+    overall = votes[ANY_TAX] + votes[SPENDING] + CAPTION_VOTES * implied
+    usual = stated or (-1 if overall < 0 else 1)
+    signs = dict.fromkeys(("", ANY_TAX, SPENDING), usual)
+    # Some tables show more revenue and more spending both as positive. No total then sums both.
+    is_summed = any(r.role is Role.TOTAL and not r.side and _adds_up(r, measures) for r in rows)
+    if not (stated or is_summed or implied) and votes[ANY_TAX] >= 0 > votes[SPENDING]:
+        signs |= {ANY_TAX: 1, SPENDING: -1, "": 1}
+    is_unsigned = all(amount >= 0 for row in measures for amount in row.path.values())
+    for row in rows:
+        headings = [h for h in row.row.headings if len(h.split()) < 5 and not row.row.note]
+        if row.role is Role.TOTAL:
+            headings = [row.row.label]
+        section = next(filter(None, (implied_sign(h, language) for h in reversed(headings))), 0)
+        sign = (section if is_unsigned and not stated else 0) or signs[row.side]
+        row.path = {period: amount * sign + 0 for period, amount in row.path.items()}
+        row.sign_is_known = bool(stated or section or overall)
+    for total in (row for row in rows if row.role is Role.TOTAL and is_unsigned):
+        # The net total of such sections has no heading to give it a sign.
+        if not _adds_up(total, measures):
+            path, total.path = total.path, {p: 0 - amount for p, amount in total.path.items()}
+            total.path = total.path if _adds_up(total, measures) else path
+
+
+def _is_bare(label: str, language: Language) -> bool:
+    """Whether a label only names a tax, or a class of taxes."""
+    text = plain(label)
+    for _, topic in language.rows_in("topics", text):
+        text = text.replace(topic[0], "")
+    return is_general(text, language, "tax", "tax_class") and not _names_a_move(label, language)
+
+
+def _is_by_head(table: Table, measures: Sequence[CostedRow], language: Language) -> bool:
+    """Whether a table sums up the changes to each tax, and so lists no measures."""
+    return all(_is_bare(row.row.label, language) for row in measures if row.table is table)
+
+
+def _standing(row: CostedRow, gross: Decimal, language: Language) -> tuple[SetAside | None, str]:
+    if row.role is Role.TOTAL:
+        return SetAside.TOTAL, "This row is a total of the budget's costing table."
+    if row.role is not Role.MEASURE:
+        return SetAside.NO_CHANGE, _NO_MEASURE[row.role]
+    if language.count(row.table.caption, "earlier_measures"):
+        return SetAside.RETROSPECTIVE, "Its table lists the measures of earlier budgets."
+    if language.count(row.row.remark, "counted_elsewhere"):
+        return SetAside.DOUBTFUL, "The budget counts it as a part of another measure."
+    if row.side == ANY_TAX:
+        return None, "The budget's costing table lists this change of tax."
+    if language.count(" ".join([row.row.label, *row.row.headings[-1:]]), "welfare_row"):
+        return SetAside.WELFARE, "The budget's costing table lists this change of benefits."
+    if row.size and row.size >= LARGE_SPENDING * gross:
+        return None, "The budget's costing table lists this large change of spending."
+    return SetAside.DOUBTFUL, "This change of spending is small beside the table's other rows."
+
+
+def _full_label(row: CostedRow, language: Language) -> str:
+    """Returns a label, after the tax that its heading names if it names none itself."""
+    label, heading = row.row.label, "".join(row.row.headings[-1:]).rstrip(":")
+    taxes = "tax", "tax_row"
+    is_tax = language.count(heading, *taxes) and not is_general(heading, language, "tax_class")
+    if is_tax and len(heading.split()) < 6 and not (row.row.note or language.count(label, *taxes)):
+        return f"{heading}: {label}" if row.side == ANY_TAX and ":" not in label else label
+    return label
+
+
+def _instrument(row: CostedRow, label: str, language: Language) -> str:
+    if row.role is not Role.MEASURE or row.side != ANY_TAX:
+        return row.side if row.role in (Role.MEASURE, Role.TOTAL) else ""
+    texts = label.partition(":")[0], label, *row.row.headings[-1:]
+    kinds = (effect_of(f"{text} {language.cues['tax'][0]}", language).instrument for text in texts)
+    return next((kind for kind in kinds if kind != ANY_TAX), ANY_TAX)
+
+
+def _costing(row: CostedRow, context: Context) -> Costing:
+    table, billion = row.table, MILLIONS["in_billions"]
+    in_billions = (table.millions or 0) >= billion
+    yields = tuple(
+        Yield(period, Decimal(f"{(amount / billion if in_billions else amount).normalize():f}"))
+        for period, amount in row.path.items()
+    )
+    printed = f"{table.caption} {table.header} {table.printed}"
+    signed = (code for sign, code in _CURRENCIES.items() if sign in printed)
+    currency = next(signed, context.country.currency)
+    return Costing(yields, "billions" if in_billions else "millions", currency)

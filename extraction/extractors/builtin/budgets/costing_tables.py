@@ -1,0 +1,383 @@
+"""Finds the tables in which a budget lists its measures, with what each yields or costs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import groupby, takewhile
+
+from extraction.extractors.base import Excerpt
+from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
+from extraction.extractors.builtin.budgets.costing_lines import Line, lines_of, plain, unit_in
+from extraction.extractors.builtin.budgets.costing_rows import Row, place_of, rows_of
+from extraction.lexicon.languages import Language
+from extraction.parsing.cleaned_text import PageText, Place
+from extraction.parsing.cleaning.footnotes_and_figures import is_prose
+
+LONGEST_BREAK = 22
+"""The most lines in a row of a table, or of its header, that have no figures."""
+NEARBY = 14
+"""How many lines above and below a table may say what its signs mean."""
+CHANGES_SHARE = 0.6
+"""The least share of rows that name a change, in a table whose caption does not speak for it."""
+_TALLEST_CAPTION = 6
+_LONGEST_NOTE = 150
+"""The most lines from a measure's description to its own table."""
+_ENDS_IN_FIGURE = re.compile(r"(?m)(?:\d[a-z]{0,2}\)?|\d \w+ion|\d crores?|[*–—-])[^\w.,\n]{0,3}$")
+_SENTENCES = re.compile(r"[a-z]{3}\. [A-Z].{80}")
+_FOOTNOTE = re.compile(r"[*†‡]+ ?[A-Za-z=]|\(?[a-z1-9][.)]? [A-Z].{25,}\.$")
+
+
+@dataclass(eq=False)
+class Table:
+    caption: str
+    header: str
+    columns: list[Column]
+    millions: Decimal | None
+    """The millions in the unit that its caption or header gives."""
+    rows: list[Row]
+    notes: str
+    introduction: str
+    last_page: int
+    printed: str
+    """Its first lines with figures, which may show the currency."""
+
+
+def costing_tables(excerpt: Excerpt, language: Language) -> list[Table]:
+    finder = _Finder(_lines(excerpt, language), language)
+    return [table for table in finder.tables() if _lists_measures(table, language)]
+
+
+def is_general(text: str, language: Language, *more: str) -> bool:
+    """Whether a label or heading has no word that tells one measure from another."""
+    rest = language.pattern("general_words", *more).sub("", plain(text))
+    return not re.search(r"[^\W\d_]{2}", rest)
+
+
+def names_a_change(label: str, language: Language) -> bool:
+    text = plain(label)
+    return bool(language.rows_in("changes", text) or language.pattern("row_change").search(text))
+
+
+def _lines(excerpt: Excerpt, language: Language) -> list[Line]:
+    """Returns the lines of the pages that may hold a table, and of the page before each."""
+    likely = {page.number for page in excerpt.pages if _may_hold_table(page)}
+    return [
+        line
+        for page in excerpt.pages
+        if not likely.isdisjoint(range(page.number - 1, page.number + 2))
+        for line in lines_of(
+            page, excerpt.layouts(page.number) if page.number in likely else None, language
+        )
+    ]
+
+
+def _may_hold_table(page: PageText) -> bool:
+    return "|" in page.text or len(_ENDS_IN_FIGURE.findall(page.text)) > 1
+
+
+def _lists_measures(table: Table, language: Language) -> bool:
+    rows = [row for row in table.rows if row.amounts]
+    if not rows or not (table.millions or any(a.millions for row in rows for a in row.amounts)):
+        return False
+    if rows[0].note:
+        return True
+    if len(rows) < 2:
+        return False
+    labels = [row.label for row in rows if not is_general(row.label, language)]
+    changes = sum(names_a_change(label, language) for label in labels)
+    is_wordy = len(labels) > 2 and changes >= CHANGES_SHARE * len(labels)
+    is_titled = language.count(f"{table.caption} {table.header}", "costing_caption")
+    if 3 * sum(bool(_SENTENCES.search(label)) or label[0].islower() for label in labels) > len(
+        rows
+    ):
+        return False
+    if language.count(table.caption, "not_costing_caption"):
+        return bool(is_titled and is_wordy)
+    has_heads = 2 * sum(bool(row.head) for row in rows) > len(rows) and 3 * changes >= len(rows)
+    is_signed = language.count(table.header, "balance_gain", "balance_loss")
+    on_taxes = 2 * sum(bool(language.count(label, "tax", "tax_row")) for label in labels)
+    return bool(labels) and bool(
+        is_titled or has_heads or (is_wordy and (is_signed or on_taxes >= len(labels)))
+    )
+
+
+class _Finder:
+    def __init__(self, lines: list[Line], language: Language) -> None:
+        self._language = language
+        self._caption = re.compile(
+            rf"(?:{language.pattern('table_caption').pattern}) (?:no\.? )?"
+            r"(?:[a-z]{0,2}[-.]?\d[-.\da-z]*|[a-z]\b|[ivx]+\b)"
+        )
+        # A header that a long table repeats is taken for a running head.
+        self._lines = [
+            line
+            for line in lines
+            if not line.is_running
+            or len(line.tail) > 2
+            or self._is_header(line)
+            or self._is_caption(line)
+        ]
+
+    def tables(self) -> list[Table]:
+        lines = self._lines
+        found: list[Table] = []
+        at = floor = 0
+        while at < len(lines):
+            opens = self._is_header(lines[at]) or self._is_caption(lines[at])
+            if not opens or not (first := self._first_figures(at)):
+                at += 1
+                continue
+            body, end = self._body(first)
+            table = self._table(floor, at, first, body, end)
+            if found and table.rows and table.rows[0].note and found[-1].rows[0].note:
+                # One measure says too little of what the signs mean, so such notes are one table.
+                found[-1].rows += table.rows
+            elif found and self._continues(found[-1], table, floor, at):
+                _append(found[-1], table)
+            elif table.rows:
+                found.append(table)
+            at = floor = end
+        return found
+
+    def _is_caption(self, line: Line) -> bool:
+        found = self._caption.match(plain(line.text))
+        return bool(
+            found and line.text[0].isupper() and not re.match(r",? [a-z]", line.text[found.end() :])
+        )
+
+    def _is_header(self, line: Line) -> bool:
+        """Whether a line gives the years, units or headings of columns."""
+        language, last = self._language, line.cells[-1]
+        if len(line.words) > 30 or any(w.figure and not w.period for w in line.figures[1:]):
+            return False
+        if _has_years(line):
+            return True
+        if any(w.figure and w.figure.amount and not w.period for w in line.tail[-1:]):
+            return False
+        if unit_in(line.text, language):
+            # A sentence may break between a sum and its unit.
+            is_sum = any(word.figure and word.figure.millions for word in line.words)
+            in_sentence = line.text.endswith(".") or line.text[0].islower() or is_sum
+            return len(line.words) < 4 or not (in_sentence and is_prose(line.text))
+        text = " ".join(word.text for word in last)
+        cues = "column_words", "full_year_column", "first_year_column"
+        if len(line.cells) > 1 and is_general(line.text, language) and last[-1].period:
+            return True
+        is_heading = language.count(text, *cues) and is_general(text, language, *cues)
+        return bool(is_heading) and len(line.words) > 1
+
+    def _has_figures(self, line: Line, least: int = 2) -> bool:
+        figures = line.figures or (line.tail if len(line.tail) >= least else [])
+        return any(not word.period for word in figures) and not self._is_header(line)
+
+    def _first_figures(self, start: int) -> int:
+        """Returns the index of the first line with figures under a caption or header, or 0."""
+        near = self._lines[start + 1 : start + LONGEST_BREAK]
+        for least in (2, 1):
+            for at, line in enumerate(near, start + 1):
+                if self._is_caption(line) or self._is_paragraph(at, float("inf")):
+                    break
+                if self._has_figures(line, least):
+                    return at
+        return 0
+
+    def _body(self, first: int) -> tuple[list[int], int]:
+        """Returns the indexes of a table's lines from its first figures on, and of the next line."""
+        lines = self._lines
+        least = 1 if len(lines[first].tail) == 1 and not lines[first].figures else 2
+        edge = lines[first].figures[0].left if lines[first].figures else float("inf")
+        body, last, at = [first], first, first + 1
+        while at < len(lines) and lines[at].page <= lines[at - 1].page + 1:
+            line = lines[at]
+            is_new = _has_years(line) or (line.page != lines[last].page and self._is_header(line))
+            if is_new or self._is_caption(line) or len(body) - body.index(last) > LONGEST_BREAK:
+                break
+            if self._has_figures(line, least) and not line.is_marked:
+                last = at
+            elif self._is_note(line) or self._is_paragraph(at, edge):
+                if not (resumed := self._resumption(at, lines[last])):
+                    break
+                at = resumed
+                continue
+            body.append(at)
+            at += 1
+        # The last label may run on below its figures.
+        after = body[body.index(last) + 1 :]
+        tail = list(takewhile(lambda index: not lines[index].after_gap, after))
+        return body[: body.index(last) + 1] + tail, max([last, *tail]) + 1
+
+    def _resumption(self, note: int, last: Line) -> int:
+        """Returns the top of the next page, if the rows go on there after this page's notes."""
+        lines = self._lines
+        top = next((at for at in range(note, len(lines)) if lines[at].page > last.page), 0)
+        if not top or top == note or top - note > NEARBY:
+            return 0
+        for line in lines[top : top + _TALLEST_CAPTION]:
+            if self._is_header(line) or self._is_caption(line):
+                break
+            if len(line.figures) == len(last.figures) > 0:
+                return top
+        return 0
+
+    def _is_note(self, line: Line) -> bool:
+        opener = self._language.pattern("table_notes").match(line.low)
+        is_named = opener and line.low[opener.end() :][:1] in ("", ":", ".")
+        return bool(
+            is_named
+            or line.is_marked
+            or (_FOOTNOTE.match(line.text) and not line.text[0].isdigit())
+        )
+
+    def _is_paragraph(self, at: int, edge: float) -> bool:
+        """Whether a line is of the text around a table, whose figures begin at `edge`."""
+        line, below = self._lines[at], self._lines[min(at + 1, len(self._lines) - 1)]
+        if len(line.cells) > 2 or line.is_divided or not is_prose(line.text):
+            return False
+        is_wide = line.words[-1].right > edge or len(line.text) > 75
+        if edge == float("inf") and self._language.count(
+            line.text, "positive_sign", "negative_sign"
+        ):
+            return False
+        goes_on = below.text[0].islower() and not below.tail and len(below.text) > 60
+        is_sentence = line.text.endswith(".") or ". " in line.text[20:]
+        return (
+            is_wide
+            and (goes_on or is_sentence)
+            and edge != float("inf")
+            or (len(line.text) > 75 and goes_on and is_sentence)
+        )
+
+    def _table(self, floor: int, opening: int, first: int, body: list[int], end: int) -> Table:
+        lines, language = self._lines, self._language
+        top = self._caption_top(floor, opening)
+        headers = [at for at in range(opening, first) if self._is_header(lines[at])] or [opening]
+        # "Tax yield" at the margin, under the header, heads the first rows.
+        firm = [
+            at
+            for at in headers
+            if len(lines[at].cells) > 1
+            or _has_years(lines[at])
+            or unit_in(lines[at].text, language)
+        ]
+        start = 1 + max(at for at in headers if at in firm or not firm or self._is_stub(lines[at]))
+        rows = [lines[at] for at in body]
+        left = Grid(rows, lines[top:start]).left
+        while start < first and lines[start].words[0].left > (left + rows[0].words[0].left) / 2:
+            start += 1
+        titled = list(takewhile(lambda line: self._is_title(line, rows[0], left), lines[top:start]))
+        header = lines[top + len(titled) : start]
+        grid = Grid(rows, header)
+        columns = grid.columns(language)
+        below = takewhile(
+            lambda line: not (self._is_caption(line) or _has_years(line)), lines[end : end + NEARBY]
+        )
+        above = lines[max(top - NEARBY, floor + NEARBY // 2 if floor else 0) : top]
+        table = Table(
+            _text(titled),
+            _text(header),
+            columns,
+            unit_in(_text(lines[top:start]), language),
+            [
+                row
+                for row in rows_of(lines[start:first] + rows, grid, columns, language)
+                if row.label
+            ],
+            _text(list(below)),
+            _text(above),
+            rows[-1].page,
+            _text(rows[:3]),
+        )
+        if table.millions is None:
+            table.millions = unit_in(_text(lines[end : end + 3]), language)
+        if len(table.rows) == 1 and is_general(table.rows[0].label, language):
+            table.rows = list(self._titled(table, floor, top))
+        return table
+
+    def _is_stub(self, line: Line) -> bool:
+        """Whether a line with no spacing is a header, such as "Measure First year Full year"."""
+        return len(line.words) > 2
+
+    def _is_title(self, line: Line, row: Line, left: float) -> bool:
+        if self._is_caption(line):
+            return True
+        if len(line.cells) > 1 or _has_years(line):
+            return False
+        cues = "column_words", "full_year_column", "first_year_column", "in_millions"
+        if is_general(line.text, self._language, *cues) and self._is_header(line):
+            return len(line.words) < 3 and line.words[0].left < (left + row.words[0].left) / 2
+        return line.words[0].left < left
+
+    def _caption_top(self, floor: int, opening: int) -> int:
+        """Returns the index of a table's first line: its caption's, or a heading's above it."""
+        if self._is_caption(self._lines[opening]):
+            return opening
+        top = opening
+        while top > max(floor, opening - 3):
+            line = self._lines[top - 1]
+            is_sentence = line.text.endswith(".") or self._is_note(line)
+            if is_sentence or line.page != self._lines[opening].page and not line.after_gap:
+                break
+            top -= 1
+        return top
+
+    def _continues(self, earlier: Table, table: Table, floor: int, opening: int) -> bool:
+        line = self._lines[opening]
+        if line.page > earlier.last_page + 1 or earlier.rows[0].note:
+            return False
+        if self._language.count(table.caption, "table_continued"):
+            return True
+        ours, theirs = ({column.period for column in t.columns} for t in (earlier, table))
+        if not (ours <= theirs or theirs <= ours):
+            return False
+        if table.caption == earlier.caption:
+            return True
+        at_top = self._lines[max(opening - 3, 0)].page < line.page or opening - floor < 3
+        is_titled = self._is_caption(line) or self._language.count(table.caption, "costing_caption")
+        return at_top and not is_titled
+
+    def _titled(self, table: Table, floor: int, top: int) -> Iterator[Row]:
+        """Yields the one row of a measure's own table, under the title of the note that it ends."""
+        lines, (row,) = self._lines, table.rows
+        described = self._language.pattern("measure_description")
+        near = range(top - 1, max(floor, top - _LONGEST_NOTE), -1)
+        if not (at := next((at for at in near if described.fullmatch(lines[at].low)), 0)):
+            return
+        start = at - 1
+        while (
+            start > floor
+            and not lines[start].after_gap
+            and lines[start - 1].page == lines[start].page
+        ):
+            start -= 1
+        title = place_of(lines[start:at], lines[at - 1])
+        paragraphs = groupby(lines[at:top], lambda line: line.after_gap and len(line.words) < 4)
+        yield replace(
+            row,
+            label=re.sub(r"(?<=\w-) (?=\w)", "", _text(lines[start:at])),
+            places=[title, *row.places],
+            headings=[" ".join(_text(list(short)) for is_short, short in paragraphs if is_short)],
+            note=Place(*title[:2], row.places[0].last_page, row.places[0].end),
+            remark=table.notes[:200],
+        )
+
+
+def _has_years(line: Line) -> bool:
+    """Whether a line has years side by side, as only a header does."""
+    years = [word for word in line.words if word.period]
+    others = [w for w in line.tail if w.figure and not w.period]
+    starts = [int(re.findall(r"\d+", word.period)[0]) for word in years]
+    beside = any(a.period and b.period for a, b in zip(line.words, line.words[1:], strict=False))
+    in_turn = any(b - a == 1 for a, b in zip(starts, starts[1:], strict=False))
+    return in_turn and not others and (beside or len(line.cells) > 2)
+
+
+def _append(table: Table, more: Table) -> None:
+    for at, row in enumerate(more.rows):
+        row.headings = [*table.rows[-1 - at].headings, *row.headings]
+        table.rows.append(row)
+    table.notes, table.last_page = f"{table.notes} {more.notes}", more.last_page
+
+
+def _text(lines: Sequence[Line]) -> str:
+    return " ".join(line.text for line in lines)
