@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 from extraction.grouping.clusters import Cluster, MentionRecord
 from extraction.grouping.names import name_key, parse
@@ -73,11 +74,11 @@ def group_measures(records: Iterable[MentionRecord], subjects: Subjects) -> list
 
 def _measures(records: Iterable[MentionRecord], subjects: Subjects) -> list[_Measure]:
     """Returns the measures, those that are fittest to name an act first."""
-    repeats: defaultdict[tuple[object, ...], list[MentionRecord]] = defaultdict(list)
+    repeats: defaultdict[tuple[Any, ...], list[MentionRecord]] = defaultdict(list)
     for r in records:
         steps = len(r.costing.yields) if r.costing else 0
-        key = not r.claimed, not r.offered, -steps, -len(r.places), r.document, r.places, r.name
-        repeats[*key, r.set_aside, r.package, r.year or 0, r.direction or 0].append(r)
+        rank = not r.claimed, not r.offered, -steps, -len(r.places), r.document, r.places, r.name
+        repeats[*rank, r.set_aside, r.package, r.year or 0, r.direction or 0].append(r)
     found = []
     for key in sorted(repeats):
         # Two measures of one sentence may even have one name.

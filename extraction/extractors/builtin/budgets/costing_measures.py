@@ -192,13 +192,15 @@ def _find_subtotals(rows: list[CostedRow], language: Language) -> None:
         if row.role is not Role.MEASURE or not row.size or row.row.note:
             continue
         following = rows[at + 1 : at + LONGEST_SECTION]
-        if following and following[0].row.opens_section:
-            if language.pattern("part_row").match(plain(following[0].row.headings[-1])):
-                is_sum = is_general(row.row.label, language) or _is_bare(row.row.label, language)
-                for part in [] if is_sum else _run_adding_up(row, following) or following[:1]:
-                    part.role = Role.PART
-                row.role = Role.SUBTOTAL if is_sum else row.role
+        below = following[0].row if following else None
+        heading = plain(below.headings[-1]) if below and below.opens_section else ""
+        if language.pattern("part_row").match(heading):
+            if _is_bare(row.row.label, language):
+                row.role = Role.SUBTOTAL
                 continue
+            for part in _run_adding_up(row, following) or following[:1]:
+                part.role = Role.PART
+            continue
         if is_general(row.row.label, language) and not _names_a_move(row.row.label, language):
             row.role = Role.TOTAL
             continue
@@ -234,8 +236,11 @@ def _run_adding_up(total: CostedRow, rows: Iterable[CostedRow]) -> list[CostedRo
 
 
 def _adds_up(total: CostedRow, rows: Sequence[CostedRow]) -> bool:
-    gap = sum(abs(sum(r.path.get(p, 0) for r in rows) - amount) for p, amount in total.path.items())
-    gross = sum(abs(row.path.get(period, 0)) for row in rows for period in total.path)
+    gap = gross = Decimal(0)
+    for period, stated in total.path.items():
+        amounts = [row.path.get(period, Decimal(0)) for row in rows]
+        gap += abs(sum(amounts) - stated)
+        gross += sum(map(abs, amounts))
     return bool(gross) and gap <= ROUNDING * gross
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from heapq import nlargest
 from math import log, sqrt
 from typing import Generic, TypeVar
 
@@ -24,7 +24,7 @@ from extraction.extractors.builtin.sentence import Sentence, SentenceShape
 from extraction.lexicon.effects import ANY_TAX, SPENDING
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import CleanedText, Place
-from extraction.set_aside import SetAside, is_claimed
+from extraction.set_aside import SetAside
 
 SAME_ROW = 0.7
 """The least likeness, from 0 to 1, at which rows of two tables are one measure."""
@@ -85,9 +85,9 @@ def with_costing_tables(
     others = _Places((p.place, m) for m in rest if m.set_aside in _NOT_NEWS for p in m.passages)
     for sentence in _sentences(context):
         place = cleaned.place(sentence.start, sentence.end)
-        if not (printed.at(place) or taken.at(place) or others.at(place) or notes.at(place)):
-            if row := labels.meant([sentence.text], PLAIN):
-                joined[row].append(Located(place, PLAIN))
+        is_free = not (printed.at(place) or taken.at(place) or others.at(place) or notes.at(place))
+        if is_free and (row := labels.meant([sentence.text], PLAIN)):
+            joined[row].append(Located(place, PLAIN))
     listed = [
         replace(mention, passages=mention.passages + tuple(sorted(joined[row], key=_place)))
         for row, mention in found.items()
@@ -208,7 +208,7 @@ class _Labels:
         self, texts: Iterable[str], least: float, read: Mention | None = None
     ) -> CostedRow | None:
         """Returns the row that some passages are clearly about, if any."""
-        best: Counter[CostedRow] = Counter()
+        best: defaultdict[CostedRow, float] = defaultdict(float)
         for text in texts:
             likeness: defaultdict[tuple[CostedRow, int], float] = defaultdict(float)
             for stem, weight in self._weights.of(text).items():
@@ -216,7 +216,7 @@ class _Labels:
                     likeness[label] += weight * own
             for (row, _), score in likeness.items():
                 best[row] = max(best[row], score)
-        ranked = best.most_common(2)
+        ranked = nlargest(2, best.items(), key=lambda pair: pair[1])
         if not ranked or ranked[0][1] < max(least, LEAD * ranked[-1][1] * (len(ranked) > 1)):
             return None
         return ranked[0][0]

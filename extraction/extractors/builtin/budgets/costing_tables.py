@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
@@ -183,7 +183,7 @@ class _Finder:
         return 0
 
     def _body(self, first: int) -> tuple[list[int], int]:
-        """Returns the indexes of a table's lines from its first figures on, and of the next line."""
+        """Returns the indexes of a table's lines from its first figures on, and of the next."""
         lines = self._lines
         least = 1 if len(lines[first].tail) == 1 and not lines[first].figures else 2
         edge = lines[first].figures[0].left if lines[first].figures else float("inf")
@@ -241,11 +241,8 @@ class _Finder:
             return False
         goes_on = below.text[0].islower() and not below.tail and len(below.text) > 60
         is_sentence = line.text.endswith(".") or ". " in line.text[20:]
-        return (
-            is_wide
-            and (goes_on or is_sentence)
-            and edge != float("inf")
-            or (len(line.text) > 75 and goes_on and is_sentence)
+        return (is_wide and (goes_on or is_sentence) and edge != float("inf")) or (
+            len(line.text) > 75 and goes_on and is_sentence
         )
 
     def _table(self, floor: int, opening: int, first: int, body: list[int], end: int) -> Table:
@@ -316,7 +313,7 @@ class _Finder:
         while top > max(floor, opening - 3):
             line = self._lines[top - 1]
             is_sentence = line.text.endswith(".") or self._is_note(line)
-            if is_sentence or line.page != self._lines[opening].page and not line.after_gap:
+            if is_sentence or (line.page != self._lines[opening].page and not line.after_gap):
                 break
             top -= 1
         return top
@@ -367,8 +364,8 @@ def _has_years(line: Line) -> bool:
     years = [word for word in line.words if word.period]
     others = [w for w in line.tail if w.figure and not w.period]
     starts = [int(re.findall(r"\d+", word.period)[0]) for word in years]
-    beside = any(a.period and b.period for a, b in zip(line.words, line.words[1:], strict=False))
-    in_turn = any(b - a == 1 for a, b in zip(starts, starts[1:], strict=False))
+    beside = any(a.period and b.period for a, b in pairwise(line.words))
+    in_turn = any(b - a == 1 for a, b in pairwise(starts))
     return in_turn and not others and (beside or len(line.cells) > 2)
 
 
