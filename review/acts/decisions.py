@@ -1,6 +1,8 @@
 """What a reviewer can decide about whole acts. Each call is one decision, in one transaction."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -9,9 +11,10 @@ from django.utils import timezone
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.grouping.names import same_act
-from extraction.models import Corpus, Passage
+from extraction.models import Corpus, ExtractedAct, Passage
 from review.coding.on_merge import carry_coding
 from review.decisions.blinding import is_blind
+from review.decisions.bulk_sql import among
 from review.decisions.derived_columns import outcome
 from review.decisions.draft import Draft
 from review.decisions.log import VERDICT_KINDS, deciding
@@ -40,8 +43,12 @@ def judge_acts(
     note: str = "",
     adjudicating: bool = False,
     seen: int | None = None,
+    rest_of: str = "",
 ) -> Decision:
-    """Accepts, rejects or defers acts. Only an administrator's view may pass `adjudicating`."""
+    """Accepts, rejects or defers acts. Only an administrator's view may pass `adjudicating`.
+
+    `rest_of` names the package of which they are the undecided rest.
+    """
     if not acts:
         raise Refused("Choose at least one act.")
     if value not in VERDICT_KINDS:
@@ -58,39 +65,46 @@ def judge_acts(
             settled = act.review_state == Act.ReviewState.ADJUDICATED
             if settled and not adjudicating and protocol.needs_second_review(act):
                 raise Refused(f"“{act}” was settled by adjudication, and only that can change it.")
-            verdicts = give_verdict(
-                draft, act, by=by, value=value, capacity=capacity, reason=reason, note=note
-            )
+        verdicts = give_verdicts(
+            draft, acts, by=by, value=value, capacity=capacity, reason=reason, note=note
+        )
+        for act in acts:
             # A first verdict must change nothing that the second reviewer can see.
-            if _status(verdicts, act, protocol) == Act.Status.ACCEPTED:
+            if _status(verdicts[act.pk], act, protocol) == Act.Status.ACCEPTED:
                 _rescue_all(draft, act)
         # A verdict on a selection is given without the passages in view.
         if len(acts) == 1:
             _mark_read(draft, acts[0])
         what = f"“{acts[0]}”" if len(acts) == 1 else f"{len(acts)} acts"
+        if rest_of and len(acts) > 1:
+            what = f"the rest of “{rest_of}” ({len(acts)} measures)"
         why = f": {Verdict.Reason(reason).label.lower()}" if reason else ""
         draft.summary = f"{value.capitalize()} {what}{' on adjudication' * adjudicating}{why}"
     return draft.decision
 
 
-def give_verdict(
+def give_verdicts(
     draft: Draft,
-    act: Act,
+    acts: Sequence[Act],
     *,
     by: User | None,
     value: str,
     capacity: str = Verdict.Capacity.REVIEW,
     reason: str = "",
     note: str = "",
-) -> list[Verdict]:
-    """Records a verdict as part of a larger decision, and returns all of the act's verdicts."""
-    fields = {"value": value, "reason": reason, "note": note, "at": timezone.now()}
-    verdicts = list(act.verdicts.all())
-    for earlier in verdicts:
-        if (earlier.by_id, earlier.capacity) == (by and by.pk, capacity):
-            draft.update(earlier, **fields)
-            return verdicts
-    return [*verdicts, draft.create(Verdict(act=act, by=by, capacity=capacity, **fields))]
+) -> dict[str, list[Verdict]]:
+    """Records a verdict on each act within a larger decision, and returns all their verdicts."""
+    fields: dict[str, Any] = {"value": value, "reason": reason, "note": note, "at": timezone.now()}
+    held = list(Verdict.objects.filter(act__in=among(act.pk for act in acts)))
+    own = {one.act_id: one for one in held if (one.by_id, one.capacity) == (by and by.pk, capacity)}
+    fresh = (act for act in dict.fromkeys(acts) if act.pk not in own)
+    new = [Verdict(act=act, by=by, capacity=capacity, **fields) for act in fresh]
+    draft.update_all([(earlier, fields) for earlier in own.values()])
+    draft.create_all(new)
+    verdicts = defaultdict(list)
+    for verdict in (*held, *new):
+        verdicts[verdict.act_id].append(verdict)
+    return verdicts
 
 
 def _status(verdicts: Sequence[Verdict], act: Act, protocol: Protocol) -> str | None:
@@ -210,12 +224,20 @@ def add_act(
     with deciding(corpus, kind="add", by=by, summary=f"Added “{name}”", note=note) as draft:
         if listed := _namesake(corpus, name, year):
             raise AlreadyListed(listed)
-        act = draft.create(Act(corpus=corpus, name=name, year=year))
+        package = _package_of(passages[0])
+        act = draft.create(Act(corpus=corpus, name=name, year=year, package=package))
         for passage in dict.fromkeys(passages):
             link_passage(draft, act, passage)
-        give_verdict(draft, act, by=by, value=Verdict.Value.ACCEPTED)
+        give_verdicts(draft, [act], by=by, value=Verdict.Value.ACCEPTED)
     act.refresh_from_db()
     return act
+
+
+def _package_of(passage: Passage) -> str:
+    """Returns the package that most of the mentions in the passage's document belong to, if any."""
+    mentions = ExtractedAct.objects.filter(document=passage.document_id).exclude(evidence=None)
+    packages = Counter(mentions.values_list("package", flat=True))
+    return next((name for name, count in packages.items() if 2 * count > packages.total()), "")
 
 
 def _namesake(corpus: Corpus, name: str, year: int | None) -> Act | None:

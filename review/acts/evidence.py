@@ -130,7 +130,7 @@ def split_act(
         links = _chosen(act, link_ids)
         if len(links) == act.evidence.shown().count():
             raise Refused("Leave at least one passage with the act, or rename it instead.")
-        part = draft.create(Act(corpus=act.corpus, name=name, year=year))
+        part = draft.create(Act(corpus=act.corpus, name=name, year=year, package=act.package))
         _move(draft, links, part)
         draft.summary = f"Split “{name}” from “{act}”, with {_described(links)}"
     part.refresh_from_db()

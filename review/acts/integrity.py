@@ -14,7 +14,7 @@ from review.decisions.draft import stored
 from review.filing.succession import Succession
 from review.filing.tasks import file_acts
 from review.models import Act, Evidence, EvidenceSource, Verdict
-from review.models.shocks import Coding, Release, Shock
+from review.models.shocks import Coding, PackageDefaults, Release, Shock
 
 Expected = dict[Any, tuple[int, dict[str, Any] | None]]
 """By primary key: the decision that last wrote a row, and its values, or None if it deleted it."""
@@ -92,6 +92,9 @@ def _unlogged(corpus: Corpus, expected: dict[str, Expected]) -> Iterator[str]:
         for pk, act in rows.values_list("pk", "act").distinct():
             if pk not in expected[meta.label_lower]:
                 yield f"{meta.verbose_name} {pk} of act {act} is in no decision"
+    for pk, package in PackageDefaults.objects.filter(corpus=corpus).values_list("pk", "package"):
+        if pk not in expected[PackageDefaults._meta.label_lower]:
+            yield f"the dates and motive of “{package}” are in no decision"
 
 
 def _unfiled(corpus: Corpus) -> Iterator[str]:

@@ -8,10 +8,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from extraction.access import User
+from extraction.costings import Costing
 from extraction.errors import Refused
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import Quote, Quoter
 from extraction.set_aside import SetAside
+from review.coding.wording import costing_in_words
 from review.decisions.undo import undo
 from review.models import Decision, Evidence, EvidenceSource
 
@@ -28,6 +30,11 @@ class SetAsideEntry:
     @property
     def reason(self) -> str:
         return REASONS[_reason(self.link.set_aside, self.link.ruling)]
+
+    @property
+    def stated(self) -> str:
+        costing = Costing.from_json(self.mention.costing) if self.mention else None
+        return costing_in_words(costing) if costing else ""
 
     @property
     def url(self) -> str:

@@ -11,6 +11,7 @@ from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
 from review.coding import own_steps
+from review.coding.inheritance import Defaults, defaults_for, inherits_after
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.draft import Draft
 from review.decisions.log import deciding
@@ -63,13 +64,16 @@ def save_shock(
         old = _shock(coding, replacing) if replacing else None
         others = [other for other in coding.shocks.all() if other != old]
         _check(shock, act, by, others, old)
-        _share_dates(draft, coding, shock, old, others)
+        defaults = defaults_for(act.corpus, act.in_package, by)
+        _share_dates(draft, coding, shock, old, others, defaults)
+        values = shock.content()
+        values.update(coded_by=by.get_username(), imported=False)
+        if act.package:
+            values["inherits"] = inherits_after(old, values, defaults)
         if old:
-            draft.update(old, **shock.content(), coded_by=by.get_username(), imported=False)
+            draft.update(old, **values)
         else:
-            draft.create(
-                Shock(act=act, coding=coding, coded_by=by.get_username(), **shock.content())
-            )
+            draft.create(Shock(act=act, coding=coding, package=str(act.in_package), **values))
         draft.update(coding, finished=finished and not status.blind, no_shock="", note="")
     return draft.decision
 
@@ -108,12 +112,18 @@ def inherited(coding: Coding, other: Shock, dates: dict[str, str]) -> dict[str, 
 
 
 def _share_dates(
-    draft: Draft, coding: Coding, shock: Shock, old: Shock | None, others: list[Shock]
+    draft: Draft,
+    coding: Coding,
+    shock: Shock,
+    old: Shock | None,
+    others: list[Shock],
+    defaults: Defaults,
 ) -> None:
     dates = retimed(coding, shock, old)
     for other in others:
         if values := inherited(coding, other, dates):
-            draft.update(other, **values)
+            inherits = inherits_after(other, values, defaults) if other.package else []
+            draft.update(other, **values, inherits=inherits)
             try:
                 other.changes()
             except EntryError as error:
@@ -127,7 +137,7 @@ def remove_shock(*, act: Act, key: str, by: User, seen: int | None = None) -> De
         draft.delete(_shock(coding, key))
         if status.blind:
             draft.update(coding, finished=False)
-        _close_if_empty(draft, coding)
+        close_if_empty(draft, coding)
     return draft.decision
 
 
@@ -155,9 +165,10 @@ def move_shock(*, act: Act, key: str, to: Act, by: User, seen: int | None = None
         target = _open(draft, to, by, empty_slot=CodingSlot.FINAL)
         if not target.shocks.exists():
             draft.update(target, **{name: getattr(shock, name) for name in ACT_DATES})
-        draft.update(shock, act=to, coding=target, key=free_key(target, shock.key))
+        key, package = free_key(target, shock.key), shock.package or str(act.in_package)
+        draft.update(shock, act=to, coding=target, key=key, package=package)
         draft.update(target, no_shock="", note="")
-        _close_if_empty(draft, source)
+        close_if_empty(draft, source)
     return draft.decision
 
 
@@ -236,6 +247,7 @@ def copy_shock(draft: Draft, shock: Shock, to: Coding) -> Shock:
         "key": free_key(to, shock.key),
         "coded_by": shock.coded_by,
         "imported": shock.imported,
+        **shock.lineage(),
     }
     return draft.create(Shock(act_id=to.act_id, coding=to, **identity, **shock.content()))
 
@@ -302,6 +314,12 @@ def _open(draft: Draft, act: Act, by: User, empty_slot: str = "") -> Coding:
     administrator = role_of(by, act.corpus) == Role.ADMINISTRATOR
     if reason := status.closed_to(by, administrator=administrator):
         raise Refused(reason)
+    return open_coding(draft, status, by, empty_slot)
+
+
+def open_coding(draft: Draft, status: CodingStatus, by: User, empty_slot: str = "") -> Coding:
+    """Does as `_open`, for an act that is known to be open to the person."""
+    act = status.act
     coding = status.shown_to(by)
     if coding is None:
         slot = empty_slot or _free_slot(status)
@@ -322,7 +340,7 @@ def _shock(coding: Coding, key: str) -> Shock:
     raise Refused("That shock has been removed or moved since.")
 
 
-def _close_if_empty(draft: Draft, coding: Coding) -> None:
+def close_if_empty(draft: Draft, coding: Coding) -> None:
     if coding.shocks.exists():
         return
     if coding.slot == CodingSlot.FINAL and coding.act.codings.count() > 1:

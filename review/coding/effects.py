@@ -9,7 +9,7 @@ from django.db.models import Q
 from extraction.access import User
 from extraction.lexicon.effects import Effect, overall
 from extraction.models import Corpus
-from review.coding.status import coding_statuses
+from review.coding.status import coding_statuses, with_net_amounts
 from review.decisions.blinding import blind_acts, blindly_coded
 from review.method.terms import Instrument
 from review.models.shocks import Coding, Shock
@@ -20,7 +20,8 @@ def effects_of(corpus: Corpus) -> dict[str, Effect]:
     acts = corpus.acts.live()
     read = acts.values_list("pk", "instrument", "direction")
     effects = {pk: Effect(instrument, direction) for pk, instrument, direction in read}
-    for status in coding_statuses(corpus, acts.filter(pk__in=Coding.objects.values("act"))):
+    coded = coding_statuses(corpus, acts.filter(pk__in=Coding.objects.values("act")))
+    for status in with_net_amounts(coded):
         if (coding := status.counted) and (coding.loaded or coding.no_shock):
             effects[status.act.pk] = _of_shocks(coding.loaded)
     hidden = blind_acts(None).filter(corpus=corpus).values_list("pk", flat=True)

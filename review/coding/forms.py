@@ -60,7 +60,7 @@ def _number(text: str) -> str:
     return plain_number(sizes.rounded(value))
 
 
-def _date(label: str) -> Parsed:
+def date_field(label: str) -> Parsed:
     return Parsed(values.parse_loose_date, label, "YYYY-MM-DD")
 
 
@@ -69,9 +69,9 @@ def _note() -> forms.CharField:
 
 
 class ShockForm(forms.Form):
-    date_announced = _date("Announced")
-    date_signed = _date("Signed")
-    date_effective = _date("Takes effect")
+    date_announced = date_field("Announced")
+    date_signed = date_field("Signed")
+    date_effective = date_field("Takes effect")
     change = forms.ChoiceField(
         choices=Move.choices(),
         widget=forms.RadioSelect,
@@ -240,8 +240,8 @@ class NoShockForm(forms.Form):
     reason = forms.TypedChoiceField(
         label="Why", coerce=NoShock, choices=NoShock.choices(), widget=forms.RadioSelect
     )
-    date_announced = _date("Announced")
-    date_signed = _date("Signed")
+    date_announced = date_field("Announced")
+    date_signed = date_field("Signed")
     note = _note()
 
 

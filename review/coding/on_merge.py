@@ -7,7 +7,7 @@ from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.draft import Draft
 from review.method.entries import Change
-from review.method.terms import Instrument
+from review.method.terms import Instrument, Side
 from review.models import Act
 from review.models.shocks import Coding, Shock
 
@@ -16,6 +16,7 @@ def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
     """Gives the act that is kept the absorbed acts' shocks, each once."""
     # A rejected act's shocks are out of the series, and a merge must not bring them back.
     acts = [act for act in absorb if act.status != Act.Status.REJECTED]
+    _check_netted([keep, *acts])
     for act in Act.objects.filter(
         pk__in=[act.pk for act in acts], codings__isnull=False
     ).distinct():
@@ -25,8 +26,20 @@ def carry_coding(draft: Draft, *, keep: Act, absorb: Sequence[Act]) -> None:
         else:
             for coding in source.codings.values():
                 for shock in coding.shocks.all():
-                    draft.update(shock, act=keep)
+                    draft.update(shock, act=keep, package=shock.package or str(act.in_package))
                 draft.update(coding, act=keep)
+
+
+def _check_netted(acts: Sequence[Act]) -> None:
+    """A measure that left its package would stay in the net amount there, and count twice."""
+    if len({act.in_package for act in acts if act.package}) < 2:
+        return
+    for act in acts:
+        if (coding := coding_status_of(act).counted) and Side.netted_by(coding.no_shock):
+            raise Refused(
+                f"“{act}” is counted in the net amount of {act.in_package}, and this merge joins "
+                "two packages. Code it on its own first."
+            )
 
 
 def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
@@ -41,6 +54,7 @@ def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
     quarters = {_where(change) for shock in own for change in shock.changes()}
     overlaps = {*ours.overlaps, *theirs.overlaps}
     for shock in theirs.shocks.all():
+        shock.package = shock.package or str(source.act.in_package)
         if twin := next((other for other in own if _are_twins(shock, other)), None):
             own.remove(twin)
             _fold(draft, shock, twin)
@@ -88,6 +102,8 @@ def _fold(draft: Draft, shock: Shock, twin: Shock) -> None:
     has_rates = any(getattr(twin, name) for name in rates)
     draft.update(
         twin,
+        # The kept act's own package counts in any case.
+        package=shock.package or twin.package,
         sources=twin.sources + [source for source in shock.sources if source not in twin.sources],
         note=" ".join(dict.fromkeys(filter(None, (twin.note, shock.note)))),
         instrument=shock.instrument if unspecified else twin.instrument,

@@ -10,8 +10,8 @@ from django.db.models import Prefetch, QuerySet
 
 from extraction.access import User
 from extraction.models import Corpus
-from review.coding import agreement
-from review.method.terms import Term
+from review.coding import agreement, net_amounts
+from review.method.terms import Side, Term
 from review.models import Act, Protocol
 from review.models.shocks import Coding
 
@@ -148,7 +148,22 @@ def coding_statuses(corpus: Corpus, acts: QuerySet[Act]) -> list[CodingStatus]:
 
 
 def accepted(corpus: Corpus) -> list[CodingStatus]:
-    return coding_statuses(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED))
+    return with_net_amounts(coding_statuses(corpus, corpus.acts.filter(status=Act.Status.ACCEPTED)))
+
+
+def with_net_amounts(statuses: list[CodingStatus]) -> list[CodingStatus]:
+    """Puts each net amount in the place of its total. `statuses` must have every coded act."""
+    counted = [
+        (status.act, coding)
+        for status in statuses
+        if status.act.status == Act.Status.ACCEPTED and (coding := status.counted)
+    ]
+    separate = net_amounts.separately((act, coding.loaded) for act, coding in counted)
+    for act, coding in counted:
+        if act.net:
+            others = separate[str(act.in_package), Side(act.net)]
+            coding.loaded = net_amounts.net_shocks(coding.loaded, others)
+    return statuses
 
 
 def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
@@ -157,7 +172,7 @@ def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
     It starts after `after`, in order of year and name, and wraps round.
     """
     done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
-    acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk)
+    acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk).filter(net="")
     acts = acts.exclude(pk__in=done.filter(slot=CodingSlot.FINAL).values("act"))
     if not Protocol.of(corpus).second_coding:
         several = Coding.objects.filter(act__corpus=corpus).exclude(slot=CodingSlot.FIRST)

@@ -1,6 +1,10 @@
-"""A shock and its amount in words."""
+"""A shock, its amount and a stated costing in words."""
 
+from decimal import Decimal
+
+from extraction.costings import Costing
 from review.method.entries import Change
+from review.method.packages import peak
 from review.method.sizes import signed
 from review.method.terms import Basis, Instrument, Move, Unit
 from review.models.shocks import Shock
@@ -22,3 +26,37 @@ def headline(shock: Shock) -> str:
     if not shock.figures:
         return f"{change} of unknown size"
     return f"{change} of {shock.figures} {Unit(shock.unit).label} {Basis(shock.basis).label}"
+
+
+def figure(amount: Decimal) -> str:
+    """Formats a signed figure as a costing table would, as in `+23,770`."""
+    return f"{amount.normalize():+,f}".replace("-", "−") if amount else "0"
+
+
+def largest_figure(costing: Costing | None) -> str:
+    if not costing or not costing.yields:
+        return ""
+    suffix = "m" if costing.unit == Unit.MILLIONS else "bn"
+    return figure(peak(one.amount for one in costing.yields)) + suffix
+
+
+def effect_in_words(instrument: str, direction: int | None) -> str:
+    """Describes an extractor's reading, as in `Tax cut (personal income)`."""
+    if not instrument:
+        return {1: "Raises the budget balance", -1: "Lowers the budget balance"}.get(
+            direction or 0, ""
+        )
+    known = Instrument(instrument)
+    move = Move.of(known, direction or 0)
+    change = move.label if move else "Tax change" if known.is_tax else "Spending change"
+    if known in (Instrument.UNSPECIFIED_TAX, Instrument.SPENDING):
+        return change
+    return f"{change} ({known.label.lower()})"
+
+
+def costing_in_words(costing: Costing) -> str:
+    """Lists a costing's figures, as in `GBP million: 0 in 2024-25; +23,770 in 2025-26`."""
+    path = "; ".join(
+        f"{figure(one.amount)} in {one.period or 'a full year'}" for one in costing.yields
+    )
+    return f"{costing.currency} {Unit(costing.unit).label}: {path}".strip()

@@ -4,15 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max, Min, Q
 from django.db.models.expressions import RawSQL
 
+from extraction.costings import Costing
 from extraction.lexicon.effects import Effect, overall
 from extraction.models import Corpus, ExtractedAct
 from extraction.passages import overlapping
 from extraction.set_aside import SetAside
 from review.decisions import bulk_sql
+from review.method.packages import convert
+from review.method.terms import Unit
 from review.models import Act, Decision, Evidence, EvidenceSource, Protocol, Verdict
+from review.models.acts import MIDDLING
 
 ReviewState = Act.ReviewState
 BATCH = 500
@@ -118,7 +122,7 @@ def summaries(
     protocol = Protocol.of(corpus)
     for batch in map(bulk_sql.among, batches(act_ids)):
         rows = Act.objects.filter(pk__in=batch)
-        acts = list(rows if whole else rows.defer("aliases", "topics"))
+        acts = list(rows if whole else rows.defer("aliases", "topics", "costing"))
         links: dict[str, list[Evidence]] = defaultdict(list)
         shown = Evidence.objects.shown().filter(act__in=batch)
         for link in shown.select_related("passage") if whole else shown:
@@ -136,6 +140,9 @@ def summaries(
             )
             if act.merged_into_id or act.retired:
                 status, state = Act.Status.GONE, Act.ReviewState.UNREVIEWED
+            elif act.net:
+                status = Act.Status.ACCEPTED if act.codings.exists() else Act.Status.GONE
+                state = ReviewState.REVIEWED
             elif status is None:
                 status = (
                     Act.Status.SET_ASIDE if links[act.pk] and not counted else Act.Status.PROPOSED
@@ -163,13 +170,20 @@ def _from_evidence(acts: list[Act], links: dict[str, list[Evidence]]) -> dict[st
     merged = Act.objects.filter(merged_into__in=ids, decisions__kind="merge")
     for survivor, name in merged.values_list("merged_into", "name"):
         absorbed[survivor].append(name)
+    # A split may leave a mention under two acts, and only one of them may offer its figures.
+    costed = EvidenceSource.objects.filter(mention__in=[pk for pk, m in by_id.items() if m.costing])
+    first_links = dict(costed.values_list("mention").annotate(Min("evidence")))
     found = {}
     for act in acts:
         counted = [link for link in links[act.pk] if link.counts]
         cited = {mention for link in counted or links[act.pk] for mention in mentions[link.pk]}
         passages = [link.passage for link in counted if link.passage]
         telling = counted or [link for link in links[act.pk] if link.doubtful] or links[act.pk]
+        own = {link.pk for link in links[act.pk]}
+        package = _package(act, cited)
         found[act.pk] = {
+            "package": package,
+            **_size(act, package, cited, [m for m in cited if first_links.get(m.pk) in own]),
             "passage_count": len(overlapping(passages)),
             "document_count": len({passage.document_id for passage in passages}),
             **_from_mentions(act, cited, absorbed[act.pk]),
@@ -207,6 +221,34 @@ def _effect(by_passage: Iterable[list[ExtractedAct]]) -> Effect:
     return found if is_borne_out else found._replace(direction=None)
 
 
+def _package(act: Act, cited: set[ExtractedAct]) -> str:
+    """An act stays in its package while any mention bears that out: it may be coded there."""
+    if not cited or act.package in {mention.package for mention in cited} - {""}:
+        return act.package
+    packages = Counter(sorted(mention.package for mention in _strongest(cited) if mention.package))
+    return packages.most_common(1)[0][0] if packages else ""
+
+
+def _size(act: Act, package: str, cited: set[ExtractedAct], costed: list[ExtractedAct]) -> Summary:
+    """Returns the costing with the most years, and the act's weight within its package."""
+    stated = (
+        Costing.from_json(mention.costing)
+        for mention in sorted(costed, key=lambda mention: -mention.pk)
+        if mention.set_aside != SetAside.TOTAL
+    )
+    costing = max(filter(None, stated), key=lambda one: len(one.yields), default=None)
+    if act.net:
+        weight = 0.0
+    elif not package:
+        weight = MIDDLING
+    elif costing and costing.yields:
+        largest = max(abs(one.amount) for one in costing.yields)
+        weight = 1 + float(convert(largest, costing.unit, Unit.MILLIONS))
+    else:
+        weight = max((m.breadth for m in cited if m.breadth is not None), default=MIDDLING)
+    return {"costing": costing and costing.as_json(), "weight": weight}
+
+
 def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]) -> Summary:
     mentions = _strongest(cited)
     names = {mention.name for mention in cited if mention.named}
@@ -219,11 +261,9 @@ def _from_mentions(act: Act, cited: set[ExtractedAct], absorbed_names: list[str]
         ((m.votes / m.samples, m.samples, m.votes) for m in mentions if m.samples and m.votes),
         default=(1.0, None, None),
     )
-    packages = Counter(sorted(mention.package for mention in mentions if mention.package))
     return {
         "aliases": sorted(spellings.values()),
         "topics": sorted({topic for mention in mentions for topic in mention.topics}),
-        "package": packages.most_common(1)[0][0] if packages else "",
         "announced": bool(mentions) and all(mention.announced for mention in mentions),
         "confidence": confidence,
         # Highest when the extractor is nearest to a coin toss, or its samples are most divided.

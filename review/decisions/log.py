@@ -21,6 +21,8 @@ VERDICT_KINDS = {
 }
 WHOLE_ACT_KINDS = ("accept", "reject", "defer", "adjudicate", "rename", "merge", "acknowledge")
 """Decisions on an act as a whole. They are refused if filing changed it after the person saw it."""
+NET_KINDS = ("adjudicate_coding", "comment")
+"""The only decisions on a net amount that are made away from its package's grid."""
 NOTE_LENGTH = 5000
 """The most characters in a comment or a note."""
 
@@ -65,6 +67,8 @@ def deciding(
             if act.status == Act.Status.GONE:
                 fate = f"is now part of “{act.survivor()}”" if act.merged_into else "is gone"
                 raise Refused(f"“{act}” {fate}, so nothing was changed.")
+            if act.net and kind not in NET_KINDS:
+                raise Refused(f"“{act}” is a net amount. Change it on its package's grid.")
             if seen is not None and kind in WHOLE_ACT_KINDS and act.refiled > seen:
                 raise Refused(f"A run has just changed “{act}”. Look again first.")
         draft = Draft(summary)

@@ -14,7 +14,7 @@ from review.agreement.reviewers import agreement_of
 from review.audit.results import reports_of
 from review.coding.settings import coders_agreement
 from review.evaluation.precision import rejection_reasons
-from review.method.terms import Instrument, NoShock
+from review.method.terms import Instrument, Side
 from review.models import Act, Verdict
 from review.models.shocks import Release, Suggestion
 from review.series.current import Dataset, count, spans
@@ -102,7 +102,7 @@ def _model_of(run: Run) -> str:
 
 def _review(dataset: Dataset) -> Iterator[str]:
     corpus = dataset.corpus
-    acts = corpus.acts.live()
+    acts = corpus.acts.live().filter(net="")
     statuses = dict(acts.order_by().values_list("status").annotate(Count("pk")))
     found = acts.filter(evidence__sources__isnull=False).exclude(status=Act.Status.SET_ASIDE)
     offered = (
@@ -175,7 +175,8 @@ def _audits(corpus: Corpus) -> Iterator[str]:
 def _coding(dataset: Dataset) -> Iterator[str]:
     corpus, shock_rows = dataset.corpus, dataset.lines
     codings = [coding for status in dataset.coding_statuses if (coding := status.counted)]
-    reasons = Counter(NoShock(coding.no_shock).value for coding in codings if coding.no_shock)
+    reasons = Counter(coding.no_shock for coding in codings if coding.no_shock)
+    netted = sum(reasons.pop(side.reason, 0) for side in Side)
     why = ", ".join(f"{reason.replace('_', ' ')}: {n}" for reason, n in sorted(reasons.items()))
     yield (
         "Coding follows the narrative method of Christina Romer and David Romer. A shock is dated "
@@ -192,6 +193,7 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         f"{unknown} of unknown size, and {overridden} with a quarter set by the coder. "
         f"Coded as no shock: {count(reasons.total(), 'act')}{f' ({why})' if why else ''}."
     )
+    yield from _packages(dataset, netted)
     declared = dataset.protocol.coverage_start and dataset.protocol.coverage_end
     for side, scope in (("tax", "taxes"), ("spending", Instrument.SPENDING)):
         if any(row.within(scope) for row in shock_rows) and (covered := dataset.coverage(scope)):
@@ -209,3 +211,22 @@ def _coding(dataset: Dataset) -> Iterator[str]:
         yield f"Coders could see suggestions from {literal(model)} (prompt hash {prompt})."
     if agreed := agreement_with_coders(corpus, dataset.coding_statuses):
         yield f"Their codings matched the suggested {', '.join(map(str, agreed))}."
+
+
+def _packages(dataset: Dataset, netted: int) -> Iterator[str]:
+    rows = [row for row in dataset.lines if row.act.package]
+    if not rows:
+        return
+    packages = count(len({row.act.in_package for row in rows}), "package")
+    yield (
+        f"Of the shocks, {len(rows):,} belong to {packages}, and "
+        f"{sum('motivation' in row.shock.inherits for row in rows):,} of those inherit its "
+        "default motive. Steps from a path over fiscal years, each the change from the year "
+        f"before: {sum(bool(row.shock.fiscal_year) for row in rows):,}."
+    )
+    if nets := sum(bool(one.act.net and one.counted) for one in dataset.coding_statuses):
+        yield (
+            f"Small measures were coded together: {count(netted, 'act')} in "
+            f"{count(nets, 'net amount')}. A net amount is its package's stated total, less the "
+            "measures coded separately. codings.csv has the working."
+        )

@@ -6,7 +6,7 @@ from decimal import Decimal
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.coding.citations import CitationIndex
 from review.exports.evidence_tables import ACT_ID, ACT_NAME
-from review.method.terms import Basis, Instrument, Motivation, NoShock
+from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation
 from review.series.current import Dataset
 from review.series.quarterly import Point
 from review.series.rows import ShockRow
@@ -50,6 +50,7 @@ SHOCKS = (
     Column("note", "string", "The coder's note."),
     Column("coded_by", "string", "Who coded it."),
     Column("status", "string", "Status of the act. Only accepted acts enter the series."),
+    Column("package", "string", "Budget or other package that the act is part of."),
 )
 QUARTERLY = (
     Column("quarter", "string", "Quarter, as 1964Q2. Outside the coverage only gdp is filled in."),
@@ -85,7 +86,12 @@ CODINGS = (
     Column("coding_state", "string", "How far the act's coding has come."),
     ANNOUNCED,
     SIGNED,
-    Column("no_shock", "string", f"Why the act has no shock. One of {', '.join(NoShock)}."),
+    Column(
+        "no_shock",
+        "string",
+        f"Why the act has no shock. One of {', '.join(NO_SHOCK_REASONS)}. "
+        "The last two are counted in their package's net amount.",
+    ),
     SHOCK_ID,
     Column("figures", "string", "The figures as entered, without their direction."),
     Column("unit", "string", "Unit of the figures: millions or billions."),
@@ -94,7 +100,13 @@ CODINGS = (
     Column("quarter_given", "boolean", "Whether the quarter was given, not derived from dates."),
     Column("date_end", "string", "When a temporary measure ends."),
     Column("imported", "boolean", "Whether the shock came from a file."),
-    Column("note", "string", "The coder's note."),
+    Column(
+        "note", "string", "The coder's note or, for a net amount, its total and what was taken."
+    ),
+    Column(
+        "net_amount", "boolean", "Whether it is a package's total less what is coded separately."
+    ),
+    Column("inherited", "string", "The shock's dates and motive that follow its package's."),
 )
 
 
@@ -109,7 +121,7 @@ def shock_row(row: ShockRow, citation_index: CitationIndex) -> dict[str, Cell]:
         *(str(change.quarter), change.amount, change.retroactive, change.direction),
         *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
         *(change.motivation.value, change.motivation.exogenous, citation_index.text(shock.sources)),
-        *(shock.note, shock.coded_by, row.act.status),
+        *(shock.note, shock.coded_by, row.act.status, row.act.package),
     )
     return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
 
@@ -141,17 +153,18 @@ def codings_table(dataset: Dataset) -> Table:
     def rows() -> Iterator[Sequence[Cell]]:
         for status in dataset.coding_statuses:
             act = status.act.pk, status.act.name, status.state.value
-            coding = status.counted
+            coding, net = status.counted, bool(status.act.net)
             shocks = coding.loaded if coding else []
             for s in shocks:
                 yield (
                     *(*act, s.date_announced, s.date_signed, "", s.key, s.figures, s.unit),
                     *(s.basis, s.months, bool(s.quarter), s.date_end, s.imported, s.note),
+                    *(net, "; ".join(s.inherits)),
                 )
             if coding and not shocks:
                 dates = coding.date_announced, coding.date_signed
-                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note)
+                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note, net, None)
             elif not coding:
-                yield (*act, *[None] * 12)
+                yield (*act, *[None] * 12, net, None)
 
     return Table("codings", CODINGS, list(rows()))

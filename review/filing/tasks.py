@@ -87,7 +87,7 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
 
 def _decided(corpus: Corpus) -> dict[str, Decided]:
     # A comment outlasts the undoing of the split or addition that made its act.
-    acts = corpus.acts.filter(last_decision__gt=0, retired=False)
+    acts = corpus.acts.filter(last_decision__gt=0, retired=False, net="")
     rows = {
         row.pk: row
         for row in acts.values_list("pk", "name", "year", "status", "merged_into", named=True)

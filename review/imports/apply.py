@@ -168,4 +168,4 @@ class _Writes:
 
 def _copy(shock: Shock, to: Coding) -> Shock:
     identity = {"key": shock.key, "coded_by": shock.coded_by, "imported": shock.imported}
-    return Shock(act_id=to.act_id, coding=to, **identity, **shock.content())
+    return Shock(act_id=to.act_id, coding=to, **identity, **shock.lineage(), **shock.content())

@@ -13,7 +13,7 @@ from extraction.models import Corpus
 from extraction.spreadsheets.reader import TableError
 from review.coding import decisions
 from review.coding.citations import CitationIndex
-from review.coding.status import CodingState, CodingStatus, coding_statuses
+from review.coding.status import CodingState, CodingStatus, coding_statuses, with_net_amounts
 from review.exports.shock_tables import SHOCKS, shock_row
 from review.imports.later_edits import LaterEdits
 from review.imports.match_acts import Matcher, by_act, draft_act
@@ -27,7 +27,7 @@ from review.series.rows import ShockRow
 
 ACT_COLUMNS = ("name", "year", "aliases", "status", "review_state", "merged_into_id")
 """The columns of an act that a plan depends on."""
-_NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status")
+_NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status", "package")
 
 
 class StepOutcome(Term):
@@ -187,8 +187,10 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     edits = LaterEdits(corpus)
     for step in steps.values():
         again = known.keys() >= step.groups.keys()
-        # This comes first, as every other outcome would tell something of what is hidden.
-        if (cause := _unsettled(step)) and again and not replace:
+        if step.act.net:
+            step.outcome = StepOutcome.UNCHANGED
+        # This comes next, as every other outcome would tell something of what is hidden.
+        elif (cause := _unsettled(step)) and again and not replace:
             step.outcome = StepOutcome.KEPT
         elif cause:
             faults.append(str(step.rows[0].row.error("act_name", cause)))
@@ -203,6 +205,12 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     if faults:
         raise BadRows(faults)
     plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns), basis)
+    plan.remarks += [
+        f"“{step.act}” is worked out from its package's total, so its rows are passed over."
+        for step in plan.steps
+        if step.act.net
+    ]
+    with_net_amounts(list(held.values()))
     plan.remarks += _possible_doubles(plan, [s for pk, s in held.items() if pk not in steps])
     return plan
 

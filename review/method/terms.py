@@ -140,3 +140,32 @@ class NoShock(Term):
     WITHHOLDING = "withholding", "It only changes withholding or the timing of payments"
     INSIGNIFICANT = "insignificant", "Its effect is insignificant"
     NEVER_IMPLEMENTED = "never_implemented", "It was never implemented"
+
+
+class Side(Term):
+    """Taxes and spending are never summed, so a package has a net amount for each."""
+
+    TAXES = "taxes", "tax"
+    SPENDING = "spending", "spending"
+
+    @classmethod
+    def of(cls, instrument: str) -> "Side":
+        return cls.SPENDING if instrument == Instrument.SPENDING else cls.TAXES
+
+    @classmethod
+    def netted_by(cls, no_shock: str) -> "Side | None":
+        return next((side for side in cls if side.reason == no_shock), None)
+
+    @property
+    def reason(self) -> str:
+        """What a measure in this net amount has where a `NoShock` would be."""
+        return f"net_{self.value}"
+
+    @property
+    def instrument(self) -> Instrument:
+        return Instrument.SPENDING if self is Side.SPENDING else Instrument.UNSPECIFIED_TAX
+
+
+NO_SHOCK_REASONS = dict(NoShock.choices()) | {
+    side.reason: f"It is counted in its package's net amount of {side.value}" for side in Side
+}

@@ -5,11 +5,16 @@ import secrets
 from django.db import models
 from django.urls import reverse
 
+from extraction.costings import Costing
 from extraction.models import Corpus, Document, ExtractedAct, Passage
 from extraction.models.mentions import SET_ASIDE_CHOICES
 from extraction.set_aside import SetAside
+from review.method.packages import Package
+from review.method.terms import Side
 
 NAME_LENGTH = 500
+MIDDLING = 0.5
+"""The weight of an act of unknown breadth. Last place would mark one that a reviewer added."""
 
 
 def new_act_id() -> str:
@@ -23,14 +28,17 @@ class ActQuerySet(models.QuerySet["Act"]):
         return self.exclude(status=Act.Status.GONE)
 
     def offered(self) -> "ActQuerySet":
-        return self.filter(status__in=Act.OFFERED)
+        return self.filter(status__in=Act.OFFERED, net="")
+
+    def of_package(self, package: Package) -> "ActQuerySet":
+        return self.filter(**package.lookups)
 
     def doubtful(self) -> "ActQuerySet":
         return self.filter(status=Act.Status.SET_ASIDE, doubtful=True)
 
     def unsourced(self) -> "ActQuerySet":
         """Keeps the accepted acts with no passage, but for those known only from a table."""
-        bare = self.filter(status=Act.Status.ACCEPTED, passage_count=0)
+        bare = self.filter(status=Act.Status.ACCEPTED, passage_count=0, net="")
         return bare.exclude(review_state=Act.ReviewState.IMPORTED, evidence=None)
 
 
@@ -63,6 +71,8 @@ class Act(models.Model):
     retired = models.BooleanField(default=False)
     # The ledger's moment when filing last changed its name, year or passages.
     refiled = models.BigIntegerField(default=0)
+    # It is no measure, but holds its package's net amount. It is listed only while that is coded.
+    net = models.CharField(max_length=10, blank=True, default="", choices=Side.choices())
 
     # The rest follows from evidence and decisions; only `decisions.derived_columns` writes it.
     status = models.CharField(max_length=20, choices=Status, default=Status.PROPOSED)
@@ -76,7 +86,12 @@ class Act(models.Model):
     doubtful = models.BooleanField(default=False)
     aliases = models.JSONField(default=list)
     topics = models.JSONField(default=list)
+    # An act that no extractor found is given this when it is made.
     package = models.TextField(blank=True)
+    # As `Costing.as_json` writes it.
+    costing = models.JSONField(null=True)
+    # Orders a package: 1 plus the largest stated figure in millions, or else the breadth.
+    weight = models.FloatField(default=MIDDLING)
     announced = models.BooleanField(default=False)
     # The extractor's reading of these two. `coding.effects` says when shocks override it.
     instrument = models.CharField(max_length=20, blank=True, default="")
@@ -95,7 +110,10 @@ class Act(models.Model):
             models.Index(fields=["corpus", "status", "year", "name"], name="acts_by_status"),
             # This index covers the query that lists the whole queue at Checkpoint 1.
             models.Index(
-                fields=["corpus", "year", "name", "id", "status", "review_state", "doubtful"],
+                fields=[
+                    *("corpus", "year", "package", "-weight", "name", "id"),
+                    *("status", "review_state", "doubtful"),
+                ],
                 name="acts_by_year",
             ),
         ]
@@ -109,6 +127,14 @@ class Act(models.Model):
     @property
     def agreement(self) -> float | None:
         return self.votes / self.samples if self.votes is not None and self.samples else None
+
+    @property
+    def in_package(self) -> Package:
+        return Package.of(self.package, self.year)
+
+    @property
+    def stated(self) -> Costing | None:
+        return Costing.from_json(self.costing)
 
     def survivor(self) -> "Act":
         """Returns the act that this one was merged into in the end, or else itself."""

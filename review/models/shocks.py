@@ -17,7 +17,7 @@ from extraction.models import Corpus
 from extraction.models.replies import Budget
 from extraction.spreadsheets.periods import LooseDate, Quarter
 from review.method import entries, sizes
-from review.method.terms import Basis, Instrument, Motivation, NoShock, Unit
+from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation, Unit
 from review.models.acts import Act
 
 
@@ -43,7 +43,7 @@ class Coding(models.Model):
     adjudicated = models.BooleanField(default=False)
     date_announced = models.CharField(max_length=10, blank=True)
     date_signed = models.CharField(max_length=10, blank=True)
-    no_shock = models.CharField(max_length=20, blank=True, choices=NoShock.choices())
+    no_shock = models.CharField(max_length=20, blank=True, choices=NO_SHOCK_REASONS)
     note = models.TextField(blank=True)
     # Quarters in which a merge brought two acts' shocks together, until someone has looked.
     overlaps = models.JSONField(default=list)
@@ -66,8 +66,34 @@ class Coding(models.Model):
         return [change for shock in self.loaded for change in shock.changes()]
 
 
+class PackageDefaults(models.Model):
+    """The dates and motive that one coder gave a package, for its measures to inherit."""
+
+    FIELDS = ("date_announced", "date_signed", "date_effective", "motivation")
+
+    corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="+", db_index=False)
+    package = models.TextField()
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    date_announced = models.CharField(max_length=10, blank=True)
+    date_signed = models.CharField(max_length=10, blank=True)
+    date_effective = models.CharField(max_length=10, blank=True)
+    motivation = models.CharField(max_length=20, blank=True, choices=Motivation.choices())
+
+    class Meta:
+        verbose_name_plural = "package defaults"
+        constraints = [
+            models.UniqueConstraint(fields=["corpus", "package", "by"], name="defaults_once_each")
+        ]
+
+
 class Shock(models.Model):
-    """A shock as it was entered. `entries.changes` works out its quarters and amounts."""
+    """A shock as it was entered. `entries.changes` works out its quarters and amounts.
+
+    Under a net amount's act it is a year of the stated total, which `coding.net_amounts` reduces.
+    """
+
+    LINEAGE = ("package", "fiscal_year", "inherits")
 
     act = models.ForeignKey(Act, models.PROTECT, related_name="+")
     coding = models.ForeignKey(Coding, models.PROTECT, related_name="shocks")
@@ -108,6 +134,13 @@ class Shock(models.Model):
     # Each is {document: its key, page, at: an anchor or ""} or {citation}.
     sources = models.JSONField(default=list)
 
+    # The package whose total includes it, wherever it has moved since. Empty for its act's.
+    package = models.TextField(blank=True, default="")
+    # The first day of the fiscal year of which it is the step, if it is one.
+    fiscal_year = models.CharField(max_length=10, blank=True, default="")
+    # The fields that follow its package's defaults.
+    inherits = models.JSONField(default=list)
+
     class Meta:
         ordering = ["pk"]
         constraints = [
@@ -117,9 +150,13 @@ class Shock(models.Model):
 
     def content(self) -> dict[str, Any]:
         """Returns the fields that were entered, without its ids, coder and origin."""
-        filing = ("id", "act", "coding", "key", "coded_by", "imported")
+        filing = ("id", "act", "coding", "key", "coded_by", "imported", *self.LINEAGE)
         fields = (field.name for field in self._meta.concrete_fields)
         return {name: getattr(self, name) for name in fields if name not in filing}
+
+    def lineage(self) -> dict[str, Any]:
+        """Returns its ties to a package, which a copy keeps."""
+        return {name: getattr(self, name) for name in self.LINEAGE}
 
     def entry(self) -> entries.Entry:
         return entries.Entry(

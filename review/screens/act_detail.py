@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from django.db.models import F
 
 from extraction.access import User
-from extraction.models import Document
+from extraction.costings import Costing
+from extraction.models import Document, ExtractedAct
 from extraction.models.mentions import ExtractedPassage
 from extraction.set_aside import SetAside
 from review.acts.evidence import Citation, citations_of
+from review.coding.wording import costing_in_words, effect_in_words
 from review.decisions import blinding
 from review.models import Act, Decision, Evidence, Verdict
 from review.screens.act_lookup import alike
@@ -65,6 +67,7 @@ class ActDetail:
             cited, key=lambda one: (self._leads(one), self._support_of(one)[:4]), default=None
         )
         cited.sort(key=lambda one: (not self._leads(one), not self._is_new(one), one is not best))
+        self.aside_as = best.reason if best and not self._leads(best) else ""
         self.reason = self._support_of(best).reasoning if best else ""
         asked = (one for one in cited if any(link.pk == passage for link in one.links))
         self.current = next(asked, cited[0] if cited else None)
@@ -121,6 +124,26 @@ class ActDetail:
             doubtful = set_aside == SetAside.DOUBTFUL
             support[link].append(Support(not set_aside, doubtful, named, confidence, reasoning))
         return support
+
+    @property
+    def effect(self) -> str:
+        return "" if self.blind else effect_in_words(self.act.instrument, self.act.direction)
+
+    @cached_property
+    def total(self) -> Costing | None:
+        """What it says that its whole package yields, if it is such a total and no measure."""
+        if not self.act.package or self.act.costing or self.blind:
+            return None
+        mentions = ExtractedAct.objects.filter(evidence__act=self.act).order_by("pk")
+        found = list(mentions.values_list("set_aside", "costing"))
+        if not found or any(reason != SetAside.TOTAL for reason, _ in found):
+            return None
+        return Costing.from_json(found[-1][1])
+
+    @property
+    def stated(self) -> str:
+        costing = None if self.blind else self.act.stated or self.total
+        return costing_in_words(costing) if costing else ""
 
     @cached_property
     def removed(self) -> list[Document]:

@@ -51,6 +51,7 @@ def draw_desk(
         "detail": detail,
         "queue": queue,
         "page": page,
+        "rest": queue.rest_of(act.in_package).count() if act and act.package else 0,
         "progress": page["progress"],
         "reader": _reader(corpus, detail, queue.filters),
         "reasons": Verdict.Reason.choices,

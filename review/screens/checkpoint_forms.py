@@ -63,6 +63,11 @@ class VerdictForm(DeskForm):
         return self._acts(self.cleaned_data["selected"])
 
 
+class RestForm(DeskForm):
+    reason = TextField()
+    shown = NumberField()
+
+
 class NameAndYearForm(DeskForm):
     name = TextField()
     year = TextField()

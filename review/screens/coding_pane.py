@@ -9,17 +9,22 @@ from django.db.models import Q
 from django.utils.text import get_text_list
 
 from extraction.access import User
+from extraction.lexicon.countries import load_country
 from review.coding import own_steps
 from review.coding.citations import CitationIndex, Cited
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
 from review.coding.forms import initial_of
+from review.coding.inheritance import Defaults, defaults_for
 from review.coding.status import CodingStatus, coding_status_of, coding_statuses, unfinished
 from review.coding.wording import headline
 from review.decisions.blinding import is_blind
 from review.method.entries import EntryError
+from review.method.packages import Levels
+from review.method.terms import Unit
 from review.models import Act, Decision
 from review.models.shocks import Coding, Shock, Suggestion
 from review.screens import shock_preview
+from review.screens.stated_steps import initial_of_stated, stated_levels
 from review.series.current import rows_of
 from review.series.rows import ShockRow
 from review.suggestions import tasks
@@ -52,6 +57,11 @@ class Coder:
             self.coding_status.codings = {}
         self.coding = self.coding_status.shown_to(user)
         self.closed = self.coding_status.closed_to(user, administrator=administrator)
+        if act.net:
+            self.closed = (
+                "These are the package's stated totals. The series gets them less the measures "
+                "that are coded on their own. Change them on the package's grid."
+            )
         self.citation_index = CitationIndex(act.corpus)
 
     def _cards(self, coding: Coding | None) -> list[Card]:
@@ -98,7 +108,27 @@ class Coder:
         dates = {name: getattr(self.coding, name, "") for name in ACT_DATES}
         given = {name: value for name, value in suggested.items() if value}
         known = {name: value for name, value in dates.items() if value}
-        return {"currency": usual_currency(self.act.corpus, self._user)} | given | known
+        offered = {"currency": self._currency} | self.defaults
+        if self.act.package and not (self.cards or given or self._blind):
+            offered |= initial_of_stated(self.act, self.stated, self.unit)
+        return offered | given | known
+
+    @cached_property
+    def _currency(self) -> str:
+        return usual_currency(self.act.corpus, self._user)
+
+    @cached_property
+    def defaults(self) -> Defaults:
+        return defaults_for(self.act.corpus, self.act.in_package, self._user)
+
+    @property
+    def unit(self) -> Unit:
+        return Unit(self.act.stated.unit) if self.act.stated else Unit.BILLIONS
+
+    @cached_property
+    def stated(self) -> Levels:
+        country = load_country(self.act.corpus.country)
+        return stated_levels(self.act.stated, country, self.unit, self._currency)
 
     def moved_by(self, shock: Shock, editing: Shock | None) -> list[Card]:
         """Returns the act's other shocks that saving this one's dates would change."""
@@ -114,7 +144,9 @@ class Coder:
     @cached_property
     def _neighbours(self) -> list[CodingStatus]:
         """Accepted acts from about the same years."""
-        acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=self.act.pk)
+        acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED, net="").exclude(
+            pk=self.act.pk
+        )
         if year := self.act.year:
             acts = acts.filter(Q(year__range=(year - 2, year + 2)) | Q(year=None))
         return coding_statuses(self.act.corpus, acts)

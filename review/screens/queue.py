@@ -7,18 +7,24 @@ from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
+from django.db import transaction
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 from django.http import QueryDict
 from django.urls import reverse
 
 from extraction.access import User
+from extraction.costings import Costing
+from extraction.errors import Refused
 from extraction.models import Corpus
+from review.acts.decisions import judge_acts
 from review.coding.effects import may_change
+from review.coding.wording import largest_figure
 from review.decisions.blinding import blind_acts, is_blind
 from review.evaluation.precision_sample import sampled_acts
+from review.method.packages import Package
 from review.method.terms import Instrument
-from review.models import Act, Evidence, Verdict
+from review.models import Act, Decision, Evidence, Verdict
 from review.screens.act_lookup import named
 from review.screens.parameters import text_in
 from review.series.rows import TAXES
@@ -54,10 +60,12 @@ class Filters:
     instrument: str = ""
     sort: str = ""
     sample: str = ""
+    package: str = ""
 
     @classmethod
     def read(cls, values: QueryDict) -> "Filters":
         given = {name: text_in(values, name)[:200] for name in asdict(cls())}
+        given["package"] = text_in(values, "package")
         if given["status"] == Act.Status.PROPOSED:
             given["status"] = UNDECIDED
         for name, known in (("status", STATUSES), ("instrument", INSTRUMENTS), ("sort", SORTS)):
@@ -81,7 +89,7 @@ class Filters:
 
     def crossed(self) -> "Filters":
         """Returns the filters that lead from the queue to the doubtful acts, or back."""
-        scope = Filters(year=self.year, document=self.document, instrument=self.instrument)
+        scope = replace(self, q="", status="", reviewer="", sort="", sample="")
         return scope if self.doubtful else replace(scope, status=DOUBTFUL, sort="confidence")
 
 
@@ -131,12 +139,30 @@ class Queue:
             or self._first(others, self._undecided)
         )
 
+    def rest_of(self, package: Package) -> QuerySet[Any]:
+        """Returns the package's measures that are listed and that this person has not decided."""
+        return self._filtered.filter(self._undecided, **package.lookups)
+
+    @transaction.atomic
+    def judge_rest(self, package: Package, shown: int | None, **verdict: Any) -> Decision:
+        """Gives `rest_of` one verdict, unless it has grown beyond the `shown` number."""
+        self.corpus.lock()
+        acts = list(self.rest_of(package)) if package.name else []
+        if not acts:
+            raise Refused("Nothing in this package is left undecided, so nothing was changed.")
+        if shown is not None and len(acts) > shown:
+            raise Refused(f"“{package}” now has {len(acts)} undecided measures. Look again first.")
+        return judge_acts(acts=acts, by=self.user, rest_of=str(package), **verdict)
+
     def around(self, act: Act | None) -> dict[str, Any]:
         """Returns the page of the queue that holds this act, with its links and the progress."""
         counts, index = self._counts(act)
         total, start = counts.total(), max(index, 0) // PAGE * PAGE
         first = max(start - PAGE, 0)
-        near = self._ordered.values("id", "name", "year", "new_evidence", "status_for_user")
+        near = self._ordered.values(
+            *("id", "name", "year", "new_evidence", "status_for_user"),
+            *("package", "costing", "review_state"),
+        )
         rows = dict(enumerate(near[first : start + PAGE + 1], first))
         shown = [rows[at] for at in range(start, start + PAGE) if at in rows]
         places = {"previous": index - 1, "next": index + 1}
@@ -159,8 +185,13 @@ class Queue:
         }
 
     def _marks(self, row: dict[str, Any], open_act: Act | None) -> dict[str, Any]:
+        awaited = row["review_state"] == Act.ReviewState.AWAITING_SECOND
+        blind = awaited and row["status_for_user"] in (UNDECIDED, Act.Status.DEFERRED)
         return {
             "label": STATUSES[row["status_for_user"]],
+            # In any other order, a package's measures are not together.
+            "package": Package.of("" if self.filters.sort else row["package"], row["year"]),
+            "stated": "" if blind else largest_figure(Costing.from_json(row["costing"])),
             "current": open_act is not None and row["id"] == open_act.pk,
             "url": f"{self.home}{row['id']}/{self.suffix}",
         }
@@ -182,17 +213,21 @@ class Queue:
 
     @cached_property
     def _ordered(self) -> QuerySet[Any]:
-        acts, by_year = self._filtered, (F("year").asc(nulls_last=True), "name", "pk")
+        acts, year = self._filtered, F("year").asc(nulls_last=True)
         if not self.filters.sort:
-            return acts.order_by(*by_year)
+            return acts.order_by(year, "package", "-weight", "name", "pk")
         # An act that its first reviewer added has no confidence, and its place must not show that.
         shown = Case(When(~Q(pk__in=blind_acts(self.user)), then=F(self.filters.sort)))
         scored: QuerySet[Any] = acts.alias(score=Coalesce(shown, UNSCORED))
-        return scored.order_by("-score", *by_year)
+        return scored.order_by("-score", year, "name", "pk")
 
     def _later_than(self, act: Act) -> Q:
         """Returns the condition for coming after this act in `_ordered`, listed there or not."""
-        later = Q(year=act.year) & (Q(name__gt=act.name) | Q(name=act.name, pk__gt=act.pk))
+        later = Q(name__gt=act.name) | Q(name=act.name, pk__gt=act.pk)
+        if not self.filters.sort:
+            later = Q(weight__lt=act.weight) | Q(weight=act.weight) & later
+            later = Q(package__gt=act.package) | Q(package=act.package) & later
+        later &= Q(year=act.year)
         if act.year is not None:
             later |= Q(year__gt=act.year) | Q(year=None)
         if not self.filters.sort:
@@ -208,6 +243,8 @@ class Queue:
         acts = named(self.corpus.acts.live(), filters.q)
         if filters.year:
             acts = acts.filter(_years(filters.year))
+        if filters.package:
+            acts = acts.filter(package=filters.package)
         if filters.document:
             links = Evidence.objects.filter(document__sha256__startswith=filters.document)
             links = links.shown() if filters.status in ("set_aside", DOUBTFUL) else links.counted()

@@ -112,6 +112,7 @@ class Dataset:
             "The same shock as another act, which may be doubled": double_counting.twins(
                 self.lines
             ),
+            **double_counting.around_net_amounts(self.coding_statuses, self.corpus),
             "Coded but no longer accepted, so left out": [*{one.act: 0 for one in self.left_out}],
         }
         found = [f"{problem}: {listed(acts)}." for problem, acts in problems.items() if acts]

@@ -1,11 +1,15 @@
-"""Finds changes that may be in the series twice, under two acts."""
+"""Finds changes that may be in the series twice, under two acts or in a net amount."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
+from extraction.models import Corpus
+from review.coding.status import CodingStatus
 from review.method.entries import Change
-from review.models import Act
+from review.method.packages import Package
+from review.method.terms import Side
+from review.models import Act, Verdict
 from review.series.rows import ShockRow
 
 
@@ -14,11 +18,21 @@ def _place(change: Change) -> Hashable:
 
 
 def twins(rows: Iterable[ShockRow]) -> list[Act]:
-    """Returns the acts that share a known amount, quarter and motive with another act."""
+    """Returns the acts that share a known amount, quarter and motive with another act.
+
+    Small steps in a costing table often match by chance, so a path is compared as a whole.
+    """
+    paths: dict[Act, list[Hashable]] = defaultdict(list)
     alike: dict[Hashable, dict[Act, None]] = defaultdict(dict)
     for row in rows:
         if row.change.amount:
-            alike[_place(row.change), row.change.amount, row.change.motivation][row.act] = None
+            change = _place(row.change), row.change.amount, row.change.motivation
+            if row.shock.fiscal_year:
+                paths[row.act].append(change)
+            else:
+                alike[(change,)][row.act] = None
+    for act, path in paths.items():
+        alike[tuple(path)][act] = None
     return list({act: None for acts in alike.values() if len(acts) > 1 for act in acts})
 
 
@@ -36,3 +50,44 @@ def neighbours(
         }
         if gaps:
             yield row, gaps[min(gaps)]
+
+
+def around_net_amounts(statuses: Sequence[CodingStatus], corpus: Corpus) -> dict[str, list[Act]]:
+    """Returns the acts for which a net amount may not be what its coder meant, by the cause."""
+    counted = [(status.act, coding) for status in statuses if (coding := status.counted)]
+    nets = {(act.in_package, act.net) for act, coding in counted if act.net}
+    cited: dict[str, set[Package]] = defaultdict(set)
+    for act, coding in counted:
+        for source in (s for shock in coding.loaded if act.net for s in shock.sources):
+            cited[source["document"]].add(act.in_package)
+    missing, unknown, excluded, outside = [], [], [], []
+    for act, coding in counted:
+        if side := Side.netted_by(coding.no_shock):
+            missing += [act] * ((act.in_package, side) not in nets)
+        elif coding.no_shock:
+            excluded.append(act)
+        sizeless = {Side.of(one.instrument) for one in coding.loaded if not one.figures}
+        unknown += [act] * any((act.in_package, side) in nets for side in sizeless)
+        outside += [act] * any(
+            packages and not {shock.package, str(act.in_package)} & set(map(str, packages))
+            for shock in coding.loaded
+            for packages in (cited.get(source.get("document", "")) for source in shock.sources)
+            if act.package
+        )
+    if nets:
+        # A duplicate, or a row that is no measure, has no share of its own in the total.
+        real = Verdict.objects.exclude(
+            reason__in=("", Verdict.Reason.DUPLICATE, Verdict.Reason.NO_CHANGE)
+        )
+        rejected = corpus.acts.filter(status=Act.Status.REJECTED, pk__in=real.values("act"))
+        excluded += rejected.exclude(package="").order_by("year", "name", "pk")
+    return {
+        "In a net amount that is not coded, so missing from the series": missing,
+        "Of unknown size, so still within the package's net amount": unknown,
+        "Rejected or coded as no shock, but in a net amount unless taken off its total": [
+            act
+            for act in excluded
+            if act.costing and (act.in_package, Side.of(act.instrument)) in nets
+        ],
+        "Coded from a net amount's document under another package, which may be doubled": outside,
+    }

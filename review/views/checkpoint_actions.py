@@ -22,6 +22,7 @@ from review.screens.checkpoint_forms import (
     NameAndYearForm,
     PassagesForm,
     RedrawForm,
+    RestForm,
     SplitForm,
     UndoForm,
     VerdictForm,
@@ -50,6 +51,14 @@ def _judge(value: str) -> Callable[[CorpusRequest, Act], ActionOutcome]:
         return ActionOutcome(made, following, queue)
 
     return judge
+
+
+def _judge_rest(request: CorpusRequest, act: Act) -> ActionOutcome:
+    """Accepts the rest of the act's package or, given a reason, rejects it."""
+    values, queue = RestForm(request).checked(), queue_of(request)
+    value = Verdict.Value.REJECTED if "reason" in request.POST else Verdict.Value.ACCEPTED
+    made = queue.judge_rest(act.in_package, value=value, **values)
+    return ActionOutcome(made, queue.after(act, set(), revised=False), queue)
 
 
 def _rename(request: CorpusRequest, act: Act) -> ActionOutcome:
@@ -110,6 +119,7 @@ ACTIONS = {
     "accept": _judge(Verdict.Value.ACCEPTED),
     "reject": _judge(Verdict.Value.REJECTED),
     "defer": _judge(Verdict.Value.DEFERRED),
+    "rest": _judge_rest,
     "rename": _rename,
     "merge": _merge,
     "split": _split,
@@ -146,7 +156,12 @@ def decide(request: CorpusRequest, corpus: Corpus, act_id: str, action: str) -> 
             unsaved=f"{kept['name']} {kept['note']}".strip(),
         )
     return draw_desk(
-        request, outcome.show, queue=outcome.queue, passage=passage, made=outcome.decision
+        request,
+        outcome.show,
+        queue=outcome.queue,
+        passage=passage,
+        made=outcome.decision,
+        finished=act.in_package if action == "rest" else None,
     )
 
 

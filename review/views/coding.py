@@ -17,15 +17,21 @@ from extraction.models import Corpus, Role
 from review.coding import decisions, own_steps
 from review.coding.citations import CitationIndex
 from review.coding.forms import NoShockForm, ShockForm, SuggestionBudgetForm
+from review.coding.grid_forms import MOTIVES
+from review.coding.package_decisions import save_package
+from review.coding.package_status import PackageStatus, row_of
 from review.coding.status import coding_status_of
 from review.decisions.log import Conflict
-from review.method.terms import Motivation
+from review.method.packages import FULL_YEAR
+from review.method.terms import Instrument, Motivation
 from review.models import Act, Decision, Ledger
 from review.screens import coding_clashes, shock_preview
 from review.screens.coding_evidence import evidence_with_figures
 from review.screens.coding_pane import Card, Coder
 from review.screens.history import undo_for
+from review.screens.package_grid import Grid
 from review.screens.parameters import number_in, text_in
+from review.screens.stated_steps import StatedPath
 from review.suggestions import tasks
 
 
@@ -51,6 +57,8 @@ def code_act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
         typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
     elif action == "no_shock":
         typed = {"no_shock_form": no_shock_form}
+    elif action == "steps":
+        typed = {"steps_typed": request.POST}
     elif action == "adjudicate":
         typed = {"ruling": text_in(request.POST, "note")}
     version = {name: number_in(request.POST, name) for name in ("seen", "steps")}
@@ -80,6 +88,13 @@ def _decide(
             replacing, finished = text_in(post, "replacing"), action == "save"
             return decisions.save_shock(
                 shock=form.shock, replacing=replacing, finished=finished, **common
+            )
+        case "steps" if act.package:
+            grid = Grid(PackageStatus(corpus, act.in_package, request.user), post)
+            if grid.faults:
+                raise Refused(" ".join(grid.errors(act.pk)))
+            return save_package(
+                corpus=corpus, package=act.in_package, edit=grid.edit(), by=request.user
             )
         case "no_shock":
             return decisions.code_no_shock(**no_shock_form.cleaned_data, **common)
@@ -113,9 +128,9 @@ def _screen(
     suggested = offered[number - 1] if 0 < number <= len(offered) else None
     initial = coder.initial(editing, suggested.initial if suggested else {})
     dates = {name: getattr(coder.coding, name, "") for name in decisions.ACT_DATES}
-    none = dict(dates)
+    none = {name: day or coder.defaults[name] for name, day in dates.items()}
     if coder.coding and coder.coding.no_shock:
-        none |= {"reason": coder.coding.no_shock, "note": coder.coding.note}
+        none = dates | {"reason": coder.coding.no_shock, "note": coder.coding.note}
     context = {
         "act": act,
         "coder": coder,
@@ -132,6 +147,13 @@ def _screen(
                 context["clashes"] = coding_clashes.catch_up(
                     given[name], saved, coder.citation_index
                 )
+    if act.package and not (coder.closed or coder.cards) and set(coder.stated) - {FULL_YEAR}:
+        context |= {
+            "path": StatedPath(act, coder.stated, coder.defaults, given.get("steps_typed")),
+            "was": row_of(coder.coding, coder.defaults, coder.unit).digest,
+            "instruments": Instrument.choices(),
+            "motives": MOTIVES,
+        }
     asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":

@@ -1,6 +1,7 @@
 """The accepted acts that are still to be coded, and how coding is going."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -16,7 +17,8 @@ from extraction.models import Corpus, Role
 from extraction.models.replies import Call
 from review.coding.forms import SuggestionBudgetForm
 from review.coding.settings import coders_agreement, set_second_coding
-from review.coding.status import CodingState, accepted
+from review.coding.status import CodingState, CodingStatus, accepted
+from review.method.packages import Package
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
 from review.screens.parameters import text_in
@@ -24,6 +26,27 @@ from review.series.current import count, rows_of
 from review.suggestions import tasks
 
 PAGE = 100
+
+
+@dataclass
+class PackageProgress:
+    package: Package
+    year: int | None
+    accepted: int = 0
+    coded: int = 0
+    todo: int = 0
+
+
+def _packages(statuses: list[CodingStatus], todo: list[CodingStatus]) -> list[PackageProgress]:
+    found: dict[Package, PackageProgress] = {}
+    wanted = {status.act.pk for status in todo}
+    for status in statuses:
+        if (act := status.act).package:
+            progress = found.setdefault(act.in_package, PackageProgress(act.in_package, act.year))
+            progress.accepted += not act.net
+            progress.coded += status.state.done and not act.net
+            progress.todo += act.pk in wanted
+    return list(found.values())
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
@@ -47,8 +70,12 @@ def coding_list(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "disputed": ("Coders disagree", [s for s in everything if s.state is CodingState.DISPUTED]),
         "all": ("All accepted acts", everything),
     }
-    show = text_in(request.GET, "show") if text_in(request.GET, "show") in lists else "todo"
-    page = Paginator(lists[show][1], PAGE).get_page(request.GET.get("page"))
+    packages, show = _packages(everything, lists["todo"][1]), text_in(request.GET, "show")
+    if show not in lists:
+        show = "packages" if packages else "todo"
+    page = Paginator(lists[show][1] if show in lists else [], PAGE).get_page(
+        request.GET.get("page")
+    )
     asked = Suggestion.objects.filter(act__corpus=corpus)
     context = {
         "tabs": [
@@ -56,6 +83,7 @@ def coding_list(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
             for name, (label, acts) in lists.items()
             if acts or name in ("todo", "all", show)
         ],
+        "packages": packages,
         "show": show,
         "page": page,
         "rows": [(status, rows_of([status])) for status in page],

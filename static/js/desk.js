@@ -132,7 +132,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail: { requestConfig: { elt }
   if (elt.id !== "crossing" || !shouldSwap) return;
   const wanted = new URL(elt.href).searchParams;
   for (const field of $("#filters").elements) {
-    if (field.type === "checkbox") field.checked = false;
+    if (field.type === "checkbox") field.checked = wanted.has(field.name);
     else field.value = wanted.get(field.name) ?? "";
   }
 });

@@ -1,0 +1,98 @@
+"""A budget's package of measures, and the steps by fiscal year that a stated costing implies."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from extraction.costings import Costing
+from extraction.lexicon.countries import Country
+from review.method.terms import Unit
+
+FULL_YEAR = ""
+"""Stands where a fiscal year's first day would, for a figure that is of no particular year."""
+ASSUMED_MONTH = 4
+"""When a year such as 2025-26 begins, if the country's file has fiscal years start in January."""
+_PERIOD = re.compile(r"(?<!\d)(1[7-9]\d\d|2[01]\d\d)(\s*[-‐‑–—/]\s*(?:\d{4}|\d\d))?(?!\d)")
+
+Levels = dict[str, Decimal]
+"""Signed amounts by the ISO date on which their fiscal year begins, or by `FULL_YEAR`."""
+
+
+class Package(NamedTuple):
+    name: str
+    year: int | None = None
+    """Tells apart budgets whose name has no year. It is None for all others."""
+
+    @classmethod
+    def of(cls, name: str, year: int | None) -> "Package":
+        return cls(name, None if not name or _PERIOD.search(name) else year)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.year})" if self.year else self.name
+
+    @property
+    def lookups(self) -> dict[str, object]:
+        """What its acts, and their mentions, have in common."""
+        return {"package": self.name} | ({} if _PERIOD.search(self.name) else {"year": self.year})
+
+    @property
+    def query(self) -> str:
+        return urlencode({"package": self.name} | ({"year": self.year} if self.year else {}))
+
+
+def first_day(period: str, country: Country) -> str | None:
+    """Returns the key in `Levels` for a period as it is printed, or None if it names no year."""
+    if not period:
+        return FULL_YEAR
+    if not (match := _PERIOD.search(period)):
+        return None
+    year = int(match[1])
+    if not match[2]:
+        return country.fiscal_year_start(year).isoformat()
+    start = country.fiscal_year_start(year + (country.fiscal_year_named_for == "end"))
+    return date(year, ASSUMED_MONTH if start.month == 1 else start.month, 1).isoformat()
+
+
+def year_after(day: str) -> str:
+    return f"{int(day[:4]) + 1}{day[4:]}"
+
+
+def year_label(day: str) -> str:
+    if day == FULL_YEAR:
+        return "Full year"
+    return day[:4] if day[5:7] == "01" else f"{day[:4]}-{year_after(day)[2:4]}"
+
+
+def convert(amount: Decimal, unit: str, to: Unit) -> Decimal:
+    return amount * Unit(unit).in_billions / to.in_billions
+
+
+def levels(costing: Costing, country: Country, unit: Unit) -> Levels:
+    """Returns a costing's path in order or, if it has no path, its one figure.
+
+    A full year's figure is preferred to a single year's, which may be for part of that year.
+    """
+    found: Levels = {}
+    for period, amount in costing.yields:
+        if (day := first_day(period, country)) is not None:
+            found.setdefault(day, convert(amount, costing.unit, unit))
+    if FULL_YEAR in found and len(found) <= 2:
+        return {FULL_YEAR: found[FULL_YEAR]}
+    return {day: found[day] for day in sorted(found) if day != FULL_YEAR}
+
+
+def steps(path: Levels) -> Levels:
+    """Returns each year's change from the year before, leaving out the years with none."""
+    found, before = {}, Decimal(0)
+    for day, level in sorted(path.items()):
+        if level != before:
+            found[day] = level - before
+        before = level
+    return found
+
+
+def peak(amounts: Iterable[Decimal]) -> Decimal:
+    return max(amounts, key=abs, default=Decimal(0))
