@@ -31,7 +31,7 @@ LARGE = {
     "Stamp duty": ("property", 115, 90, 310),
 }
 GOODS = "ale amber bells boots cider clocks combs dice flax glass gloves hats hops lace malt"
-SMALL = [*GOODS.split(), *"mats nails oars pins rope salt soap tiles wax".split()]
+SMALL = [*GOODS.split(), *["mats", "nails", "oars", "pins", "rope", "salt", "soap", "tiles", "wax"]]
 TOTAL = (400, 23000, 25000)
 
 
