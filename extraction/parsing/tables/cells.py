@@ -63,12 +63,13 @@ class PrintedLine(NamedTuple):
     words: list[PrintedCell]
     gap: float
     """The narrowest space that parts two cells."""
+    top: float = 0
 
 
 def printed_rows(text: str, packed: bytes, width: float, height: float) -> list[PrintedRow]:
     rows = [
         PrintedRow(text[start:end], _cells(words, gap), text.endswith("\n\n", 0, start))
-        for start, end, words, gap in printed_lines(text, packed, width, height)
+        for start, end, words, gap, _ in printed_lines(text, packed, width, height)
     ]
     return [row for row in rows if row.cells and not _RULE.fullmatch(row.text)]
 
@@ -93,7 +94,7 @@ def printed_lines(text: str, packed: bytes, width: float, height: float) -> Iter
         ]
         letters = sorted((token.right - token.left) / len(token.text) for token in tokens)
         gap = max(_CELL_GAP * (bottom - top), 1.3 * letters[len(letters) // 2])
-        yield PrintedLine(line[0].start, line[-1].end, tokens, gap)
+        yield PrintedLine(line[0].start, line[-1].end, tokens, gap, level[0][1])
 
 
 def typed_rows(text: str) -> list[PrintedRow]:

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from extraction.extractors.builtin.budgets.costing_lines import PERIOD, Line, Word, plain, unit_in
+from extraction.extractors.builtin.budgets.costing_lines import (
+    PERIOD,
+    Line,
+    Word,
+    plain,
+    regrouped,
+    unit_in,
+)
 from extraction.extractors.builtin.budgets.costing_signs import implied_sign
 from extraction.lexicon.languages import Language
 from extraction.parsing.tables.cells import PrintedCell
@@ -51,6 +58,10 @@ class Grid:
         elif not crowded or 2 * len(crowded) < sum(len(line.tail) == 1 for line in lines):
             self.count = 1 if max(map(_period_count, header), default=0) < 2 else self.count
 
+        self._has_spaced_thousands = not self._is_spaced and _has_spaced_thousands(crowded)
+        if self._has_spaced_thousands:
+            self.count = max(map(_period_count, header), default=0) or 1
+
     @property
     def left(self) -> float:
         """Where the figures begin."""
@@ -62,6 +73,9 @@ class Grid:
         These are None if some are missing, and nothing shows which.
         """
         figures = line.figures
+        if self._has_spaced_thousands and len(line.tail) > self.count:
+            label = line.words[: -len(line.tail)]
+            return label, dict(enumerate(regrouped(line.tail, self.count))) or None
         if self._extents:
             # A long label leaves no room before the first figure, and a figure may be alone.
             if figures or line.tail == line.words:
@@ -118,12 +132,18 @@ class Grid:
             ends = (w.text for w in lines[lines.index(line) + 1].words if w.text.isdigit())
             names = [name + next(ends, "") if name[-1] in "-/" else name for name in names]
         if self._extents and len(names) != self.count:
+            # A heading that wraps puts its year on another line than the rest.
+            others = [
+                (w, w.period)
+                for each in lines
+                if len(each.cells) > 1 or each.words[0].left > self._zone
+                for w in each.words
+            ]
+            ours = sorted(zip(words, names, strict=True), key=lambda pair: -self._distance(pair[0]))
             placed = {
                 self._nearest(word): name
-                for word, name in sorted(
-                    zip(words, names, strict=True), key=lambda pair: -self._distance(pair[0])
-                )
-                if word.right > self._zone
+                for word, name in others + ours
+                if name and word.right > self._zone
             }
             return [placed.get(at, "") for at in range(self.count)]
         return (names + [""] * self.count)[: self.count]
@@ -134,9 +154,10 @@ class Grid:
             cells = [cell for cell in line.cells if cell[-1].right > self._zone]
             if not self._extents or (len(line.cells) == 1 and line.words[0].left < self._zone):
                 # Only their order ties the words of such a line to columns.
-                cues = "full_year_column", "first_year_column", "balance_gain", "balance_loss"
-                for pattern in (language.pattern(*cues[:2]), language.pattern(*cues[2:])):
-                    hits = re.findall(f"{pattern.pattern}|{PERIOD.pattern}", plain(line.text))
+                years = language.pattern("full_year_column", "first_year_column").pattern
+                effects = language.pattern("balance_gain", "balance_loss").pattern
+                for pattern in (f"{years}|{PERIOD.pattern}", effects):
+                    hits = re.findall(pattern, plain(line.text))
                     if len(hits) == self.count > 1:
                         for part, hit in zip(parts, hits, strict=True):
                             part.append(hit)
@@ -165,6 +186,16 @@ class Grid:
     def _nearest(self, word: Word) -> int:
         gaps = [max(left - word.right, word.left - right) for left, right in self._extents]
         return gaps.index(min(gaps))
+
+
+def _has_spaced_thousands(lines: Sequence[Line]) -> bool:
+    """Whether rows differ in their number of figures because "16 300" is one."""
+    figures = [word.text for line in lines for word in line.tail if not word.period]
+    counts = Counter(len(line.tail) for line in lines)
+    is_uneven = 4 * (len(lines) - max(counts.values(), default=0)) >= len(lines) > 0
+    grouped = sum(bool(re.search(r"\d \d{3}\b", " ".join(w.text for w in x.tail))) for x in lines)
+    is_uneven = is_uneven and 2 * grouped > len(lines)
+    return is_uneven and not any(re.search(r"\d,?\d{3}", figure) for figure in figures)
 
 
 def _period_count(line: Line) -> int:

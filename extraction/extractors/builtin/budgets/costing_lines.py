@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 from extraction.extractors.base import Layout
@@ -25,15 +25,18 @@ MILLIONS = {
     "in_trillions": Decimal(1_000_000),
 }
 """The millions in each unit, by its cue."""
-PERIOD = re.compile(r"(?:FY ?)?(?:19|20)\d\d(?:[-/](?:\d\d){0,2})?|FY ?\d\d(?:[-/]\d\d)?|\d\d/\d\d")
+PERIOD = re.compile(
+    r"(?:FY ?)?(?:19|20)\d\d(?:[-/](?:\d\d){0,2})?|FY ?\d\d(?:[-/]\d\d)?|\d\d[-/]\d\d"
+)
 _LONGEST_LINE = 1500
 """In characters. A longer line is a paragraph."""
+_MOST_READINGS = 500
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
 _SIGN = r"[A-Z]{0,2}[$£€₹¥`]"
 _FIGURE = re.compile(
     rf"(?P<before>[-+( )]{{0,4}})(?:{_SIGN}|(?P<letters>[A-Za-z]{{1,3}})\.?)? ?(?P<inside>[-+(]?)"
-    r"(?P<number>\d{1,3}(?:[, ]\d{2,3})*[, ]\d{3}(?:\.\d+)?|\d{1,12}(?:\.\d+|,\d\d?)?"
+    r"(?P<number>\d{1,3}(?:[, ]\d{2,3})*[, ]\d{3}(?:\.\d+|,\d\d?)?|\d{1,12}(?:\.\d+|,\d\d?)?"
     r"|\.\d+|\d*[¼½¾])"
     r"\)? ?(?P<unit>[A-Za-z]{1,9})?\)?[*†‡]*"
 )
@@ -76,6 +79,8 @@ class Line:
     words: list[Word]
     after_gap: bool
     """Whether an empty line comes before it."""
+    top: float
+    """How far down a PDF's page it stands."""
     is_divided: bool
     """Whether it is a whole row of a web page or the like, with a rule between its cells."""
     is_marked: bool
@@ -138,6 +143,26 @@ def unit_in(text: str, language: Language) -> Decimal | None:
     return None
 
 
+def regrouped(figures: Sequence[Word], count: int) -> list[Word]:
+    """Returns so many figures from groups of digits, or none unless that has only one reading."""
+    readings = []
+    for cuts in islice(combinations(range(1, len(figures)), count - 1), _MOST_READINGS):
+        runs = [figures[start:end] for start, end in pairwise([0, *cuts, len(figures)])]
+        texts = [" ".join(word.text for word in run).translate(_DASHES) for run in runs]
+        sizes = list(map(len, runs))
+        are_numbers = all(" " not in text or _THOUSANDS.fullmatch(text) for text in texts)
+        if are_numbers and max(sizes) - min(sizes) < 2:
+            readings.append(list(map(_as_one, runs, texts)))
+    return readings[0] if len(readings) == 1 else []
+
+
+def _as_one(run: Sequence[Word], text: str) -> Word:
+    if len(run) == 1:
+        return run[0]
+    amount = Decimal(re.sub(r"[^\d.]", "", text.replace(",", "."))) * (-1 if text[0] in "-(" else 1)
+    return Word(text, run[0].left, run[-1].right, False, Figure(amount))
+
+
 def lines_of(page: PageText, layout: Layout | None, language: Language) -> Iterator[Line]:
     text, end = page.text, 0
     boxed = printed_lines(text, *layout) if layout and layout.words else None
@@ -155,6 +180,7 @@ def lines_of(page: PageText, layout: Layout | None, language: Language) -> Itera
                 end,
                 words if len(source) > _LONGEST_LINE else _with_figures(words, language),
                 after_gap=text.count("\n", before, start) > 1,
+                top=printed.top,
                 is_divided=not boxed and bool(_DIVIDER.search(source)),
                 is_marked=bool(MARKS.match(source)),
                 is_running=RUNNING in cuts,
@@ -215,6 +241,8 @@ def _with_figures(words: list[Word], language: Language) -> list[Word]:
 
 def _may_be_one(run: list[Word], is_spaced: bool) -> bool:
     if not (run[0].apart or any(map(str.isdigit, run[0].text + run[1].text + run[-1].text))):
+        return False
+    if _NIL.fullmatch(run[-1].text.translate(_DASHES)) or run[0].text.startswith("--"):
         return False
     is_sign = run[0].text in ("$", "£", "€", "(+)", "(-)")
     if any(word.apart for word in run[1 + is_sign :]):

@@ -256,24 +256,34 @@ def _named_side(text: str, language: Language) -> str:
 def _side(row: Row, table: Table, language: Language) -> str:
     """Returns a row's side by the surest clue, or "" if there is none."""
     outright = (h for h in reversed(row.headings) if is_general(h, language, "row_change"))
-    for text in (row.head, *outright, "" if row.note else table.caption):
+    caption = table.caption if language.count(table.caption, "costing_caption") else ""
+    for text in (row.head, *outright, caption):
         if side := _named_side(text, language):
             return side
-    for text in (row.label, *row.headings[-1:]):
-        if language.count(text, "tax", "tax_row"):
-            return ANY_TAX
-        if language.count(text, "welfare_row"):
-            return SPENDING
-    if row.headings and (side := _named_side(row.headings[-1], language)):
-        return side
-    if language.count(row.label, "spending", "spending_side", "spending_row") or row.note:
-        return SPENDING
-    return ANY_TAX if language.count(row.label, "relief") else ""
+    label, heading = row.label, "".join(row.headings[-1:])
+    clues = (
+        (label, ANY_TAX, ("tax", "tax_row")),
+        (label, SPENDING, ("welfare_row", "spending")),
+        (heading, ANY_TAX, ("tax", "tax_row", "tax_side")),
+        (heading, SPENDING, ("welfare_row", "spending", "spending_side")),
+        (label, SPENDING, ("spending_side", "spending_row")),
+        (label, ANY_TAX, ("relief",)),
+    )
+    sides = (side for text, side, cues in clues if language.count(text, *cues))
+    return next(sides, SPENDING if row.note else "")
 
 
 def _worded_direction(row: CostedRow, language: Language) -> int | None:
-    kind = language.cues["tax" if row.side == ANY_TAX else "spending"][0]
-    return effect_of(f"{kind} {re.split('[;,] ', row.row.label)[0]}", language).direction
+    clause = plain(re.split("[;,] ", row.row.label)[0])
+    changes = [hit for _, hit in language.rows_in("changes", clause)]
+    if not changes or language.count(clause, "row_negation"):
+        return None
+    if row.side == ANY_TAX:
+        return effect_of(f"{language.cues['tax'][0]} {clause}", language).direction
+    # A programme's own name may hold any word, as "Flood Relief Fund" does.
+    opening = (hit for hit in changes if clause[: hit.start()].rstrip()[-1:] in ("", ":", "-"))
+    words = [*(hit[0] for hit in opening), language.cues["spending"][0]]
+    return effect_of(" ".join(words), language).direction
 
 
 def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
@@ -289,7 +299,8 @@ def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
         said = _worded_direction(row, language) or -0.4 * (row.side == SPENDING)
         votes[row.side] += said if sum(row.path.values()) > 0 else -said
     implied = implied_sign(table.header, language) or implied_sign(table.caption, language)
-    overall = votes[ANY_TAX] + votes[SPENDING] + CAPTION_VOTES * implied
+    of_revenue = bool(language.count(f"{table.caption} {table.header}", "yield_caption"))
+    overall = votes[ANY_TAX] + votes[SPENDING] + CAPTION_VOTES * (implied or of_revenue)
     usual = stated or (-1 if overall < 0 else 1)
     signs = dict.fromkeys(("", ANY_TAX, SPENDING), usual)
     # Some tables show more revenue and more spending both as positive. No total then sums both.

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
+from math import inf
+from statistics import mode
 from typing import NamedTuple
 
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
@@ -14,6 +16,8 @@ from extraction.parsing.cleaned_text import Place
 
 NEW_BLOCK = 2
 """The least score of `_Wrapping.break_before` at which a line begins a row or heading."""
+PADDED = 1.12
+"""Lines that are this many times as far apart as those of a label are of two rows."""
 _ITEM = re.compile(r"\d{1,3}(?:\.\d{1,2})*[.)]?|\(?(?:[A-Za-z]|[ivxIVX]{2,4}|\d\d?)[.)]|[•·▪–-]")
 
 
@@ -83,6 +87,16 @@ def rows_of(
         opens = False
 
 
+def _pitch(above: _Part, below: _Part) -> float:
+    return round(max(below.line.top - above.line.top, 0), 1)
+
+
+def is_heading(text: str, language: Language) -> bool:
+    *before, last = plain(text).split()
+    is_short = 0 < len(before) < 6 and text[0].isupper()
+    return is_short and bool(language.pattern("section_heading").fullmatch(last))
+
+
 def place_of(lines: Sequence[Line], main: Line) -> Place:
     """Returns the place of those lines that can be one passage with the main one."""
     near = [line for line in lines if (line.page, line.aside) == (main.page, main.aside)]
@@ -108,7 +122,7 @@ def _parts(lines: Sequence[Line], grid: Grid, language: Language) -> list[_Part]
         if part.words and _is_item(part, number, language):
             part.item, part.words = part.words[0].text, part.words[1:]
             number = int(digits) if (digits := part.item.strip(".)")).isdigit() else number
-        part.words = _label(cells_of(part.words), language)
+        part.words = _label(cells_of(part.words))
     return parts
 
 
@@ -116,7 +130,7 @@ def _is_item(part: _Part, last: int, language: Language) -> bool:
     """Whether a line opens with a row's number, and not with the "5" of "5 April"."""
     first, *rest = part.words
     if not _ITEM.fullmatch(first.text):
-        return False
+        return len(first.text) == 1 and bool(rest) and rest[0].apart
     if not rest:
         return part.has_figures or first.text == str(last + 1)
     if rest[0].apart or not first.text.isdigit():
@@ -126,17 +140,13 @@ def _is_item(part: _Part, last: int, language: Language) -> bool:
     return in_turn and not is_date and not rest[0].text[0].islower()
 
 
-def _label(cells: list[list[Word]], language: Language) -> list[Word]:
+def _label(cells: list[list[Word]]) -> list[Word]:
     """Returns the words of a row's text cells, less a short one for its date or reference."""
-    wordy = [
-        cell
-        for cell in cells[1:]
-        if sum(w.text.isalpha() and not w.text.isupper() for w in cell) > 1
-        and (
-            len(cell) > 4
-            or not any(plain(m) in plain(w.text) for m in language.months for w in cell)
-        )
-    ]
+
+    def size(cell: list[Word]) -> int:
+        return sum(word.text.isalpha() and not word.text.isupper() for word in cell)
+
+    wordy = [cell for cell in cells[1:] if size(cell) > max(min(size(cells[0]), 3), 2)]
     return [word for cell in cells[:1] + wordy for word in cell]
 
 
@@ -152,6 +162,14 @@ class _Wrapping:
         runs_on = [(a, b) for a, b in pairwise(parts) if self._runs_on(a, b)]
         self._wraps_below = any(above.has_figures for above, _ in runs_on)
         self._wraps_above = any(below.has_figures for _, below in runs_on)
+        self._wraps = bool(runs_on)
+        if not self._wraps and grid.left < inf:
+            self._margin = (self._margin + grid.left) / 2
+        # Rows often stand a little further apart than the lines of one label.
+        pitches = [p for a, b in pairwise(parts) if a.words and b.words and (p := _pitch(a, b))]
+        within = [p for a, b in runs_on if a.words and b.words and (p := _pitch(a, b))]
+        self._leading = mode(within) if within else min(pitches, default=0)
+        self._is_padded = 2 * sum(pitch > PADDED * self._leading for pitch in pitches) >= costed
 
     def blocks(self) -> Iterator[list[_Part]]:
         """Yields the parts of each row, and of each heading between rows."""
@@ -171,7 +189,7 @@ class _Wrapping:
                 if self._wraps_below and not self._wraps_above:
                     likely = below
                 if likely in scores:
-                    scores[likely] += 1.5
+                    scores[likely] += NEW_BLOCK
             found = [at for at, score in scores.items() if score >= NEW_BLOCK]
             if not found and above >= 0 and below < len(parts):
                 found = [max(scores, key=scores.__getitem__)]
@@ -187,6 +205,9 @@ class _Wrapping:
         if self._runs_on(above, part):
             return -4
         score = 2.0 * part.line.after_gap + part.text[:1].isupper()
+        if self._is_padded and (pitch := _pitch(above, part)) and not part.line.after_gap:
+            score += 3 if pitch > PADDED * self._leading else -2
+        score += (not self._wraps) + 2 * (part.text.isupper() and len(part.words) > 1)
         if self._language.pattern("total_row", "memo_row", "part_row").match(plain(part.text)):
             score += 3
         if above.words and part.words:
@@ -194,6 +215,8 @@ class _Wrapping:
             room = self._margin - above.words[-1].right - 1.5 * (first.right - first.left)
             score += 1 if room > 0.1 * (self._margin - above.words[0].left) else -1
             score += above.text.endswith(":") + above.text.isupper()
+            alone = (each.text for each in (above, part) if not each.has_figures)
+            score += 2 * any(is_heading(text, self._language) for text in alone)
             # A row's later lines stand to the right of the numbers, where a heading does not.
             if self._is_numbered and not part.line.after_gap:
                 score -= (

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise, takewhile
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
 from extraction.extractors.builtin.budgets.costing_lines import Line, lines_of, plain, unit_in
-from extraction.extractors.builtin.budgets.costing_rows import Row, place_of, rows_of
+from extraction.extractors.builtin.budgets.costing_rows import Row, is_heading, place_of, rows_of
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import PageText, Place
 from extraction.parsing.cleaning.footnotes_and_figures import is_prose
@@ -24,6 +24,7 @@ _TALLEST_CAPTION = 6
 _LONGEST_NOTE = 150
 """The most lines from a measure's description to its own table."""
 _ENDS_IN_FIGURE = re.compile(r"(?m)(?:\d[a-z]{0,2}\)?|\d \w+ion|\d crores?|[*–—-])[^\w.,\n]{0,3}$")
+_SIDE_BY_SIDE = re.compile(r"\d[m)]? +[-+–−(]?\d.*")
 _SENTENCES = re.compile(r"[a-z]{3}\. [A-Z].{80}")
 _FOOTNOTE = re.compile(r"[*†‡]+ ?[A-Za-z=]|\(?[a-z1-9][.)]? [A-Z].{25,}\.$")
 
@@ -73,12 +74,17 @@ def _lines(excerpt: Excerpt, language: Language) -> list[Line]:
 
 
 def _may_hold_table(page: PageText) -> bool:
-    return "|" in page.text or len(_ENDS_IN_FIGURE.findall(page.text)) > 1
+    return (
+        "|" in page.text
+        or len(_ENDS_IN_FIGURE.findall(page.text)) > 1
+        or len(_SIDE_BY_SIDE.findall(page.text)) > 1
+    )
 
 
 def _lists_measures(table: Table, language: Language) -> bool:
     rows = [row for row in table.rows if row.amounts]
-    if not rows or not (table.millions or any(a.millions for row in rows for a in row.amounts)):
+    with_units = sum(any(amount.millions for amount in row.amounts) for row in rows)
+    if not rows or not (table.millions or 2 * with_units > len(rows)):
         return False
     if rows[0].note:
         return True
@@ -87,7 +93,11 @@ def _lists_measures(table: Table, language: Language) -> bool:
     labels = [row.label for row in rows if not is_general(row.label, language)]
     changes = sum(names_a_change(label, language) for label in labels)
     is_wordy = len(labels) > 2 and changes >= CHANGES_SHARE * len(labels)
-    is_titled = language.count(f"{table.caption} {table.header}", "costing_caption")
+    totals = (row.label for row in rows[-3:] if language.count(row.label, "total_row"))
+    is_titled = language.count(" ".join([table.caption, table.header, *totals]), "costing_caption")
+    levels = sum(bool(language.count(row.label, "level_row")) for row in rows)
+    if levels > 1 and 4 * changes < len(labels):
+        return False
     if 3 * sum(bool(_SENTENCES.search(label)) or label[0].islower() for label in labels) > len(
         rows
     ):
@@ -134,7 +144,10 @@ class _Finder:
                 # One measure says too little of what the signs mean, so such notes are one table.
                 found[-1].rows += table.rows
             elif found and self._continues(found[-1], table, floor, at):
-                _append(found[-1], table)
+                # A heading may be left at the foot of the page before its rows.
+                between = [line for line in lines[floor:at] if line.page < lines[at].page]
+                is_heading = len(between) == 1 and not self._is_note(between[0])
+                _append(found[-1], table, [between[0].text] if is_heading else [])
             elif table.rows:
                 found.append(table)
             at = floor = end
@@ -162,7 +175,8 @@ class _Finder:
             return len(line.words) < 4 or not (in_sentence and is_prose(line.text))
         text = " ".join(word.text for word in last)
         cues = "column_words", "full_year_column", "first_year_column"
-        if len(line.cells) > 1 and is_general(line.text, language) and last[-1].period:
+        is_stub = len(line.words) > 1 and is_general(line.text, language, "column_words")
+        if last[-1].period and (is_stub or (line.figures == last and len(last) == 1)):
             return True
         is_heading = language.count(text, *cues) and is_general(text, language, *cues)
         return bool(is_heading) and len(line.words) > 1
@@ -174,18 +188,19 @@ class _Finder:
     def _first_figures(self, start: int) -> int:
         """Returns the index of the first line with figures under a caption or header, or 0."""
         near = self._lines[start + 1 : start + LONGEST_BREAK]
-        for least in (2, 1):
-            for at, line in enumerate(near, start + 1):
-                if self._is_caption(line) or self._is_paragraph(at, float("inf")):
-                    break
-                if self._has_figures(line, least):
-                    return at
+        for at, line in enumerate(near, start + 1):
+            if self._is_caption(line) or self._is_paragraph(at, float("inf")):
+                break
+            if self._has_figures(line, _fewest_figures(near)):
+                return at
         return 0
 
     def _body(self, first: int) -> tuple[list[int], int]:
         """Returns the indexes of a table's lines from its first figures on, and of the next."""
         lines = self._lines
-        least = 1 if len(lines[first].tail) == 1 and not lines[first].figures else 2
+        least = min(
+            _fewest_figures(lines[first : first + LONGEST_BREAK]), len(lines[first].tail) or 2
+        )
         edge = lines[first].figures[0].left if lines[first].figures else float("inf")
         body, last, at = [first], first, first + 1
         while at < len(lines) and lines[at].page <= lines[at - 1].page + 1:
@@ -193,7 +208,7 @@ class _Finder:
             is_new = _has_years(line) or (line.page != lines[last].page and self._is_header(line))
             if is_new or self._is_caption(line) or len(body) - body.index(last) > LONGEST_BREAK:
                 break
-            if self._has_figures(line, least) and not line.is_marked:
+            if self._has_figures(line, least) and (line.figures or not self._is_note(line)):
                 last = at
             elif self._is_note(line) or self._is_paragraph(at, edge):
                 if not (resumed := self._resumption(at, lines[last])):
@@ -204,8 +219,13 @@ class _Finder:
             at += 1
         # The last label may run on below its figures.
         after = body[body.index(last) + 1 :]
-        tail = list(takewhile(lambda index: not lines[index].after_gap, after))
+        widest = max(len(lines[index].text) for index in body[: len(body) - len(after)])
+        tail = list(takewhile(lambda at: self._may_end_label(lines[at], edge, widest), after))
         return body[: body.index(last) + 1] + tail, max([last, *tail]) + 1
+
+    def _may_end_label(self, line: Line, edge: float, widest: int) -> bool:
+        fits = line.words[-1].right < edge and len(line.text) < widest
+        return fits and not (line.after_gap or is_heading(line.text, self._language))
 
     def _resumption(self, note: int, last: Line) -> int:
         """Returns the top of the next page, if the rows go on there after this page's notes."""
@@ -288,7 +308,7 @@ class _Finder:
         if table.millions is None:
             table.millions = unit_in(_text(lines[end : end + 3]), language)
         if len(table.rows) == 1 and is_general(table.rows[0].label, language):
-            table.rows = list(self._titled(table, floor, top))
+            table.rows = list(self._titled(table, floor, top)) or table.rows
         return table
 
     def _is_stub(self, line: Line) -> bool:
@@ -359,6 +379,13 @@ class _Finder:
         )
 
 
+def _fewest_figures(lines: Sequence[Line]) -> int:
+    """Returns how many figures must end a line that has no cells, for it to be a row."""
+    tails = [len(line.tail) for line in lines if line.tail and not line.tail[-1].period]
+    is_spaced = any(line.figures for line in lines)
+    return 1 if not is_spaced and 3 * tails.count(1) > 2 * len(tails) else 2
+
+
 def _has_years(line: Line) -> bool:
     """Whether a line has years side by side, as only a header does."""
     years = [word for word in line.words if word.period]
@@ -366,13 +393,16 @@ def _has_years(line: Line) -> bool:
     starts = [int(re.findall(r"\d+", word.period)[0]) for word in years]
     beside = any(a.period and b.period for a, b in pairwise(line.words))
     in_turn = any(b - a == 1 for a, b in pairwise(starts))
-    return in_turn and not others and (beside or len(line.cells) > 2)
+    return (
+        in_turn
+        and not others
+        and (beside or len(line.cells) > 2 or 2 * len(years) >= len(line.words) - 1 > 3)
+    )
 
 
-def _append(table: Table, more: Table) -> None:
-    for at, row in enumerate(more.rows):
-        row.headings = [*table.rows[-1 - at].headings, *row.headings]
-        table.rows.append(row)
+def _append(table: Table, more: Table, headings: list[str]) -> None:
+    above = table.rows[-1].headings + headings
+    table.rows += [replace(row, headings=above + row.headings) for row in more.rows]
     table.notes, table.last_page = f"{table.notes} {more.notes}", more.last_page
 
 
