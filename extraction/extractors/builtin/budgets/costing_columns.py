@@ -41,6 +41,11 @@ class Grid:
         self._is_spaced = len(spaced) > len(crowded)
         counts = Counter(len(line.figures or line.tail) for line in spaced + crowded)
         self.count = max(counts, key=lambda count: (counts[count], count), default=1)
+        if not self._is_spaced:
+            # A label may end in a number, so the shortest usual row shows the columns.
+            periods = max([2, *map(_period_count, header)])
+            usual = (n for n in counts if n >= periods and 4 * counts[n] >= counts.total())
+            self.count = min(usual, default=self.count)
         self._extents: list[tuple[float, float]] = []
         if self._is_spaced:
             # Facing pages have different margins.
@@ -83,7 +88,9 @@ class Grid:
                 figures = near + figures
         elif not self._is_spaced or len(line.tail) >= self.count > 1:
             figures = line.tail[-self.count :]
-            if len(figures) < min(self.count, 2) or all(word.period for word in figures):
+            if len(figures) < min(self.count, 2) or (
+                len(figures) < 3 and all(word.period for word in figures)
+            ):
                 figures = []
         if not figures:
             return line.words, {}

@@ -42,7 +42,7 @@ _FIGURE = re.compile(
 )
 _NIL = re.compile(r"-{1,4}|[.…]{2,4}|…|[-+(]?[*†‡#~]{1,3}\)?|\(-\)")
 _UNIT = re.compile(rf"(?:(?P<sign>{_SIGN}|['’])|\b)\s?(?P<word>[A-Za-z]+|000s?)\b")
-_NOTE_MARK = re.compile(r"\[\w{1,2}\]|(?<=[\w)*])\([a-z]\)|^\([a-z]\)$")
+_NOTE_MARK = re.compile(r"\[\w{1,2}\]|(?<=[\w)*])\([a-z]\)")
 _LEADER = re.compile(r"[.…_]{5,}|…{2,}\.*")
 _THOUSANDS = re.compile(r"[-+(]{0,2}\D{0,2}\d{1,3}(?: \d{3})+(?:[.,]\d+)?\)?")
 _DIVIDER = re.compile(r"[|\t]")
@@ -211,7 +211,9 @@ def _words(line: PrintedLine) -> Iterator[Word]:
         pieces = _LEADER.split(text) if text != "." or not dotted else ["", ""]
         for at, piece in enumerate(pieces):
             start = right - step * len(piece) if at else left
-            if bare := _NOTE_MARK.sub("", MARKS.sub("", piece)):
+            # A letter in brackets numbers a row if it opens the line, and else cites a note.
+            cites = left > line.words[0].left and re.fullmatch(r"\([a-z]\)", piece)
+            if not cites and (bare := _NOTE_MARK.sub("", MARKS.sub("", piece))):
                 yield Word(
                     bare, start, start + step * len(piece), at > 0 or start - edge >= line.gap
                 )

@@ -291,7 +291,8 @@ def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
     if any(column.sign for column in table.columns):
         return
     measures = [row for row in rows if row.role is Role.MEASURE and row.size]
-    texts = table.header, table.caption, table.notes, table.introduction
+    opening = ". ".join(rows[0].row.headings)
+    texts = table.header, table.caption, opening, table.notes, table.introduction
     stated = next(filter(None, (stated_sign(text, language) for text in texts)), 0)
     votes: defaultdict[str, float] = defaultdict(float)
     for row in measures:

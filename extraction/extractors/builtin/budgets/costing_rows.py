@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import pairwise
 from math import inf
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
 from extraction.extractors.builtin.budgets.costing_lines import Line, Word, cells_of, plain
+from extraction.extractors.builtin.budgets.costing_signs import stated_sign
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import Place
 
@@ -93,6 +94,8 @@ def _pitch(above: _Part, below: _Part) -> float:
 
 def is_heading(text: str, language: Language) -> bool:
     *before, last = plain(text).split()
+    if stated_sign(text, language):
+        return True
     is_short = 0 < len(before) < 6 and text[0].isupper()
     return is_short and bool(language.pattern("section_heading").fullmatch(last))
 
@@ -147,12 +150,15 @@ def _label(cells: list[list[Word]]) -> list[Word]:
         return sum(word.text.isalpha() and not word.text.isupper() for word in cell)
 
     wordy = [cell for cell in cells[1:] if size(cell) > max(min(size(cells[0]), 3), 2)]
+    if wordy and len(cells[0]) < 5 and cells[0][-1].text.isalpha():
+        # One column names the tax, and the next the change.
+        cells[0][-1] = replace(cells[0][-1], text=f"{cells[0][-1].text}:")
     return [word for cell in cells[:1] + wordy for word in cell]
 
 
 class _Wrapping:
     def __init__(self, parts: list[_Part], grid: Grid, language: Language) -> None:
-        self._parts, self._language = parts, language
+        self._parts, self._language, self._left = parts, language, grid.left
         edges = [part.words[-1].right for part in parts if part.words]
         self._margin = max((edge for edge in edges if edge < grid.left), default=0)
         costed = sum(part.has_figures for part in parts)
@@ -216,6 +222,7 @@ class _Wrapping:
             score += 1 if room > 0.1 * (self._margin - above.words[0].left) else -1
             score += above.text.endswith(":") + above.text.isupper()
             alone = (each.text for each in (above, part) if not each.has_figures)
+            score += 3 * (not above.has_figures and above.words[-1].right > self._left)
             score += 2 * any(is_heading(text, self._language) for text in alone)
             # A row's later lines stand to the right of the numbers, where a heading does not.
             if self._is_numbered and not part.line.after_gap:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby, pairwise, takewhile
+from math import inf
 
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
@@ -107,6 +108,9 @@ def _lists_measures(table: Table, language: Language) -> bool:
     has_heads = 2 * sum(bool(row.head) for row in rows) > len(rows) and 3 * changes >= len(rows)
     is_signed = language.count(table.header, "balance_gain", "balance_loss")
     on_taxes = 2 * sum(bool(language.count(label, "tax", "tax_row")) for label in labels)
+    sided = " ".join([table.caption, *rows[-1].headings])
+    if not (changes or on_taxes or has_heads or language.count(sided, "tax_side", "spending_side")):
+        return False
     return bool(labels) and bool(
         is_titled or has_heads or (is_wordy and (is_signed or on_taxes >= len(labels)))
     )
@@ -140,9 +144,10 @@ class _Finder:
                 continue
             body, end = self._body(first)
             table = self._table(floor, at, first, body, end)
-            if found and table.rows and table.rows[0].note and found[-1].rows[0].note:
+            noted = next((each for each in found if each.rows[0].note), None)
+            if noted and table.rows and table.rows[0].note:
                 # One measure says too little of what the signs mean, so such notes are one table.
-                found[-1].rows += table.rows
+                noted.rows += table.rows
             elif found and self._continues(found[-1], table, floor, at):
                 # A heading may be left at the foot of the page before its rows.
                 between = [line for line in lines[floor:at] if line.page < lines[at].page]
@@ -183,13 +188,14 @@ class _Finder:
 
     def _has_figures(self, line: Line, least: int = 2) -> bool:
         figures = line.figures or (line.tail if len(line.tail) >= least else [])
-        return any(not word.period for word in figures) and not self._is_header(line)
+        are_amounts = len(figures) > 2 or any(not word.period for word in figures)
+        return are_amounts and not self._is_header(line)
 
     def _first_figures(self, start: int) -> int:
         """Returns the index of the first line with figures under a caption or header, or 0."""
         near = self._lines[start + 1 : start + LONGEST_BREAK]
         for at, line in enumerate(near, start + 1):
-            if self._is_caption(line) or self._is_paragraph(at, float("inf")):
+            if self._is_caption(line) or self._is_paragraph(at, inf):
                 break
             if self._has_figures(line, _fewest_figures(near)):
                 return at
@@ -201,11 +207,12 @@ class _Finder:
         least = min(
             _fewest_figures(lines[first : first + LONGEST_BREAK]), len(lines[first].tail) or 2
         )
-        edge = lines[first].figures[0].left if lines[first].figures else float("inf")
+        edge = lines[first].figures[0].left if lines[first].figures else inf
         body, last, at = [first], first, first + 1
         while at < len(lines) and lines[at].page <= lines[at - 1].page + 1:
             line = lines[at]
             is_new = _has_years(line) or (line.page != lines[last].page and self._is_header(line))
+            is_new = is_new and not line.words[-1].right < edge < inf
             if is_new or self._is_caption(line) or len(body) - body.index(last) > LONGEST_BREAK:
                 break
             if self._has_figures(line, least) and (line.figures or not self._is_note(line)):
@@ -255,13 +262,11 @@ class _Finder:
         if len(line.cells) > 2 or line.is_divided or not is_prose(line.text):
             return False
         is_wide = line.words[-1].right > edge or len(line.text) > 75
-        if edge == float("inf") and self._language.count(
-            line.text, "positive_sign", "negative_sign"
-        ):
+        if edge == inf and self._language.count(line.text, "positive_sign", "negative_sign"):
             return False
         goes_on = below.text[0].islower() and not below.tail and len(below.text) > 60
         is_sentence = line.text.endswith(".") or ". " in line.text[20:]
-        return (is_wide and (goes_on or is_sentence) and edge != float("inf")) or (
+        return (is_wide and (goes_on or is_sentence) and edge != inf) or (
             len(line.text) > 75 and goes_on and is_sentence
         )
 
@@ -396,7 +401,7 @@ def _has_years(line: Line) -> bool:
     return (
         in_turn
         and not others
-        and (beside or len(line.cells) > 2 or 2 * len(years) >= len(line.words) - 1 > 3)
+        and (beside or len(line.cells) > 2 or 2 * len(years) >= max(len(line.words), 6))
     )
 
 

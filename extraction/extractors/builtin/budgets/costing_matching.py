@@ -1,0 +1,114 @@
+"""Tells which row of a costing table a passage is about, by the rare words that they share."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from math import log, sqrt
+from typing import NamedTuple
+
+from extraction.extractors.builtin.budgets.costing_lines import plain
+from extraction.extractors.builtin.budgets.costing_measures import CostedRow
+from extraction.lexicon.languages import Language
+
+LEAD = 1.25
+"""How many times as like its row as like any other a passage must be."""
+SUBJECT_SHARE = 0.4
+"""The least share of a label's subject, by weight, that a passage about it must have."""
+UNMISTAKABLE = 0.6
+"""The likeness at which a passage need not name the subject."""
+ONLY_ROW = 0.08
+"""What is added for naming a tax that only one row changes."""
+FEWEST_SENTENCES = 200
+"""A shorter document shows too little of which words are common, so it counts as this long."""
+_STEM = 6
+"""How many letters of a word are compared."""
+_DEFINED = re.compile(r"\(([A-Z]{2,6})s?\)")
+_ACRONYM = re.compile(r"\b([A-Z]{2,6})s?\b")
+_NUMBERED = re.compile(r"^\d+(?:\.\d+)*\.? ")
+_RUN_IN_HEADING = re.compile(r"(.{10,160}?) [–—] [A-Z]")
+
+
+class Match(NamedTuple):
+    row: CostedRow
+    likeness: float
+
+
+class Weights:
+    """Weighs words by how few of a document's sentences have them."""
+
+    def __init__(self, texts: Sequence[str], language: Language) -> None:
+        self._small = language.pattern("label_goes_on", "says_nothing")
+        self._date = re.compile(rf"\b(?:\d\d? )?(?:{'|'.join(language.months)}) \d{{4}}")
+        self._spelt: dict[str, str] = {}
+        for text in texts:
+            for hit in _DEFINED.finditer(text):
+                words = text[: hit.start()].split()[-len(hit[1]) :]
+                if "".join(word[0] for word in words).upper() == hit[1]:
+                    self._spelt[hit[1]] = " ".join(words)
+        self._counts = Counter(stem for text in texts for stem in self._stems(text))
+        self._total = max(len(texts), FEWEST_SENTENCES) + 1
+
+    def of(self, text: str) -> dict[str, float]:
+        """Returns a vector of length 1."""
+        stems = sorted(self._stems(text))
+        weights = {stem: log(self._total / (1 + self._counts[stem])) for stem in stems}
+        length = sqrt(sum(weight**2 for weight in weights.values())) or 1
+        return {stem: weight / length for stem, weight in weights.items()}
+
+    def _stems(self, text: str) -> set[str]:
+        text = plain(
+            _ACRONYM.sub(lambda hit: self._spelt.get(hit[1], hit[0]), self._date.sub("", text))
+        )
+        words = re.findall(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*", self._small.sub("", text))
+        return {re.sub(r"(?<=...)(?:ies|ing|e[ds]|[esy])$", "", word)[:_STEM] for word in words}
+
+
+class Labels:
+    """Rows, by the words of their labels."""
+
+    def __init__(self, labels: Iterable[tuple[CostedRow, str]], weights: Weights) -> None:
+        self._weights = weights
+        self._with: defaultdict[str, list[tuple[CostedRow, int, float]]] = defaultdict(list)
+        self._subjects: dict[CostedRow, dict[str, float]] = {}
+        for at, (row, label) in enumerate(labels):
+            subject, colon, _ = label.partition(": ")
+            if colon:
+                self._subjects.setdefault(row, weights.of(subject))
+            for stem, weight in weights.of(label).items():
+                self._with[stem].append((row, at, weight))
+        self._rows_on = Counter(map(frozenset, self._subjects.values()))
+
+    def likeness(self, text: str) -> dict[CostedRow, float]:
+        """Returns the mean of the cosine, and of the share of a label that the text has."""
+        scores: defaultdict[tuple[CostedRow, int], float] = defaultdict(float)
+        for stem, weight in self._weights.of(text).items():
+            for row, at, own in self._with.get(stem, ()):
+                scores[row, at] += own * (weight + own) / 2
+        return _best((row, score) for (row, _), score in scores.items())
+
+    def meant(self, passages: Iterable[str], least: float) -> Match | None:
+        """Returns the row that some passages are clearly about, if any."""
+        texts = [_NUMBERED.sub("", " ".join(passage.split())) for passage in passages]
+        # Words set before a dash name what their paragraph is about.
+        texts += [hit[1] for text in texts if (hit := _RUN_IN_HEADING.match(text))]
+        best = _best(pair for text in texts for pair in self.likeness(text).items())
+        words = self._weights.of(" ".join(texts))
+        for row in best.keys() & self._subjects.keys():
+            named = sum(own**2 for stem, own in self._subjects[row].items() if stem in words)
+            # Many taxes are "uprated by inflation", so the one before the colon must be named.
+            if named < SUBJECT_SHARE and best[row] < UNMISTAKABLE:
+                del best[row]
+            elif (
+                named > 1 - SUBJECT_SHARE / 2 and self._rows_on[frozenset(self._subjects[row])] == 1
+            ):
+                best[row] += ONLY_ROW
+        ranked = nlargest(2, best, key=best.__getitem__)
+        needed = max([least, *(LEAD * best[rival] for rival in ranked[1:])])
+        if not ranked or best[ranked[0]] < needed:
+            return None
+        return Match(ranked[0], round(min(best[ranked[0]], 1), 2))
+
+
+def _best(scores: Iterable[tuple[CostedRow, float]]) -> dict[CostedRow, float]:
+    return dict(sorted(scores, key=lambda pair: pair[1]))
