@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import combinations, islice, pairwise
+from math import inf
 from typing import NamedTuple
 
 from extraction.extractors.base import Layout
@@ -204,9 +205,17 @@ def _typed_lines(text: str) -> Iterator[PrintedLine]:
 
 def _words(line: PrintedLine) -> Iterator[Word]:
     """Yields a line's words without footnote marks and leader dots."""
-    edge = float("-inf")
+    edge = -inf
     dotted = sum(word.text == "." for word in line.words) > 2
-    for text, left, right in line.words:
+    for before, (text, left, right) in pairwise([PrintedCell("", edge, edge), *line.words]):
+        if len(text) > 1 and not text.strip(".…"):
+            # Dots that stand apart, after the leader or a figure, are an empty cell.
+            ends_cell = re.search(r"[\d.…)*]$", before.text) and left - before.right >= line.gap
+            if ends_cell:
+                yield Word("..", left, right, True)
+            if ends_cell or (left - before.right < line.gap and len(text) > 2):
+                edge = -inf
+                continue
         step = (right - left) / len(text)
         pieces = _LEADER.split(text) if text != "." or not dotted else ["", ""]
         for at, piece in enumerate(pieces):
@@ -217,7 +226,7 @@ def _words(line: PrintedLine) -> Iterator[Word]:
                 yield Word(
                     bare, start, start + step * len(piece), at > 0 or start - edge >= line.gap
                 )
-            edge = start + step * len(piece) if piece else float("-inf")
+            edge = start + step * len(piece) if piece else -inf
 
 
 def _with_figures(words: list[Word], language: Language) -> list[Word]:

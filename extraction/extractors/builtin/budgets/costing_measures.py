@@ -1,36 +1,26 @@
-"""Makes a mention of each row of a budget's costing tables: a measure, a total, or neither."""
+"""Works out what each row of a costing table is, which side it is on, and the sign of its path."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 
-from extraction.costings import Costing, Yield
-from extraction.extractors.base import Located, Mention
-from extraction.extractors.builtin.budgets.costing_lines import MILLIONS, plain
-from extraction.extractors.builtin.budgets.costing_names import short_name
+from extraction.extractors.builtin.budgets.costing_headers import is_general, names_a_change
+from extraction.extractors.builtin.budgets.costing_lines import plain
 from extraction.extractors.builtin.budgets.costing_rows import Row
 from extraction.extractors.builtin.budgets.costing_signs import implied_sign, stated_sign
-from extraction.extractors.builtin.budgets.costing_tables import Table, is_general, names_a_change
-from extraction.extractors.builtin.context import Context
+from extraction.extractors.builtin.budgets.costing_tables import Table
 from extraction.lexicon.effects import ANY_TAX, SPENDING, effect_of
 from extraction.lexicon.languages import Language
-from extraction.set_aside import SetAside
 
-LARGE_SPENDING = Decimal("0.01")
-"""The least share of all of a table's measures, by size, at which spending is offered."""
-MAJOR_SHARE = 0.03
-"""The share of its side of the table at which a measure is as likely major as not."""
 ROUNDING = Decimal("0.03")
 """How far a total may be from the sum of its rows, as a share of their sizes."""
 CAPTION_VOTES = 1.5
 """How many rows' words it takes to outweigh a caption that speaks only of costs or of yields."""
 LONGEST_SECTION = 60
 """The most rows that a subtotal with no word for "total" is tried against."""
-CONFIDENCE = 0.95
-_CURRENCIES = {"£": "GBP", "€": "EUR", "₹": "INR"}
 
 Path = dict[str, Decimal]
 """Amounts in millions, by period."""
@@ -44,15 +34,6 @@ class Role(Enum):
     PART = auto()
     OFFSET = auto()
     LEVEL = auto()
-
-
-_NO_MEASURE = {
-    Role.SUBTOTAL: "This row adds up other rows of the table.",
-    Role.MEMO: "This row is a memorandum, outside the table's total.",
-    Role.PART: "This row is a part of the row above it.",
-    Role.OFFSET: "This row offsets the row above it.",
-    Role.LEVEL: "This row is a level of revenue or spending, and not a change.",
-}
 
 
 @dataclass(eq=False)
@@ -113,49 +94,6 @@ def settle_totals(rows: Sequence[CostedRow], language: Language) -> set[str]:
     return whole
 
 
-def mentions_of(
-    rows: Sequence[CostedRow], context: Context, package: str
-) -> Iterator[tuple[CostedRow, Mention]]:
-    language = context.language
-    sizes: defaultdict[str, Decimal] = defaultdict(Decimal)
-    measures = [row for row in rows if row.role is Role.MEASURE]
-    for row in measures:
-        sizes[row.side] += row.size
-    by_head = {table for table in {r.table for r in rows} if _is_by_head(table, measures, language)}
-    for row in rows:
-        set_aside, reason = _standing(row, sum(sizes.values(), Decimal(0)), language)
-        if not set_aside and row.table in by_head:
-            set_aside, reason = SetAside.DOUBTFUL, "This row sums up the changes to a whole tax."
-        is_measure = row.role is Role.MEASURE
-        is_costed = row.size and (is_measure or row.role is Role.TOTAL)
-        label = _full_label(row, language) if is_measure else row.row.label
-        share = float(row.size / (sizes[row.side] or 1)) if is_measure else 0
-        net = sum(row.path.values()) or next(filter(None, row.path.values()), 0)
-        direction = (1 if net > 0 else -1) if net else _worded_direction(row, language)
-        if is_costed and not row.sign_is_known:
-            reason += " The table does not say which sign a yield has, so check the direction."
-        confidence = 0.3 if set_aside is SetAside.DOUBTFUL else CONFIDENCE
-        yield (
-            row,
-            Mention(
-                name=short_name(label, direction, language),
-                year=context.source.year,
-                passages=tuple(Located(place, confidence) for place in row.row.places),
-                confidence=confidence,
-                reasoning=reason,
-                set_aside=set_aside,
-                named=False,
-                topics=language.topics_in(label)[:1] if is_measure else (),
-                package=package,
-                announced=True,
-                instrument=_instrument(row, label, language),
-                direction=direction if is_measure or is_costed else None,
-                costing=_costing(row, context) if is_costed else None,
-                breadth=round(share / (share + MAJOR_SHARE), 3) if is_measure else None,
-            ),
-        )
-
-
 def _role(row: Row, language: Language) -> Role:
     label = plain(row.label).lstrip("(")
     total = language.pattern("total_row")
@@ -195,7 +133,7 @@ def _find_subtotals(rows: list[CostedRow], language: Language) -> None:
         below = following[0].row if following else None
         heading = plain(below.headings[-1]) if below and below.opens_section else ""
         if language.pattern("part_row").match(heading):
-            if _is_bare(row.row.label, language):
+            if is_bare_tax(row.row.label, language):
                 row.role = Role.SUBTOTAL
                 continue
             for part in _run_adding_up(row, following) or following[:1]:
@@ -208,7 +146,7 @@ def _find_subtotals(rows: list[CostedRow], language: Language) -> None:
         is_telling = len(set(row.path.values()) - {0}) > 2
         is_heading = not names_a_change(row.row.label, language)
         parts = _run_adding_up(row, [r for r in following if r.role in (Role.MEASURE, Role.OFFSET)])
-        is_bare = _is_bare(row.row.label, language)
+        is_bare = is_bare_tax(row.row.label, language)
         if parts and (
             is_bare or (len(parts) > 1 and (is_telling or (is_heading and len(parts) > 2)))
         ):
@@ -256,7 +194,8 @@ def _named_side(text: str, language: Language) -> str:
 def _side(row: Row, table: Table, language: Language) -> str:
     """Returns a row's side by the surest clue, or "" if there is none."""
     outright = (h for h in reversed(row.headings) if is_general(h, language, "row_change"))
-    caption = table.caption if language.count(table.caption, "costing_caption") else ""
+    titles = (table.caption, "" if row.note else table.header)
+    caption = next((text for text in titles if language.count(text, "costing_caption")), "")
     for text in (row.head, *outright, caption):
         if side := _named_side(text, language):
             return side
@@ -273,7 +212,7 @@ def _side(row: Row, table: Table, language: Language) -> str:
     return next(sides, SPENDING if row.note else "")
 
 
-def _worded_direction(row: CostedRow, language: Language) -> int | None:
+def worded_direction(row: CostedRow, language: Language) -> int | None:
     clause = plain(re.split("[;,] ", row.row.label)[0])
     changes = [hit for _, hit in language.rows_in("changes", clause)]
     if not changes or language.count(clause, "row_negation"):
@@ -297,7 +236,7 @@ def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
     votes: defaultdict[str, float] = defaultdict(float)
     for row in measures:
         # Most spending that a budget lists is new spending.
-        said = _worded_direction(row, language) or -0.4 * (row.side == SPENDING)
+        said = worded_direction(row, language) or -0.4 * (row.side == SPENDING)
         votes[row.side] += said if sum(row.path.values()) > 0 else -said
     implied = implied_sign(table.header, language) or implied_sign(table.caption, language)
     of_revenue = bool(language.count(f"{table.caption} {table.header}", "yield_caption"))
@@ -324,63 +263,9 @@ def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
             total.path = total.path if _adds_up(total, measures) else path
 
 
-def _is_bare(label: str, language: Language) -> bool:
+def is_bare_tax(label: str, language: Language) -> bool:
     """Whether a label only names a tax, or a class of taxes."""
     text = plain(label)
     for _, topic in language.rows_in("topics", text):
         text = text.replace(topic[0], "")
     return is_general(text, language, "tax", "tax_class") and not _names_a_move(label, language)
-
-
-def _is_by_head(table: Table, measures: Sequence[CostedRow], language: Language) -> bool:
-    """Whether a table sums up the changes to each tax, and so lists no measures."""
-    return all(_is_bare(row.row.label, language) for row in measures if row.table is table)
-
-
-def _standing(row: CostedRow, gross: Decimal, language: Language) -> tuple[SetAside | None, str]:
-    if row.role is Role.TOTAL:
-        return SetAside.TOTAL, "This row is a total of the budget's costing table."
-    if row.role is not Role.MEASURE:
-        return SetAside.NO_CHANGE, _NO_MEASURE[row.role]
-    if language.count(row.table.caption, "earlier_measures"):
-        return SetAside.RETROSPECTIVE, "Its table lists the measures of earlier budgets."
-    if language.count(row.row.remark, "counted_elsewhere"):
-        return SetAside.DOUBTFUL, "The budget counts it as a part of another measure."
-    if row.side == ANY_TAX:
-        return None, "The budget's costing table lists this change of tax."
-    if language.count(" ".join([row.row.label, *row.row.headings[-1:]]), "welfare_row"):
-        return SetAside.WELFARE, "The budget's costing table lists this change of benefits."
-    if row.size and row.size >= LARGE_SPENDING * gross:
-        return None, "The budget's costing table lists this large change of spending."
-    return SetAside.DOUBTFUL, "This change of spending is small beside the table's other rows."
-
-
-def _full_label(row: CostedRow, language: Language) -> str:
-    """Returns a label, after the tax that its heading names if it names none itself."""
-    label, heading = row.row.label, "".join(row.row.headings[-1:]).rstrip(":")
-    taxes = "tax", "tax_row"
-    is_tax = language.count(heading, *taxes) and not is_general(heading, language, "tax_class")
-    if is_tax and len(heading.split()) < 6 and not (row.row.note or language.count(label, *taxes)):
-        return f"{heading}: {label}" if row.side == ANY_TAX and ":" not in label else label
-    return label
-
-
-def _instrument(row: CostedRow, label: str, language: Language) -> str:
-    if row.role is not Role.MEASURE or row.side != ANY_TAX:
-        return row.side if row.role in (Role.MEASURE, Role.TOTAL) else ""
-    texts = label.partition(":")[0], label, *row.row.headings[-1:]
-    kinds = (effect_of(f"{text} {language.cues['tax'][0]}", language).instrument for text in texts)
-    return next((kind for kind in kinds if kind != ANY_TAX), ANY_TAX)
-
-
-def _costing(row: CostedRow, context: Context) -> Costing:
-    table, billion = row.table, MILLIONS["in_billions"]
-    in_billions = (table.millions or 0) >= billion
-    yields = tuple(
-        Yield(period, Decimal(f"{(amount / billion if in_billions else amount).normalize():f}"))
-        for period, amount in row.path.items()
-    )
-    printed = f"{table.caption} {table.header} {table.printed}"
-    signed = (code for sign, code in _CURRENCIES.items() if sign in printed)
-    currency = next(signed, context.country.currency)
-    return Costing(yields, "billions" if in_billions else "millions", currency)

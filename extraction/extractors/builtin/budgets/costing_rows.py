@@ -137,7 +137,7 @@ def _is_item(part: _Part, last: int, language: Language) -> bool:
     if not rest:
         return part.has_figures or first.text == str(last + 1)
     if rest[0].apart or not first.text.isdigit():
-        return rest[0].apart or rest[0].text[0].isupper()
+        return rest[0].apart or not rest[0].text[0].islower()
     is_date = rest[0].text.lower() in map(str.lower, language.months)
     in_turn = not last or int(first.text) in (1, last + 1, last + 2)
     return in_turn and not is_date and not rest[0].text[0].islower()

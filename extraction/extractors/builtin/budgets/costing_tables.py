@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, takewhile
 from math import inf
 
 from extraction.extractors.base import Excerpt
 from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
-from extraction.extractors.builtin.budgets.costing_lines import Line, lines_of, plain, unit_in
+from extraction.extractors.builtin.budgets.costing_headers import (
+    has_figures,
+    has_years,
+    is_caption,
+    is_general,
+    is_header,
+    is_note,
+    names_a_change,
+)
+from extraction.extractors.builtin.budgets.costing_lines import Line, lines_of, unit_in
 from extraction.extractors.builtin.budgets.costing_rows import Row, is_heading, place_of, rows_of
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import PageText, Place
@@ -27,7 +36,6 @@ _LONGEST_NOTE = 150
 _ENDS_IN_FIGURE = re.compile(r"(?m)(?:\d[a-z]{0,2}\)?|\d \w+ion|\d crores?|[*–—-])[^\w.,\n]{0,3}$")
 _SIDE_BY_SIDE = re.compile(r"\d[m)]? +[-+–−(]?\d.*")
 _SENTENCES = re.compile(r"[a-z]{3}\. [A-Z].{80}")
-_FOOTNOTE = re.compile(r"[*†‡]+ ?[A-Za-z=]|\(?[a-z1-9][.)]? [A-Z].{25,}\.$")
 
 
 @dataclass(eq=False)
@@ -50,27 +58,14 @@ def costing_tables(excerpt: Excerpt, language: Language) -> list[Table]:
     return [table for table in finder.tables() if _lists_measures(table, language)]
 
 
-def is_general(text: str, language: Language, *more: str) -> bool:
-    """Whether a label or heading has no word that tells one measure from another."""
-    rest = language.pattern("general_words", *more).sub("", plain(text))
-    return not re.search(r"[^\W\d_]{2}", rest)
-
-
-def names_a_change(label: str, language: Language) -> bool:
-    text = plain(label)
-    return bool(language.rows_in("changes", text) or language.pattern("row_change").search(text))
-
-
 def _lines(excerpt: Excerpt, language: Language) -> list[Line]:
-    """Returns the lines of the pages that may hold a table, and of the page before each."""
+    """Returns the lines of the pages that may hold a table, or its first or last lines."""
     likely = {page.number for page in excerpt.pages if _may_hold_table(page)}
     return [
         line
         for page in excerpt.pages
         if not likely.isdisjoint(range(page.number - 1, page.number + 2))
-        for line in lines_of(
-            page, excerpt.layouts(page.number) if page.number in likely else None, language
-        )
+        for line in lines_of(page, excerpt.layouts(page.number), language)
     ]
 
 
@@ -119,18 +114,14 @@ def _lists_measures(table: Table, language: Language) -> bool:
 class _Finder:
     def __init__(self, lines: list[Line], language: Language) -> None:
         self._language = language
-        self._caption = re.compile(
-            rf"(?:{language.pattern('table_caption').pattern}) (?:no\.? )?"
-            r"(?:[a-z]{0,2}[-.]?\d[-.\da-z]*|[a-z]\b|[ivx]+\b)"
-        )
         # A header that a long table repeats is taken for a running head.
         self._lines = [
             line
             for line in lines
             if not line.is_running
             or len(line.tail) > 2
-            or self._is_header(line)
-            or self._is_caption(line)
+            or is_header(line, self._language)
+            or is_caption(line, self._language)
         ]
 
     def tables(self) -> list[Table]:
@@ -138,7 +129,7 @@ class _Finder:
         found: list[Table] = []
         at = floor = 0
         while at < len(lines):
-            opens = self._is_header(lines[at]) or self._is_caption(lines[at])
+            opens = is_header(lines[at], self._language) or is_caption(lines[at], self._language)
             if not opens or not (first := self._first_figures(at)):
                 at += 1
                 continue
@@ -151,53 +142,23 @@ class _Finder:
             elif found and self._continues(found[-1], table, floor, at):
                 # A heading may be left at the foot of the page before its rows.
                 between = [line for line in lines[floor:at] if line.page < lines[at].page]
-                is_heading = len(between) == 1 and not self._is_note(between[0])
-                _append(found[-1], table, [between[0].text] if is_heading else [])
+                is_left = len(between) == 1 and not is_note(between[0], self._language)
+                _append(found[-1], table, [between[0].text] if is_left else [])
             elif table.rows:
                 found.append(table)
+            # What follows the last row may head the rows of the next page.
+            while table.rows and end > first + 1 and _is_after(lines[end - 1], table.rows[-1]):
+                end -= 1
             at = floor = end
         return found
-
-    def _is_caption(self, line: Line) -> bool:
-        found = self._caption.match(plain(line.text))
-        return bool(
-            found and line.text[0].isupper() and not re.match(r",? [a-z]", line.text[found.end() :])
-        )
-
-    def _is_header(self, line: Line) -> bool:
-        """Whether a line gives the years, units or headings of columns."""
-        language, last = self._language, line.cells[-1]
-        if len(line.words) > 30 or any(w.figure and not w.period for w in line.figures[1:]):
-            return False
-        if _has_years(line):
-            return True
-        if any(w.figure and w.figure.amount and not w.period for w in line.tail[-1:]):
-            return False
-        if unit_in(line.text, language):
-            # A sentence may break between a sum and its unit.
-            is_sum = any(word.figure and word.figure.millions for word in line.words)
-            in_sentence = line.text.endswith(".") or line.text[0].islower() or is_sum
-            return len(line.words) < 4 or not (in_sentence and is_prose(line.text))
-        text = " ".join(word.text for word in last)
-        cues = "column_words", "full_year_column", "first_year_column"
-        is_stub = len(line.words) > 1 and is_general(line.text, language, "column_words")
-        if last[-1].period and (is_stub or (line.figures == last and len(last) == 1)):
-            return True
-        is_heading = language.count(text, *cues) and is_general(text, language, *cues)
-        return bool(is_heading) and len(line.words) > 1
-
-    def _has_figures(self, line: Line, least: int = 2) -> bool:
-        figures = line.figures or (line.tail if len(line.tail) >= least else [])
-        are_amounts = len(figures) > 2 or any(not word.period for word in figures)
-        return are_amounts and not self._is_header(line)
 
     def _first_figures(self, start: int) -> int:
         """Returns the index of the first line with figures under a caption or header, or 0."""
         near = self._lines[start + 1 : start + LONGEST_BREAK]
         for at, line in enumerate(near, start + 1):
-            if self._is_caption(line) or self._is_paragraph(at, inf):
+            if is_caption(line, self._language) or self._is_paragraph(at, inf):
                 break
-            if self._has_figures(line, _fewest_figures(near)):
+            if has_figures(line, self._language, _fewest_figures(near)):
                 return at
         return 0
 
@@ -211,13 +172,21 @@ class _Finder:
         body, last, at = [first], first, first + 1
         while at < len(lines) and lines[at].page <= lines[at - 1].page + 1:
             line = lines[at]
-            is_new = _has_years(line) or (line.page != lines[last].page and self._is_header(line))
+            is_new = has_years(line) or (
+                line.page != lines[last].page and is_header(line, self._language)
+            )
             is_new = is_new and not line.words[-1].right < edge < inf
-            if is_new or self._is_caption(line) or len(body) - body.index(last) > LONGEST_BREAK:
+            if (
+                is_new
+                or is_caption(line, self._language)
+                or len(body) - body.index(last) > LONGEST_BREAK
+            ):
                 break
-            if self._has_figures(line, least) and (line.figures or not self._is_note(line)):
+            if has_figures(line, self._language, least) and (
+                line.figures or not is_note(line, self._language)
+            ):
                 last = at
-            elif self._is_note(line) or self._is_paragraph(at, edge):
+            elif is_note(line, self._language) or self._is_paragraph(at, edge):
                 if not (resumed := self._resumption(at, lines[last])):
                     break
                 at = resumed
@@ -241,20 +210,11 @@ class _Finder:
         if not top or top == note or top - note > NEARBY:
             return 0
         for line in lines[top : top + _TALLEST_CAPTION]:
-            if self._is_header(line) or self._is_caption(line):
+            if is_header(line, self._language) or is_caption(line, self._language):
                 break
             if len(line.figures) == len(last.figures) > 0:
                 return top
         return 0
-
-    def _is_note(self, line: Line) -> bool:
-        opener = self._language.pattern("table_notes").match(line.low)
-        is_named = opener and line.low[opener.end() :][:1] in ("", ":", ".")
-        return bool(
-            is_named
-            or line.is_marked
-            or (_FOOTNOTE.match(line.text) and not line.text[0].isdigit())
-        )
 
     def _is_paragraph(self, at: int, edge: float) -> bool:
         """Whether a line is of the text around a table, whose figures begin at `edge`."""
@@ -273,16 +233,16 @@ class _Finder:
     def _table(self, floor: int, opening: int, first: int, body: list[int], end: int) -> Table:
         lines, language = self._lines, self._language
         top = self._caption_top(floor, opening)
-        headers = [at for at in range(opening, first) if self._is_header(lines[at])] or [opening]
+        headers = [at for at in range(opening, first) if is_header(lines[at], self._language)] or [
+            opening
+        ]
         # "Tax yield" at the margin, under the header, heads the first rows.
         firm = [
             at
             for at in headers
-            if len(lines[at].cells) > 1
-            or _has_years(lines[at])
-            or unit_in(lines[at].text, language)
+            if len(lines[at].cells) > 1 or has_years(lines[at]) or unit_in(lines[at].text, language)
         ]
-        start = 1 + max(at for at in headers if at in firm or not firm or self._is_stub(lines[at]))
+        start = 1 + max(at for at in headers if at in firm or not firm or len(lines[at].words) > 2)
         rows = [lines[at] for at in body]
         left = Grid(rows, lines[top:start]).left
         while start < first and lines[start].words[0].left > (left + rows[0].words[0].left) / 2:
@@ -292,8 +252,13 @@ class _Finder:
         grid = Grid(rows, header)
         columns = grid.columns(language)
         below = takewhile(
-            lambda line: not (self._is_caption(line) or _has_years(line)), lines[end : end + NEARBY]
+            lambda line: not (is_caption(line, self._language) or has_years(line)),
+            lines[end : end + NEARBY],
         )
+        # Notes may also stand at the foot of any of its pages.
+        own, pages = set(body), range(lines[first].page, rows[-1].page + 1)
+        later = takewhile(lambda at: lines[at].page in pages, range(first, len(lines)))
+        feet = [lines[at] for at in later if at not in own and (at < end or lines[at].aside)]
         above = lines[max(top - NEARBY, floor + NEARBY // 2 if floor else 0) : top]
         table = Table(
             _text(titled),
@@ -305,7 +270,7 @@ class _Finder:
                 for row in rows_of(lines[start:first] + rows, grid, columns, language)
                 if row.label
             ],
-            _text(list(below)),
+            _text([*below, *feet]),
             _text(above),
             rows[-1].page,
             _text(rows[:3]),
@@ -316,28 +281,24 @@ class _Finder:
             table.rows = list(self._titled(table, floor, top)) or table.rows
         return table
 
-    def _is_stub(self, line: Line) -> bool:
-        """Whether a line with no spacing is a header, such as "Measure First year Full year"."""
-        return len(line.words) > 2
-
     def _is_title(self, line: Line, row: Line, left: float) -> bool:
-        if self._is_caption(line):
+        if is_caption(line, self._language):
             return True
-        if len(line.cells) > 1 or _has_years(line):
+        if len(line.cells) > 1 or has_years(line):
             return False
         cues = "column_words", "full_year_column", "first_year_column", "in_millions"
-        if is_general(line.text, self._language, *cues) and self._is_header(line):
+        if is_general(line.text, self._language, *cues) and is_header(line, self._language):
             return len(line.words) < 3 and line.words[0].left < (left + row.words[0].left) / 2
         return line.words[0].left < left
 
     def _caption_top(self, floor: int, opening: int) -> int:
         """Returns the index of a table's first line: its caption's, or a heading's above it."""
-        if self._is_caption(self._lines[opening]):
+        if is_caption(self._lines[opening], self._language):
             return opening
         top = opening
         while top > max(floor, opening - 3):
             line = self._lines[top - 1]
-            is_sentence = line.text.endswith(".") or self._is_note(line)
+            is_sentence = line.text.endswith(".") or is_note(line, self._language)
             if is_sentence or (line.page != self._lines[opening].page and not line.after_gap):
                 break
             top -= 1
@@ -355,7 +316,9 @@ class _Finder:
         if table.caption == earlier.caption:
             return True
         at_top = self._lines[max(opening - 3, 0)].page < line.page or opening - floor < 3
-        is_titled = self._is_caption(line) or self._language.count(table.caption, "costing_caption")
+        is_titled = is_caption(line, self._language) or self._language.count(
+            table.caption, "costing_caption"
+        )
         return at_top and not is_titled
 
     def _titled(self, table: Table, floor: int, top: int) -> Iterator[Row]:
@@ -391,18 +354,8 @@ def _fewest_figures(lines: Sequence[Line]) -> int:
     return 1 if not is_spaced and 3 * tails.count(1) > 2 * len(tails) else 2
 
 
-def _has_years(line: Line) -> bool:
-    """Whether a line has years side by side, as only a header does."""
-    years = [word for word in line.words if word.period]
-    others = [w for w in line.tail if w.figure and not w.period]
-    starts = [int(re.findall(r"\d+", word.period)[0]) for word in years]
-    beside = any(a.period and b.period for a, b in pairwise(line.words))
-    in_turn = any(b - a == 1 for a, b in pairwise(starts))
-    return (
-        in_turn
-        and not others
-        and (beside or len(line.cells) > 2 or 2 * len(years) >= max(len(line.words), 6))
-    )
+def _is_after(line: Line, row: Row) -> bool:
+    return (line.page, line.start) >= row.places[-1][2:] and not line.figures
 
 
 def _append(table: Table, more: Table, headings: list[str]) -> None:
