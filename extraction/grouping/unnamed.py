@@ -17,7 +17,7 @@ def group_descriptions(
     acts = NamedActs(named, subjects)
     unnamed = _UnnamedActs()
     for cluster, subject, package in _clusters(records, subjects):
-        # A budget changes one tax in many ways, and each is an act: only equal words join them.
+        # A package changes one tax in many ways, and each is an act: only equal words join them.
         for year in _years(cluster, subject):
             if unnamed.take_equal(cluster, package, year):
                 break

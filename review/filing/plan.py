@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from extraction.grouping.names import name_key, same_act
 from extraction.grouping.resolve import Group, MentionRecord, group
+from extraction.lexicon.countries import load_country
 
 INHERITED_SHARE = 0.5
 """The least share of a group's passages that makes it the successor of decided acts on them."""
@@ -88,6 +89,7 @@ def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> Fi
 class _Planner:
     def __init__(self, groups: Sequence[Group], filed: Filed) -> None:
         self.filed, self.plan = filed, FilingPlan()
+        self._has_budgets = load_country(filed.country).announcements_count
         # For each existing act, the acts that its evidence goes to.
         self._destinations: dict[str, list[str]] = defaultdict(list)
         self._links: dict[int, list[FiledLink]] = defaultdict(list)
@@ -121,7 +123,8 @@ class _Planner:
         links, inherited = self._links_of(one), self._inherited_links(one)
         own = [link for link in links if link.home in self.filed.decided]
         decided_links = list(dict.fromkeys(chain(own, *inherited.values())))
-        same_name = None if links or decided_links else self._act_named(one.name, one.year)
+        by_name = not (links or decided_links or any(map(self._is_measure, one.members)))
+        same_name = self._act_named(one.name, one.year) if by_name else None
         if not (decided_links or same_name):
             return [one]
         # Step 3. Choose a decided act for each mention with passages that those links lack.
@@ -219,10 +222,15 @@ class _Planner:
         alike = [link for link in decided_links if self._bears_name(link, record)]
         passages = {source.passage for source in self.filed.in_force[mention]}
         return (
-            self._act_named(record.name, record.year)
+            (None if self._is_measure(mention) else self._act_named(record.name, record.year))
             or _home_of([link for link in alike if self._offered(link) or link.passage in passages])
             or _home_of([link for link in unrejected if link in inherited] or unrejected)
         )
+
+    def _is_measure(self, mention: int) -> bool:
+        """Returns whether it is a budget's measure, whose name another measure may have too."""
+        record = self.filed.records[mention]
+        return self._has_budgets and bool(record.package) and not record.named
 
     def _records(self, link: FiledLink) -> list[MentionRecord]:
         known = self.filed.records

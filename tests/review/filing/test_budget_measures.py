@@ -38,6 +38,7 @@ def test_measures_of_one_name_stay_apart_when_found_again(corpus, speech):
 @pytest.mark.parametrize("verdict", ["accepted", "rejected"])
 def test_a_decided_measure_does_not_take_in_another_of_its_name(corpus, speech, reviewer, verdict):
     make_run(speech, *measures(TEA))
-    judge_acts(acts=list(corpus.acts.all()), verdict=verdict, by=reviewer)
+    reason = "other" if verdict == "rejected" else ""
+    judge_acts(acts=list(corpus.acts.all()), value=verdict, reason=reason, by=reviewer)
     make_run(speech, *measures(TEA, WINE), extractor="claude")
     assert quoted(corpus) == [[TEA], [WINE]]
