@@ -25,7 +25,7 @@ HOWS = [
 ]
 NET_HOWS = [("", "Not used"), (OWN, "Code it")]
 CHANGES = [("", "?"), ("rise", "Rise"), ("cut", "Cut")]
-MOTIVES = [("", "As the package"), *Motivation.choices()]
+MOTIVES = [("", "Inherited"), *Motivation.choices()]
 
 
 def amount_name(year: str) -> str:
@@ -107,7 +107,7 @@ class RowForm(forms.Form):
         if typed and not amounts:
             raise forms.ValidationError("Its size is zero. Choose a reason for no shock instead.")
         if not move and (not amounts or typed != self._amounts(-1)):
-            raise forms.ValidationError("Choose a rise or a cut.")
+            raise forms.ValidationError("Choose a rise or a cut, or give each figure its sign.")
         direction = direction_of(amounts)
         if move and direction == -move.direction:
             own, other = ("positive", "negative")[:: move.direction]

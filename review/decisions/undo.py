@@ -10,7 +10,7 @@ from extraction.models import Role
 from review.decisions import blinding
 from review.decisions.log import VERDICT_KINDS, deciding
 from review.models import Act, Decision, Evidence, Protocol, Verdict
-from review.models.shocks import Coding
+from review.models.shocks import Coding, PackageDefaults
 
 RESHAPING = ("merge", "split", "add", "import")
 """Decisions that change what an act is. Undo cannot skip over one, nor take one out of order."""
@@ -96,9 +96,12 @@ def obstacle(decision: Decision) -> Decision | None:
     later = decision.corpus.decisions.in_effect().filter(related, pk__gt=decision.pk)
     later = later.exclude(kind="comment")
     if decision.kind == "code":
-        # Blind coders write to separate codings, so neither is in the other's way.
-        apart = Coding.objects.filter(act__in=blinding.blindly_coded().filter(pk__in=acts))
-        coders = set(apart.values_list("by", flat=True))
+        # Blind coders write to separate codings and defaults, so neither is in the other's way.
+        blind = blinding.blindly_coded().filter(pk__in=acts)
+        coders = set(Coding.objects.filter(act__in=blind).values_list("by", flat=True))
+        packages = {str(act.in_package) for act in blind}
+        defaults = PackageDefaults.objects.filter(corpus=decision.corpus, package__in=packages)
+        coders.update(defaults.values_list("by", flat=True))
         if decision.by_id in coders:
             later = later.exclude(kind="code", by__in=coders - {decision.by_id})
     footprint = _footprint(decision, on_acts)

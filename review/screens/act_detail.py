@@ -141,9 +141,10 @@ class ActDetail:
         return Costing.from_json(found[-1][1])
 
     @property
-    def stated(self) -> str:
+    def stated(self) -> list[str]:
+        """The stated figures, in parts that a line must not break within."""
         costing = None if self.blind else self.act.stated or self.total
-        return costing_in_words(costing) if costing else ""
+        return re.split(r"(?<=[:;]) ", costing_in_words(costing)) if costing else []
 
     @cached_property
     def removed(self) -> list[Document]:

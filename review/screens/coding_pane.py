@@ -171,6 +171,12 @@ class Coder:
     def undoable(self) -> Decision | None:
         return own_steps.undoable(self.coding_status, self._user)
 
+    @cached_property
+    def undo_reach(self) -> str:
+        """Words to warn that the step was a save of many rows of a package's grid."""
+        acts = self.undoable.acts.count() if self.undoable and self.act.package else 1
+        return f" for {acts} acts" if acts > 1 else ""
+
     @property
     def undo_finishes(self) -> bool:
         """Whether the step that Undo reaches reopened a blind coding."""

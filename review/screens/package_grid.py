@@ -337,7 +337,7 @@ class Grid:
     @cached_property
     def totals(self) -> list[tuple[str, list[TotalLine]]]:
         groups = [(side.value.capitalize(), self._lines(side, [side])) for side in self.sides]
-        if self._whole[None]:
+        if self._whole[None] and not all(self._whole[side] for side in Side):
             groups.append(("Taxes and spending", self._lines(None, list(Side))))
         return groups
 
@@ -351,6 +351,10 @@ class Grid:
             if total.side == side and self._paths[at]
         ]
         net = self._row_now(side) if side else Row()
+        if not (lines or net.how):
+            lines.append(
+                TotalLine("No stated total was found. You can give one below.", figures({}))
+            )
         whole = net.amounts or self._whole[side]
         if net.amounts and net.amounts != self._whole[side]:
             lines.append(TotalLine("The total that you gave", figures(whole)))

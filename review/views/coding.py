@@ -147,7 +147,8 @@ def _screen(
                 context["clashes"] = coding_clashes.catch_up(
                     given[name], saved, coder.citation_index
                 )
-    if act.package and not (coder.closed or coder.cards) and set(coder.stated) - {FULL_YEAR}:
+    offers = "steps_typed" in given or not (coder.closed or coder.cards)
+    if act.package and offers and set(coder.stated) - {FULL_YEAR}:
         context |= {
             "path": StatedPath(act, coder.stated, coder.defaults, given.get("steps_typed")),
             "was": row_of(coder.coding, coder.defaults, coder.unit).digest,

@@ -112,7 +112,8 @@ def _act_on(request: CorpusRequest, corpus: Corpus) -> str:
         raise Refused("Give the budget in US dollars, such as 10 or 2.50.")
     done = Suggestion.objects.filter(act__corpus=corpus, state=Suggestion.State.DONE)
     has_one = set(done.values_list("act", flat=True))
-    acts = [one.act for one in accepted(corpus) if not one.state.done and one.act.pk not in has_one]
+    uncoded = (one.act for one in accepted(corpus) if not one.state.done)
+    acts = [act for act in uncoded if act.pk not in has_one and not act.net]
     queued = tasks.ask_for_suggestions(corpus=corpus, acts=acts, **form.cleaned_data)
     return f"Asked Claude about {count(queued, 'act')}."
 

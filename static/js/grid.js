@@ -110,6 +110,9 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   }
 });
 
+// A package is begun with its dates.
+if (!form()?.querySelector(".defaults [value]:is(input)")) form()?.querySelector(".defaults input").focus();
+
 addEventListener("beforeunload", (event) => {
   if (isUnsaved()) event.preventDefault();
 });

@@ -24,6 +24,7 @@ from tests.extraction.profiles.papers import import_texts, paper
 from tests.factories import PASSWORD, make_document, make_user, work
 from tests.fake_anthropic.replies import faithful
 from tests.review.coding.coders import accepted_act, code
+from tests.review.packages.budgets import FUEL, WINE, OpenGrid, small_budget
 from tests.review.suggestions.test_suggestions import answering
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -88,6 +89,14 @@ def test_signing_off_makes_one_release(corpus, reviewer, admin, twice):
     assert [reply.url for reply in replies] == [RELEASES] * 2
     admin.post(RELEASES, form_on(admin.get(RELEASES), "Sign off"))
     assert corpus.releases.count() == 2
+
+
+def test_saving_a_packages_grid_makes_one_net_amount(corpus, reviewer, twice):
+    acts = small_budget(corpus, accepted_by=reviewer)
+    grid = OpenGrid(reviewer, corpus).code(acts[FUEL], netted=[acts[WINE]])
+    replies = twice(grid.client, grid.url, grid.fields)
+    assert [reply.status_code for reply in replies] == [200, 200]
+    assert corpus.decisions.filter(kind="code").count() == corpus.acts.exclude(net="").count() == 1
 
 
 def test_a_colleagues_release_is_not_taken_for_ones_own(corpus, reviewer, admin, root):

@@ -56,9 +56,7 @@ def test_a_package_is_listed_together_largest_and_then_broadest_first(corpus, re
 def test_the_pane_gives_a_measures_figures_and_explains_a_total(corpus, reviewer, client_of):
     acts, client = small_budget(corpus), client_of(reviewer)
     (benefit,) = file_budget(corpus, measure("Pension", set_aside="welfare", direction=-1)).values()
-    assert (
-        "USD million: 0 in 2024-25; +2,000 in" in client.get(acts[PAYROLL].get_absolute_url()).text
-    )
+    assert "+2,000 in 2025-26;" in client.get(acts[PAYROLL].get_absolute_url()).text
     assert "Tax rise (consumption or excise)" in client.get(acts[STAMPS].get_absolute_url()).text
     assert "Set aside: welfare payment." in client.get(benefit.get_absolute_url()).text
     for url in (acts["Total tax policy decisions"].get_absolute_url(), "/c/default/set-aside/"):

@@ -229,3 +229,16 @@ def test_queries_do_not_grow_with_the_grid(corpus, reviewer):
         return len(made)
 
     assert queries(1990, 2) == queries(1995, 50)
+
+
+def test_steps_that_come_late_are_kept_beside_what_was_saved(
+    corpus, acts, reviewer, second_reviewer, client_of
+):
+    wine = acts[WINE]
+    page = html.fromstring(client_of(reviewer).get(url_of(wine)).text)
+    fields = dict(page.get_element_by_id("steps").form_values()) | {f"{wine.pk}-{FIRST}": "+12"}
+    OpenGrid(second_reviewer, corpus).code(wine).send()
+    page = html.fromstring(post(reviewer, wine, "steps", 409, **fields))
+    assert "Tax rise (consumption or excise) of 10 million" in page.text_content()
+    post(reviewer, wine, "steps", **dict(page.get_element_by_id("steps").form_values()))
+    assert series(corpus)[0] == ("2025-01-01", 12)

@@ -115,3 +115,13 @@ def test_a_tab_cannot_finish_what_it_has_not_seen(corpus, acts, coded_by, review
     assert old.value(acts[FUEL], FIRST) == "-5"
     old.send("finish")
     assert acts[FUEL].codings.get().finished
+
+
+def test_one_coders_defaults_are_not_in_the_way_of_the_others_undo(
+    corpus, coded_by, reviewer, second_reviewer
+):
+    first = coded_by(reviewer).send()
+    second = OpenGrid(second_reviewer, corpus).code(motivation="unclear").send()
+    assert first.send("undo").value("defaults", "motivation") == ""
+    coded_by(reviewer).send()
+    assert second.send("undo").value("defaults", "motivation") == ""
