@@ -33,7 +33,8 @@ def amount_name(year: str) -> str:
 
 
 def _signed_sum(text: str) -> str:
-    sizes.terms(text)
+    if abs(sum(sizes.terms(text))) >= sizes.LARGEST:
+        raise ValueError("is too large")
     return text
 
 

@@ -77,10 +77,12 @@ def net_shocks(total: Sequence[Shock], separate: Sequence[Shock]) -> list[Shock]
             f"{year_label(year)}: stated total {plain_number(stated[year])} {unit.label}, less "
             f"{plain_number(coded[year])} coded separately."
         )
+        # A size typed in the wrong unit must show in the series, not stop it from being read.
+        written = unit if abs(step) < sizes.LARGEST else Unit.BILLIONS
         values = entered.content() | {
             "direction": 1 if step > 0 else -1,
-            "figures": plain_number(abs(step)),
-            "unit": unit.value,
+            "figures": plain_number(abs(convert(step, unit, written))),
+            "unit": written.value,
             "basis": Basis.ANNUAL_RATE.value,
             "note": working,
         }

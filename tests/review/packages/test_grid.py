@@ -148,6 +148,7 @@ def test_a_row_can_be_given_no_shock_or_cleared(corpus, acts, reviewer):
     ("typed", "status", "cause"),
     [
         ({FIRST: "lots"}, 422, "2024-25: Write a number"),
+        ({FIRST: "9e11 + 9e11"}, 422, "is too large"),
         ({"change": "cut"}, 422, "A tax cut is negative, but these figures are positive"),
         ({"in": "5"}, 422, "not both"),
         ({FIRST: "0", SECOND: ""}, 422, "Its size is zero"),

@@ -151,3 +151,8 @@ def test_a_release_has_the_working(corpus, grid, administrator):
     assert corpus.acts.get(net="taxes").pk in files["acts.csv"]
     described = {one["name"]: one for one in json.loads(files["datapackage.json"])["resources"]}
     assert described["shocks"]["schema"]["fields"][-1]["name"] == "package"
+
+
+def test_a_size_in_the_wrong_unit_does_not_stop_the_export(corpus, acts, grid, reviewer):
+    code(reviewer, acts[STAMPS], figures="2000000000", **RISE | {"unit": "billions"})
+    assert levels(corpus) == TOTAL

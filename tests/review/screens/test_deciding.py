@@ -20,12 +20,14 @@ def test_each_action_by_role(request, corpus, acts, decide, action):
     links = harbour.evidence.set_aside() if action == "rescue" else harbour.evidence.counted()
     form = {"reason": "other", "name": "New", "note": "Why", "link": links[0].pk}
     form |= {"other": salt.pk, "keep": harbour.pk, "merged": salt.pk}
+    if action == "rest":
+        corpus.acts.update(package="Budget 1961")
     url = f"{harbour.get_absolute_url()}decide/{action}/"
     assert Client().post(url, form, headers={"HX-Request": "true"}).status_code == 401
     for role, status in reversed(ROLES[1:]):
         assert not corpus.decisions.exists()
         assert decide(request.getfixturevalue(role), harbour, action, **form).status_code == status
-    assert corpus.decisions.get().kind == action
+    assert corpus.decisions.get().kind == ("reject" if action == "rest" else action)
 
 
 @pytest.mark.parametrize(("role", "status"), ROLES)
