@@ -33,7 +33,7 @@ def amount_name(year: str) -> str:
 
 
 def _signed_sum(text: str) -> str:
-    if abs(sum(sizes.terms(text))) >= sizes.LARGEST:
+    if abs(sum(sizes.terms(text), Decimal(0))) >= sizes.LARGEST:
         raise ValueError("is too large")
     return text
 
