@@ -44,6 +44,8 @@ class Grid:
         if not self._is_spaced:
             # A label may end in a number, so the shortest usual row shows the columns.
             periods = max([2, *map(_period_count, header)])
+            if 2 * sum(bool(line.tail[0].period) for line in crowded) > len(crowded):
+                counts = Counter(len(x.tail) - bool(x.tail[0].period) for x in crowded)
             usual = (n for n in counts if n >= periods and 4 * counts[n] >= counts.total())
             self.count = min(usual, default=self.count)
         self._extents: list[tuple[float, float]] = []

@@ -151,7 +151,9 @@ def regrouped(figures: Sequence[Word], count: int) -> list[Word]:
         runs = [figures[start:end] for start, end in pairwise([0, *cuts, len(figures)])]
         texts = [" ".join(word.text for word in run).translate(_DASHES) for run in runs]
         sizes = list(map(len, runs))
-        are_numbers = all(" " not in text or _THOUSANDS.fullmatch(text) for text in texts)
+        are_numbers = all(
+            size == 1 or _THOUSANDS.fullmatch(text) for size, text in zip(sizes, texts, strict=True)
+        )
         if are_numbers and max(sizes) - min(sizes) < 2:
             readings.append(list(map(_as_one, runs, texts)))
     return readings[0] if len(readings) == 1 else []
@@ -160,7 +162,8 @@ def regrouped(figures: Sequence[Word], count: int) -> list[Word]:
 def _as_one(run: Sequence[Word], text: str) -> Word:
     if len(run) == 1:
         return run[0]
-    amount = Decimal(re.sub(r"[^\d.]", "", text.replace(",", "."))) * (-1 if text[0] in "-(" else 1)
+    digits = re.sub(r"^\D+|[ )]", "", text).replace(",", ".")
+    amount = -Decimal(digits) if text[0] in "-(" else Decimal(digits)
     return Word(text, run[0].left, run[-1].right, False, Figure(amount))
 
 

@@ -58,6 +58,7 @@ def costed_rows(table: Table, language: Language) -> list[CostedRow]:
         for row in table.rows
     ]
     _find_subtotals(rows, language)
+    _find_last_total(rows)
     measures = [row for row in rows if row.role is Role.MEASURE]
     # A row with no word for its side is spending, unless the table has none.
     usual = SPENDING if {row.side for row in measures} != {ANY_TAX, ""} else ANY_TAX
@@ -156,6 +157,15 @@ def _find_subtotals(rows: list[CostedRow], language: Language) -> None:
                 part.side = part.side or row.side
 
 
+def _find_last_total(rows: list[CostedRow]) -> None:
+    """A last row that all the measures add up to is their total, whatever it is called."""
+    counted = [row for row in rows if row.role in (Role.MEASURE, Role.SUBTOTAL, Role.TOTAL)]
+    measures = [row for row in counted[:-1] if row.role is Role.MEASURE]
+    if len(measures) > 2 and counted[-1].size and not counted[-1].row.note:
+        is_sum = _run_adding_up(counted[-1], measures) == measures
+        counted[-1].role = Role.TOTAL if is_sum else counted[-1].role
+
+
 def _names_a_move(label: str, language: Language) -> bool:
     return bool(language.rows_in("changes", plain(label)))
 
@@ -193,7 +203,7 @@ def _named_side(text: str, language: Language) -> str:
 
 def _side(row: Row, table: Table, language: Language) -> str:
     """Returns a row's side by the surest clue, or "" if there is none."""
-    outright = (h for h in reversed(row.headings) if is_general(h, language, "row_change"))
+    outright = (h for h in row.headings[::-1] if row.note or is_general(h, language, "row_change"))
     titles = (table.caption, "" if row.note else table.header)
     caption = next((text for text in titles if language.count(text, "costing_caption")), "")
     for text in (row.head, *outright, caption):

@@ -94,7 +94,7 @@ def _pitch(above: _Part, below: _Part) -> float:
 
 def is_heading(text: str, language: Language) -> bool:
     *before, last = plain(text).split()
-    if stated_sign(text, language):
+    if stated_sign(text, language) or language.pattern("memo_row").fullmatch(plain(text)):
         return True
     is_short = 0 < len(before) < 6 and text[0].isupper()
     return is_short and bool(language.pattern("section_heading").fullmatch(last))
