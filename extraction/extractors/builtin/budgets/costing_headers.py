@@ -75,8 +75,6 @@ def has_years(line: Line) -> bool:
     starts = [int(re.findall(r"\d+", word.period)[0]) for word in years]
     beside = any(a.period and b.period for a, b in pairwise(line.words))
     in_turn = any(b - a == 1 for a, b in pairwise(starts))
-    return (
-        in_turn
-        and not others
-        and (beside or len(line.cells) > 2 or 2 * len(years) >= max(len(line.words), 6))
-    )
+    are_headings = line.words[-1].period and not any(w.text[0].islower() for w in line.words)
+    stand_out = beside or len(line.cells) > 2 or 2 * len(years) >= max(len(line.words), 6)
+    return in_turn and not others and bool(stand_out or are_headings)
