@@ -8,7 +8,7 @@ from pathlib import Path
 
 from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.context import Context
-from extraction.extractors.builtin.extractor import context_of
+from extraction.extractors.builtin.extractor import MOST_PAGES_WHOLE, context_of, is_read_whole
 from extraction.extractors.builtin.genres.reports import candidate_sentences
 from extraction.extractors.builtin.judge.features import Describer
 from extraction.extractors.builtin.law_index import LawIndex
@@ -52,7 +52,8 @@ def excerpts(
     source = DocumentInfo(
         details[0], details[1] or 0, details[2], language, country=country, last_page=len(pages)
     )
-    for numbers in chunks(range(len(pages)), size=25, overlap=5):
+    size = MOST_PAGES_WHOLE if is_read_whole(source, pages) else 25
+    for numbers in chunks(range(len(pages)), size=size, overlap=5):
         yield Excerpt(source, tuple(pages[number] for number in numbers))
 
 

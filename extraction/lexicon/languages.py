@@ -17,7 +17,7 @@ from extraction.lexicon.toml_files import (
     stamp,
 )
 
-_PHRASE_TABLES = ("cues", "topics", "changes", "years", "countries", "names")
+_PHRASE_TABLES = ("cues", "topics", "changes", "announcements", "years", "countries", "names")
 _RETIRED = {"cues": ("by_new_law", "decided", "lawmaker", "spends")}
 """Rows that a user's file may still have from a release. Nothing reads them."""
 
@@ -33,6 +33,8 @@ class Language:
     """Phrases by what they signal, in the pattern language of `patterns.py`."""
     topics: dict[str, tuple[str, ...]] = field(default_factory=dict)
     changes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    announcements: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """More words for the kinds of change, which count only in a budget."""
     years: dict[str, tuple[str, ...]] = field(default_factory=dict)
     countries: dict[str, tuple[str, ...]] = field(default_factory=dict)
     names: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -44,6 +46,11 @@ class Language:
     @property
     def fiscal_words(self) -> tuple[str, ...]:
         return self.cues.get("tax", ()) + self.cues.get("spending", ())
+
+    @property
+    def budget_changes(self) -> dict[str, tuple[str, ...]]:
+        kinds = self.announcements | self.changes
+        return {k: self.announcements.get(k, ()) + self.changes.get(k, ()) for k in kinds}
 
     def pattern(self, *cues: str) -> re.Pattern[str]:
         """Returns a pattern for any phrase of these cues, in flattened lower-case text."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extraction.extractors.base import DocumentInfo
+from extraction.extractors.builtin.extractor import MOST_PAGES_WHOLE, is_read_whole
 from extraction.extractors.chunking import chunks
 from extraction.extractors.screening import Screened, blank_pages, screen
 from extraction.models import Document, Run
@@ -23,6 +24,8 @@ def plan(run: Run, document: Document, pages: Sequence[PageText]) -> ChunkPlan:
     screened = screen(pages, document.language) if run.options.get("screen") else blank_pages(pages)
     kept = [page.number for page in pages if page.number not in screened]
     size, overlap = run.options["chunk_pages"], run.options["chunk_overlap"]
+    if run.extractor == Run.Extractor.BUILTIN and is_read_whole(info_of(document), pages):
+        size = max(size, MOST_PAGES_WHOLE)
     return ChunkPlan(screened, chunks(kept, size=size, overlap=overlap))
 
 

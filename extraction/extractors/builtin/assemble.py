@@ -73,6 +73,8 @@ def _mention(
         announced=act.announced,
         instrument=effect.instrument,
         direction=effect.direction,
+        costing=act.costing,
+        breadth=act.breadth,
         year_stated=act.year_stated,
         loose_title=act.loose_title,
     )

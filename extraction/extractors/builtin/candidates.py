@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.costings import Costing
 from extraction.lexicon.effects import Effect
 from extraction.set_aside import SetAside
 
@@ -23,6 +24,10 @@ class ActName:
     loose_title: bool = False
     effect: Effect | None = None
     """Its instrument and direction, where the text shows more than its name does."""
+    costing: Costing | None = None
+    breadth: float | None = None
+    serial: int = 0
+    """Keeps apart two measures of a budget that have one name."""
 
 
 class Bar(NamedTuple):

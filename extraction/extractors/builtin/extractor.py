@@ -1,13 +1,16 @@
 """Runs the built-in extractor: picks the reader for a document, and classifies single passages."""
 
+from collections.abc import Sequence
+
 from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Mention, Result
 from extraction.extractors.builtin.assemble import gather
+from extraction.extractors.builtin.budgets import model as budget_model
 from extraction.extractors.builtin.budgets.costing_prose import with_costing_tables
-from extraction.extractors.builtin.budgets.packages import package_of
+from extraction.extractors.builtin.budgets.packages import is_budget, package_of
+from extraction.extractors.builtin.budgets.reader import BudgetReader, named_packages
 from extraction.extractors.builtin.candidates import Candidate
 from extraction.extractors.builtin.context import Context
-from extraction.extractors.builtin.genres.bills import own_act, read_bill
-from extraction.extractors.builtin.genres.budget_speeches import BudgetReader
+from extraction.extractors.builtin.genres.bills import is_bill, own_act, read_bill
 from extraction.extractors.builtin.genres.reports import ReportReader, candidate_sentences
 from extraction.extractors.builtin.judge.cues import CueJudge
 from extraction.extractors.builtin.judge.features import Describer
@@ -21,6 +24,7 @@ from extraction.set_aside import SetAside, is_claimed
 
 CLEAR = 0.95
 """The least confidence of a mention that no extractor should miss."""
+MOST_PAGES_WHOLE = 400
 
 
 class BuiltinExtractor:
@@ -30,9 +34,10 @@ class BuiltinExtractor:
     def extract(self, excerpt: Excerpt) -> Result:
         cleaned = CleanedText(excerpt.pages)
         context = context_of(excerpt, cleaned)
-        mentions = gather(self._candidates(context), context.sentences, cleaned)
+        package = package_of(context) if context.country.announcements_count else ""
+        mentions = gather(self._candidates(context, package), context.sentences, cleaned)
         if context.country.announcements_count:
-            mentions = with_costing_tables(mentions, context, excerpt, cleaned, package_of(context))
+            mentions = with_costing_tables(mentions, context, excerpt, cleaned, package)
         return Result(tuple(mentions))
 
     def classify(self, text: str, source: DocumentInfo) -> Classification:
@@ -48,20 +53,23 @@ class BuiltinExtractor:
         sureness = round(1 - max(best.confidence, 0.05), 2)
         return Classification(False, None, sureness, f"{best.name}: {best.reasoning}")
 
-    def _candidates(self, context: Context) -> list[Candidate]:
+    def _candidates(self, context: Context, package: str) -> list[Candidate]:
         if bill := own_act(context):
             return list(read_bill(context, *bill))
         reported = self._reported(context)
         if not context.country.announcements_count:
             return reported
-        budget = BudgetReader(context)
-        announced = list(budget.candidates())
+        announced: list[Candidate] = []
+        if package:
+            announced = BudgetReader(context, budget_model.shipped()).candidates(package)
+        elif packages := named_packages(context):
+            announced = list(BudgetReader(context, budget_model.shipped()).reported(packages))
         taken = {candidate.sentence for candidate in announced}
         return announced + [
             candidate
             for candidate in reported
             if candidate.sentence not in taken
-            and not (budget.is_speech and _is_noise_in_a_speech(candidate))
+            and not (package and _is_noise_in_a_speech(candidate))
         ]
 
     def _reported(self, context: Context) -> list[Candidate]:
@@ -74,6 +82,11 @@ class BuiltinExtractor:
         )
         links = list(ReportReader(context, law_index, judge.chances).links())
         return list(verdicts(context, links, judge))
+
+
+def is_read_whole(source: DocumentInfo, pages: Sequence[PageText]) -> bool:
+    """Returns whether a document is a budget or a bill, whose far parts tell of one measure."""
+    return is_budget(source, pages) or is_bill(source, pages)
 
 
 def context_of(excerpt: Excerpt, cleaned: CleanedText) -> Context:

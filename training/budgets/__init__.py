@@ -1,0 +1,1 @@
+"""Learns how budgets announce their measures."""
