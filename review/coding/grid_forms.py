@@ -87,7 +87,7 @@ class RowForm(forms.Form):
 
     def _amounts(self, direction: int) -> Levels:
         """A figure with no sign takes `direction`."""
-        typed = {year: self.cleaned_data[amount_name(year)] for year in self._years}
+        typed = {year: self.cleaned_data.get(amount_name(year)) for year in self._years}
         return {
             year: sizes.rounded(sizes.total(text) or Decimal(0))
             * (1 if text[0] in "+-−–" else direction)
@@ -95,10 +95,17 @@ class RowForm(forms.Form):
             if text
         }
 
+    @property
+    def total(self) -> Levels:
+        """The figures in a net amount's row, whether or not that is to be coded."""
+        return self._amounts(1)
+
     def _total(self) -> tuple[int, Levels]:
-        if not (amounts := self._amounts(1)):
-            raise forms.ValidationError("Give the total that the budget states.")
-        return 0, amounts
+        if not self.total:
+            raise forms.ValidationError(
+                "Tick the stated totals that make it up, or type its total."
+            )
+        return 0, self.total
 
     def _measure(self, instrument: Instrument) -> tuple[int, Levels]:
         change, kind = self.cleaned_data["change"], "tax" if instrument.is_tax else "spending"

@@ -2,9 +2,8 @@
 
 from decimal import Decimal
 
-from extraction.costings import Costing
+from extraction.costings import Costing, Yield
 from review.method.entries import Change
-from review.method.packages import peak
 from review.method.sizes import signed
 from review.method.terms import Basis, Instrument, Move, Unit
 from review.models.shocks import Shock
@@ -37,7 +36,18 @@ def largest_figure(costing: Costing | None) -> str:
     if not costing or not costing.yields:
         return ""
     suffix = "m" if costing.unit == Unit.MILLIONS else "bn"
-    return figure(peak(one.amount for one in costing.yields)) + suffix
+    period, amount = max(costing.yields, key=lambda one: abs(one.amount))
+    return f"{figure(amount)}{suffix} {period if _is_phrase(period) else ''}".strip()
+
+
+def _is_phrase(period: str) -> bool:
+    """Whether it has its own preposition, as "over four years" has."""
+    return " " in period and period[0].islower() and not period.startswith(("the ", "fy ", "ya "))
+
+
+def _yield_in_words(stated: Yield) -> str:
+    when = stated.period if _is_phrase(stated.period) else f"in {stated.period or 'a full year'}"
+    return f"{figure(stated.amount)} {when}"
 
 
 def effect_in_words(instrument: str, direction: int | None) -> str:
@@ -56,7 +66,5 @@ def effect_in_words(instrument: str, direction: int | None) -> str:
 
 def costing_in_words(costing: Costing) -> str:
     """Lists a costing's figures, as in `GBP million: 0 in 2024-25; +23,770 in 2025-26`."""
-    path = "; ".join(
-        f"{figure(one.amount)} in {one.period or 'a full year'}" for one in costing.yields
-    )
+    path = "; ".join(map(_yield_in_words, costing.yields))
     return f"{costing.currency} {Unit(costing.unit).label}: {path}".strip()

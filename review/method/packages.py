@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -15,7 +15,8 @@ FULL_YEAR = ""
 """Stands where a fiscal year's first day would, for a figure that is of no particular year."""
 ASSUMED_MONTH = 4
 """When a year such as 2025-26 begins, if the country's file has fiscal years start in January."""
-_PERIOD = re.compile(r"(?<!\d)(1[7-9]\d\d|2[01]\d\d)(\s*[-‐‑–—/]\s*(?:\d{4}|\d\d))?(?!\d)")
+_YEAR = re.compile(r"(?<!\d)(1[7-9]|2[01])\d\d(?!\d)")
+_ONE_YEAR = re.compile(r"(?:[A-Za-z]{2} ?)?(\d{4}|\d\d)(\s*[-‐‑–—/]\s*(\d{4}|\d\d)?)?")
 
 Levels = dict[str, Decimal]
 """Signed amounts by the ISO date on which their fiscal year begins, or by `FULL_YEAR`."""
@@ -28,7 +29,7 @@ class Package(NamedTuple):
 
     @classmethod
     def of(cls, name: str, year: int | None) -> "Package":
-        return cls(name, None if not name or _PERIOD.search(name) else year)
+        return cls(name, None if not name or _YEAR.search(name) else year)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.year})" if self.year else self.name
@@ -36,7 +37,7 @@ class Package(NamedTuple):
     @property
     def lookups(self) -> dict[str, object]:
         """What its acts, and their mentions, have in common."""
-        return {"package": self.name} | ({} if _PERIOD.search(self.name) else {"year": self.year})
+        return {"package": self.name} | ({} if _YEAR.search(self.name) else {"year": self.year})
 
     @property
     def query(self) -> str:
@@ -44,12 +45,14 @@ class Package(NamedTuple):
 
 
 def first_day(period: str, country: Country) -> str | None:
-    """Returns the key in `Levels` for a period as it is printed, or None if it names no year."""
+    """Returns the key in `Levels` for a period as it is printed, or None unless it is one year."""
     if not period:
         return FULL_YEAR
-    if not (match := _PERIOD.search(period)):
+    if not (match := _ONE_YEAR.fullmatch(period)):
         return None
-    year = int(match[1])
+    year = int(match[1]) if len(match[1]) == 4 else datetime.strptime(match[1], "%y").year
+    if match[3] and (int(match[3]) - year) % 100 != 1:
+        return None
     if not match[2]:
         return country.fiscal_year_start(year).isoformat()
     start = country.fiscal_year_start(year + (country.fiscal_year_named_for == "end"))
@@ -73,15 +76,17 @@ def convert(amount: Decimal, unit: str, to: Unit) -> Decimal:
 def levels(costing: Costing, country: Country, unit: Unit) -> Levels:
     """Returns a costing's path in order or, if it has no path, its one figure.
 
-    A full year's figure is preferred to a single year's, which may be for part of that year.
+    A full year's figure is preferred to a single year's, which may be for part of that year. A
+    single year's figure is no step: "£2bn by 2029-30" does not say when the measure begins.
     """
     found: Levels = {}
     for period, amount in costing.yields:
         if (day := first_day(period, country)) is not None:
             found.setdefault(day, convert(amount, costing.unit, unit))
-    if FULL_YEAR in found and len(found) <= 2:
-        return {FULL_YEAR: found[FULL_YEAR]}
-    return {day: found[day] for day in sorted(found) if day != FULL_YEAR}
+    path = {day: found[day] for day in sorted(found) if day != FULL_YEAR}
+    if len(path) > 1 or not found:
+        return path
+    return {FULL_YEAR: found[min(found)]}
 
 
 def steps(path: Levels) -> Levels:

@@ -3,33 +3,38 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from django.http import QueryDict
 
 from extraction.lexicon.countries import load_country
-from extraction.passages import Quote, Quoter
+from extraction.passages import Quote
 from extraction.spreadsheets.writer import plain_number
 from review.acts.evidence import Citation, citations
 from review.coding import net_amounts
-from review.coding.citations import CitedSource, page_label
+from review.coding.citations import page_label
 from review.coding.decisions import usual_currency
 from review.coding.grid_forms import HOWS, DefaultsForm, RowForm, amount_name, values_of
 from review.coding.inheritance import Defaults, handed_down
 from review.coding.package_decisions import CHANGED_SINCE, DEFAULTS, GridEdit, RowEdit
 from review.coding.package_status import ELSEWHERE, NETTED, OWN, PackageStatus, Row, digest
-from review.coding.stated_totals import overall, stated_totals
+from review.coding.stated_totals import stated_totals
 from review.coding.status import CodingState, CodingStatus
-from review.coding.wording import costing_in_words, figure, headline, largest_figure
+from review.coding.wording import figure, headline, largest_figure
 from review.method.packages import ASSUMED_MONTH, FULL_YEAR, Levels, peak, year_label
 from review.method.terms import Instrument, Motivation, NoShock, Side, Unit
 from review.models import Act, Decision
 from review.models.shocks import Shock
+from review.screens.package_totals import TotalLine, Totals
 from review.screens.parameters import as_text, text_in
-from review.screens.stated_steps import Cell, offered_row, sources_of, stated_levels
+from review.screens.stated_steps import Cell, caveat, offered_row, sources_of, stated_levels
+from review.series.double_counting import kept_out
 
 _YEAR = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])-01")
 _LONG_AGO = "1700-01-01"
 MOST_YEARS = 60
+MOST_SOURCES = 3
+"""The pages of a measure's evidence that a shock from the grid cites."""
 
 
 @dataclass
@@ -43,6 +48,7 @@ class GridRow:
     """What the row says in place of its fields, if they cannot be changed here."""
     inherited_date: str
     largest: str
+    caveat: str
     quote: Quote | None
     problems: list[str]
 
@@ -57,23 +63,9 @@ class GridRow:
         return "" if state is CodingState.UNCODED else state.label
 
     @property
-    def unusable(self) -> str:
-        """The stated figures, if their currency or years keep them out of the fields."""
-        costing = self.status.act.stated
-        return costing_in_words(costing) if costing and not self.largest else ""
-
-    @property
     def source(self) -> str:
         quote = self.quote
         return page_label(quote.document, quote.page, quote.page_label) if quote else ""
-
-
-@dataclass(frozen=True)
-class TotalLine:
-    label: str
-    figures: list[str]
-    quote: Quote | None = None
-    concludes: bool = False
 
 
 class Grid:
@@ -81,9 +73,9 @@ class Grid:
         self.status, self._typed = status, typed
         self.causes: dict[str, str] = {}
         self.country = load_country(status.corpus.country)
-        self._totals = stated_totals(status.corpus, status.package)
+        totals = stated_totals(status.corpus, status.package)
         costings = {key: one.act.stated for key, one in status.rows.items()}
-        known = [*filter(None, costings.values()), *(total.costing for total in self._totals)]
+        known = list(filter(None, (*costings.values(), *(total.costing for total in totals))))
         self.unit = (
             Unit.BILLIONS if {one.unit for one in known} == {Unit.BILLIONS} else Unit.MILLIONS
         )
@@ -94,17 +86,13 @@ class Grid:
         )
         reading = self.country, self.unit, self.currency
         self._stated = {key: stated_levels(one, *reading) for key, one in costings.items()}
-        self._paths = [stated_levels(total.costing, *reading) for total in self._totals]
-        self._parts: dict[Side | None, list[int]] = {}
-        self._whole: dict[Side | None, Levels] = {}
-        for side in (*Side, None):
-            own = [
-                at for at, one in enumerate(self._totals) if one.side == side and self._paths[at]
-            ]
-            self._whole[side], used = overall([self._paths[at] for at in own])
-            self._parts[side] = [own[index] for index in used]
+        self._totals = Totals(totals, *reading)
         self._saved = {key: status.saved(key, self.unit) for key in status.rows}
-        paths = (*self._stated.values(), *self._paths, *(r.amounts for r in self._saved.values()))
+        paths = (
+            *self._stated.values(),
+            *self._totals.paths,
+            *(r.amounts for r in self._saved.values()),
+        )
         posted = typed.getlist("years")[:MOST_YEARS] if typed else []
         years = {year for path in paths for year in path} | set(filter(_YEAR.fullmatch, posted))
         self.years = sorted(years | {FULL_YEAR})
@@ -131,14 +119,13 @@ class Grid:
             {key: RowEdit(form.row, self._was(key)) for key, form in self._forms.items()},
             self._defaults_form.cleaned_data if self._has_defaults else None,
             self._was(DEFAULTS),
-            {key: self._sources(key) for key in self.status.rows},
+            {key: sources_of(self._quotes(key)) for key in self.status.rows},
         )
 
-    def _sources(self, key: str) -> list[CitedSource]:
-        if key not in list(Side):
-            return sources_of(self._cited[key])
-        quotes = filter(None, (self._total_quotes[at] for at in self._parts[Side(key)]))
-        return [{"document": q.document.key, "page": q.page, "at": str(q.anchor)} for q in quotes]
+    def _quotes(self, key: str) -> list[Quote]:
+        if key in list(Side):
+            return self._totals.quotes_for(Side(key), self._whole(Side(key)))
+        return [one.quote for one in self._cited[key] if one.counts][:MOST_SOURCES]
 
     def _touched(self, key: str) -> bool:
         """Whether to show the row as typed: it was changed, or nothing has been saved since."""
@@ -156,11 +143,6 @@ class Grid:
     @cached_property
     def _cited(self) -> dict[str, list[Citation]]:
         return citations(one.act for one in self.status.measures)
-
-    @cached_property
-    def _total_quotes(self) -> list[Quote | None]:
-        quoter = Quoter(total.passage for total in self._totals if total.passage)
-        return [quoter.quotes([one.passage])[0] if one.passage else None for one in self._totals]
 
     @cached_property
     def _defaults_touched(self) -> bool:
@@ -215,7 +197,7 @@ class Grid:
             side
             for side in Side
             if side in sides
-            or self._whole[side]
+            or self._totals.states(side)
             or self._row_now(side).how
             or side in self.causes
             or self.errors(side)
@@ -242,7 +224,9 @@ class Grid:
         if saved.how == OWN:
             return values_of(saved)
         offered = (
-            Row(amounts=self._whole[Side(key)]) if act.net else offered_row(act, self._stated[key])
+            Row(amounts=self._totals.offered[Side(key)])
+            if act.net
+            else offered_row(act, self._stated[key])
         )
         if saved.how == NETTED and Side.of(offered.instrument) != Side.of(saved.instrument):
             offered = replace(offered, instrument=saved.instrument)
@@ -255,10 +239,6 @@ class Grid:
     def _row(self, key: str) -> GridRow:
         status, stated = self.status.rows[key], self._stated[key]
         values, fixed = self._values(key), self._fixed(key)
-        if status.act.net:
-            quote = next((self._total_quotes[at] for at in self._parts[Side(key)]), None)
-        else:
-            quote = next((one.quote for one in self._cited[key] if one.counts), None)
         cells = [
             Cell(
                 amount_name(year),
@@ -277,7 +257,8 @@ class Grid:
             fixed=fixed,
             inherited_date=self._inherited_date(values),
             largest=plain_number(abs(peak(stated.values()))) if stated else "",
-            quote=quote,
+            caveat=caveat(status.act.stated, stated),
+            quote=next(iter(self._quotes(key)), None),
             problems=self._problems(key, fixed),
         )
 
@@ -334,59 +315,41 @@ class Grid:
                 coded.append((status.act, shocks))
         return net_amounts.separately(coded)
 
+    def _whole(self, side: Side) -> Levels:
+        """Returns the total in the net amount's row: as typed, or else as saved or offered."""
+        if self._touched(side) and not self._fixed(side):
+            return self._forms[side].total
+        return self._saved[side].amounts or self._totals.offered[side]
+
     @cached_property
     def totals(self) -> list[tuple[str, list[TotalLine]]]:
-        groups = [(side.value.capitalize(), self._lines(side, [side])) for side in self.sides]
-        if self._whole[None] and not all(self._whole[side] for side in Side):
-            groups.append(("Taxes and spending", self._lines(None, list(Side))))
+        coded = {side: self._separate.get((str(self.status.package), side), []) for side in Side}
+        groups = []
+        for side in self.sides:
+            state = {"net": bool(self._row_now(side).how), "editable": not self._fixed(side)}
+            lines = self._totals.lines(side, self._whole(side), coded[side], self.years, **state)
+            groups.append((side.value, lines))
+        if self._totals.states(None) and not all(map(self._totals.states, Side)):
+            whole, shocks = self._totals.offered[None], [*chain(*coded.values())]
+            lines = self._totals.lines(None, whole, shocks, self.years, net=False, editable=False)
+            groups.append(("taxes and spending", lines))
         return groups
 
-    def _lines(self, side: Side | None, covered: list[Side]) -> list[TotalLine]:
-        def figures(path: Levels) -> list[str]:
-            return [figure(path[year]) if year in path else "" for year in self.years]
-
-        lines = [
-            TotalLine(f"Stated: {total.name}", figures(self._paths[at]), self._total_quotes[at])
-            for at, total in enumerate(self._totals)
-            if total.side == side and self._paths[at]
-        ]
-        net = self._row_now(side) if side else Row()
-        if not (lines or net.how):
-            lines.append(
-                TotalLine("No stated total was found. You can give one below.", figures({}))
-            )
-        whole = net.amounts or self._whole[side]
-        if net.amounts and net.amounts != self._whole[side]:
-            lines.append(TotalLine("The total that you gave", figures(whole)))
-        elif side and len(self._parts[side]) > 1:
-            lines.append(TotalLine("Added up. Check that none includes another", figures(whole)))
-        package = str(self.status.package)
-        shocks = [shock for one in covered for shock in self._separate.get((package, one), ())]
-        coded = net_amounts.coded_levels(shocks, whole or self.years[1:] or self.years, self.unit)
-        unknown = sum(not shock.figures for shock in shocks)
-        label = f"Coded on their own{f', and {unknown} of unknown size' if unknown else ''}"
-        lines.append(TotalLine(label, figures(coded)))
-        if whole:
-            left = {year: whole[year] - coded[year] for year in whole}
-            label = "The net amount" if net.how else "Difference"
-            lines.append(TotalLine(label, figures(left), concludes=True))
-        return lines
-
     @property
-    def warnings(self) -> list[str]:
-        """Names the measures that add nothing to the series, but that a net amount still holds."""
-        dropped = []
-        for status in self.status.members:
-            act = status.act
-            how = self._row_now(act.pk).how if act.pk in self._saved else ""
-            left_out = act.status == Act.Status.REJECTED or how in list(NoShock)
-            if left_out and act.costing and self._row_now(Side.of(act.instrument)).how:
-                dropped.append(f"{act} ({largest_figure(act.stated)})")
-        advice = "Take any that you mean to exclude off the total."
-        listed = (
-            f"Rejected or without a shock, but still within the net amount: {'; '.join(dropped)}."
-        )
-        return [f"{listed} {advice}"] if dropped else []
+    def still_netted(self) -> list[str]:
+        """Names the measures that were kept out of the series, but that a net amount holds."""
+        corpus, package = self.status.corpus, self.status.package
+        acts = list(kept_out(corpus).of_package(package))
+        acts += [
+            one.act
+            for one in self.status.measures
+            if self._row_now(one.act.pk).how in list(NoShock)
+        ]
+        return [
+            f"{act} ({largest_figure(act.stated)})"
+            for act in sorted(acts, key=lambda act: -act.weight)
+            if act.costing and self._row_now(Side.of(act.instrument)).how
+        ]
 
     @property
     def inherited_dates(self) -> dict[str, str]:

@@ -7,19 +7,16 @@ from django.http import QueryDict
 
 from extraction.costings import Costing
 from extraction.lexicon.countries import Country
+from extraction.passages import Quote
 from extraction.spreadsheets.writer import plain_number
-from review.acts.evidence import Citation
 from review.coding.citations import CitedSource
 from review.coding.grid_forms import amount_name, values_of
 from review.coding.inheritance import Defaults, handed_down
 from review.coding.package_status import Row, direction_of
-from review.coding.wording import figure
+from review.coding.wording import costing_in_words, figure
 from review.method.packages import FULL_YEAR, Levels, levels, steps, year_label
 from review.method.terms import Instrument, Move, Unit
 from review.models import Act
-
-MOST_SOURCES = 3
-"""The pages of a measure's evidence that a shock from the grid cites."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +37,21 @@ def stated_levels(costing: Costing | None, country: Country, unit: Unit, currenc
     return levels(costing, country, unit)
 
 
+def caveat(costing: Costing | None, stated: Levels) -> str:
+    """Returns the stated figures in words, unless the columns show them all for what they are."""
+    if costing is None:
+        return ""
+    is_full_year = [one.period for one in costing.yields] == [""]
+    shown = is_full_year if FULL_YEAR in stated else len(stated) == len(costing.yields)
+    return "" if stated and shown else f"Stated in {costing_in_words(costing)}."
+
+
 def offered_row(act: Act, stated: Levels) -> Row:
     amounts = steps(stated)
     return Row("", act.instrument, direction_of(amounts) or act.direction or 0, amounts)
 
 
-def sources_of(cited: list[Citation]) -> list[CitedSource]:
-    quotes = [one.quote for one in cited if one.counts][:MOST_SOURCES]
+def sources_of(quotes: list[Quote]) -> list[CitedSource]:
     return [
         {"document": one.document.key, "page": one.page, "at": str(one.anchor)} for one in quotes
     ]

@@ -4,12 +4,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
+from django.db.models import Q
+
 from extraction.models import Corpus
+from extraction.set_aside import SetAside
 from review.coding.status import CodingStatus
 from review.method.entries import Change
 from review.method.packages import Package
 from review.method.terms import Side
-from review.models import Act, Verdict
+from review.models import Act, Evidence, Verdict
+from review.models.acts import ActQuerySet
 from review.series.rows import ShockRow
 
 
@@ -52,6 +56,19 @@ def neighbours(
             yield row, gaps[min(gaps)]
 
 
+def kept_out(corpus: Corpus) -> ActQuerySet:
+    """Returns the measures that are rejected or set aside as welfare, yet in a stated total."""
+    # A duplicate, or a row that is no measure, has no share of its own in the total.
+    unreal = "", Verdict.Reason.DUPLICATE, Verdict.Reason.NO_CHANGE
+    rejected = Verdict.objects.exclude(reason__in=unreal).values("act")
+    welfare = Evidence.objects.shown().filter(set_aside=SetAside.WELFARE).values("act")
+    acts = corpus.acts.filter(
+        Q(status=Act.Status.REJECTED, pk__in=rejected)
+        | Q(status=Act.Status.SET_ASIDE, pk__in=welfare)
+    )
+    return acts.exclude(package="").order_by("year", "name", "pk")
+
+
 def around_net_amounts(statuses: Sequence[CodingStatus], corpus: Corpus) -> dict[str, list[Act]]:
     """Returns the acts for which a net amount may not be what its coder meant, by the cause."""
     counted = [(status.act, coding) for status in statuses if (coding := status.counted)]
@@ -75,16 +92,11 @@ def around_net_amounts(statuses: Sequence[CodingStatus], corpus: Corpus) -> dict
             if act.package
         )
     if nets:
-        # A duplicate, or a row that is no measure, has no share of its own in the total.
-        real = Verdict.objects.exclude(
-            reason__in=("", Verdict.Reason.DUPLICATE, Verdict.Reason.NO_CHANGE)
-        )
-        rejected = corpus.acts.filter(status=Act.Status.REJECTED, pk__in=real.values("act"))
-        excluded += rejected.exclude(package="").order_by("year", "name", "pk")
+        excluded += kept_out(corpus)
     return {
         "In a net amount that is not coded, so missing from the series": missing,
         "Of unknown size, so still within the package's net amount": unknown,
-        "Rejected or coded as no shock, but in a net amount unless taken off its total": [
+        "Rejected, set aside or no shock, but in a net amount unless taken off its total": [
             act
             for act in excluded
             if act.costing and (act.in_package, Side.of(act.instrument)) in nets

@@ -25,15 +25,39 @@ function note(row) {
   before = field(row, "change") ? { side: sideOf(row), change: field(row, "change").value } : {};
 }
 
-document.addEventListener("focusin", ({ target }) => {
-  const row = target.closest("[data-row]");
-  if (!row || target.matches("a")) return;
-  note(row);
+function quote(row) {
   document.getElementById("quoted").replaceChildren(row.querySelector("template")?.content.cloneNode(true) ?? "");
+}
+
+document.addEventListener("focusin", ({ target }) => {
+  const row = target.closest("[data-row], [data-total]");
+  if (!row || target.matches("[data-row] a")) return;
+  note(row);
+  quote(row);
 });
 
+document.addEventListener("mouseover", ({ target }) => {
+  const total = target.closest("[data-total]");
+  if (total) quote(total);
+});
+
+// Writes the sum of a side's ticked totals in its net amount's row.
+function addUp(side) {
+  // A preview that is on its way would bring back the ticks as they were.
+  const totals = document.getElementById("totals");
+  totals.dispatchEvent(new CustomEvent("htmx:abort", { bubbles: true, detail: { elt: totals } }));
+  for (const input of amounts(form().querySelector(`[data-row=${side.dataset.side}]`))) {
+    const name = input.name.slice(side.dataset.side.length + 1);
+    const cells = [...side.querySelectorAll(`tr:has(:checked) [data-field="${name}"]`)];
+    const sum = Number(cells.reduce((before, cell) => before + Number(cell.dataset.figure), 0).toFixed(9));
+    input.value = cells.length ? `${sum > 0 ? "+" : ""}${sum}` : "";
+  }
+}
+
 document.addEventListener("input", ({ target }) => {
-  if (!target.name || !target.closest("#grid")) return;
+  const side = target.closest("[data-side]");
+  if (side) addUp(side);
+  else if (!target.name || !target.closest("#grid")) return;
   form().setAttribute("data-unsaved", "");
   document.getElementById("outcome").textContent = "";
   const row = target.closest("[data-row]");

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from playwright.sync_api import expect
 
+from review.acts.decisions import judge_acts
 from tests.browser.accessibility import assert_accessible
 from tests.browser.checkpoint import desk_of, keys, listed, open_act
 from tests.review.packages.budgets import (
@@ -134,6 +135,28 @@ def test_a_budget_of_30_measures_is_reviewed_and_coded_in_under_60_actions(
         *(t for t, *_ in LARGE.values()),
     }
     assert "2025-10-06" in {row["date_effective"] for row in rows}
+
+
+def test_a_coder_ticks_the_totals_that_make_up_the_package(corpus, reviewer, page_of):
+    stated = {"Excise": "-3.1", "Customs": "-11.7", "The centre's share": "-9"}
+    acts = file_budget(
+        corpus, measure(WINE, -2), *(total(n, name=name) for name, n in stated.items())
+    )
+    judge_acts(acts=[acts[WINE]], value="accepted", by=reviewer)
+    page = page_of(reviewer)
+    page.goto(grid_url(corpus))
+    for name in ("Excise", "Customs"):
+        page.get_by_role("checkbox", name=name).check()
+        expect(page.locator("#quoted")).to_contain_text(f"{name} changes")
+    expect(page.locator("#totals .concludes")).to_contain_text("Difference −14.8")
+    assert_accessible(page)
+    page.get_by_label("Motive", exact=True).select_option("long_run")
+    page.get_by_label("Takes effect").fill("2025-02-01")
+    page.get_by_role("button", name="Put the rest in the net amount").click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("1 of 1 accepted")).to_be_visible()
+    assert series(corpus) == [("2025-02-01", Decimal("-14.8"))]
+    assert [box.is_checked() for box in page.get_by_role("checkbox").all()] == [True, True, False]
 
 
 def test_the_grid_keeps_signs_right_and_leads_to_a_fault(corpus, reviewer, page_of):

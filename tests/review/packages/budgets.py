@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from django.test import Client
-from lxml import html
+from lxml import etree, html
 
 from extraction.costings import Costing, Yield
 from extraction.set_aside import SetAside
@@ -28,6 +28,10 @@ def costing(*amounts, unit="millions"):
     """One figure is a full year's, and several are a path."""
     periods = YEARS if len(amounts) > 1 else [""]
     return Costing(tuple(map(Yield, periods, map(Decimal, amounts))), unit, "USD")
+
+
+def dated(period, amount):
+    return Costing((Yield(period, Decimal(amount)),), "millions", "USD")
 
 
 def measure(name, *amounts, package=BUDGET, year=2024, **fields):
@@ -111,7 +115,9 @@ class OpenGrid:
         return self
 
     def totals(self):
-        lines = html.fromstring(self.post("preview").text).xpath("//tbody/tr")
+        table = html.fromstring(self.post("preview").text)
+        etree.strip_elements(table, "template")
+        lines = table.xpath("//tbody/tr")
         return [" ".join(line.text_content().split()) for line in lines]
 
 

@@ -1,5 +1,7 @@
 """Coding a package on its grid: what is offered, what is inherited, and forms that come late."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -18,6 +20,7 @@ from tests.review.packages.budgets import (
     THIRD,
     WINE,
     OpenGrid,
+    dated,
     file_budget,
     grid_url,
     measure,
@@ -47,22 +50,55 @@ def test_a_path_is_offered_as_steps_and_saved_only_once_confirmed(corpus, acts, 
 
 def test_the_stated_total_is_set_against_what_is_typed(corpus, acts, reviewer):
     assert OpenGrid(reviewer, corpus).fill(acts[PAYROLL], how="own").totals() == [
-        "Taxes Stated: Total tax policy decisions −80+1,750+2,150 page 6",
-        "Coded on their own 0+2,000+2,100",
-        "Difference −80−250+50",
+        "Taxes Total tax policy decisions −80 +1,750 +2,150 page 6",
+        "Coded on their own 0 +2,000 +2,100",
+        "Difference −80 −250 +50",
     ]
     assert not corpus.decisions.filter(kind="code").exists()
 
 
-def test_partial_totals_are_added_and_a_joint_one_is_only_shown(corpus, reviewer):
-    parts = total(-900, name="Direct taxes"), total(300, name="Indirect taxes")
+def test_partial_totals_are_left_to_the_coder_and_a_joint_one_is_only_shown(corpus, reviewer):
+    parts = total(-900, name="Direct"), total(300, name="Indirect"), total(-450, name="Centre")
     acts = file_budget(corpus, measure(WINE, 40), *parts, total(5, name="All", instrument=""))
     judge_acts(acts=[acts[WINE]], value="accepted", by=reviewer)
     grid = OpenGrid(reviewer, corpus)
-    assert grid.value("taxes", "in") == "-600"
-    assert "Taxes and spending Stated: All +5" in grid.text
-    grid.code(acts[WINE]).fill("taxes", how="own").send()
+    assert grid.value("taxes", "in") == ""
+    assert "Taxes and spending All +5" in grid.text
+    grid.code(acts[WINE]).fill("taxes", how="own")
+    assert "Tick the stated totals" in grid.send(expect=422).text
+    grid.fill("taxes", **{"in": "-900 + 300"}).send()
     assert series(corpus, "Other tax") == [("2025-01-01", -640)]
+    cited = column(corpus, "sources")[f"Other tax measures, net: {BUDGET}"]
+    assert re.findall(r"page (\d)", cited) == ["2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("costing", "shown"),
+    [
+        (dated("2022-23", 70), "Stated in USD million: +70 in 2022-23."),
+        (dated("in 2025-26 and 2026-27", 70), "+70 in 2025-26 and 2026-27."),
+        (None, "No figure was read."),
+    ],
+)
+def test_a_total_that_is_no_years_of_this_budget_is_shown_and_not_offered(
+    corpus, reviewer, costing, shown
+):
+    acts = file_budget(corpus, measure(WINE, 40), total(costing=costing))
+    judge_acts(acts=[acts[WINE]], value="accepted", by=reviewer)
+    grid = OpenGrid(reviewer, corpus)
+    assert shown in grid.text
+    assert grid.value("taxes", "in") == ""
+
+
+def test_a_yield_by_a_distant_year_is_subtracted_from_the_day_it_takes_effect(corpus, reviewer):
+    acts = file_budget(corpus, measure(WINE, costing=dated("2026-27", 40)), total(90, 90, 90))
+    judge_acts(acts=[acts[WINE]], value="accepted", by=reviewer)
+    grid = OpenGrid(reviewer, corpus)
+    assert "Stated in USD million: +40 in 2026-27." in grid.text
+    grid.code(acts[WINE]).fill(acts[WINE], date_effective="2025-02-01")
+    grid.fill("taxes", how="own").send()
+    assert series(corpus, WINE) == [("2025-02-01", 40)]
+    assert series(corpus, "Other tax") == [("2025-01-01", 50)]
 
 
 def test_changed_defaults_reach_only_the_measures_that_inherit_them(corpus, acts, reviewer):

@@ -70,7 +70,7 @@ def test_a_shock_that_leaves_the_package_is_still_subtracted(corpus, acts, grid,
     (ale,) = file_budget(corpus, measure("Ale", package="Budget 2025", year=2025)).values()
     merge_acts(keep=ale, absorb=[acts[FUEL]], by=reviewer)
     assert levels(corpus) == TOTAL
-    assert grid.totals()[-1] == "The net amount +20+50+50"
+    assert grid.totals()[-1] == "The net amount +20 +50 +50"
     with pytest.raises(Refused, match="Code it on its own first"):
         merge_acts(keep=ale, absorb=[acts[WINE]], by=reviewer)
 
@@ -88,6 +88,19 @@ def test_a_rejected_measure_stays_in_the_total_with_a_warning(corpus, acts, grid
     assert levels(corpus) == TOTAL
     assert f"unless taken off its total: 1 act (“{FUEL}”)" in warnings(corpus)
     assert f"{FUEL} (−300m)" in OpenGrid(reviewer, corpus).text
+
+
+def test_a_duplicate_is_not_to_be_taken_off_the_total(corpus, acts, grid, reviewer):
+    judge_acts(acts=[acts[FUEL]], value="rejected", reason="duplicate", by=reviewer)
+    assert "off its total" not in warnings(corpus)
+    assert "off the total" not in OpenGrid(reviewer, corpus).text
+
+
+def test_a_welfare_payment_that_a_net_amount_holds_is_named(corpus, grid, reviewer):
+    file_budget(corpus, measure("Pension", -25, instrument="spending", set_aside="welfare"))
+    assert "Pension" not in warnings(corpus)
+    assert "Pension (−25m)" in grid.fill("spending", how="own", **{"in": "-60"}).send().text
+    assert "unless taken off its total: 1 act (“Pension”)" in warnings(corpus)
 
 
 def test_an_imported_member_is_subtracted(corpus, grid):
