@@ -59,7 +59,7 @@ def save_package(
     *, corpus: Corpus, package: Package, edit: GridEdit, by: User, finish: bool = False
 ) -> Decision:
     """Saves all of the edit or none of it. `finish` also ends the person's blind codings."""
-    with deciding(corpus, kind="code", by=by, summary=f"Coded in “{package}”") as draft:
+    with deciding(corpus, kind="code", by=by, summary=f"Coded measures of “{package}”") as draft:
         status = PackageStatus(corpus, package, by)
         if not status.measures:
             raise Refused("Accept some of this package's measures first.")

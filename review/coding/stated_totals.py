@@ -33,7 +33,7 @@ class StatedTotal:
         days = (
             [first_day(one.period, country) for one in self.costing.yields] if self.costing else []
         )
-        return all(day and int(day[:4]) < (self.year or 0) for day in days)
+        return bool(days) and all(day and int(day[:4]) < (self.year or 0) for day in days)
 
 
 def stated_totals(corpus: Corpus, package: Package) -> list[StatedTotal]:
@@ -64,14 +64,15 @@ def _added(paths: Iterable[Levels]) -> Levels:
 def evident_whole(paths: list[Levels]) -> Levels:
     """Returns the only total with the longest path, or the one that the others like it add up to.
 
-    Totals are never added: a speech restates them, nests them and gives one government's share.
+    Totals are never added: a speech restates them, nests them and gives one government's share. An
+    empty path is a total with no usable figure. Beside one, a single figure may be only a part.
     """
     longest = max(map(len, paths), default=0)
     rivals = [
         path for at, path in enumerate(paths) if len(path) == longest and path not in paths[:at]
     ]
     if len(rivals) < 3:
-        return rivals[0] if len(rivals) == 1 else {}
+        return rivals[0] if len(rivals) == 1 and (longest > 1 or all(paths)) else {}
     added = _added(rivals)
     slack = ROUNDING * max(abs(level) for path in rivals for level in path.values())
     for path in rivals:

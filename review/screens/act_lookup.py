@@ -1,6 +1,7 @@
 """Finds the act that a person means: by what they type, or by its likeness to another."""
 
 import re
+from collections import Counter
 
 from django.db.models import Case, Exists, F, OuterRef, Q, When
 from django.db.models.functions import Abs
@@ -15,6 +16,8 @@ OFFERS = 8
 MOST_WORDS = 12
 UNDATED_YEARS = 6
 """How long before its first report an act with no year may have been enacted."""
+MOST_SHARING = 3
+"""A word in more names of a package than this, such as "duty", does not tell what one is about."""
 
 
 def acts_in(corpus: Corpus, ids: list[str]) -> list[Act]:
@@ -46,18 +49,38 @@ def alike(act: Act, limit: int) -> list[Act]:
     of_its_time = links.filter(document__year__range=(years[0], year + UNDATED_YEARS))
     undated = Q(year=None) & (Exists(of_its_time) | ~Exists(links))
     near = act.corpus.acts.offered().filter(Q(year__range=years) | undated)
-    rows = near.values_list("pk", "name", "year", "aliases", "topics")
+    rows = near.values_list("pk", "name", "year", "aliases", "topics", "package")
+    unrelated = _on_other_subjects(act, [(row[0], row[1], row[5]) for row in rows])
     ids = cluster(
         Listed(act.pk, act.name, act.year, tuple(act.aliases), tuple(act.topics)),
         [
             Listed(pk, name, year, tuple(also), tuple(topics))
-            for pk, name, year, also, topics in rows
+            for pk, name, year, also, topics, _ in rows
+            if pk not in unrelated
         ],
         limit,
     )
     # With the act itself, so that the number of queries is the same when nothing is alike.
     found = Act.objects.only("name", "year", "status").in_bulk([*ids, act.pk])
     return [found[pk] for pk in ids]
+
+
+def _on_other_subjects(act: Act, near: list[tuple[str, str, str]]) -> set[str]:
+    """Returns the budget measures whose names have only stock words in common with this one's.
+
+    `near` has each act's id, name and package.
+    """
+
+    def words(name: str) -> set[str]:
+        return {word.removesuffix("s") for word in re.findall(r"\w+", name.casefold())}
+
+    measures = [(pk, words(name), package) for pk, name, package in near if package and act.package]
+    usage = Counter(
+        word for _, name, package in measures if package == act.package for word in name
+    )
+    own = words(act.name)
+    telling = {word for word in own if usage[word] <= MOST_SHARING}
+    return {pk for pk, name, _ in measures if not (name & telling or name <= own or own <= name)}
 
 
 def learn_names() -> None:

@@ -27,7 +27,14 @@ from review.models import Act, Decision
 from review.models.shocks import Shock
 from review.screens.package_totals import TotalLine, Totals
 from review.screens.parameters import as_text, text_in
-from review.screens.stated_steps import Cell, caveat, offered_row, sources_of, stated_levels
+from review.screens.stated_steps import (
+    Cell,
+    caveat,
+    figures_first,
+    offered_row,
+    sources_of,
+    stated_levels,
+)
 from review.series.double_counting import kept_out
 
 _YEAR = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])-01")
@@ -125,7 +132,8 @@ class Grid:
     def _quotes(self, key: str) -> list[Quote]:
         if key in list(Side):
             return self._totals.quotes_for(Side(key), self._whole(Side(key)))
-        return [one.quote for one in self._cited[key] if one.counts][:MOST_SOURCES]
+        quotes = [one.quote for one in self._cited[key] if one.counts]
+        return figures_first(quotes, self.status.rows[key].act.stated)[:MOST_SOURCES]
 
     def _touched(self, key: str) -> bool:
         """Whether to show the row as typed: it was changed, or nothing has been saved since."""
@@ -359,6 +367,11 @@ class Grid:
     def undecided(self) -> int:
         waiting = (Act.Status.PROPOSED, Act.Status.DEFERRED)
         return sum(status.act.status in waiting for status in self.status.members)
+
+    @property
+    def awaits_second_review(self) -> bool:
+        states = {status.act.review_state for status in self.status.members}
+        return Act.ReviewState.AWAITING_SECOND in states
 
     @property
     def coded(self) -> int:

@@ -49,11 +49,7 @@ class Totals:
         self.paths = [stated_levels(one.costing, country, unit, currency) for one in stated]
         self.offered = {
             side: evident_whole(
-                [
-                    path
-                    for at, path in self._of(side).items()
-                    if path and not stated[at].looks_back(country)
-                ]
+                [path for at, path in self._of(side).items() if not stated[at].looks_back(country)]
             )
             for side in (*Side, None)
         }
@@ -103,7 +99,7 @@ class Totals:
             lines.append(TotalLine(label, whole, years))
         elif editable and not whole:
             advice = (
-                "Tick the totals that cover the package once between them. One may include another."
+                "Tick those that add up to the package's total. Beware: one may include another."
                 if self.states(side)
                 else "No stated total was read. You can give one below."
             )

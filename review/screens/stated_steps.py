@@ -1,5 +1,6 @@
 """What the extractor read of a measure, offered for a coder to confirm."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,6 +50,18 @@ def caveat(costing: Costing | None, stated: Levels) -> str:
 def offered_row(act: Act, stated: Levels) -> Row:
     amounts = steps(stated)
     return Row("", act.instrument, direction_of(amounts) or act.direction or 0, amounts)
+
+
+def figures_first(quotes: list[Quote], costing: Costing | None) -> list[Quote]:
+    """Puts first the quotes that print most of a costing's figures, in whatever unit."""
+
+    def digits(number: str) -> str:
+        return re.sub(r"\D", "", number).strip("0")
+
+    stated = {digits(f"{one.amount:f}") for one in costing.yields} - {""} if costing else set()
+    return sorted(
+        quotes, key=lambda one: len(stated - set(map(digits, re.findall(r"\d[\d,.]*", one.text))))
+    )
 
 
 def sources_of(quotes: list[Quote]) -> list[CitedSource]:

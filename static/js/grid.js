@@ -130,7 +130,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
     for (const row of rows()) field(row, "date_effective")?.setAttribute("placeholder", dates[row.dataset.row] ?? "");
   } else if (target.id === "package" && form()) {
     const problem = target.querySelector("[aria-invalid=true], [data-problem]");
-    (problem ?? (form().elements[focused] || document.getElementById("outcome"))).focus();
+    (problem ?? (form().elements[focused] || document.getElementById("outcome"))).focus({ preventScroll: !problem });
   }
 });
 

@@ -139,10 +139,9 @@ def test_a_budget_of_30_measures_is_reviewed_and_coded_in_under_60_actions(
 
 def test_a_coder_ticks_the_totals_that_make_up_the_package(corpus, reviewer, page_of):
     stated = {"Excise": "-3.1", "Customs": "-11.7", "The centre's share": "-9"}
-    acts = file_budget(
-        corpus, measure(WINE, -2), *(total(n, name=name) for name, n in stated.items())
-    )
-    judge_acts(acts=[acts[WINE]], value="accepted", by=reviewer)
+    totals = (total(amount, name=name) for name, amount in stated.items())
+    file_budget(corpus, *(measure(f"Duty on {good}") for good in SMALL), *totals)
+    judge_acts(acts=list(corpus.acts.offered()), value="accepted", by=reviewer)
     page = page_of(reviewer)
     page.goto(grid_url(corpus))
     for name in ("Excise", "Customs"):
@@ -153,8 +152,10 @@ def test_a_coder_ticks_the_totals_that_make_up_the_package(corpus, reviewer, pag
     page.get_by_label("Motive", exact=True).select_option("long_run")
     page.get_by_label("Takes effect").fill("2025-02-01")
     page.get_by_role("button", name="Put the rest in the net amount").click()
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("1 of 1 accepted")).to_be_visible()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("24 of 24 accepted")).to_be_visible()
+    expect(page.locator("#outcome")).to_be_focused()
+    expect(page.locator("#totals")).to_be_in_viewport()
     assert series(corpus) == [("2025-02-01", Decimal("-14.8"))]
     assert [box.is_checked() for box in page.get_by_role("checkbox").all()] == [True, True, False]
 

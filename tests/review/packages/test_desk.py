@@ -8,6 +8,7 @@ from review.acts.decisions import add_act, judge_acts
 from review.acts.evidence import split_act
 from review.agreement.reviewers import set_second_review
 from review.models import Ledger
+from review.screens.act_lookup import alike
 from review.screens.queue import Filters, Queue
 from tests.factories import make_act, place_of
 from tests.review.packages.budgets import (
@@ -16,6 +17,7 @@ from tests.review.packages.budgets import (
     PAYROLL,
     STAMPS,
     WINE,
+    OpenGrid,
     file_budget,
     measure,
     small_budget,
@@ -113,6 +115,21 @@ def test_each_blind_reviewer_decides_the_rest(
     assert "Accepted the rest" not in second.get("/c/default/decisions/").text
     rest(second, acts[FUEL], shown=4)
     assert set(statuses(corpus).values()) == {"accepted"}
+
+
+def test_the_grid_tells_a_first_reviewer_what_it_waits_for(
+    corpus, reviewer, administrator, client_of
+):
+    set_second_review(corpus=corpus, percent=100, by=administrator)
+    rest(client_of(reviewer), small_budget(corpus)[FUEL])
+    assert "once a second reviewer has decided them" in OpenGrid(reviewer, corpus).text
+
+
+def test_duties_on_other_goods_are_not_offered_as_the_same_act(corpus):
+    goods = "crude", "wool", "newsprint", "film", "imported crude"
+    acts = file_budget(corpus, *(measure(f"Cut in customs duty on {good}") for good in goods))
+    offered = alike(acts["Cut in customs duty on crude"], 9)
+    assert [act.name for act in offered] == ["Cut in customs duty on imported crude"]
 
 
 def test_queries_do_not_grow_with_a_package(corpus, reviewer, client_of):

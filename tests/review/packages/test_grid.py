@@ -48,6 +48,15 @@ def test_a_path_is_offered_as_steps_and_saved_only_once_confirmed(corpus, acts, 
     assert "saved already" in grid.send().text
 
 
+def test_a_shock_cites_the_row_that_states_its_figures(corpus, reviewer):
+    prose = [f"The levy rises for {who}." for who in ("firms", "shops", "farms")]
+    levy = measure(PAYROLL, 0, 23770, 23690, quotes=[*prose, "Levy 0 +23,770 +23,690"])
+    acts = file_budget(corpus, levy)
+    judge_acts(acts=[acts[PAYROLL]], value="accepted", by=reviewer)
+    OpenGrid(reviewer, corpus).code(acts[PAYROLL]).send()
+    assert "page 4" in column(corpus, "sources")[PAYROLL]
+
+
 def test_the_stated_total_is_set_against_what_is_typed(corpus, acts, reviewer):
     assert OpenGrid(reviewer, corpus).fill(acts[PAYROLL], how="own").totals() == [
         "Taxes Total tax policy decisions −80 +1,750 +2,150 page 6",

@@ -85,7 +85,11 @@ def test_a_total_is_offered_only_if_it_stands_alone_or_is_the_others_sum(totals,
 
 def test_a_tables_total_is_preferred_to_a_round_figure():
     path = {"2024-04-01": Decimal(5), "2025-04-01": Decimal(38)}
-    assert evident_whole([{"": Decimal(40)}, path]) == path
+    assert evident_whole([{"": Decimal(40)}, {}, path]) == path
+
+
+def test_a_single_figure_is_not_taken_for_the_whole_beside_a_total_that_was_not_read():
+    assert evident_whole([{"": Decimal(40)}, {}]) == {}
 
 
 @pytest.mark.parametrize(("whole", "parts"), [(-600, (2,)), (-1500, (0, 2)), (7, ())])
