@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.extractors.base import Classification, DocumentInfo, Excerpt, Mention, Result
 from extraction.extractors.builtin.assemble import gather
 from extraction.extractors.builtin.budgets import model as budget_model
-from extraction.extractors.builtin.budgets.costing_prose import with_costing_tables
+from extraction.extractors.builtin.budgets.costings.prose import with_costing_tables
 from extraction.extractors.builtin.budgets.packages import is_budget, package_of
 from extraction.extractors.builtin.budgets.reader import BudgetReader, named_packages
 from extraction.extractors.builtin.candidates import Candidate

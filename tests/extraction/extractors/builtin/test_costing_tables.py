@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.extractors.base import DocumentInfo, Excerpt, Located, Mention
-from extraction.extractors.builtin.budgets.costing_names import short_name
-from extraction.extractors.builtin.budgets.costing_prose import with_costing_tables
-from extraction.extractors.builtin.budgets.costing_signs import stated_sign
+from extraction.extractors.builtin.budgets.costings.names import short_name
+from extraction.extractors.builtin.budgets.costings.prose import with_costing_tables
+from extraction.extractors.builtin.budgets.costings.signs import stated_sign
 from extraction.extractors.builtin.extractor import context_of
 from extraction.lexicon.languages import load_language
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place, words_at

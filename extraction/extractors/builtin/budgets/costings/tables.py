@@ -8,8 +8,8 @@ from itertools import groupby, takewhile
 from math import inf
 
 from extraction.extractors.base import Excerpt
-from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
-from extraction.extractors.builtin.budgets.costing_headers import (
+from extraction.extractors.builtin.budgets.costings.columns import Column, Grid
+from extraction.extractors.builtin.budgets.costings.headers import (
     has_figures,
     has_years,
     is_caption,
@@ -18,8 +18,8 @@ from extraction.extractors.builtin.budgets.costing_headers import (
     is_note,
     names_a_change,
 )
-from extraction.extractors.builtin.budgets.costing_lines import Line, lines_of, unit_in
-from extraction.extractors.builtin.budgets.costing_rows import Row, is_heading, place_of, rows_of
+from extraction.extractors.builtin.budgets.costings.lines import Line, lines_of, unit_in
+from extraction.extractors.builtin.budgets.costings.rows import Row, is_heading, place_of, rows_of
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import PageText, Place
 from extraction.parsing.cleaning.footnotes_and_figures import is_prose

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from extraction.extractors.builtin.budgets.costing_lines import plain
+from extraction.extractors.builtin.budgets.costings.lines import plain
 from extraction.lexicon.languages import Language
 
 _SYMBOL = re.compile(

@@ -9,9 +9,9 @@ from math import inf
 from statistics import mode
 from typing import NamedTuple
 
-from extraction.extractors.builtin.budgets.costing_columns import Column, Grid
-from extraction.extractors.builtin.budgets.costing_lines import Line, Word, cells_of, plain
-from extraction.extractors.builtin.budgets.costing_signs import stated_sign
+from extraction.extractors.builtin.budgets.costings.columns import Column, Grid
+from extraction.extractors.builtin.budgets.costings.lines import Line, Word, cells_of, plain
+from extraction.extractors.builtin.budgets.costings.signs import stated_sign
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaned_text import Place
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from extraction.extractors.builtin.budgets.costing_lines import Line, plain, unit_in
+from extraction.extractors.builtin.budgets.costings.lines import Line, plain, unit_in
 from extraction.lexicon.languages import Language
 from extraction.parsing.cleaning.footnotes_and_figures import is_prose
 

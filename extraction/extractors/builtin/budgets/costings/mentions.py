@@ -6,16 +6,16 @@ from decimal import Decimal
 
 from extraction.costings import Costing, Yield
 from extraction.extractors.base import Located, Mention
-from extraction.extractors.builtin.budgets.costing_headers import is_general
-from extraction.extractors.builtin.budgets.costing_lines import MILLIONS
-from extraction.extractors.builtin.budgets.costing_measures import (
+from extraction.extractors.builtin.budgets.costings.headers import is_general
+from extraction.extractors.builtin.budgets.costings.lines import MILLIONS
+from extraction.extractors.builtin.budgets.costings.measures import (
     CostedRow,
     Role,
     is_bare_tax,
     worded_direction,
 )
-from extraction.extractors.builtin.budgets.costing_names import short_name
-from extraction.extractors.builtin.budgets.costing_tables import Table
+from extraction.extractors.builtin.budgets.costings.names import short_name
+from extraction.extractors.builtin.budgets.costings.tables import Table
 from extraction.extractors.builtin.context import Context
 from extraction.lexicon.effects import ANY_TAX, effect_of
 from extraction.lexicon.languages import Language

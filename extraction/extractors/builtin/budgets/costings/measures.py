@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 
-from extraction.extractors.builtin.budgets.costing_headers import is_general, names_a_change
-from extraction.extractors.builtin.budgets.costing_lines import plain
-from extraction.extractors.builtin.budgets.costing_rows import Row
-from extraction.extractors.builtin.budgets.costing_signs import implied_sign, stated_sign
-from extraction.extractors.builtin.budgets.costing_tables import Table
+from extraction.extractors.builtin.budgets.costings.headers import is_general, names_a_change
+from extraction.extractors.builtin.budgets.costings.lines import plain
+from extraction.extractors.builtin.budgets.costings.rows import Row
+from extraction.extractors.builtin.budgets.costings.signs import implied_sign, stated_sign
+from extraction.extractors.builtin.budgets.costings.tables import Table
 from extraction.lexicon.effects import ANY_TAX, SPENDING, effect_of
 from extraction.lexicon.languages import Language
 

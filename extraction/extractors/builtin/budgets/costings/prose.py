@@ -7,16 +7,16 @@ from heapq import nlargest
 from typing import Generic, TypeVar
 
 from extraction.extractors.base import Excerpt, Located, Mention
-from extraction.extractors.builtin.budgets.costing_headers import names_a_change
-from extraction.extractors.builtin.budgets.costing_matching import Labels, Weights
-from extraction.extractors.builtin.budgets.costing_measures import (
+from extraction.extractors.builtin.budgets.costings.headers import names_a_change
+from extraction.extractors.builtin.budgets.costings.matching import Labels, Weights
+from extraction.extractors.builtin.budgets.costings.measures import (
     CostedRow,
     Role,
     costed_rows,
     settle_totals,
 )
-from extraction.extractors.builtin.budgets.costing_mentions import mentions_of
-from extraction.extractors.builtin.budgets.costing_tables import costing_tables
+from extraction.extractors.builtin.budgets.costings.mentions import mentions_of
+from extraction.extractors.builtin.budgets.costings.tables import costing_tables
 from extraction.extractors.builtin.budgets.packages import package_named_in
 from extraction.extractors.builtin.context import Context
 from extraction.extractors.builtin.sentence import SentenceShape

@@ -7,8 +7,8 @@ from heapq import nlargest
 from math import log, sqrt
 from typing import NamedTuple
 
-from extraction.extractors.builtin.budgets.costing_lines import plain
-from extraction.extractors.builtin.budgets.costing_measures import CostedRow
+from extraction.extractors.builtin.budgets.costings.lines import plain
+from extraction.extractors.builtin.budgets.costings.measures import CostedRow
 from extraction.lexicon.languages import Language
 
 LEAD = 1.25

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from extraction.extractors.builtin.budgets.costing_lines import (
+from extraction.extractors.builtin.budgets.costings.lines import (
     PERIOD,
     Line,
     Word,
@@ -14,7 +14,7 @@ from extraction.extractors.builtin.budgets.costing_lines import (
     regrouped,
     unit_in,
 )
-from extraction.extractors.builtin.budgets.costing_signs import implied_sign
+from extraction.extractors.builtin.budgets.costings.signs import implied_sign
 from extraction.lexicon.languages import Language
 from extraction.parsing.tables.cells import PrintedCell
 from extraction.parsing.tables.grid import dense_stretches
