@@ -26,7 +26,7 @@ _VERSION = re.compile(
 )
 _BREAK = re.compile(
     r"^(transmitted|translated|presented|submitted|refer\w+ to|to the|by\b|for sale|printed)"
-    r"|^((table of )?contents|chapter|appendix|page)\b|^\(?(emergency|after deadline)\)?$"
+    r"|^((table of )?contents|chapter|appendix|page|table \d+)\b|^\(?(emergency|after deadline)\)?$"
     r"|\b(office|committee|department|ministry|legislature|congress)$|\.{4}|https?:|@| > "
     r"|\b\w+\.? \d\d?, ?\d{4}$|^(\d\d?\w* )?[a-z]{3,9},? (19|20)\d\d$(?<!budget \d{4})",
     re.IGNORECASE,

@@ -160,6 +160,82 @@ def test_a_table_of_earlier_budgets_measures_is_set_aside():
     assert [mention.set_aside for mention in mentions] == [SetAside.RETROSPECTIVE] * 5
 
 
+def test_a_longer_table_of_earlier_measures_takes_no_row_or_total_of_this_budget():
+    caption = "Measures announced at Budget 2030 or earlier"
+    earlier = TABLE.replace("1: Budget 2031 tax measures", f"2: {caption}") + TOTAL * 2
+    mentions = of_text(TABLE + TOTAL, earlier)
+    standings = {
+        page: [m.set_aside for m in mentions if m.passages[0].place.page == page] for page in (1, 2)
+    }
+    assert standings == {1: [None] * 5 + [SetAside.TOTAL], 2: [SetAside.RETROSPECTIVE] * 7}
+
+
+def paths(text):
+    return {
+        m.name: list(yields(m).values()) for m in of_text(text) if m.costing and not m.set_aside
+    }
+
+
+def test_a_sentence_above_a_table_may_give_its_unit_and_signs():
+    found = paths(
+        "The measures are shown below in millions of dollars. Revenue gains carry a minus sign.\n\n"
+        "Measure                        2031    2032\n"
+        "Telephone tax: rate of 9%      -120    -130\n"
+        "Vehicle levy: abolition          35      36\n"
+    )
+    assert found == {"Telephone tax: rate of 9%": [120, 130], "Vehicle levy: abolition": [-35, -36]}
+
+
+def test_one_column_of_spaced_thousands_is_read_from_single_spaced_text():
+    found = paths(
+        "Table 4.3 Impact of tax proposals on revenue\nR million Effect of tax proposals\n"
+        "Increase in value-added tax 22 900\nEstate duty increase 150\n"
+        "Increase in general fuel levy 1 220\n"
+    )
+    assert list(found.values()) == [[22900], [150], [1220]]
+
+
+def test_figures_may_each_have_a_line_of_their_own():
+    cells = [
+        "Table 1: Tax measures (£m)",
+        "Measure",
+        "2031",
+        "2032",
+        "Cut income tax",
+        "-292",
+        "-405",
+        "Raise tobacco duty",
+        "53",
+        "54",
+    ]
+    assert paths("\n".join(cells)) == {
+        "Cut income tax": [-292, -405],
+        "Raise tobacco duty": [53, 54],
+    }
+
+
+def test_numbered_years_are_kept_and_a_column_of_dates_stays_out_of_names():
+    assert paths(
+        "Table 1: Tax measures (£m)\n"
+        "                                       Year 1   Year 2   Year 3\n"
+        "Cut income tax 1 July 2031                -10      -20      -30\n"
+        "Raise fuel duty until 1 July 2034           4        5        6\n"
+    ) == {"Cut income tax": [-10, -20, -30], "Raise fuel duty until 1 July 2034": [4, 5, 6]}
+
+
+def test_a_measure_whose_table_lists_agencies_is_named_by_its_title():
+    text = "\n\n".join(
+        f"{title}\n\nRevenue ($m)\n                              2031-32   2032-33\n"
+        f"Australian Taxation Office    {figures}\n\nThe Government will {change}."
+        for title, figures, change in [
+            ("Enterprise tax plan", " -400.0    -500.0", "reduce the company tax rate to 25%"),
+            ("Healthier lives", "  690.0   1,500.0", "increase tobacco excise by 12.5%"),
+        ]
+    )
+    assert paths(text) == {"Enterprise tax plan": [-400, -500], "Healthier lives": [690, 1500]}
+    assert len([mention for mention in of_text(text) if not mention.set_aside]) == 2
+
+
 CELLS = ["", "-", "*", "0", "(5)", "1 200", "2031", "2032", "£m", "Total", "of which:", "Tax", "1."]
 
 
@@ -189,6 +265,22 @@ def test_the_autumn_budget_and_its_costings_offer_each_large_tax_row_once(shared
     largest = max(rows, key=lambda row: row.breadth)
     assert largest.name.startswith("Employer National Insurance contributions: Increase rate")
     assert (yields(largest)["2025-26"], largest.instrument) == (23770, "payroll")
+    pages = found[0][0][2]
+    told = {
+        paragraph: [
+            r.name[:9]
+            for r in rows
+            for at in r.passages
+            if words_at(pages, at.place).startswith(paragraph)
+        ]
+        for paragraph in ("5.15 ", "5.26 ", "5.68 ", "5.83 ")
+    }
+    assert told == {
+        "5.15 ": [],
+        "5.26 ": ["Tackling "],
+        "5.68 ": ["VAT: Appl"],
+        "5.83 ": ["Fuel duty"],
+    }
     totals = {m.instrument: yields(m)["2025-26"] for m in book if m.set_aside is SetAside.TOTAL}
     assert totals == {"": -39550, "spending": -63550, "unspecified_tax": Decimal(24005)}
     acts = [[m for *_, m in own if not m.set_aside] for _, own in filed(found[0] + found[1])]

@@ -65,7 +65,9 @@ class Grid:
         elif not crowded or 2 * len(crowded) < sum(len(line.tail) == 1 for line in lines):
             self.count = 1 if max(map(_period_count, header), default=0) < 2 else self.count
 
-        self._has_spaced_thousands = not self._is_spaced and _has_spaced_thousands(crowded)
+        self._has_spaced_thousands = not self._is_spaced and _has_spaced_thousands(
+            [line for line in lines if line.tail and not line.tail[-1].period]
+        )
         if self._has_spaced_thousands:
             self.count = max(map(_period_count, header), default=0) or 1
 
@@ -113,6 +115,8 @@ class Grid:
                 step = None
             elif not period and language.pattern("first_year_column").search(text):
                 step = FIRST_YEAR
+            elif not period and (year := language.pattern("numbered_year_column").search(text)):
+                step = year[0] if len(found) + 1 < self.count else ""
             elif language.pattern("other_column").search(text) or "%" in text:
                 # A heading may reach over from the next column, so a year outweighs it.
                 is_repeat = periods.count(period) > 1 or not period

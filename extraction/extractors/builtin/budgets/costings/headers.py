@@ -43,7 +43,9 @@ def is_header(line: Line, language: Language) -> bool:
         # A sentence may break between a sum and its unit.
         is_sum = any(word.figure and word.figure.millions for word in line.words)
         is_set_off = re.search(r"^\w+s\b|^In |[(\[$£€]|, \S+ \S+( of \S+)?$", line.text)
-        in_sentence = line.text.endswith(".") or line.text[0].islower() or is_sum or not is_set_off
+        opens = unit_in(" ".join(w.text for w in line.words[:2]), language)
+        in_sentence = line.text.endswith(".") or line.text[0].islower() or is_sum
+        in_sentence = in_sentence or not (is_set_off or opens)
         return len(line.words) < 4 or not (in_sentence and is_prose(line.text))
     text = " ".join(word.text for word in last)
     cues = "column_words", "full_year_column", "first_year_column"

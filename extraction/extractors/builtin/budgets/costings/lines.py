@@ -46,7 +46,10 @@ _UNIT = re.compile(rf"(?:(?P<sign>{_SIGN}|['’])|\b)\s?(?P<word>[A-Za-z]+|000s?
 _NOTE_MARK = re.compile(r"\[\w{1,2}\]|(?<=[\w)*])\([a-z]\)")
 _LEADER = re.compile(r"[.…_]{5,}|…{2,}\.*")
 _THOUSANDS = re.compile(r"[-+(]{0,2}\D{0,2}\d{1,3}(?: \d{3})+(?:[.,]\d+)?\)?")
-_DIVIDER = re.compile(r"[|\t]")
+_DIVIDER = re.compile(r"[|\t\n]")
+_LONE_FIGURE = r"\n *(?:[-+–−(£$€]{0,3}\d[-–/\d,.]{0,12}[a-z]{0,2}\)?|[-–*]|\.\.) *(?![^\n])"
+# Text that is copied from a PDF may give each of a row's figures a line of its own.
+_TYPED_LINE = re.compile(rf"[^\n]*\S(?: *(?:{_LONE_FIGURE}){{2,}})?")
 _RULE = re.compile(r"[-_=|:+ .]*")
 
 
@@ -194,7 +197,7 @@ def lines_of(page: PageText, layout: Layout | None, language: Language) -> Itera
 
 def _typed_lines(text: str) -> Iterator[PrintedLine]:
     """Yields lines whose words are placed by their characters, or by the cell that they are in."""
-    for line in re.finditer(r"[^\n]*\S", text):
+    for line in _TYPED_LINE.finditer(text):
         cells = _DIVIDER.split(line[0])
         if len(cells) > 1:
             cells = [" ".join(cell.split()) for cell in cells]

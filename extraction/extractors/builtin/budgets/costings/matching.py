@@ -87,11 +87,13 @@ class Labels:
                 scores[row, at] += own * (weight + own) / 2
         return _best((row, score) for (row, _), score in scores.items())
 
-    def meant(self, passages: Iterable[str], least: float) -> Match | None:
-        """Returns the row that some passages are clearly about, if any."""
+    def meant(self, passages: Iterable[str], least: float, name: str = "") -> Match | None:
+        """Returns the row that some passages are clearly about, if any.
+
+        If the `name` of their measure has the subject of some rows, only those compete.
+        """
         texts = [_NUMBERED.sub("", " ".join(passage.split())) for passage in passages]
-        # Words set before a dash name what their paragraph is about.
-        texts += [hit[1] for text in texts if (hit := _RUN_IN_HEADING.match(text))]
+        texts += filter(None, list(map(run_in_heading, texts)))
         best = _best(pair for text in texts for pair in self.likeness(text).items())
         words = self._weights.of(" ".join(texts))
         for row in best.keys() & self._subjects.keys():
@@ -103,11 +105,21 @@ class Labels:
                 named > 1 - SUBJECT_SHARE / 2 and self._rows_on[frozenset(self._subjects[row])] == 1
             ):
                 best[row] += ONLY_ROW
-        ranked = nlargest(2, best, key=best.__getitem__)
+        stems = self._weights.of(name).keys()
+        called = [
+            row for row in best if (subject := self._subjects.get(row)) and subject.keys() <= stems
+        ]
+        ranked = nlargest(2, called or best, key=best.__getitem__)
         needed = max([least, *(LEAD * best[rival] for rival in ranked[1:])])
         if not ranked or best[ranked[0]] < needed:
             return None
         return Match(ranked[0], round(min(best[ranked[0]], 1), 2))
+
+
+def run_in_heading(passage: str) -> str:
+    """Returns the words set before a dash, which name what their paragraph is about."""
+    hit = _RUN_IN_HEADING.match(_NUMBERED.sub("", " ".join(passage.split())))
+    return hit[1] if hit else ""
 
 
 def _best(scores: Iterable[tuple[CostedRow, float]]) -> dict[CostedRow, float]:

@@ -34,6 +34,7 @@ class Role(Enum):
     PART = auto()
     OFFSET = auto()
     LEVEL = auto()
+    EARLIER = auto()
 
 
 @dataclass(eq=False)
@@ -77,6 +78,9 @@ def costed_rows(table: Table, language: Language) -> list[CostedRow]:
             only = {each.side for each in measures} if is_mixed else sides
             row.side, covered = named or (min(only) if len(only) == 1 else ""), set()
     _sign(rows, table, language)
+    if language.count(table.caption, "earlier_measures"):
+        for row in rows:
+            row.role = Role.EARLIER
     return rows
 
 

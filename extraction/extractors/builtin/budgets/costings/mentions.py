@@ -15,7 +15,6 @@ from extraction.extractors.builtin.budgets.costings.measures import (
     worded_direction,
 )
 from extraction.extractors.builtin.budgets.costings.names import short_name
-from extraction.extractors.builtin.budgets.costings.tables import Table
 from extraction.extractors.builtin.context import Context
 from extraction.lexicon.effects import ANY_TAX, effect_of
 from extraction.lexicon.languages import Language
@@ -44,10 +43,11 @@ def mentions_of(
     measures = [row for row in rows if row.role is Role.MEASURE]
     for row in measures:
         sizes[row.side] += row.size
-    by_head = {table for table in {r.table for r in rows} if _is_by_head(table, measures, language)}
+    # A table that only sums up the changes to each tax lists no measures.
+    listing = {row.table for row in measures if not is_bare_tax(row.row.label, language)}
     for row in rows:
         set_aside, reason = _standing(row, sum(sizes.values(), Decimal(0)), language)
-        if not set_aside and row.table in by_head:
+        if not set_aside and row.table not in listing:
             set_aside, reason = SetAside.DOUBTFUL, "This row sums up the changes to a whole tax."
         is_measure = row.role is Role.MEASURE
         is_costed = row.size and (is_measure or row.role is Role.TOTAL)
@@ -79,18 +79,13 @@ def mentions_of(
         )
 
 
-def _is_by_head(table: Table, measures: Sequence[CostedRow], language: Language) -> bool:
-    """Whether a table sums up the changes to each tax, and so lists no measures."""
-    return all(is_bare_tax(row.row.label, language) for row in measures if row.table is table)
-
-
 def _standing(row: CostedRow, gross: Decimal, language: Language) -> tuple[SetAside | None, str]:
     if row.role is Role.TOTAL:
         return SetAside.TOTAL, "This row is a total of the budget's costing table."
+    if row.role is Role.EARLIER:
+        return SetAside.RETROSPECTIVE, "Its table lists the measures of earlier budgets."
     if row.role is not Role.MEASURE:
         return SetAside.NO_CHANGE, _NO_MEASURE[row.role]
-    if language.count(row.table.caption, "earlier_measures"):
-        return SetAside.RETROSPECTIVE, "Its table lists the measures of earlier budgets."
     if language.count(row.row.remark, "counted_elsewhere"):
         return SetAside.DOUBTFUL, "The budget counts it as a part of another measure."
     if row.side == ANY_TAX:

@@ -18,6 +18,10 @@ def short_name(label: str, direction: int | None, language: Language) -> str:
     months = "|".join(map(re.escape, language.months))
     date = rf"(?:\d\d? )?(?:(?:{months}) (?:\d\d?, )?)?(?:19|20)\d\d(?:[-–/]\d+)?\b(?! to \d)"
     name = re.sub(rf"(?i),? (?:{language.pattern('label_date').pattern}) {date}", "", label)
+    # Where single spaces part the cells, a column of dates ends the label.
+    ended = re.search(rf"(\S+)( \d\d? (?:{months}) \d{{4}})$", name)
+    if ended and not language.count(ended[1], "label_goes_on", "label_date_ends"):
+        name = name.removesuffix(ended[2])
     name = name.replace(":,", ":").strip(" .:;,")
     if len(name) <= LONGEST_NAME:
         return name or label

@@ -8,7 +8,12 @@ from typing import Generic, TypeVar
 
 from extraction.extractors.base import Excerpt, Located, Mention
 from extraction.extractors.builtin.budgets.costings.headers import names_a_change
-from extraction.extractors.builtin.budgets.costings.matching import Labels, Weights
+from extraction.extractors.builtin.budgets.costings.matching import (
+    Labels,
+    Match,
+    Weights,
+    run_in_heading,
+)
 from extraction.extractors.builtin.budgets.costings.measures import (
     CostedRow,
     Role,
@@ -63,7 +68,7 @@ def with_costing_tables(
     whole = settle_totals(rows, language)
     found = dict(mentions_of(rows, context, package))
     joiner = _Joiner(found, weights, context, cleaned)
-    rest = [left for mention in prose if (left := joiner.take(mention))]
+    rest = [left for mention in prose for left in joiner.take(mention)]
     joiner.take_missed(rest)
     # The row's own passage comes first.
     listed = [
@@ -89,41 +94,72 @@ class _Joiner:
         self._printed = _Places((place, row) for row in found for place in row.row.places)
         self._notes = _Places((row.row.note, row) for row in found if row.row.note)
 
-    def take(self, mention: Mention) -> Mention | None:
-        """Joins a mention to its row, or returns what is left of it without the table's lines."""
+    def take(self, mention: Mention) -> Iterator[Mention]:
+        """Joins each passage of a mention to its row, and yields what is left of the mention."""
         if mention.named or not mention.passages:
-            return mention
-        passages = tuple(at for at in mention.passages if not self._printed.at(at.place))
-        if not passages:
-            return None
-        if mention.set_aside in _MAY_JOIN and (row := self._row_of(mention, passages)):
-            self.joined[row] += passages
-            return None
-        return replace(mention, passages=passages)
+            yield mention
+            return
+        texts = {
+            at: self._cleaned.text[slice(*self._cleaned.locate(at.place))]
+            for at in mention.passages
+            if not self._printed.at(at.place)
+        }
+        may_join = texts and mention.set_aside in _MAY_JOIN
+        home = self._row_of(mention, texts) if may_join else None
+        left = []
+        for at, text in texts.items():
+            # The prose reader may have taken two rows' measures for one.
+            own = self._plainly_meant(text) if may_join else None
+            heading = run_in_heading(text)
+            if may_join and (row := self._notes.at(at.place)):
+                self.joined[row].append(at)
+            elif own:
+                self.joined[own.row].append(at)
+            elif home and heading and not self._is_likest(home, heading, text):
+                yield replace(mention, name=heading, passages=(at,), costing=None)
+            elif home:
+                self.joined[home].append(at)
+            else:
+                left.append(at)
+        if left:
+            yield replace(mention, passages=tuple(left))
 
     def take_missed(self, rest: Sequence[Mention]) -> None:
         """Joins the sentences that plainly tell of a row, though no measure was read in them."""
-        barred = [m.passages for m in rest if m.set_aside not in _MAY_JOIN]
-        taken = _Places((at.place, True) for own in (*self.joined.values(), *barred) for at in own)
+        barred = _Places(
+            (at.place, True) for m in rest if m.set_aside not in _MAY_JOIN for at in m.passages
+        )
         missed: defaultdict[CostedRow, list[Located]] = defaultdict(list)
         for sentence in self._context.sentences:
             place = self._cleaned.place(sentence.start, sentence.end)
+            # Under a row's heading, what reads as old news or a mere plan is that row's measure.
+            is_change = names_a_change(sentence.text, sentence.language) and not barred.at(place)
             if (
                 sentence.shape is SentenceShape.PROSE
-                and not (taken.at(place) or self._printed.at(place) or self._notes.at(place))
-                and names_a_change(sentence.text, sentence.language)
-                and not sentence.has("denies")
-                and (match := self._labels.meant([sentence.text], PLAIN))
+                and not (self._printed.at(place) or self._notes.at(place))
+                and (is_change or run_in_heading(sentence.text))
+                and (match := self._plainly_meant(sentence.text))
+                and not any(at.place.overlaps(place) for at in self.joined[match.row])
             ):
                 missed[match.row].append(Located(place, match.likeness))
         for row, passages in missed.items():
             self.joined[row] += nlargest(MOST_MISSED, passages, key=lambda at: at.confidence)
 
-    def _row_of(self, mention: Mention, passages: Sequence[Located]) -> CostedRow | None:
-        if row := self._notes.at(passages[0].place):
+    def _plainly_meant(self, text: str) -> Match | None:
+        if self._context.language.count(text, "denies"):
+            return None
+        by_heading = self._labels.meant([run_in_heading(text)], PLAIN)
+        return by_heading or self._labels.meant([text], PLAIN)
+
+    def _is_likest(self, row: CostedRow, *texts: str) -> bool:
+        scores = map(self._labels.likeness, texts)
+        return any(row is max(each, key=each.__getitem__, default=None) for each in scores)
+
+    def _row_of(self, mention: Mention, quoted: dict[Located, str]) -> CostedRow | None:
+        if row := self._notes.at(next(iter(quoted)).place):
             return row
-        texts = [self._cleaned.text[slice(*self._cleaned.locate(at.place))] for at in passages]
-        match = self._labels.meant([*texts, " ".join(texts)], LIKELY)
+        texts = list(quoted.values())
+        match = self._labels.meant([*texts, " ".join(texts)], LIKELY, mention.name)
         if not match:
             return None
         own = self._found[match.row]
@@ -189,5 +225,7 @@ class _Places(Generic[T]):
                 self._on_page[page].append((place, thing))
 
     def at(self, place: Place) -> T | None:
+        """Returns the thing that begins last, of those that overlap a place."""
         near = self._on_page[place.page] + self._on_page[place.last_page]
-        return next((thing for other, thing in near if other.overlaps(place)), None)
+        found = [pair for pair in near if pair[0].overlaps(place)]
+        return max(found, key=lambda pair: pair[0])[1] if found else None

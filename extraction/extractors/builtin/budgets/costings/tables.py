@@ -169,23 +169,19 @@ class _Finder:
             _fewest_figures(lines[first : first + LONGEST_BREAK]), len(lines[first].tail) or 2
         )
         edge = lines[first].figures[0].left if lines[first].figures else inf
-        body, last, at = [first], first, first + 1
+        body, last, kept, at = [first], first, 1, first + 1
         while at < len(lines) and lines[at].page <= lines[at - 1].page + 1:
             line = lines[at]
             is_new = has_years(line) or (
                 line.page != lines[last].page and is_header(line, self._language)
             )
             is_new = is_new and not line.words[-1].right < edge < inf
-            if (
-                is_new
-                or is_caption(line, self._language)
-                or len(body) - body.index(last) > LONGEST_BREAK
-            ):
+            if is_new or is_caption(line, self._language) or len(body) - kept >= LONGEST_BREAK:
                 break
             if has_figures(line, self._language, least) and (
                 line.figures or not is_note(line, self._language)
             ):
-                last = at
+                last, kept = at, len(body) + 1
             elif is_note(line, self._language) or self._is_paragraph(at, edge):
                 if not (resumed := self._resumption(at, lines[last])):
                     break
@@ -194,10 +190,10 @@ class _Finder:
             body.append(at)
             at += 1
         # The last label may run on below its figures.
-        after = body[body.index(last) + 1 :]
-        widest = max(len(lines[index].text) for index in body[: len(body) - len(after)])
+        body, after = body[:kept], body[kept:]
+        widest = max(len(lines[index].text) for index in body)
         tail = list(takewhile(lambda at: self._may_end_label(lines[at], edge, widest), after))
-        return body[: body.index(last) + 1] + tail, max([last, *tail]) + 1
+        return body + tail, max([last, *tail]) + 1
 
     def _may_end_label(self, line: Line, edge: float, widest: int) -> bool:
         fits = line.words[-1].right < edge and len(line.text) < widest
@@ -277,8 +273,14 @@ class _Finder:
         )
         if table.millions is None:
             table.millions = unit_in(_text(lines[end : end + 3]), language)
+        leading = _text(lines[max(top - 3, floor) : top])
+        if table.millions is None and (millions := unit_in(leading, language)):
+            # A sentence that gives the unit does the work of a caption.
+            table.millions, table.caption = millions, f"{leading} {table.caption}".strip()
         if len(table.rows) == 1 and is_general(table.rows[0].label, language):
             table.rows = list(self._titled(table, floor, top)) or table.rows
+        else:
+            table.rows = list(self._by_agency(table, lines[top:start], end)) or table.rows
         return table
 
     def _is_title(self, line: Line, row: Line, left: float) -> bool:
@@ -345,6 +347,31 @@ class _Finder:
             note=Place(*title[:2], row.places[0].last_page, row.places[0].end),
             remark=table.notes[:200],
         )
+
+    def _by_agency(self, table: Table, above: list[Line], end: int) -> Iterator[Row]:
+        """Yields the one row of a measure whose title stands over what each agency gains by it."""
+        language = self._language
+        own = table.rows[:1] + list(takewhile(lambda row: not row.opens_section, table.rows[1:]))
+        shares = own[:-1] or own
+        if not own or not all(language.count(row.label, "agency_row") for row in shares):
+            return
+        if len(own) > 1 and not language.count(own[-1].label, "total_row"):
+            return
+        at = next((at for at, line in enumerate(above) if unit_in(line.text, language)), 0)
+        side = above[at].cells[0][0].text
+        title = above[max((n for n in range(at) if above[n].after_gap), default=0) : at]
+        if not title or any(is_caption(line, language) for line in above):
+            return
+        if language.count(side, "tax_side", "spending_side"):
+            place, figures = place_of(title, title[-1]), own[-1].places[0]
+            # Its description follows it, up to the next measure's table.
+            below = takewhile(
+                lambda line: line.page == table.last_page and not has_years(line),
+                self._lines[end : end + _LONGEST_NOTE],
+            )
+            last = max([figures.end, *(line.end for line in below if not line.aside)])
+            note = Place(*place[:2], figures.last_page, last)
+            yield Row(_text(title), [place, figures], own[-1].amounts, side, note=note)
 
 
 def _fewest_figures(lines: Sequence[Line]) -> int:
