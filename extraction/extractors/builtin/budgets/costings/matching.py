@@ -21,6 +21,8 @@ ONLY_ROW = 0.08
 """What is added for naming a tax that only one row changes."""
 FEWEST_SENTENCES = 200
 """A shorter document shows too little of which words are common, so it counts as this long."""
+MOST_LABELS = 100
+"""A word that more labels have is too common to find a row by."""
 _STEM = 6
 """How many letters of a word are compared."""
 _DEFINED = re.compile(r"\(([A-Z]{2,6})s?\)")
@@ -67,25 +69,35 @@ class Weights:
 class Labels:
     """Rows, by the words of their labels."""
 
-    def __init__(self, labels: Iterable[tuple[CostedRow, str]], weights: Weights) -> None:
+    def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._with: defaultdict[str, list[tuple[CostedRow, int, float]]] = defaultdict(list)
+        self._labels: list[tuple[CostedRow, dict[str, float]]] = []
+        self._with: defaultdict[str, list[int]] = defaultdict(list)
         self._subjects: dict[CostedRow, dict[str, float]] = {}
-        for at, (row, label) in enumerate(labels):
-            subject, colon, _ = label.partition(": ")
-            if colon:
-                self._subjects.setdefault(row, weights.of(subject))
-            for stem, weight in weights.of(label).items():
-                self._with[stem].append((row, at, weight))
-        self._rows_on = Counter(map(frozenset, self._subjects.values()))
+        self._rows_on: Counter[frozenset[str]] = Counter()
+
+    def add(self, row: CostedRow, label: str) -> None:
+        subject, colon, _ = label.partition(": ")
+        if colon and row not in self._subjects:
+            self._subjects[row] = self._weights.of(subject)
+            self._rows_on[frozenset(self._subjects[row])] += 1
+        stems = self._weights.of(label)
+        for stem in stems:
+            self._with[stem].append(len(self._labels))
+        self._labels.append((row, stems))
 
     def likeness(self, text: str) -> dict[CostedRow, float]:
         """Returns the mean of the cosine, and of the share of a label that the text has."""
-        scores: defaultdict[tuple[CostedRow, int], float] = defaultdict(float)
-        for stem, weight in self._weights.of(text).items():
-            for row, at, own in self._with.get(stem, ()):
-                scores[row, at] += own * (weight + own) / 2
-        return _best((row, score) for (row, _), score in scores.items())
+        words = self._weights.of(text)
+        having = (self._with.get(stem, ()) for stem in words)
+        near = {at for labels in having if len(labels) <= MOST_LABELS for at in labels}
+        return _best(
+            (
+                row,
+                sum(own * (words[stem] + own) / 2 for stem, own in label.items() if stem in words),
+            )
+            for row, label in (self._labels[at] for at in sorted(near))
+        )
 
     def meant(self, passages: Iterable[str], least: float, name: str = "") -> Match | None:
         """Returns the row that some passages are clearly about, if any.

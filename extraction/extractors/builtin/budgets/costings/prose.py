@@ -46,6 +46,7 @@ FEWEST_ROWS = 5
 MOST_UNLISTED = 3
 """A table is not the whole package if the prose has this many other measures for each row."""
 _MAY_JOIN = (None, SetAside.DOUBTFUL, SetAside.WELFARE)
+_TOTALLED = "This sums up some measures, and the budget's costing table gives the package's total."
 _UNLISTED = (
     "The budget's costing table has no row that is clearly this, so it may be a detail of another"
     " measure, old news, or too small to cost."
@@ -88,9 +89,10 @@ class _Joiner:
     ) -> None:
         self.joined: defaultdict[CostedRow, list[Located]] = defaultdict(list)
         self._found, self._context, self._cleaned = found, context, cleaned
-        measures = [row for row in found if row.role is Role.MEASURE]
-        wordings = ((row, text) for row in measures for text in (row.row.label, found[row].name))
-        self._labels = Labels(wordings, weights)
+        self._labels = Labels(weights)
+        for row in (row for row in found if row.role is Role.MEASURE):
+            self._labels.add(row, row.row.label)
+            self._labels.add(row, found[row].name)
         self._printed = _Places((place, row) for row in found for place in row.row.places)
         self._notes = _Places((row.row.note, row) for row in found if row.row.note)
 
@@ -173,22 +175,25 @@ class _Joiner:
 def _once_each(tables: list[list[CostedRow]], weights: Weights) -> list[CostedRow]:
     """Returns the rows. One that repeats a row of a longer table only adds its passage to that."""
     kept: list[CostedRow] = []
+    earlier = Labels(weights)
     for rows in tables:
-        free = {row for row in kept if row.role is Role.MEASURE}
-        earlier = Labels(((row, row.row.label) for row in kept if row in free), weights)
-        for row in rows:
+        repeated: dict[CostedRow, CostedRow] = {}
+        for row in (row for row in rows if row.role is Role.MEASURE):
             scores = {
-                other: score + SAME_FIGURES * bool(row.size and row.path == other.path)
+                other: score + SAME_FIGURES * bool(row.path == other.path and row.size)
                 for other, score in earlier.likeness(row.row.label).items()
-                if other in free and row.role is Role.MEASURE
+                if other not in repeated
             }
             same = max(scores, key=scores.__getitem__, default=None)
             if same and scores[same] >= SAME_ROW:
                 same.row.places += row.row.places
                 same.row.note = same.row.note or row.row.note
-                free.remove(same)
-            else:
-                kept.append(row)
+                repeated[same] = row
+        repeats = set(repeated.values())
+        for row in (row for row in rows if row not in repeats):
+            kept.append(row)
+            if row.role is Role.MEASURE:
+                earlier.add(row, row.row.label)
     return kept
 
 
@@ -207,8 +212,11 @@ def _unlisted(
         for each in whole | {row.side for row in rows if row.row.note}
         if listed.total() >= FEWEST_ROWS and offered[each] < MOST_UNLISTED * listed[each]
     }
+    totalled = {row.side for row in rows if row.role is Role.TOTAL}
     for mention in prose:
-        if mention.package and not mention.set_aside and side(mention) in closed:
+        if mention.set_aside is SetAside.TOTAL and side(mention) in totalled:
+            yield replace(mention, set_aside=SetAside.NO_CHANGE, costing=None, reasoning=_TOTALLED)
+        elif mention.package and not mention.set_aside and side(mention) in closed:
             reasoning = f"{_UNLISTED} {mention.reasoning}"
             yield replace(mention, set_aside=SetAside.DOUBTFUL, reasoning=reasoning)
         else:
