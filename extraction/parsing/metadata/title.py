@@ -34,6 +34,7 @@ _BREAK = re.compile(
 _MANGLED = re.compile(
     r"^[a-z]|^[B-HJ-Z] [A-Za-z]|[\^~|\\]|\b[A-Za-z] [A-Za-z] [A-Za-z]\b|\D \d{1,3}$"
 )
+_DATED_TITLE = re.compile(r"(?:[A-Z][a-z]+ ){1,4}(?:19|20)\d\d(?:[-–/]\d\d)?")
 _CONTINUES = re.compile(r"(of|introducing) ", re.IGNORECASE)
 _CONTENTS = re.compile(r"(tableof)?contents")
 _SMALL = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with", "dan"}
@@ -71,7 +72,9 @@ def printed_title(pages: Sequence[Sequence[str]]) -> str:
         letters = sorted(_letters(heading))
         if spellings := [title for title in sound if sorted(_letters(title)) == letters]:
             return min(spellings, key=len)
-    return ""
+    # In single-spaced text nothing parts a title from what follows it.
+    first = next(filter(None, pages[0])) if pages else ""
+    return first if _DATED_TITLE.fullmatch(first) and _KIND.search(first) else ""
 
 
 def _letters(text: str) -> str:

@@ -14,6 +14,7 @@ from extraction.extractors.builtin.budgets.costings.signs import stated_sign
 from extraction.extractors.builtin.extractor import context_of
 from extraction.lexicon.languages import load_language
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place, words_at
+from extraction.parsing.metadata.infer import infer_details
 from extraction.set_aside import SetAside
 from tests.extraction.extractors.builtin import costing_layouts as layouts
 from tests.extraction.extractors.builtin.costing_layouts import excerpt_of, extracted, faults
@@ -184,6 +185,23 @@ def test_a_sentence_above_a_table_may_give_its_unit_and_signs():
         "Vehicle levy: abolition          35      36\n"
     )
     assert found == {"Telephone tax: rate of 9%": [120, 130], "Vehicle levy: abolition": [-35, -36]}
+
+
+def test_the_label_of_a_total_may_say_what_the_signs_mean():
+    assert paths(
+        "Table 1: Tax measures (£m)\n"
+        "                             2031    2032\n"
+        "Tax on hotel stays             -6      -7\n"
+        "Excise on cement               -3      -4\n"
+        "Stamp duty for farmers          4       1\n"
+        "Effect on the deficit          -5     -10\n"
+    )["Tax on hotel stays"] == [6, 7]
+
+
+@pytest.mark.parametrize("second", ["Table 3.1: Budget measures", "Policy costings"])
+def test_a_single_spaced_table_is_dated_by_its_first_line(second):
+    text = f"Autumn Statement 2016\n{second}\nCost or yield, £m\nFuel duty: freeze 845 860"
+    assert infer_details("table.txt", [text]) == ("Autumn Statement 2016", 2016, None)
 
 
 def test_one_column_of_spaced_thousands_is_read_from_single_spaced_text():

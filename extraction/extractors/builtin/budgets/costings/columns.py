@@ -105,7 +105,7 @@ class Grid:
 
     def columns(self, language: Language) -> list[Column]:
         periods, headings = self._periods(), self._headings(language)
-        found = []
+        found: list[Column] = []
         for period, heading in zip(periods, headings, strict=True):
             text = plain(heading)
             step: str | None = period

@@ -252,7 +252,9 @@ def _sign(rows: list[CostedRow], table: Table, language: Language) -> None:
         # Most spending that a budget lists is new spending.
         said = worded_direction(row, language) or -0.4 * (row.side == SPENDING)
         votes[row.side] += said if sum(row.path.values()) > 0 else -said
-    implied = implied_sign(table.header, language) or implied_sign(table.caption, language)
+    total_label = rows[-1].row.label if rows[-1].role is Role.TOTAL else ""
+    titles = table.header, table.caption, total_label
+    implied = next(filter(None, (implied_sign(text, language) for text in titles)), 0)
     of_revenue = bool(language.count(f"{table.caption} {table.header}", "yield_caption"))
     overall = votes[ANY_TAX] + votes[SPENDING] + CAPTION_VOTES * (implied or of_revenue)
     usual = stated or (-1 if overall < 0 else 1)
