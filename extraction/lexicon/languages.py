@@ -18,7 +18,17 @@ from extraction.lexicon.toml_files import (
 )
 
 _PHRASE_TABLES = ("cues", "topics", "changes", "announcements", "years", "countries", "names")
-_RETIRED = {"cues": ("by_new_law", "decided", "lawmaker", "spends")}
+_RETIRED = {
+    "cues": (
+        "by_new_law",
+        "decided",
+        "lawmaker",
+        "spends",
+        "large_amount",
+        "tax_glue",
+        "object_added",
+    )
+}
 """Rows that a user's file may still have from a release. Nothing reads them."""
 
 

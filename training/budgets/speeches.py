@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.budgets.changes import TAX
-from extraction.extractors.builtin.budgets.features import Budget
+from extraction.extractors.builtin.budgets.lines import Budget
 from extraction.extractors.builtin.extractor import context_of
 from extraction.lexicon.languages import load_language
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place
@@ -40,6 +40,8 @@ class Speech:
 
     weight: float = 1
     """How much it counts. Invented speeches are tidier than real ones."""
+    is_copy: bool = False
+    """It holds another speech's sentences, in another order."""
 
     def tax_roles(self, index: int) -> dict[str, str]:
         roles = self.roles.get(index, {})
@@ -77,7 +79,7 @@ def invented_speeches() -> Iterator[Speech]:
         title, delivered, *lines = path.read_text("utf-8").splitlines()
         yield replace(_invented(path, title, delivered, lines), weight=0.4)
         scattered = _scattered(lines, Random(path.name))
-        yield replace(_invented(path, title, delivered, scattered), weight=0.1)
+        yield replace(_invented(path, title, delivered, scattered), weight=0.1, is_copy=True)
 
 
 def _scattered(lines: Sequence[str], random: Random) -> list[str]:

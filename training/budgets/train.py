@@ -16,8 +16,8 @@ from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from extraction.extractors.builtin.budgets import measures
-from extraction.extractors.builtin.budgets.features import Chances
+from extraction.extractors.builtin.budgets import features, measures, sameness
+from extraction.extractors.builtin.budgets.lines import Chances
 from extraction.extractors.builtin.budgets.measures import Group
 from extraction.extractors.builtin.budgets.model import (
     ANY_LANGUAGE,
@@ -27,12 +27,13 @@ from extraction.extractors.builtin.budgets.model import (
     WEIGHTS,
     Model,
 )
-from extraction.extractors.builtin.judge.features import Features
+from extraction.extractors.builtin.judge.features import WORD, Features
 from extraction.extractors.builtin.judge.model import BIAS
 from training.budgets.speeches import Speech, invented_speeches, real_speeches
 from training.reports import SHARED
 
 FOLDS = 4
+EVERY = slice(None)
 LEAST_COUNTRIES, LEAST_EXAMPLES = 2, 4
 """A word must occur this widely to be weighed, which keeps out any one country's own words."""
 
@@ -45,32 +46,30 @@ class Example(NamedTuple):
 
 def train(speeches: Sequence[Speech]) -> Model:
     """Returns the scorers. The later ones learn from the chances of text new to the first."""
-    model, alone = _of_sentences([s for s in speeches])
-    return _of_groups(speeches, model, alone) | _of_effects(speeches)
+    model, alone = _of_sentences(speeches)
+    return _of_groups(speeches, model | _of_effects(speeches), alone)
 
 
 def _of_groups(speeches: Sequence[Speech], model: Model, alone: Mapping[Speech, Chances]) -> Model:
     model = dict(model)
     rows = [(s, i) for s in speeches for i in measures.worth_a_second_look(s.budget, alone[s])]
-    described = [s.budget.in_context(i, alone[s]) for s, i in rows]
+    described = [features.in_context(s.budget, i, alone[s]) for s, i in rows]
     for label in measures.IN_CONTEXT:
         model[f"{label} in context"] = _trees(
-            Example(features, _has(s, i, label), s.weight)
-            for (s, i), features in zip(rows, described, strict=True)
+            Example(signs, _has(s, i, label), s.weight)
+            for (s, i), signs in zip(rows, described, strict=True)
         )
     chances = {s: measures.chances_in_context(s.budget, alone[s], model) for s in speeches}
     model["same"] = _trees(row for s in speeches for row in _pairs(s, chances[s]))
     nearby = {s: measures.nearby_groups(s.budget, chances[s], model) for s in speeches}
     model["repeated"] = _trees(row for s in speeches for row in _repeats(s, nearby[s], chances[s]))
-    groups = {s: measures.with_repeats(s.budget, nearby[s], chances[s], model) for s in speeches}
-    real = (row for s in speeches for row in _real(s, groups[s], chances[s]))
-    return model | {"measure": _trees(real, depth=3, count=100)}
+    return model
 
 
 def _has(speech: Speech, index: int, label: str) -> bool:
     taxes = speech.tax_roles(index)
     match label:
-        case "announces":
+        case "announces" | measures.BY_FORM:
             return "a" in taxes.values()
         case "belongs":
             return bool(taxes)
@@ -87,8 +86,12 @@ def _has(speech: Speech, index: int, label: str) -> bool:
 def _of_sentences(speeches: Sequence[Speech]) -> tuple[Model, dict[Speech, Chances]]:
     """Returns a regression for each label, and the chances by regressions that did not see them."""
     rows = [(s, index) for s in speeches for index in range(len(s.budget.lines))]
-    is_copy = np.array([s.weight < 0.2 for s, _ in rows])
-    table = _Table([s.budget.sentence(i) for s, i in rows], [s for s, _ in rows])
+    is_copy = np.array([s.is_copy for s, _ in rows])
+    described, own = [features.of_sentence(s.budget, i) for s, i in rows], [s for s, _ in rows]
+    of_all = _Table(described, own)
+    of_forms = _Table(
+        [{k: v for k, v in f.items() if not k.startswith(WORD)} for f in described], own
+    )
     folds = np.array([_fold(s) for s, _ in rows])
     is_member = np.array([_has(s, i, "belongs") for s, i in rows])
     model: Model = {}
@@ -96,19 +99,18 @@ def _of_sentences(speeches: Sequence[Speech]) -> tuple[Model, dict[Speech, Chanc
     for label in measures.LABELS:
         truth = np.array([_has(s, i, label) for s, i in rows])
         among = ~is_copy & (is_member | (label not in ("opens", "repeats")))
-        model[label] = table.weights(table.fit(truth, among, freedom=FREE))
+        table = of_forms if label == measures.BY_FORM else of_all
+        model[label] = table.weights(table.fit(truth, among, freedom=0.25))
         for fold in range(FOLDS):
-            fitted = table.fit(truth, among & (folds != fold), freedom=FREE)
+            fitted = table.fit(truth, among & (folds != fold), freedom=0.25)
             unseen[label][folds == fold] = fitted.predict_proba(table.values[folds == fold])[:, 1]
-    alone, start = {}, 0
+    alone: dict[Speech, Chances] = {}
+    start = 0
     for speech in speeches:
         end = start + len(speech.budget.lines)
         alone[speech] = {label: each[start:end].tolist() for label, each in unseen.items()}
         start = end
     return model, alone
-
-
-FREE = 0.25
 
 
 def _fold(speech: Speech) -> int:
@@ -122,7 +124,11 @@ def _pairs(speech: Speech, chances: Chances) -> Iterator[Example]:
     for first, second in combinations(members, 2):
         if second - first <= measures.REACH:
             same = speech.tax_roles(first).keys() & speech.tax_roles(second).keys()
-            yield Example(speech.budget.pair(first, second, chances), bool(same), speech.weight)
+            yield Example(
+                sameness.of_sentences(speech.budget, first, second, chances),
+                bool(same),
+                speech.weight,
+            )
 
 
 def _measure_of(speech: Speech, group: Group) -> str | None:
@@ -132,44 +138,40 @@ def _measure_of(speech: Speech, group: Group) -> str | None:
 
 def _repeats(speech: Speech, groups: Sequence[Group], chances: Chances) -> Iterator[Example]:
     told = [_measure_of(speech, group) for group in groups]
-    for first, second, features in measures.lookalikes(speech.budget, groups, chances):
+    for first, second, signs in measures.lookalikes(speech.budget, groups, chances):
         if told[first] and told[second]:
-            yield Example(features, told[first] == told[second], speech.weight)
-
-
-def _real(speech: Speech, groups: Sequence[Group], chances: Chances) -> Iterator[Example]:
-    """Yields each group's features. Of the groups about one measure, only the best is real."""
-    found = set()
-    for group in sorted(
-        groups, key=lambda group: -sum(chances["announces"][i] for i in group.members)
-    ):
-        own = {measure for index in group.members for measure in speech.tax_roles(index)} - found
-        best = _measure_of(speech, group)
-        found.add(best if best in own else min(own, default=None))
-        features = speech.budget.measure(group.members, group.head, chances)
-        yield Example(features, bool(own), speech.weight)
+            yield Example(signs, told[first] == told[second], speech.weight)
 
 
 def _of_effects(speeches: Sequence[Speech]) -> Model:
+    """Returns the regressions for a tax measure's direction, breadth and instrument."""
     rows = [
-        (speech, measure, speech.sentences_of(key), heads[0])
+        (speech, measure, speech.sentences_of(key), heads)
         for speech in speeches
         for key, measure in speech.measures.items()
-        if speech.weight > 0.2
-        and (heads := speech.sentences_of(key, "a"))
-        and measure.instrument != "spending"
+        if (heads := speech.sentences_of(key, "a"))
+        and not (speech.is_copy or measure.instrument == "spending")
     ]
-    own = [speech for speech, *_ in rows]
-    directions = _Table([s.budget.direction(members, head) for s, _, members, head in rows], own)
-    subjects = _Table([s.budget.subject(members, head) for s, _, members, head in rows], own)
-    instrument, direction, scale, _ = map(np.array, zip(*(row[1] for row in rows), strict=True))
-    every = np.ones(len(rows), bool)
-    rise = directions.fit(direction == "rise", direction != "neutral", freedom=0.4)
+    # A direction is read from a whole measure, and from each of its announcements alone.
+    told = [
+        (speech, measure.direction == "rise", features.of_direction(speech.budget, sentences, head))
+        for speech, measure, members, heads in rows
+        for sentences, head in [(members, heads[0]), *(([at], at) for at in heads)]
+        if measure.direction != "neutral"
+    ]
+    directions = _Table([signs for *_, signs in told], [speech for speech, *_ in told])
+    subjects = _Table(
+        [features.of_subject(s.budget, members, heads[0]) for s, _, members, heads in rows],
+        [speech for speech, *_ in rows],
+    )
+    instrument, _, scale, _ = map(np.array, zip(*(row[1] for row in rows), strict=True))
     return {
-        "rise": directions.weights(rise),
-        "major": subjects.weights(subjects.fit(scale == "major", every, freedom=0.2)),
+        "rise": directions.weights(
+            directions.fit(np.array([row[1] for row in told]), freedom=0.25)
+        ),
+        "major": subjects.weights(subjects.fit(scale == "major", freedom=0.2)),
         **{
-            each: subjects.weights(subjects.fit(instrument == each, every, freedom=1))
+            each: subjects.weights(subjects.fit(instrument == each, freedom=1))
             for each in INSTRUMENTS
         },
     }
@@ -187,10 +189,13 @@ class _Table:
             np.ravel(present.sum(axis=0)) >= LEAST_EXAMPLES
         )
         self.values, self._names = values[:, kept], np.array(columns.feature_names_)[kept].tolist()
+        # liblinear takes no wider indexes.
         self.values.indices = self.values.indices.astype(np.int32)
         self.values.indptr = self.values.indptr.astype(np.int32)
 
-    def fit(self, truth: np.ndarray, among: np.ndarray, *, freedom: float) -> LogisticRegression:
+    def fit(
+        self, truth: np.ndarray, among: np.ndarray | slice = EVERY, *, freedom: float
+    ) -> LogisticRegression:
         """`freedom` is the inverse of the regularisation."""
         regression = LogisticRegression(
             C=freedom, solver="liblinear", tol=0.001, intercept_scaling=3, random_state=0
@@ -203,14 +208,14 @@ class _Table:
         return {BIAS: round(float(fitted.intercept_[0]), 2)} | kept
 
 
-def _trees(rows: Iterable[Example], depth: int = 4, count: int = 120) -> dict[str, Any]:
+def _trees(rows: Iterable[Example]) -> dict[str, Any]:
     examples, truth, weights = zip(*rows, strict=True)
     names, rate = list(examples[0]), 0.07
     values = np.array([[example[name] for name in names] for example in examples], float)
     fitted = GradientBoostingClassifier(
-        n_estimators=count,
+        n_estimators=220,
         learning_rate=rate,
-        max_depth=depth,
+        max_depth=5,
         min_samples_leaf=20,
         subsample=0.5,
         max_features=0.25,
@@ -242,13 +247,8 @@ def both_models(speeches: Sequence[Speech]) -> dict[str, Model]:
 
 def write(models: Mapping[str, Model], path: Path) -> None:
     """Writes a scorer a line."""
-    path.write_text(
-        json.dumps(models, separators=(",", ":"), ensure_ascii=False)
-        .replace(',"bias"', ',"bias"')
-        .replace('},"', '},\n"')
-        + "\n",
-        "utf-8",
-    )
+    text = json.dumps(models, separators=(",", ":"), ensure_ascii=False)
+    path.write_text(text.replace('},"', '},\n"') + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -107,7 +107,13 @@ def _runs(candidates: list[Candidate], sentences: list[Sentence], taken: set[int
 
     for candidate in sorted(candidates, key=lambda candidate: candidate.sentence):
         index, free = candidate.sentence, runs[-1].stop if runs else 0
-        if runs and index - free <= 1 and fits(longer := range(runs[-1].start, index + 1)):
+        # In a budget, the next paragraph leads up to the next measure.
+        is_apart = candidate.act.package and sentences[free - 1].block != sentences[index].block
+        if (
+            runs
+            and index - free <= (not is_apart)
+            and fits(longer := range(runs[-1].start, index + 1))
+        ):
             runs[-1] = longer
             continue
         sentence = sentences[index]

@@ -1,3 +1,5 @@
+import tomllib
+from collections import Counter
 from datetime import date
 
 import pytest
@@ -11,6 +13,7 @@ from extraction.lexicon.countries import (
     load_language,
 )
 from extraction.lexicon.patterns import compile_phrases
+from extraction.lexicon.toml_files import SHIPPED
 
 NZ = 'name = "Aotearoa"\ncurrency = "nzd"\nfiscal_year_starts = 7\nfiscal_year_named_for = "end"\n'
 SPANISH = """name = "Español"
@@ -173,3 +176,13 @@ def test_phrases_match_whole_words(phrase, matches, misses):
     pattern = compile_phrases([phrase])
     assert pattern.search(matches)
     assert not pattern.search(misses)
+
+
+@pytest.mark.parametrize("code", ["en", "ms"])
+def test_no_two_shipped_files_use_one_name_for_a_cue(code):
+    """Rows of one name are joined, so two meanings would be mixed in silence."""
+    files = (SHIPPED / "languages").glob(f"{code}*.toml")
+    rows = Counter(
+        row for path in files for row in tomllib.loads(path.read_text("utf-8")).get("cues", ())
+    )
+    assert [row for row, count in rows.items() if count > 1] == []

@@ -14,7 +14,7 @@ from extraction.lexicon.languages import Language
 KEEP = "keep"
 """The kind of change that is none: a rate is kept, or a rise is ruled out."""
 TAX = ("tax", "levy")
-RELIEF = ("relief", "tax_relief")
+RELIEF = ("relief", "lowers_tax")
 _WORD = re.compile(r"[^\W_][\w'’-]*")
 _PAUSE = re.compile(r"(?<!\d)[,;:]|[,;:](?!\d)| [-–—] |—")
 _DASH = re.compile(r" [-–—] |—")
@@ -65,7 +65,7 @@ class Thing(StrEnum):
 
 _THINGS = {
     Thing.CURB: ("curb",),
-    Thing.LIMIT: ("limit",),
+    Thing.LIMIT: ("bounds",),
     Thing.RELIEF: RELIEF,
     Thing.TAX: TAX,
 }
@@ -142,7 +142,7 @@ def thing_in(text: str, language: Language) -> Thing:
     )
     if not named:
         return Thing.TAX if language.pattern("bare_rate").search(text, start, end) else Thing.OTHER
-    stop = language.pattern("links", "name_ends", "title_joins").search(text, named[0][0], end)
+    stop = language.pattern("links", "name_ends", "next_clause").search(text, named[0][0], end)
     pause = _PAUSE.search(text, named[0][0], end)
     limit = min(stop.start() if stop else end, pause.start() if pause else end)
     things = [thing for at, _, thing in named if at <= limit]
@@ -184,11 +184,12 @@ def _changes(sentence: Sentence, earlier: Thing) -> Iterator[Change]:
     for kind, hit in language.rows_in("budget_changes", text):
         start, end = hit.span()
         voice, words = _voice(sentence, hit, is_announcing)
-        if voice is None:
+        # In "I propose to provide that", the change is still to come.
+        if voice is None or language.pattern("reports").match(text, start):
             continue
         is_passive = voice is Voice.PASSIVE
         if _is_denied(sentence, start) or (
-            is_passive and language.pattern("denies").match(text, words[0])
+            is_passive and language.pattern("takes_back").match(text, words[0])
         ):
             ends = language.pattern("no_longer").search(text, max(start - 24, 0), start)
             kind = _DENIED.get(kind, KEEP) if ends or kind != "introduction" else KEEP
@@ -203,6 +204,10 @@ def _changes(sentence: Sentence, earlier: Thing) -> Iterator[Change]:
             thing = thing_in(text[: min(start, words[0])], language)
             thing = earlier if thing is Thing.OTHER else thing
             is_fiscal = is_fiscal or thing is not Thing.OTHER
+        if kind in ("taxing", "introduction") and language.pattern("lower_rate").search(
+            text, words[0] if kind == "introduction" and is_passive else end, end + 40
+        ):
+            kind, thing = "grant", Thing.RELIEF
         tenses = (t for t in _TENSES if language.pattern(t).search(text, max(start - 32, 0), end))
         yield Change(kind, voice, (start, end), words, thing, next(tenses, ""), is_fiscal)
 
@@ -210,9 +215,9 @@ def _changes(sentence: Sentence, earlier: Thing) -> Iterator[Change]:
 def _is_denied(sentence: Sentence, verb: int) -> bool:
     language = sentence.language
     for word in reversed(_WORD.findall(sentence.low, 0, verb)):
-        if language.pattern("denies").fullmatch(word):
+        if language.pattern("takes_back").fullmatch(word):
             return True
-        if not language.pattern("auxiliary", "adverb", "proposal").fullmatch(word):
+        if not language.pattern("auxiliary", "adverb", "intends").fullmatch(word):
             break
     return False
 
@@ -226,7 +231,7 @@ def _voice(
     if language.pattern("parted_verb").fullmatch(verb[0]) and verb[0].count(" ") > 1:
         rest = text.index(" ", verb.start()), len(text)
     before = list(_WORD.finditer(text, 0, verb.start()))
-    skipped = language.pattern("adverb", "denies")
+    skipped = language.pattern("adverb", "takes_back")
     is_infinitive = any(language.pattern("infinitive").fullmatch(w[0]) for w in before[-2:]) and (
         skipped.fullmatch(before[-1][0])
     )
@@ -240,7 +245,7 @@ def _voice(
     link = language.pattern("change_of", "object_begins").match(text, verb.end() + 1)
     if language.pattern("auxiliary").fullmatch(last):
         group = len(before)
-        while group and language.pattern("auxiliary", "adverb", "denies").fullmatch(
+        while group and language.pattern("auxiliary", "adverb", "takes_back").fullmatch(
             before[group - 1][0]
         ):
             group -= 1
@@ -255,11 +260,13 @@ def _voice(
         if not (speaks or is_infinitive) and (is_passive or is_intransitive):
             return Voice.PASSIVE, subject
         return Voice.ACTIVE, rest
-    if language.pattern(*TAX, *RELIEF, "limit").fullmatch(verb[0]) and not is_infinitive:
+    if language.pattern(*TAX, *RELIEF, "bounds").fullmatch(verb[0]) and not is_infinitive:
         return None, rest
     if language.pattern("speakers").fullmatch(last):
         return Voice.ACTIVE, rest
     if language.pattern("passive_verb").fullmatch(verb[0]):
+        return Voice.PASSIVE, subject_before(sentence, verb.start())
+    if before and _is_headline(sentence, verb):
         return Voice.PASSIVE, subject_before(sentence, verb.start())
     leads = language.pattern("decides", "announces").finditer(text, lead, verb.start())
     edge = before[-1].end() if before else 0
@@ -278,6 +285,19 @@ def _voice(
     if before and language.pattern("by_itself_verb").fullmatch(verb[0]) and link:
         return Voice.PASSIVE, subject_before(sentence, verb.start())
     return Voice.ASIDE, rest
+
+
+def _is_headline(sentence: Sentence, verb: re.Match[str]) -> bool:
+    """Returns whether a verb is passive with no "be", as in "Duty on tea raised to 9%"."""
+    language, text = sentence.language, sentence.low
+    if not language.pattern("done").fullmatch(verb[0]) or language.pattern("auxiliary").search(
+        text
+    ):
+        return False
+    after = _WORD.search(text, verb.end())
+    return not after or bool(
+        language.pattern("links", "name_ends", "title_joins").match(text, after.start())
+    )
 
 
 def subject_before(sentence: Sentence, end: int) -> tuple[int, int]:

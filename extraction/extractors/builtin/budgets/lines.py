@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
+from math import hypot, log
 
 from extraction.extractors.builtin.budgets.changes import (
     KEEP,
@@ -15,13 +18,19 @@ from extraction.extractors.builtin.budgets.changes import (
     figures_move,
     thing_in,
 )
+from extraction.extractors.builtin.context import Context
+from extraction.extractors.builtin.judge.features import WORD, Features
 from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
+
+Chances = Mapping[str, Sequence[float]]
+"""Each sentence's probability of having a label, by the label."""
 
 _CUES = (
     *("announces", "no_change", "conditional", "spending", "allocation", "revenue_effect", "rate"),
     *("amount", "millions", "in_force", "rate_change", "future", "simple_past", "negation"),
-    *("hypothetical", "proposal", "goods", "outcome", "limit", "eases", "tightens", "turns"),
+    *("hypothetical", "proposal", "goods", "outcome", "bounds", "eases", "tightens", "turns"),
+    *("as_it_stands", "adds"),
 )
 _MASKS = {
     "tax": TAX,
@@ -32,8 +41,9 @@ _MASKS = {
 }
 _TOKEN = re.compile(r"<\w+>|[^\W\d_]+|\d[\d.,]*\d|[\d%?:;]")
 _YEARS = re.compile(rf"(?<![\d.,$£])({YEAR})(?:[-–/]\d\d(?:\d\d)?)?(?![\d,]\d)")
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_STEM = 6
+STEM = 6
 """Words are compared by so many of their first letters."""
 
 
@@ -45,8 +55,10 @@ class Line:
         self.is_heading = sentence.shape is SentenceShape.HEADING and any(
             map(str.isalpha, sentence.text)
         )
+        self.leads_in = sentence.text.endswith((":", "-"))
+        self.is_item = not sentence.text.endswith(".") or sentence.text[0].islower()
         self.is_tax, self.is_relief = self.has(*TAX), self.has(*RELIEF)
-        self.stems = Counter(word[:_STEM] for word in re.findall(r"[^\W\d_]{3,}", sentence.low))
+        self.stems = Counter(word[:STEM] for word in _LETTERS.findall(sentence.low))
         self.figures = set(_NUMBER.findall(_YEARS.sub("", sentence.low)))
 
     def has(self, *cues: str) -> bool:
@@ -132,7 +144,17 @@ class Line:
                 f"{side}:decided:{change.thing}",
                 f"{side}:decided:{change.kind}",
             ] * self.is_decided
-        return found + [f"{side}:decided"] * self.is_decided
+        return found + [f"{side}:decided"] * self.is_decided + ["plain"] * self.is_plain
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether the speaker says outright that a tax or a relief is to go up, down or away."""
+        if not (self.is_decided and self.is_tax and self.direction):
+            return False
+        main, speakers = self.changes[0], self.sentence.language.pattern("speakers")
+        is_spoken = speakers.search(self.sentence.low, max(main.verb[0] - 45, 0), main.verb[0])
+        is_outright = main.kind in ("increase", "cut", "repeal", "exemption")
+        return bool(is_spoken and is_outright and main.voice is Voice.ACTIVE and main.tense)
 
     @cached_property
     def is_decided(self) -> bool:
@@ -143,6 +165,25 @@ class Line:
         """Whether all that it decides is to keep a tax, or not to change one."""
         decided = [change for change in self.changes if change.is_announced]
         return bool(decided) and all(c.kind == KEEP and c.thing is Thing.TAX for c in decided)
+
+    @cached_property
+    def target(self) -> list[str]:
+        """The words that say what its main change applies to."""
+        language, low = self.sentence.language, self.sentence.low
+        words = [w for c in self.changes[:1] for w in _LETTERS.findall(low, *c.words)[:12]]
+        return [
+            w for w in words if not language.pattern("generic", "links", "quantity").fullmatch(w)
+        ]
+
+    @cached_property
+    def states_a_yield(self) -> bool:
+        return self.has("amount") and self.has("millions") and self.has("revenue_effect", "outcome")
+
+    @cached_property
+    def refers_back(self) -> bool:
+        """Whether what it changes is "it" or "this relief"."""
+        pattern, low = self.sentence.language.pattern("stands_for"), self.sentence.low
+        return any(pattern.search(low, c.words[0], c.words[0] + 30) for c in self.changes[:1])
 
     @cached_property
     def outline(self) -> list[str]:
@@ -161,3 +202,43 @@ class Line:
     def _when(self, year: int) -> str:
         gap = year - self._year
         return "old" if gap < -1 else "last" if gap < 0 else "now" if gap == 0 else "coming"
+
+
+class Budget:
+    """A budget's sentences. `with_words` is False in a language whose words the model lacks."""
+
+    def __init__(self, context: Context, *, with_words: bool) -> None:
+        self.with_words, self.country = with_words, context.country
+        self.lines: list[Line] = []
+        for sentence in context.sentences:
+            before = self.lines[-1] if self.lines else None
+            self.lines.append(Line(sentence, context.source.year, before))
+        spread = Counter(stem for line in self.lines for stem in line.stems)
+        self.rarity = {stem: log((len(self.lines) + 40) / n) for stem, n in spread.items()}
+        self.vectors = [self.vector([index]) for index in range(len(self.lines))]
+        self.headings = [0, *accumulate(line.is_heading for line in self.lines)]
+        """How many headings come before each sentence."""
+
+    def vector(self, indexes: Iterable[int]) -> Features:
+        """Returns the words of some sentences, weighted by their rarity, at unit length."""
+        stems = {stem for index in indexes for stem in self.lines[index].stems}
+        length = hypot(*(self.rarity[stem] ** 1.5 for stem in sorted(stems)))
+        return {stem: self.rarity[stem] ** 1.5 / length for stem in sorted(stems)}
+
+    def words(
+        self, words: Sequence[str], part: str = "", *, pairs: bool = True, weight: float = 1
+    ) -> Features:
+        if not self.with_words:
+            return {}
+        grams = {*words, *(map(" ".join, pairwise(["^", *words])) if pairs else ())}
+        # A long sentence is no surer than a short one.
+        return dict.fromkeys(
+            (f"{WORD}{part}{g}" for g in sorted(grams)), 4 * weight / (len(grams) + 8) ** 0.5
+        )
+
+    def likeness(self, first: int, second: int) -> float:
+        return cosine(self.vectors[first], self.vectors[second])
+
+
+def cosine(one: Features, other: Features) -> float:
+    return sum([weight * other[stem] for stem, weight in one.items() if stem in other])

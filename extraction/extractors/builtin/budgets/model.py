@@ -1,4 +1,4 @@
-"""Scores features by regressions and trees, which `training/budgets/train.py` learns from labels."""
+"""Scores features by regressions and trees, which `training/budgets` learns from labels."""
 
 import json
 from functools import cache

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from extraction.extractors.builtin.budgets.changes import (
@@ -25,7 +24,7 @@ LONGEST = 10
 _QUOTED = 15
 """The most words that a name quotes, where it can only quote."""
 _WORD = re.compile(r"[^\s,;:()“”\"]+")
-_END = re.compile(r"[;:]|\.(?:\s*$| [A-Z])| [-–—] |—")
+_END = re.compile(r"[;:#•]|\.(?:\s*$| [A-Z])| [-–—] |—")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _TITLED = re.compile(r"(?:[\d.]+ )?([^\W\d_][^–—.]{5,110}?) [–—] [A-Z]")
 _NUMBERED = re.compile(r"^\W*(?:[A-Z]?[\d.]+|[IVX]+\.) ")
@@ -44,7 +43,8 @@ def name_of(lines: Sequence[Line], members: Sequence[int], direction: int | None
     """Returns the name of a measure. Its sentences come with the best announcement first."""
     head = lines[members[0]]
     language = head.sentence.language
-    if titled := _TITLED.match(head.sentence.text):
+    titled = _TITLED.match(head.sentence.text)
+    if titled and not language.count(titled[1], "speakers", "auxiliary"):
         return _capital(titled[1])
     main = next((c for c in head.changes[:1] if c.voice is not Voice.ASIDE or c.direction), None)
     others = [(head, c) for c in head.changes[1:2] if c.is_fiscal]
@@ -58,10 +58,14 @@ def name_of(lines: Sequence[Line], members: Sequence[int], direction: int | None
         agrees = not direction or change.direction != -direction
         if agrees and (name := name_of_change(line.sentence, change)):
             return name
-    if main and main.is_fiscal and not _is_specific(phrase(head.sentence, *main.words), language):
+    own = phrase(head.sentence, *main.words) if main else ""
+    if main and main.is_fiscal and not _is_specific(own, language):
         # "It" or "the duty" is named in a sentence just before.
         for words in _antecedents(lines, members[0]):
-            if _thing(words, language) is main.thing and main.direction == direction:
+            is_same = own.rpartition(" ")[2].lower() in words.lower() or language.count(
+                own, "stands_for"
+            )
+            if is_same and _thing(words, language) is main.thing and main.direction == direction:
                 return _worded(main.kind, words, language)
             if _thing(words, language) is not Thing.OTHER:
                 return _by_direction(words, direction, language)
@@ -110,10 +114,9 @@ def name_of_change(sentence: Sentence, change: Change) -> str:
         "grant",
         "introduction",
     ):
-        link = language.pattern("name_links").match(sentence.low, change.verb[1] + 1)
-        link = link or language.pattern("new_figure").match(sentence.low, change.verb[1] + 1)
-        if link and _is_specific(after, language) and len(f"{words} {after}".split()) < _QUOTED:
-            words = f"{words} {link[0]} {after}"
+        to = language.pattern("name_links", "new_figure").match(sentence.low, change.verb[1] + 1)
+        if to and _is_specific(after, language) and len(f"{words} {after}".split()) < _QUOTED:
+            words = f"{words} {to[0]} {after}"
     if not _is_specific(words, language):
         return ""
     if kind == "taxing" and _thing(words, language) is not Thing.OTHER:
@@ -121,6 +124,11 @@ def name_of_change(sentence: Sentence, change: Change) -> str:
     # "Cigars will go up" raises no cigars, so a name must hold a tax or a relief.
     if _thing(words, language) is Thing.OTHER and (kind != "taxing" or not change.is_announced):
         return ""
+    about = language.pattern("about").match(sentence.low)
+    if about and not language.count(words, "name_links"):
+        comma = sentence.text.find(",", about.end())
+        if what := _short(phrase(sentence, about.end(), max(comma, 0)), language):
+            words = f"{words} {joins} {what}"
     return _worded(kind, words, language)
 
 
@@ -143,7 +151,7 @@ def opening_of(line: Line) -> str:
 
 
 def _antecedents(lines: Sequence[Line], head: int) -> Iterator[str]:
-    """Yields what a sentence and those before it are about, back to a heading or another measure."""
+    """Yields what a sentence and those before it are about, back to a heading or a measure."""
     for line in lines[max(head - _LOOK_BACK, 0) : head + 1][::-1]:
         if line.is_heading:
             words = _NUMBERED.sub("", line.sentence.text).strip(" .:")
@@ -168,7 +176,7 @@ def phrase(sentence: Sentence, start: int, end: int, kind: str = "") -> str:
     is_dropping = False
     for link, words, is_quantity in _parts(sentence, start, end):
         is_of = bool(language.pattern("possessive").fullmatch(link))
-        fits = language.pattern("name_links").fullmatch(link) or (
+        fits: object = language.pattern("name_links").fullmatch(link) or (
             kind in ("extension", "expansion", "grant", "restriction")
             and language.pattern("new_figure").fullmatch(link)
         )
@@ -185,6 +193,10 @@ def phrase(sentence: Sentence, start: int, end: int, kind: str = "") -> str:
             if not is_quantity and not is_of and _is_specific(" ".join(kept), language):
                 break
             is_dropping = True
+        elif not kept and language.pattern("infinitive").fullmatch(link):
+            return ""
+        elif kept and not is_of and not _is_specific(" ".join(words), language):
+            is_dropping = True
         elif words and (kept or not (is_quantity and link)):
             room = LONGEST - len(kept) - bool(kept)
             if len(words) > room and (room < 3 or _is_specific(" ".join(kept), language)):
@@ -196,7 +208,9 @@ def phrase(sentence: Sentence, start: int, end: int, kind: str = "") -> str:
     )
     while kept and loose.fullmatch(kept[-1].lower().rstrip(",")):
         kept.pop()
-    text = " ".join(kept).rstrip(",.")
+    text = " ".join(kept).rstrip(",.-")
+    if language.count(text, "has_decided", "announces"):
+        return ""
     opens = not sentence.text[:start].strip(" 0123456789.")
     is_plain = kept and kept[0][1:].islower() and not (len(kept) > 1 and kept[1][0].isupper())
     return text[0].lower() + text[1:] if opens and is_plain else text
@@ -251,10 +265,14 @@ def _parts(sentence: Sentence, start: int, end: int) -> Iterator[_Part]:
         ):
             own.pop(0)
         link = links[number - 1][0] if number else ""
-        # "On 15 kinds of paper" still says what is taxed; "of 5 per cent" and "by Rs 2 a kilo" do not.
+        # "On 15 kinds of paper" still says what is taxed, and "by Rs 2 a kilo" does not.
         names_a_thing = language.pattern("object_begins").fullmatch(link) and own and not counts[-1]
         is_quantity = (
             any(counts) and not names_a_thing and _thing(" ".join(own), language) is Thing.OTHER
+        )
+        # "For one year and a smaller rebate" goes on to another matter.
+        is_quantity |= bool(
+            number and counts[:1] == [True] and language.count(" ".join(bare), "title_joins")
         )
         is_unit = bool(language.pattern("unit_link").fullmatch(link))
         # "A 5 per cent levy" goes on after its "per".
@@ -282,6 +300,8 @@ def _exempt(sentence: Sentence, change: Change) -> tuple[str, str]:
         if not (tax and last):
             continue
         words = phrase(sentence, link.end(), last[-1])
+        if _thing(words, language) is not Thing.TAX:
+            continue
         if change.voice is Voice.PASSIVE:
             return _short(phrase(sentence, *change.words), language), words
         who = phrase(sentence, start, link.start()) or phrase(sentence, last[-1], len(low))
@@ -300,7 +320,7 @@ def _fiscal_phrases(sentence: Sentence) -> Iterator[str]:
         *("links", "name_ends", "name_filler", "auxiliary", "adverb", "determiner", "title_joins"),
         *("speakers", "quantity", "participle", "continuous", "changing", "proposal"),
     )
-    for hit in language.pattern(*TAX, *RELIEF, "limit").finditer(sentence.low):
+    for hit in language.pattern(*TAX, *RELIEF, "bounds").finditer(sentence.low):
         start = hit.start()
         for word in list(_WORD.finditer(sentence.low, 0, start))[:-3:-1]:
             is_verb = language.rows_in("budget_changes", word[0])

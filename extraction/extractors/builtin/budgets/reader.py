@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from extraction.costings import Costing
-from extraction.extractors.builtin.budgets import measures, names
-from extraction.extractors.builtin.budgets.changes import Change
-from extraction.extractors.builtin.budgets.features import Budget
-from extraction.extractors.builtin.budgets.lines import Line
+from extraction.extractors.builtin.budgets import features, measures, names
+from extraction.extractors.builtin.budgets.changes import Change, Voice
+from extraction.extractors.builtin.budgets.lines import Budget, Line
 from extraction.extractors.builtin.budgets.measures import Group
 from extraction.extractors.builtin.budgets.model import (
     ANY_LANGUAGE,
@@ -23,13 +22,14 @@ from extraction.extractors.builtin.context import Context
 from extraction.lexicon.effects import ANY_TAX, SIGNS, SPENDING, Effect, effect_of
 from extraction.set_aside import SetAside
 
-OFFERED, DOUBTFUL = 0.4, 0.08
+OFFERED, DOUBTFUL = 0.45, 0.08
 """The least chance at which a measure is offered, and at which it is kept as doubtful."""
-BENEFIT_OF_BREADTH = 0.3
-"""How much less likely a surely major measure may be, since to miss one costs more."""
+BENEFIT_OF_BREADTH, BENEFIT_OF_PLAIN_WORDS = 0.3, 0.2
+"""How much less likely a measure may be if it is surely major, or is announced outright."""
 LARGE_SPENDING = 0.2
 """The least chance at which a change of spending is offered as a large one."""
-LEAST_REASON, LEAST_INSTRUMENT = 0.3, 0.25
+LEAST_REASON, LEAST_TOTAL, LEAST_INSTRUMENT = 0.3, 0.4, 0.3
+"""The least chance at which a near miss is kept, a total is read, and an instrument is named."""
 _NEAR_MISSES = {
     "unchanged": (SetAside.NO_CHANGE, "unchanged", "It leaves a tax as it is."),
     "review": (SetAside.PROPOSAL, "reviewed", "It is a review or an intention, and no decision."),
@@ -45,14 +45,11 @@ class BudgetReader:
         is_english = context.language.code == "en"
         self._context, self._model = context, models[ENGLISH if is_english else ANY_LANGUAGE]
         self._budget = Budget(context, with_words=is_english)
-        self._lines = self._budget.lines
+        self._lines, self._chances = self._budget.lines, measures.judge(self._budget, self._model)
 
     def candidates(self, package: str) -> list[Candidate]:
         """Returns the measures of the budget that the document presents, and its near misses."""
-        budget, model = self._budget, self._model
-        self._chances = chances = measures.chances_in_context(
-            budget, measures.chances_alone(budget, model), model
-        )
+        budget, model, chances = self._budget, self._model, self._chances
         nearby = measures.nearby_groups(budget, chances, model)
         found = [
             candidate
@@ -81,15 +78,14 @@ class BudgetReader:
 
     def _measure(self, group: Group, package: str) -> Iterator[Candidate]:
         chances, head = self._chances, group.head
-        sureness = chance(
-            self._model["measure"], self._budget.measure(group.members, head, chances)
-        )
-        if sureness < DOUBTFUL:
+        sureness = measures.sureness(self._budget, group, chances)
+        if sureness < DOUBTFUL or chances["total"][head] > max(LEAST_TOTAL, sureness):
             return
         ranked = sorted(group.members, key=lambda at: (at != head, -chances["announces"][at]))
         act = self._act(group, ranked, package)
         set_aside, reason = None, f"A change of tax is announced in {package}."
-        if sureness + BENEFIT_OF_BREADTH * (act.breadth or 0) < OFFERED:
+        benefit = BENEFIT_OF_BREADTH * (act.breadth or 0)
+        if sureness + benefit + BENEFIT_OF_PLAIN_WORDS * self._lines[head].is_plain < OFFERED:
             if any(chances[label][head] > max(LEAST_REASON, sureness) for label in _NEAR_MISSES):
                 return
             set_aside, reason = SetAside.DOUBTFUL, f"It may announce a change of tax in {package}."
@@ -102,21 +98,21 @@ class BudgetReader:
             confidence = max(chances["announces"][index], chances["belongs"][index] / 2)
             yield Candidate(act, index, set_aside, confidence, reason, act_confidence=sureness)
         for change in others:
-            other = replace(self._of_change(act, head, change), costing=None)
+            other = self._of_change(act, head, change)
             yield Candidate(other, head, None, sureness, reason, act_confidence=sureness)
 
     def _act(self, group: Group, ranked: Sequence[int], package: str) -> ActName:
         model, budget = self._model, self._budget
-        rises = chance(model["rise"], budget.direction(group.members, group.head))
-        direction = 1 if rises >= 0.5 else -1
-        subject = budget.subject(group.members, group.head)
+        direction = (
+            1 if measures.chance_of_a_rise(budget, group, self._chances, model) >= 0.5 else -1
+        )
+        subject = features.of_subject(budget, group.members, group.head)
         likelihood, instrument = max((chance(model[each], subject), each) for each in INSTRUMENTS)
-        return self._in_package(
-            names.name_of(self._lines, ranked, direction),
-            package,
-            group.head,
-            effect=Effect(instrument if likelihood >= LEAST_INSTRUMENT else ANY_TAX, direction),
-            topics=tuple(sorted(self._lines[group.head].topics))[:1],
+        name = names.name_of(self._lines, ranked, direction)
+        effect = Effect(instrument if likelihood >= LEAST_INSTRUMENT else ANY_TAX, direction)
+        return replace(
+            self._in_package(name, package, group.head, effect),
+            topics=self._context.language.topics_in(name)[:1],
             costing=self._costing(group.members, direction),
             breadth=round(chance(model["major"], subject), 3),
         )
@@ -124,66 +120,68 @@ class BudgetReader:
     def _of_change(self, act: ActName, index: int, change: Change) -> ActName:
         """Returns the act for one of the several measures that a sentence announces."""
         name = names.name_of_change(self._lines[index].sentence, change)
-        read = effect_of(name, self._context.language).instrument
-        instrument = (
-            act.effect.instrument if act.effect and read in ("", ANY_TAX, SPENDING) else read
-        )
-        return replace(act, name=name, effect=Effect(instrument, change.direction), topics=())
+        instrument = effect_of(name, self._context.language).instrument or ANY_TAX
+        effect = Effect(instrument, change.direction)
+        return replace(act, name=name, effect=effect, topics=(), costing=None)
 
     def _spending(self, taken: set[int], package: str) -> Iterator[Candidate]:
-        act, last = None, 0
+        """Yields the large changes of spending. Those that one paragraph tells are one act."""
+        acts: dict[int, Candidate] = {}
         for index, sureness in enumerate(self._chances["spending"]):
             line = self._lines[index]
-            if (
-                sureness < DOUBTFUL
-                or index in taken
-                or self._chances["welfare"][index] > 2 * sureness
-            ):
+            is_welfare = self._chances["welfare"][index] > 2 * sureness
+            if sureness < DOUBTFUL or index in taken or is_welfare:
                 continue
-            is_offered = sureness >= LARGE_SPENDING
-            goes_on = (
-                act
-                and self._lines[last].sentence.block == line.sentence.block
-                and index - last <= 2
-            )
-            if not (act and goes_on):
-                is_cut = any(SIGNS.get(c.kind, 0) < 0 and c.is_announced for c in line.changes[:1])
-                direction = 1 if is_cut else -1
-                act = self._in_package(
-                    names.name_of_spending(line),
-                    package,
-                    index,
-                    effect=Effect(SPENDING, direction),
-                    costing=self._costing([index], direction),
+            earlier = acts.get(index - 1) or acts.get(index - 2)
+            if earlier and self._lines[earlier.sentence].sentence.block == line.sentence.block:
+                act = earlier.act
+            else:
+                is_cut = any(
+                    SIGNS.get(c.kind, 0) < 0 and c.voice is not Voice.ASIDE
+                    for c in line.changes[:1]
+                )
+                effect = Effect(SPENDING, 1 if is_cut else -1)
+                act = replace(
+                    self._in_package(names.name_of_spending(line), package, index, effect),
+                    costing=self._costing([index], effect.direction),
                     breadth=round(sureness, 3),
                 )
-            last = index
-            reason = f"It {'announces' if is_offered else 'may announce'} a large change of spending in {package}."
-            yield Candidate(act, index, None if is_offered else SetAside.DOUBTFUL, sureness, reason)
+            set_aside = None if sureness >= LARGE_SPENDING else SetAside.DOUBTFUL
+            verb = "may announce" if set_aside else "announces"
+            reason = f"It {verb} a large change of spending in {package}."
+            acts[index] = Candidate(act, index, set_aside, sureness, reason)
+        yield from acts.values()
 
     def _near_miss(self, index: int, package: str) -> Iterator[Candidate]:
+        line, context = self._lines[index], self._context
         sureness, label = max((self._chances[label][index], label) for label in _NEAR_MISSES)
-        if self._lines[index].changes_nothing:
+        if line.changes_nothing:
             label = "unchanged"
-        elif sureness < LEAST_REASON:
+        elif sureness < (LEAST_TOTAL if label == "total" else LEAST_REASON):
             return
         set_aside, template, reason = _NEAR_MISSES[label]
-        line, language = self._lines[index], self._context.language
-        subject = names.subject_of(line) if label != "welfare" else ""
-        name = names.named(template, subject or names.opening_of(line), language)
-        act = self._in_package(name, package, index, effect=Effect())
-        if set_aside is SetAside.TOTAL:
-            act = replace(act, effect=Effect(ANY_TAX), costing=self._costing([index], None))
+        subject = "" if label in ("welfare", "total") else names.subject_of(line)
+        name = names.named(template, subject or names.opening_of(line), context.language)
+        act = self._in_package(name, package, index, Effect())
+        if label == "total":
+            costing = stated_yield(line.sentence, context.country, None)
+            act = replace(act, effect=Effect(ANY_TAX), costing=costing)
         yield Candidate(act, index, set_aside, 0.1, reason)
 
     def _costing(self, members: Sequence[int], direction: int | None) -> Costing | None:
-        country = self._context.country
-        stated = (stated_yield(self._lines[at].sentence, country, direction) for at in members)
-        return next(filter(None, stated), None)
+        """Returns the first yield stated for a measure alone, unless it goes the other way."""
+        for index in members:
+            costing = stated_yield(self._lines[index].sentence, self._context.country, direction)
+            is_own = self._chances["total"][index] < LEAST_REASON
+            if costing and is_own and costing.yields[-1].amount * (direction or 0) >= 0:
+                return costing
+        return None
 
-    def _in_package(self, name: str, package: str, index: int, **fields) -> ActName:
+    def _in_package(self, name: str, package: str, index: int, effect: Effect) -> ActName:
         year = self._context.source.year
-        return ActName(name, year, False, package=package, announced=True, serial=index, **fields)
+        return ActName(
+            name, year, False, package=package, announced=True, effect=effect, serial=index
+        )
 
 
 def named_packages(context: Context) -> dict[int, str]:

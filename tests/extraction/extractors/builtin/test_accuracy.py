@@ -59,6 +59,7 @@ def test_a_treasury_bulletin_offers_its_new_act_and_not_an_old_one(shared):
 
 def test_a_budget_speech_gives_its_tax_changes_and_few_allocations(shared):
     path = shared / "corpus/world/MY_budget_speech_2026_en.pdf"
-    names = {m.name for _, _, _, m in extract(path, "MY") if m.package == "Budget 2026"}
-    assert "Increase in excise duty on alcoholic beverage products" in names
+    found = (m for *_, m in extract(path, "MY") if not m.set_aside)
+    names = {mention.name for mention in found if mention.package == "Budget 2026"}
+    assert "Increase in excise duty rate on alcoholic beverage products" in names
     assert 25 <= len(names) <= 60

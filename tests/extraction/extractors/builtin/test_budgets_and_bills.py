@@ -45,15 +45,6 @@ def test_the_same_words_are_proposals_where_announcements_do_not_count(read):
     assert SetAside.PROPOSAL in found.set_aside.values()
 
 
-def test_large_spending_changes_make_one_act(read):
-    text = (
-        "The allocation for schools will be increased to RM9 billion.\n\n"
-        "The diesel subsidy will be reduced by RM2 billion."
-    )
-    [mention] = read(text, year=2031, title="Budget 2031", country="MY").offered
-    assert mention.name == "Spending measures in Budget 2031"
-
-
 def test_a_malay_speech_is_read_in_malay(read):
     text = (
         "Kerajaan bercadang menaikkan duti eksais ke atas minuman bergula sebanyak 40 sen.\n\n"

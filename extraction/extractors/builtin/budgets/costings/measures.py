@@ -119,7 +119,9 @@ def _role(row: Row, language: Language) -> Role:
 
 
 def _path(row: Row, table: Table) -> Path:
-    path: Path = {}
+    # An empty cell is a year with no effect, from which a step may follow.
+    years = [column.period for column in table.columns if column.period and row.amounts]
+    path: Path = dict.fromkeys(years, Decimal(0))
     usual = table.millions or next(filter(None, (amount.millions for amount in row.amounts)), 0)
     for column, printed, millions in row.amounts:
         amount = abs(printed) * column.sign if column.sign else printed
