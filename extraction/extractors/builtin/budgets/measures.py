@@ -26,6 +26,8 @@ SAME = 0.42
 """The least chance at which a sentence joins a group."""
 LEAST_REPEATED, REPEATED = 0.1, 0.62
 """The least chance at which two groups are one: if one announces nothing, and if both surely do."""
+FRAGMENT = 0.8
+"""A group that is less likely than this to announce a measure may be part of the one before."""
 _LOOKALIKES, _MOST_HOLDERS = 3, 60
 """How many groups each is compared with. A word that more groups hold than this finds none."""
 _UNCOMPARED = 0.25
@@ -99,6 +101,26 @@ def nearby_groups(budget: Budget, chances: Chances, model: Model) -> list[Group]
     return [_group(budget, members, chances) for members in groups]
 
 
+def with_their_terms(budget: Budget, groups: Sequence[Group], chances: Chances) -> list[Group]:
+    """Joins a weak group to the surer one before it in its paragraph, as its conditions."""
+    joined: list[Group] = []
+    for group in groups:
+        first = group.members[0]
+        before = [index for index in joined[-1].members if index < first] if joined else []
+        own = max(chances["announces"][index] for index in group.members)
+        if (
+            before
+            and own < min(FRAGMENT, sureness(budget, joined[-1], chances))
+            and first - before[-1] <= 3
+            and budget.lines[first].sentence.block == budget.lines[before[-1]].sentence.block
+            and not budget.lines[group.head].has("speakers")
+        ):
+            last = joined.pop()
+            group = Group(tuple(sorted(last.members + group.members)), last.head)
+        joined.append(group)
+    return joined
+
+
 def lookalikes(
     budget: Budget, groups: Sequence[Group], chances: Chances
 ) -> Iterator[tuple[int, int, Features]]:
@@ -168,7 +190,7 @@ def sureness(budget: Budget, group: Group, chances: Chances) -> float:
     head = budget.lines[group.head]
     # What reads like the terms of a measure, but fits no other, is a measure itself.
     is_whole = head.is_decided and head.direction and not head.refers_back
-    alone = 0.6 * chances["belongs"][group.head] if is_whole else 0
+    alone = 0.75 * chances["belongs"][group.head] if is_whole else 0
     return max(alone, *(chances["announces"][index] for index in group.members))
 
 

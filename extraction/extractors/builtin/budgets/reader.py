@@ -22,7 +22,7 @@ from extraction.extractors.builtin.context import Context
 from extraction.lexicon.effects import ANY_TAX, SIGNS, SPENDING, Effect, effect_of
 from extraction.set_aside import SetAside
 
-OFFERED, DOUBTFUL = 0.45, 0.08
+OFFERED, DOUBTFUL = 0.5, 0.08
 """The least chance at which a measure is offered, and at which it is kept as doubtful."""
 BENEFIT_OF_BREADTH, BENEFIT_OF_PLAIN_WORDS = 0.3, 0.2
 """How much less likely a measure may be if it is surely major, or is announced outright."""
@@ -50,7 +50,9 @@ class BudgetReader:
     def candidates(self, package: str) -> list[Candidate]:
         """Returns the measures of the budget that the document presents, and its near misses."""
         budget, model, chances = self._budget, self._model, self._chances
-        nearby = measures.nearby_groups(budget, chances, model)
+        nearby = measures.with_their_terms(
+            budget, measures.nearby_groups(budget, chances, model), chances
+        )
         found = [
             candidate
             for group in measures.with_repeats(budget, nearby, chances, model)
