@@ -190,7 +190,7 @@ def sureness(budget: Budget, group: Group, chances: Chances) -> float:
     head = budget.lines[group.head]
     # What reads like the terms of a measure, but fits no other, is a measure itself.
     is_whole = head.is_decided and head.direction and not head.refers_back
-    alone = 0.75 * chances["belongs"][group.head] if is_whole else 0
+    alone = 0.6 * chances["belongs"][group.head] if is_whole else 0
     return max(alone, *(chances["announces"][index] for index in group.members))
 
 

@@ -24,6 +24,8 @@ from extraction.set_aside import SetAside
 
 OFFERED, DOUBTFUL = 0.5, 0.08
 """The least chance at which a measure is offered, and at which it is kept as doubtful."""
+OFFERED_BY_FORM = 0.4
+"""The same in a language whose words the model lacks, where it is never as sure."""
 BENEFIT_OF_BREADTH, BENEFIT_OF_PLAIN_WORDS = 0.3, 0.2
 """How much less likely a measure may be if it is surely major, or is announced outright."""
 LARGE_SPENDING = 0.2
@@ -44,6 +46,7 @@ class BudgetReader:
     def __init__(self, context: Context, models: Mapping[str, Model]) -> None:
         is_english = context.language.code == "en"
         self._context, self._model = context, models[ENGLISH if is_english else ANY_LANGUAGE]
+        self._offered = OFFERED if is_english else OFFERED_BY_FORM
         self._budget = Budget(context, with_words=is_english)
         self._lines, self._chances = self._budget.lines, measures.judge(self._budget, self._model)
 
@@ -87,7 +90,7 @@ class BudgetReader:
         act = self._act(group, ranked, package)
         set_aside, reason = None, f"A change of tax is announced in {package}."
         benefit = BENEFIT_OF_BREADTH * (act.breadth or 0)
-        if sureness + benefit + BENEFIT_OF_PLAIN_WORDS * self._lines[head].is_plain < OFFERED:
+        if sureness + benefit + BENEFIT_OF_PLAIN_WORDS * self._lines[head].is_plain < self._offered:
             if any(chances[label][head] > max(LEAST_REASON, sureness) for label in _NEAR_MISSES):
                 return
             set_aside, reason = SetAside.DOUBTFUL, f"It may announce a change of tax in {package}."
