@@ -1,9 +1,11 @@
 """How the prose of a budget becomes measures. The sentences are invented."""
 
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
+from extraction.ingest import sample
 from extraction.set_aside import SetAside
 from tests.reports import extract, filed
 from training.budgets.speeches import real_speeches
@@ -169,3 +171,9 @@ def test_the_labels_still_mark_sentences(shared):
     ]
     assert len(heads) > 1650
     assert sum(head.is_decided for head in heads) > 0.75 * len(heads)
+
+
+def test_a_report_s_table_of_a_law_s_provisions_adds_no_act_beside_the_law():
+    report = Path(sample.__file__).with_name("orsolia_1984.html")
+    offered = [m.name for *_, m in extract(report, "XX") if not m.set_aside]
+    assert offered == ["Income Tax Reform Act of 1984"]

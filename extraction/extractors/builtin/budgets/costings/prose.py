@@ -63,7 +63,11 @@ def with_costing_tables(
         return prose
     # A table of measures may be published apart from its budget.
     named = (package_named_in(sentence, context) for sentence in context.sentences)
-    package = package or next(filter(None, named), context.source.title or tables[0].caption)
+    package = package or next(filter(None, named), "")
+    # With no budget in sight, the rows are the provisions of a law that is an act already.
+    if not package and any(mention.named and not mention.set_aside for mention in prose):
+        return prose
+    package = package or context.source.title or tables[0].caption
     weights = Weights([sentence.text for sentence in context.sentences], language)
     rows = _once_each([costed_rows(table, language) for table in tables], weights)
     whole = settle_totals(rows, language)
