@@ -57,13 +57,19 @@ def restore(path: Path, *, replace: bool, say: Callable[[str], None]) -> None:
         with connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
             _load(archive, manifest)
-            executor = MigrationExecutor(connection)
+            executor = MigrationExecutor(connection, _check_after_each)
             executor.migrate(executor.loader.graph.leaf_nodes())
             Job.objects.exclude(claim="").update(claim="", attempts=0)
             rebuild_index()
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
     if missing := sum(not document.path.exists() for document in Document.objects.all()):
         say(f"Warning: the files of {missing} documents are not in {settings.FILES}. Copy them in.")
+
+
+def _check_after_each(action: str, *_: object) -> None:
+    """PostgreSQL alters no table while a check of an earlier migration's rows is pending."""
+    if action == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _checked(archive: zipfile.ZipFile) -> BackupManifest:
