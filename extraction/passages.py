@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -162,17 +163,42 @@ class Quoter:
         place = Place(first.page, first.start, last.last_page, last.end)
         ids = {p.last_page: p.last_reading_id for p in cluster} | {first.page: first.reading_id}
         readings = [self._readings[pk] for _, pk in sorted(ids.items())]
-        pages = [reading.page_text() for reading in readings]
-        return Quote(
-            document=self._documents[first.document_id],
-            anchor=Anchor(place, readings[0].number, readings[-1].number),
-            # A person may select a heading, which cleaning hides altogether.
-            text=words_at(pages, place) or flatten(stored_at(pages, place)),
-            page_label=readings[0].page.label,
-            passages=cluster,
-        )
+        return _quote(self._documents[first.document_id], place, readings, cluster)
+
+
+def _quote(
+    document: Document, place: Place, readings: Sequence[Reading], passages: list[Passage]
+) -> Quote:
+    pages = [reading.page_text() for reading in readings]
+    return Quote(
+        document=document,
+        anchor=Anchor(place, readings[0].number, readings[-1].number),
+        # A person may select a heading, which cleaning hides altogether.
+        text=words_at(pages, place) or flatten(stored_at(pages, place)),
+        page_label=readings[0].page.label,
+        passages=passages,
+    )
 
 
 def quotes(passages: Iterable[Passage]) -> list[Quote]:
     passages = list(passages)
     return Quoter(passages).quotes(passages)
+
+
+def quotes_at(anchors: Sequence[tuple[Document, Anchor]]) -> list[Quote | None]:
+    """Returns the quote at each anchor, stored as a passage or not, or None if it is on no page."""
+    numbers: dict[int, set[int]] = defaultdict(set)
+    for document, anchor in anchors:
+        numbers[document.pk] |= {anchor.place.page, anchor.place.last_page}
+    stored = {
+        (pk, reading.page.number, reading.number): reading
+        for pk, wanted in numbers.items()
+        for reading in with_pages().filter(page__document=pk, page__number__in=wanted)
+    }
+    found: list[Quote | None] = []
+    for document, (place, first, last) in anchors:
+        ends = sorted({place.last_page: last, place.page: first}.items())
+        readings = [stored[key] for end in ends if (key := (document.pk, *end)) in stored]
+        is_lost = why_no_passage(place, [reading.page_text() for reading in readings])
+        found.append(None if is_lost else _quote(document, place, readings, []))
+    return found

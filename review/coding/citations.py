@@ -1,19 +1,23 @@
 """What a shock cites: pages of the corpus, and outside works."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
 from extraction.models import Corpus, Document
-from extraction.passages import Anchor
+from extraction.passages import Anchor, Quote, quotes_at
+from review.method.terms import Question
 
 CitedSource = dict[str, Any]
-"""A source as it is stored: {document, page, at} or {citation}."""
+"""A source as it is stored: {document: its key, page, at: an anchor or ""} or {citation}.
+
+Either may have an `answers`, the value of a `Question`. Without one it is a general source.
+"""
 
 _PAGE_CITATION = re.compile(r"(.+) page ([0-9]{1,9})")
-_TOKEN = re.compile(r"([0-9a-f]+):([0-9]{1,9}):(.*)")
+_TOKEN = re.compile(rf"([0-9a-f]+):([0-9]{{1,9}}):([^:]*)(?::({'|'.join(Question)}))?")
 
 
 @dataclass(frozen=True)
@@ -24,10 +28,11 @@ class Cited:
     url: str = ""
     token: str = ""
     """What a form sends back for it."""
+    answers: str = ""
 
 
-def page_token(document: Document, page: int, anchor: Anchor | str = "") -> str:
-    return f"{document.key}:{page}:{anchor}"
+def page_token(document: Document, page: int, anchor: Anchor | str = "", answers: str = "") -> str:
+    return f"{document.key}:{page}:{anchor}" + f":{answers}" * bool(answers)
 
 
 def page_citation(document: Document, page: int) -> str:
@@ -57,8 +62,9 @@ class CitationIndex:
         return [self._cite(source) for source in sources]
 
     def _cite(self, source: CitedSource) -> Cited:
+        answers = source.get("answers", "")
         if "citation" in source:
-            return Cited(source["citation"], source["citation"])
+            return Cited(source["citation"], source["citation"], answers=answers)
         document, page, at = self._by_key[source["document"]], source["page"], source["at"]
         if document.key not in self._printed:
             self._printed[document.key] = dict(document.pages.values_list("number", "label"))
@@ -67,8 +73,19 @@ class CitationIndex:
             self._text(source),
             page_label(document, page, self._printed[document.key].get(page, "")),
             f"{url}?at={at}" if at else url,
-            page_token(document, page, at),
+            page_token(document, page, at, answers),
+            answers,
         )
+
+    def quotes(self, sources: Sequence[CitedSource]) -> list[Quote | None]:
+        """Returns the words that each source cites, or None for a whole page or an outside work."""
+        places = {
+            index: (self._by_key[source["document"]], anchor)
+            for index, source in enumerate(sources)
+            if (anchor := Anchor.parse(source.get("at", "")))
+        }
+        found = dict(zip(places, quotes_at(list(places.values())), strict=True))
+        return [found.get(index) for index in range(len(sources))]
 
     def text(self, sources: Iterable[CitedSource]) -> str:
         return "; ".join(dict.fromkeys(map(self._text, sources)))
@@ -92,7 +109,8 @@ class CitationIndex:
         match = _TOKEN.fullmatch(token)
         if not match or match[1] not in self._by_key:
             return None
-        return self._page(self._by_key[match[1]], int(match[2]), Anchor.parse(match[3]))
+        source = self._page(self._by_key[match[1]], int(match[2]), Anchor.parse(match[3]))
+        return source | {"answers": match[4]} if source and match[4] else source
 
     def _page(
         self, document: Document, page: int, anchor: Anchor | None = None

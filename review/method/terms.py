@@ -69,6 +69,14 @@ _RULES = {
 }
 
 
+class Question(Term):
+    """What a quotation answers about an act."""
+
+    MOTIVE = "motive", "Why"
+    SIZE = "size", "How much"
+    DATE = "date", "When"
+
+
 class Instrument(Term):
     UNSPECIFIED_TAX = "unspecified_tax", "Unspecified tax"
     PERSONAL = "personal", "Personal income"

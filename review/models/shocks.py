@@ -123,6 +123,11 @@ class Shock(models.Model):
     motivation = models.CharField(max_length=20, choices=Motivation.choices())
     second_motivation = models.CharField(max_length=20, blank=True, choices=Motivation.choices())
     second_percent = models.PositiveSmallIntegerField(default=0)
+    # A borderline shock has one: the motive that it might as well have been given.
+    alternative_motivation = models.CharField(
+        max_length=20, blank=True, default="", choices=Motivation.choices()
+    )
+    rationale = models.TextField(blank=True, default="")
 
     instrument = models.CharField(
         max_length=20, choices=Instrument.choices(), default=Instrument.UNSPECIFIED_TAX.value
@@ -131,7 +136,7 @@ class Shock(models.Model):
     rate_after = models.CharField(max_length=40, blank=True)
     rate_unit = models.CharField(max_length=100, blank=True)
     note = models.TextField(blank=True)
-    # Each is {document: its key, page, at: an anchor or ""} or {citation}.
+    # Each is a `CitedSource`.
     sources = models.JSONField(default=list)
 
     # The package whose total includes it, wherever it has moved since. Empty for its act's.
