@@ -17,7 +17,7 @@ from review.coding.citations import CitationIndex, Cited, page_label
 from review.coding.forms import CoverageForm
 from review.coding.settings import set_coverage
 from review.screens.parameters import text_in
-from review.screens.series_chart import chart
+from review.series.chart import chart
 from review.series.current import SCOPES, Dataset
 from review.series.rows import TAXES, ShockRow
 

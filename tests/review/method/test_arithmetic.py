@@ -11,7 +11,7 @@ from review.coding import agreement
 from review.method import sizes, timing
 from review.method.entries import Entry, EntryError, changes
 from review.method.terms import Basis, Instrument, Motivation, Unit
-from review.screens.series_chart import chart
+from review.series.chart import chart
 from review.series.quarterly import coverage, series
 
 day = LooseDate.from_iso
