@@ -56,7 +56,8 @@ def grids(data: bytes, name: str) -> Iterator[Grid]:
         yield from _delimited(data, name)
 
 
-def _clean(text: str) -> str:
+def as_read(text: str) -> str:
+    """Returns a cell's text on one line, without invisible marks or a formula's guard."""
     return unguard(" ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()))
 
 
@@ -73,7 +74,7 @@ def _delimited(data: bytes, name: str) -> Iterator[Grid]:
         try:
             for number, cells in enumerate(reader, 1):
                 _check_size(number, name)
-                rows.append((number, [_clean(cell) for cell in cells]))
+                rows.append((number, [as_read(cell) for cell in cells]))
                 if any(_swallows_rows(cell, delimiter, text) for cell in cells):
                     fault = f"row {number}: a quotation mark is opened and never closed"
         except csv.Error:
@@ -129,4 +130,4 @@ def _value(cell: object) -> Value:
         return Decimal(f"{cell:.15g}")
     if isinstance(cell, datetime):
         return cell.date().isoformat()
-    return cell.isoformat() if isinstance(cell, date) else _clean(str(cell))
+    return cell.isoformat() if isinstance(cell, date) else as_read(str(cell))

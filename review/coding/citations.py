@@ -65,13 +65,11 @@ class CitationIndex:
         answers = source.get("answers", "")
         if "citation" in source:
             return Cited(source["citation"], source["citation"], answers=answers)
-        document, page, at = self._by_key[source["document"]], source["page"], source["at"]
-        if document.key not in self._printed:
-            self._printed[document.key] = dict(document.pages.values_list("number", "label"))
+        document, page, at = self.document(source), source["page"], source["at"]
         url = f"/c/{self._slug}/documents/{document.key}/pages/{page}/"
         return Cited(
             self._text(source),
-            page_label(document, page, self._printed[document.key].get(page, "")),
+            page_label(document, page, self.printed(document, page)),
             f"{url}?at={at}" if at else url,
             page_token(document, page, at, answers),
             answers,
@@ -87,8 +85,24 @@ class CitationIndex:
         found = dict(zip(places, quotes_at(list(places.values())), strict=True))
         return [found.get(index) for index in range(len(sources))]
 
-    def text(self, sources: Iterable[CitedSource]) -> str:
-        return "; ".join(dict.fromkeys(map(self._text, sources)))
+    def document(self, source: CitedSource) -> Document:
+        return self._by_key[source["document"]]
+
+    def named(self, name: str) -> list[Document]:
+        return self._by_name.get(name, [])
+
+    def printed(self, document: Document, page: int) -> str:
+        if document.key not in self._printed:
+            self._printed[document.key] = dict(document.pages.values_list("number", "label"))
+        return self._printed[document.key].get(page, "")
+
+    def text(self, sources: Sequence[CitedSource]) -> str:
+        """Lists the general sources, then those of each field: the order in which they import."""
+        answering = [
+            self._text(one) for asked in Question for one in sources if one.get("answers") == asked
+        ]
+        general = [text for text in map(self._text, sources) if text not in answering]
+        return "; ".join(dict.fromkeys(general + answering))
 
     def _text(self, source: CitedSource) -> str:
         if "citation" in source:
@@ -100,7 +114,7 @@ class CitationIndex:
         sources: list[CitedSource] = []
         for part in filter(None, text.split("; ")):
             match = _PAGE_CITATION.fullmatch(part)
-            named = self._by_name.get(match[1], []) if match else []
+            named = self.named(match[1]) if match else []
             page = self._page(named[0], int(match[2])) if match and len(named) == 1 else None
             sources.append(page or {"citation": part})
         return sources

@@ -13,7 +13,7 @@ from review.models.shocks import Release
 
 _KEYS = {"shocks": "shock_id", "quarterly": "quarter", "acts": "act_id", "decisions": "decision"}
 _OF_ACTS = ("shocks", "codings", "passages")
-_MEDIA_TYPES = {"md": "text/markdown", "jsonl": "application/jsonl"}
+_MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "jsonl": "application/jsonl"}
 
 
 def codebook(tables: Mapping[str, Table], currency: str) -> str:

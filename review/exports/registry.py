@@ -9,6 +9,7 @@ from review.exports import evidence_tables, shock_tables
 from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
 from review.series.current import SCOPES, Dataset, source_warnings
 from review.series.rows import TAXES
+from review.series.sourcing import Sourcing
 
 DESCRIPTIONS = {
     "acts": "One row for each act.",
@@ -46,6 +47,7 @@ def export(corpus: Corpus, name: str, *, everything: bool = False, instrument: s
         return Export(shock_tables.quarterly_table(dataset, scope), warnings)
     rows = dataset.lines + dataset.left_out if everything else dataset.lines
     chosen = [row for row in rows if not instrument or row.within(scope)]
+    warnings += Sourcing(corpus, chosen).warnings()
     return Export(shock_tables.shocks_table(dataset, chosen), warnings)
 
 

@@ -24,6 +24,7 @@ from extraction.spreadsheets.writer import Column, Table, to_bytes, write_zip
 from review.coding.status import CodingSlot, coding_statuses
 from review.decisions import blinding
 from review.exports import evidence_tables, shock_tables
+from review.exports.appendix import appendix, dataset_warnings
 from review.exports.datapackage import codebook, datapackage
 from review.exports.methods_note import methods_note
 from review.method.terms import Instrument
@@ -79,17 +80,11 @@ def release_warnings(dataset: Dataset) -> list[str]:
         for document in ready.filter(pk__in=failures).order_by("year", "name", "sha256")
     ]
     found += language_warnings(ready)
-    series = [warning for scope in _scopes(dataset) for warning in dataset.warnings(scope)]
-    return found + list(dict.fromkeys(series))
+    return found + dataset_warnings(dataset)
 
 
 def digest_of(warnings: Sequence[str]) -> str:
     return hashlib.sha256("\n".join(warnings).encode()).hexdigest()
-
-
-def _scopes(dataset: Dataset) -> list[str]:
-    spending = any(row.within(Instrument.SPENDING) for row in dataset.lines)
-    return [TAXES, Instrument.SPENDING] if spending else [TAXES]
 
 
 class AlreadySigned(Refused):
@@ -150,7 +145,7 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
         "The coded shocks of accepted acts.": shock_tables.shocks_table(dataset, dataset.lines),
         "The quarterly series of tax shocks.": shock_tables.quarterly_table(dataset, TAXES),
     }
-    if Instrument.SPENDING in _scopes(dataset):
+    if Instrument.SPENDING in dataset.sides:
         spending = shock_tables.quarterly_table(dataset, Instrument.SPENDING)
         described["The quarterly series of spending shocks."] = replace(
             spending, name="quarterly_spending"
@@ -176,6 +171,7 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
     files["decisions.jsonl"] = "".join(f"{line}\n" for line in lines).encode()
     files["codebook.md"] = codebook(described, dataset.currency).encode()
     files["methods.md"] = methods_note(dataset, release).encode()
+    files["appendix.html"] = appendix(dataset, release)
     return files | {"datapackage.json": datapackage(release, described, files)}
 
 

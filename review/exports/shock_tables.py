@@ -1,12 +1,15 @@
 """The exports of shocks and of the quarterly series, and the working behind the shocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from extraction.spreadsheets.periods import LooseDate
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.coding.citations import CitationIndex
 from review.exports.evidence_tables import ACT_ID, ACT_NAME
-from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation
+from review.exports.quotations import Quotations
+from review.method import timing
+from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation, Question
 from review.series.current import Dataset
 from review.series.quarterly import Point
 from review.series.rows import ShockRow
@@ -17,6 +20,17 @@ _LOOSE = "An ISO date, or only a year."
 SHOCK_ID = Column("shock_id", "string", "Identifier of the shock.")
 ANNOUNCED = Column("date_announced", "string", f"When the act was announced. {_LOOSE}")
 SIGNED = Column("date_signed", "string", f"When the act was signed. {_LOOSE}")
+BORDERLINE = Column("borderline", "string", "The alternative motive, if the shock is borderline.")
+RATIONALE = Column("rationale", "string", "Why it is classified so, in the coder's words.")
+QUOTES = tuple(
+    Column(
+        f"{question}_quote",
+        "string",
+        f"Sources for the {question}. Each is a document's words in quotation marks, with its "
+        "file and page in square brackets. An outside source is wholly in brackets, and says so.",
+    )
+    for question in Question
+)
 SHOCKS = (
     SHOCK_ID,
     ACT_ID,
@@ -50,6 +64,21 @@ SHOCKS = (
     Column("note", "string", "The coder's note."),
     Column("coded_by", "string", "Who coded it."),
     Column("status", "string", "Status of the act. Only accepted acts enter the series."),
+    Column(
+        "lag_days",
+        "integer",
+        "Days from signing to taking effect. The first day of the quarter stands in for an unknown "
+        "day of effect. Negative if retroactive, and empty if the day of signing is unknown.",
+    ),
+    Column(
+        "anticipated",
+        "boolean",
+        f"Whether the lag exceeds {timing.ANTICIPATED_AFTER_DAYS} days. Empty if the date of "
+        "signing is unknown, or is a year that leaves it open.",
+    ),
+    BORDERLINE,
+    RATIONALE,
+    *QUOTES,
     Column("package", "string", "Budget or other package that the act is part of."),
 )
 QUARTERLY = (
@@ -107,28 +136,36 @@ CODINGS = (
         "net_amount", "boolean", "Whether it is a package's total less what is coded separately."
     ),
     Column("inherited", "string", "The shock's dates and motive that follow its package's."),
+    RATIONALE,
+    BORDERLINE,
 )
 
 
-def shock_row(row: ShockRow, citation_index: CitationIndex) -> dict[str, Cell]:
+def shock_row(row: ShockRow, quotations: Quotations) -> dict[str, Cell]:
     shock, change = row.shock, row.change
     rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
     if change.reversal:
         rates = [None, None] if shock.temporary_figures else rates[::-1]
+    signed, effective = map(LooseDate.from_iso, (shock.date_signed, row.date_effective))
     values: Sequence[Cell] = (
         *(row.id, row.act.pk, row.act.name, shock.date_announced, shock.date_signed),
-        shock.date_end if change.reversal else shock.date_effective,
+        row.date_effective,
         *(str(change.quarter), change.amount, change.retroactive, change.direction),
         *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
-        *(change.motivation.value, change.motivation.exogenous, citation_index.text(shock.sources)),
-        *(shock.note, shock.coded_by, row.act.status, row.act.package),
+        *(change.motivation.value, change.motivation.exogenous),
+        *(quotations.index.text(shock.sources), shock.note, shock.coded_by, row.act.status),
+        timing.lag_days(signed, effective, change.quarter),
+        timing.anticipated(signed, effective, change.quarter),
+        *(row.alternative, shock.rationale),
+        *(quotations.cell(shock, question) for question in Question),
+        row.act.package,
     )
     return {column.name: value for column, value in zip(SHOCKS, values, strict=True)}
 
 
-def shocks_table(dataset: Dataset, rows: Iterable[ShockRow]) -> Table:
-    citation_index = CitationIndex(dataset.corpus)
-    return Table("shocks", SHOCKS, [list(shock_row(row, citation_index).values()) for row in rows])
+def shocks_table(dataset: Dataset, rows: Sequence[ShockRow]) -> Table:
+    quotations = Quotations(CitationIndex(dataset.corpus), (row.shock for row in rows))
+    return Table("shocks", SHOCKS, [list(shock_row(row, quotations).values()) for row in rows])
 
 
 def _quarter_row(point: Point) -> Sequence[Cell]:
@@ -159,12 +196,12 @@ def codings_table(dataset: Dataset) -> Table:
                 yield (
                     *(*act, s.date_announced, s.date_signed, "", s.key, s.figures, s.unit),
                     *(s.basis, s.months, bool(s.quarter), s.date_end, s.imported, s.note),
-                    *(net, "; ".join(s.inherits)),
+                    *(net, "; ".join(s.inherits), s.rationale, s.alternative_motivation),
                 )
             if coding and not shocks:
                 dates = coding.date_announced, coding.date_signed
-                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note, net, None)
+                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note, net, *[None] * 3)
             elif not coding:
-                yield (*act, *[None] * 12, net, None)
+                yield (*act, *[None] * 12, net, *[None] * 3)
 
     return Table("codings", CODINGS, list(rows()))

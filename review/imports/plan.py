@@ -3,18 +3,20 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from extraction.corpora import DEFAULT_COUNTRY
 from extraction.db_snapshot import snapshot
 from extraction.models import Corpus
+from extraction.spreadsheets.grids import as_read
 from extraction.spreadsheets.reader import TableError
 from review.coding import decisions
 from review.coding.citations import CitationIndex
 from review.coding.status import CodingState, CodingStatus, coding_statuses, with_net_amounts
-from review.exports.shock_tables import SHOCKS, shock_row
+from review.exports.quotations import Quotations
+from review.exports.shock_tables import QUOTES, SHOCKS, shock_row
 from review.imports.later_edits import LaterEdits
 from review.imports.match_acts import Matcher, by_act, draft_act
 from review.imports.read_shocks import BadRows, Incoming, read_shocks
@@ -22,12 +24,23 @@ from review.method.terms import Instrument, Term
 from review.models import Act, Ledger, Protocol
 from review.models.shocks import Shock
 from review.series import double_counting
-from review.series.current import count, rows_of
+from review.series.current import count, rows_of, spans
 from review.series.rows import ShockRow
 
 ACT_COLUMNS = ("name", "year", "aliases", "status", "review_state", "merged_into_id")
 """The columns of an act that a plan depends on."""
-_NOT_COMPARED = ("shock_id", "act_id", "act_name", "coded_by", "status", "package")
+_NOT_COMPARED = (
+    *("shock_id", "act_id", "act_name", "coded_by", "status", "package"),
+    *("lag_days", "anticipated"),
+)
+_CITING = ("sources", *(column.name for column in QUOTES))
+_ALWAYS_DIGESTED = (
+    *("date_announced", "date_signed", "date_effective", "quarter", "direction", "figures"),
+    *("unit", "basis", "months", "currency", "retroactive", "temporary", "date_end"),
+    *("temporary_figures", "motivation", "second_motivation", "second_percent", "instrument"),
+    *("rate_before", "rate_after", "rate_unit", "note", "sources"),
+)
+"""The first release's fields. Later ones count only when filled, so stored digests still match."""
 
 
 class StepOutcome(Term):
@@ -185,6 +198,10 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
         step.groups.setdefault(digest, []).extend(group)
     columns = [c.name for c in SHOCKS if c.name in sheet.columns and c.name not in _NOT_COMPARED]
     edits = LaterEdits(corpus)
+    compared = [step for step in steps.values() if step.rivals]
+    quotations = Quotations(
+        citation_index, (row.shock for step in compared for row in (*step.outgoing, *step.lines))
+    )
     for step in steps.values():
         again = known.keys() >= step.groups.keys()
         if step.act.net:
@@ -194,7 +211,7 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
             step.outcome = StepOutcome.KEPT
         elif cause:
             faults.append(str(step.rows[0].row.error("act_name", cause)))
-        elif _already_there(step, again, columns, citation_index):
+        elif _already_there(step, again, columns, quotations):
             step.outcome = StepOutcome.UNCHANGED
         elif again and not replace:
             step.outcome = StepOutcome.KEPT
@@ -205,6 +222,7 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     if faults:
         raise BadRows(faults)
     plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns), basis)
+    plan.remarks += _unverified([one for step in plan.changing for one in step.rows])
     plan.remarks += [
         f"“{step.act}” is worked out from its package's total, so its rows are passed over."
         for step in plan.steps
@@ -228,10 +246,15 @@ def shock_key(seed: str) -> str:
 def rows_digest(rows: Sequence[Incoming]) -> str:
     """Returns a hash of the rows' contents, whatever their order, format or separator."""
     contents = (
-        json.dumps([one.name, one.row.text("act_id"), one.shock.content()], sort_keys=True)
+        json.dumps([one.name, one.row.text("act_id"), _digested(one.shock)], sort_keys=True)
         for one in rows
     )
     return hashlib.sha256("\n".join(sorted(contents)).encode()).hexdigest()[:24]
+
+
+def _digested(shock: Shock) -> dict[str, object]:
+    content = shock.content()
+    return {name: value for name, value in content.items() if value or name in _ALWAYS_DIGESTED}
 
 
 def _settle_currency(corpus: Corpus, rows: Sequence[Incoming]) -> list[str]:
@@ -249,20 +272,30 @@ def _shock_rows(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
 
 
 def _already_there(
-    step: ImportStep, again: bool, columns: Sequence[str], citation_index: CitationIndex
+    step: ImportStep, again: bool, columns: Sequence[str], quotations: Quotations
 ) -> bool:
-    def cells(shock_rows: list[ShockRow]) -> Counter[tuple[object, ...]]:
-        rows = (shock_row(row, citation_index) for row in shock_rows)
-        return Counter(tuple(row[column] for column in columns) for row in rows)
+    def cells(row: ShockRow, **written: str) -> tuple[object, ...]:
+        exported = shock_row(row, quotations) | written
+        values = (exported[column] for column in columns)
+        return tuple(as_read(value) if isinstance(value, str) else value for value in values)
+
+    def versions() -> Iterator[Iterable[tuple[object, ...]]]:
+        # Our own export is recognised as it is written, even if a quotation cannot be found again.
+        yield (
+            cells(row, **{column: one.row.text(column) for column in _CITING})
+            for one in step.rows
+            for row in _shock_rows(step.act, [one.shock])
+        )
+        yield map(cells, step.lines)
 
     if step.act.status != Act.Status.ACCEPTED or not step.rivals:
         return False
-    ours, theirs = cells(step.outgoing), cells(step.lines)
+    ours, theirs = Counter(map(cells, step.outgoing)), map(Counter, versions())
     if not again:
-        return ours == theirs
+        return ours in theirs
     # An edit may be to a column that the file lacks, and a merge may have put another act's
     # imported shocks beside those of the file.
-    return all(one.imported for one in step.rivals) and ours >= theirs
+    return all(one.imported for one in step.rivals) and any(ours >= one for one in theirs)
 
 
 def _unsettled(step: ImportStep) -> str:
@@ -309,6 +342,16 @@ def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[
         f"“{row.act}” has {row.amount} in {row.change.quarter}, where “{other.act}” already has "
         f"{other.amount}. Both count: if they are one change, merge the acts and keep one."
         for row, other in double_counting.neighbours(new, held)
+    ]
+
+
+def _unverified(rows: Sequence[Incoming]) -> list[str]:
+    if not (numbers := {one.row.number for one in rows if one.unverified}):
+        return []
+    return [
+        "Not found on the cited page of a document here, so kept only as an outside source: "
+        f"{count(sum(one.unverified for one in rows), 'quotation')}, "
+        f"in row{'s' * (len(numbers) > 1)} {spans(numbers)}."
     ]
 
 

@@ -8,6 +8,7 @@ from extraction.errors import Refused
 from extraction.spreadsheets.reader import Row, Sheet, TableError, read_sheet, table_bytes
 from extraction.spreadsheets.writer import plain_number
 from review.coding.citations import CitationIndex
+from review.imports.read_quotes import QuoteReader
 from review.method import sizes
 from review.method.entries import EntryError
 from review.method.sizes import currency_code
@@ -37,6 +38,8 @@ class Incoming:
 
     row: Row
     shock: Shock
+    unverified: int = 0
+    """How many of its quotations were not found on the pages that it cites."""
 
     @property
     def name(self) -> str:
@@ -65,7 +68,7 @@ def read_shocks(
         sheet = read_sheet(data, name, required=REQUIRED, aliases=ALIASES)
     except TableError as error:
         raise BadRows([str(error)]) from None
-    found, faults = [], []
+    found, faults, quotes = [], [], QuoteReader(citation_index, sheet.rows)
     for row in sheet.rows:
         if row.text("act_id") and row.text("status") in (
             "proposed",
@@ -75,7 +78,7 @@ def read_shocks(
         ):
             continue
         try:
-            found.append(Incoming(row, _shock(row, citation_index)))
+            found.append(Incoming(row, _shock(row, quotes), quotes.unverified(row)))
         except TableError as error:
             faults.append(str(error))
     if faults or not found:
@@ -83,7 +86,7 @@ def read_shocks(
     return sheet, _without_written_reversals(found)
 
 
-def _shock(row: Row, citation_index: CitationIndex) -> Shock:
+def _shock(row: Row, quotes: QuoteReader) -> Shock:
     if not row.text("act_name"):
         raise row.error("act_name", "is empty")
     for column, longest in _LONGEST.items():
@@ -112,7 +115,10 @@ def _shock(row: Row, citation_index: CitationIndex) -> Shock:
         rate_after=_text(_number(row, "rate_after")),
         rate_unit=row.text("rate_unit"),
         note=row.text("note"),
-        sources=citation_index.from_text(row.text("sources")),
+        alternative_motivation=_alternative(row),
+        # R writes a column that is empty throughout as NA.
+        rationale="" if row.text("rationale") == "NA" else row.text("rationale"),
+        sources=quotes.sources(row),
     )
     try:
         shock.changes()
@@ -152,6 +158,19 @@ def _motivation(row: Row) -> Motivation:
     if row.boolean("exogenous") not in (None, motivation.exogenous):
         raise row.error("exogenous", f"contradicts the motivation, {motivation.label.lower()}")
     return motivation
+
+
+def _alternative(row: Row) -> str:
+    if row.text("borderline").lower() in ("0", "no", "n", "false"):
+        return ""
+    try:
+        other = row.parse("borderline", Motivation.named)
+    except TableError:
+        cause = f"must be the alternative motive ({', '.join(Motivation)}), or empty"
+        raise row.error("borderline", cause) from None
+    if other is _motivation(row):
+        raise row.error("borderline", "is the motivation itself; give the alternative, or nothing")
+    return other.value if other else ""
 
 
 def _without_written_reversals(rows: list[Incoming]) -> list[Incoming]:

@@ -4,6 +4,9 @@ from datetime import date
 
 from extraction.spreadsheets.periods import LooseDate, Quarter
 
+ANTICIPATED_AFTER_DAYS = 90
+"""The longest lag from signing of a change that counts as a surprise (Mertens and Ravn)."""
+
 
 def before_midpoint(day: date) -> bool:
     """Returns whether the day is in the first half of its quarter.
@@ -40,6 +43,28 @@ def retroactive_quarters(
     if effective.day >= (signed.day or date(signed.year, 1, 1)):
         return 0
     return max(quarter - quarter_of(effective.day), 0)
+
+
+def lag_days(signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter) -> int | None:
+    """Returns the days from signing to taking effect, or None if the day of signing is unknown.
+
+    The quarter's first day stands in for an unknown day of effect. A retroactive lag is negative.
+    """
+    if not (signed and signed.day):
+        return None
+    return (((effective and effective.day) or quarter.first_day) - signed.day).days
+
+
+def anticipated(
+    signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
+) -> bool | None:
+    """Returns None unless every day on which it may have been signed gives the same answer."""
+    if not signed:
+        return None
+    days = [signed.day] if signed.day else [date(signed.year, 1, 1), date(signed.year, 12, 31)]
+    lags = (lag_days(LooseDate.on(day), effective, quarter) or 0 for day in days)
+    answers = {lag > ANTICIPATED_AFTER_DAYS for lag in lags}
+    return answers.pop() if len(answers) == 1 else None
 
 
 def explain(signed: LooseDate | None, effective: LooseDate | None) -> str:

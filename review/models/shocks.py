@@ -17,7 +17,7 @@ from extraction.models import Corpus
 from extraction.models.replies import Budget
 from extraction.spreadsheets.periods import LooseDate, Quarter
 from review.method import entries, sizes
-from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation, Unit
+from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation, Question, Unit
 from review.models.acts import Act
 
 
@@ -158,6 +158,10 @@ class Shock(models.Model):
         filing = ("id", "act", "coding", "key", "coded_by", "imported", *self.LINEAGE)
         fields = (field.name for field in self._meta.concrete_fields)
         return {name: getattr(self, name) for name in fields if name not in filing}
+
+    def sources_for(self, question: Question | None) -> list[dict[str, Any]]:
+        """Returns the sources that answer a question or, for None, the general ones."""
+        return [source for source in self.sources if source.get("answers") == question]
 
     def lineage(self) -> dict[str, Any]:
         """Returns its ties to a package, which a copy keeps."""

@@ -74,6 +74,12 @@ class Dataset:
             raise Refused(f"The shocks mix currencies: {listed}. Convert them to one.")
         return min(used, default="")
 
+    @property
+    def sides(self) -> list[str]:
+        """The scopes of the series to publish: taxes, and spending if there is any."""
+        spending = any(row.within(Instrument.SPENDING) for row in self.lines)
+        return [TAXES, Instrument.SPENDING] if spending else [TAXES]
+
     def coverage(self, scope: str = TAXES) -> quarterly.Coverage | None:
         """Returns the first and last quarter that the series covers.
 
@@ -123,7 +129,10 @@ class Dataset:
         return found
 
     def warnings(self, scope: str = TAXES) -> list[str]:
-        found = self.coding_warnings()
+        return self.coding_warnings() + self.series_warnings(scope)
+
+    def series_warnings(self, scope: str) -> list[str]:
+        found = []
         covered = self.coverage(scope)
         changes = [row.change for row in self.lines if row.within(scope)]
         if not changes:

@@ -32,5 +32,15 @@ class ShockRow:
         part = self.change.retroactive
         return "unknown" if part is None else signed(part) if part else ""
 
+    @property
+    def date_effective(self) -> str:
+        return self.shock.date_end if self.change.reversal else self.shock.date_effective
+
+    @property
+    def alternative(self) -> str:
+        """A borderline shock's other motive, unless this is the share that already has it."""
+        other = self.shock.alternative_motivation
+        return "" if other == self.change.motivation else other
+
     def within(self, scope: str) -> bool:
         return self.change.instrument.is_tax if scope == TAXES else self.change.instrument == scope

@@ -1,5 +1,6 @@
-"""The Export page, and the download of each table."""
+"""The Export page, and the download of each table and of the appendix."""
 
+import io
 import tempfile
 
 from django.contrib import messages
@@ -20,6 +21,7 @@ from extraction.spreadsheets.writer import (
     available_formats,
     write,
 )
+from review.exports.appendix import APPENDIX, appendix, dataset_warnings
 from review.exports.registry import DESCRIPTIONS, export, scope_named
 from review.models import Act
 from review.screens.parameters import text_in
@@ -39,7 +41,7 @@ def exports_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
             status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED)
         ).count(),
         "has_spending": any(row.within("spending") for row in dataset.lines),
-        "warnings": dataset.warnings() if dataset.coding_statuses else [],
+        "warnings": dataset_warnings(dataset) if dataset.coding_statuses else [],
     }
     return render(request, "exports/exports.html", context)
 
@@ -67,7 +69,21 @@ def download(request: CorpusRequest, corpus: Corpus, table: str, format: str) ->
     return FileResponse(file, as_attachment=True, filename=name, content_type=CONTENT_TYPES[format])
 
 
+@never_cache
+@require_safe
+@corpus_view()
+def download_appendix(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
+    try:
+        with snapshot():
+            file = io.BytesIO(appendix(Dataset(corpus)))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("exports", corpus.slug)
+    return FileResponse(file, as_attachment=True, filename=f"{corpus.slug}-{APPENDIX}.html")
+
+
 urlpatterns = [
     path("exports/", exports_page, name="exports"),
+    path(f"exports/{APPENDIX}.html", download_appendix, name="appendix"),
     path("exports/<slug:table>.<slug:format>", download, name="export"),
 ]

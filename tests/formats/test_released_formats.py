@@ -44,6 +44,20 @@ def test_a_released_backup_is_restored_whole(folder, installation):
     opens_whole(installation, folder)
 
 
+def test_rows_imported_in_0_1_0_are_still_known_and_undo_no_edit(tmp_path):
+    frozen, table = Path(__file__).with_name("0.1.0") / "home.zip", tmp_path / "shocks.csv"
+    table.write_text(
+        "act_name,date_signed,quarter,amount,motivation\n"
+        "Café Levy Act of 1970,1970-03-02,1970Q2,0.25,Deficit-driven\n",
+        "utf-8",
+    )
+    with Installation(tmp_path / "home", "") as installation, ZipFile(frozen) as home:
+        home.extractall(installation.home)
+        installation.sql("UPDATE review_shock SET figures = '9', imported = 0 WHERE imported")
+        said = installation.run("import_shocks", table, "--corpus", "sample").stderr
+        assert "1 act has been changed in Shockbook since these rows were imported" in said
+
+
 def test_evidence_that_was_new_in_0_1_0_is_still_new(tmp_path):
     frozen = Path(__file__).with_name("0.1.0") / "home.zip"
     with Installation(tmp_path / "home", "") as installation, ZipFile(frozen) as home:
