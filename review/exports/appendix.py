@@ -56,9 +56,7 @@ def appendix(dataset: Dataset, release: Release | None = None) -> bytes:
             f"{method_facts.second_review(corpus)} {method_facts.second_coding(dataset)}",
         ],
         "coverage": list(method_facts.coverage(dataset)),
-        "cautions": list(
-            dict.fromkeys(one for side in dataset.sides for one in dataset.series_warnings(side))
-        ),
+        "cautions": [(SCOPES[side], dataset.series_warnings(side)) for side in dataset.sides],
         "figures": list(_figures(dataset)),
         "exhibits": exhibits,
         "no_shock": no_shock,
@@ -124,7 +122,7 @@ def _cited(exhibits: list[Exhibit]) -> list[Document]:
         quotation.document
         for exhibit in exhibits
         for evidence in exhibit.evidence
-        for _, quotation in evidence.cited
+        for _, quotation, _ in evidence.cited
         if quotation.document
     }
     return sorted(documents, key=lambda one: (one.year or 0, one.month or 0, one.name, one.sha256))

@@ -21,6 +21,8 @@ from review.series.sourcing import lacks
 
 T = TypeVar("T", bound=Hashable)
 
+_DIGITS = 4
+"""The significant digits shown of an amount under a billion."""
 _SMALL_PERCENT = Decimal("0.01")
 
 
@@ -30,13 +32,22 @@ class Step:
     effective: str
     percent: str
 
+    @property
+    def amount(self) -> str:
+        amount = self.row.change.amount
+        is_small = amount is not None and abs(amount) < 1
+        return signed(Decimal(f"{amount:.{_DIGITS}g}")) if is_small else self.row.amount
+
 
 @dataclass(frozen=True)
 class Evidence:
-    """The sources under one heading. Each comes with the steps that cite it, unless all do."""
+    """The sources under one heading.
+
+    Each has the steps that cite it, unless all do, and any earlier heading that shows its words.
+    """
 
     heading: str
-    cited: list[tuple[str, Quotation]]
+    cited: list[tuple[str, Quotation, str]]
     missing: str = ""
 
 
@@ -82,38 +93,39 @@ class Exhibit:
     @property
     def facts(self) -> list[tuple[str, list[tuple[str, str]]]]:
         """Each label, with its statements and the steps of which each is true."""
-        wordings: dict[str, Callable[[Shock], str]] = {
-            "Announced": lambda shock: date_in_words(shock.date_announced),
-            "Signed": lambda shock: date_in_words(shock.date_signed) or "Not recorded",
-            "Timing": _timing,
-            "Size": lambda shock: " ".join(_size(shock)),
-            "Classification": lambda shock: " ".join(_classification(shock)),
-            "Rationale": lambda shock: shock.rationale or "None is given.",
-            "Working" if self.act.net else "Note": lambda shock: shock.note,
-            "Coded by": _coder,
+        wordings: dict[str, Callable[[ShockRow], str]] = {
+            "Announced": lambda row: date_in_words(row.shock.date_announced),
+            "Signed": lambda row: date_in_words(row.shock.date_signed) or "Not recorded",
+            "Timing": lambda row: "" if row.change.reversal else _timing(row.shock),
+            "Size": lambda row: " ".join(_size(row.shock)),
+            "Classification": lambda row: " ".join(_classification(row.shock)),
+            "Rationale": lambda row: row.shock.rationale or "None is given.",
+            "Working" if self.act.net else "Note": lambda row: row.shock.note,
+            "Coded by": lambda row: _coder(row.shock),
         }
         return [
             (label, said)
             for label, words in wordings.items()
-            if (said := self._shared([words(row.shock)] for row in self._rows))
+            if (said := self._shared([words(row)] for row in self._rows))
         ]
 
     def _evidence(self, quotations: Quotations) -> Iterator[Evidence]:
         if not any(row.shock.sources for row in self._rows):
             yield Evidence("Sources", [], "No source is cited for the motive, size or dates.")
             return
-        shown: set[Quotation] = set()
+        shown: dict[Quotation, str] = {}
         for question in Question:
-            cited = self._shared(quotations.of(row.shock, question) for row in self._rows)
-            shown.update(quotation for _, quotation in cited)
+            shared = self._shared(quotations.of(row.shock, question) for row in self._rows)
+            cited = [(which, one, shown.get(one, "")) for which, one in shared]
+            shown = {one: question.label for _, one in shared} | shown
             lacking = [n for n, row in enumerate(self._rows, 1) if lacks(row, question)]
             whose = f" of {which.lower()}" if (which := self._which(lacking)) else ""
             missing = f"No source is cited for the {question}{whose}." if lacking else ""
             if cited or missing:
                 yield Evidence(question.label, cited, missing)
         general = self._shared(quotations.of(row.shock, None) for row in self._rows)
-        if general := [(which, one) for which, one in general if one not in shown]:
-            yield Evidence("General sources", general)
+        if cited := [(which, one, "") for which, one in general if one not in shown]:
+            yield Evidence("General sources", cited)
 
     def _shared(self, by_step: Iterable[Iterable[T]]) -> list[tuple[str, T]]:
         steps: dict[T, list[int]] = defaultdict(list)

@@ -99,6 +99,16 @@ def test_a_shared_quotation_shows_once_and_a_missing_one_is_said(corpus, act, re
     assert "Removed from the corpus" in words(page.css_first("#documents"))
 
 
+def test_words_that_answer_two_questions_are_printed_once(corpus, act, reviewer):
+    document = report(corpus)
+    sources = [quoting(document, WHEN, answers) for answers in ("", "size", "date")]
+    save(act, reviewer, figures="0.1", basis="calendar_year", months=9, sources=sources)
+    exhibit = page_of(corpus).css_first("article")
+    assert exhibit.text().count(WHEN) == 1
+    assert under(exhibit)["When"].startswith("The words quoted under How much. Report 1964")
+    assert "−0.1333 Tax" in steps(exhibit)[0]
+
+
 def test_exhibits_and_contents_follow_the_date_of_signing(corpus):
     bring(
         corpus,
