@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -16,6 +17,7 @@ CitedSource = dict[str, Any]
 Either may have an `answers`, the value of a `Question`. Without one it is a general source.
 """
 
+_DIGEST_LENGTH = 64
 _PAGE_CITATION = re.compile(r"(.+) page ([0-9]{1,9})")
 _TOKEN = re.compile(rf"([0-9a-f]+):([0-9]{{1,9}}):([^:]*)(?::({'|'.join(Question)}))?")
 
@@ -35,6 +37,10 @@ def page_token(document: Document, page: int, anchor: Anchor | str = "", answers
     return f"{document.key}:{page}:{anchor}" + f":{answers}" * bool(answers)
 
 
+def answering(sources: Iterable[CitedSource], question: str) -> list[CitedSource]:
+    return [source for source in sources if source.get("answers", "") == question]
+
+
 def page_citation(document: Document, page: int) -> str:
     """Cites a page for exports. "page" counts the file's pages; "p." is for printed numbers."""
     return f"{document.name} page {page}"
@@ -50,13 +56,23 @@ class CitationIndex:
     """A corpus's documents, loaded once, for reading and showing any number of sources."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._slug = quote(corpus.slug)
-        documents = list(corpus.documents.defer("metadata", "notes"))
-        self._by_key = {document.key: document for document in documents}
+        self.corpus, self._slug = corpus, quote(corpus.slug)
+        self._documents = corpus.documents.defer("metadata", "notes")
         self._printed: dict[str, dict[int, str]] = {}
-        self._by_name: dict[str, list[Document]] = {}
-        for document in documents:
-            self._by_name.setdefault(document.name, []).append(document)
+
+    @cached_property
+    def _by_key(self) -> dict[str, Document]:
+        return {document.key: document for document in self._documents}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for document in self._by_key.values():
+            found.setdefault(document.name, []).append(document)
+        return found
+
+    def _keyed(self, key: str) -> Document | None:
+        return self._by_key.get(key)
 
     def cite(self, sources: Iterable[CitedSource]) -> list[Cited]:
         return [self._cite(source) for source in sources]
@@ -78,7 +94,7 @@ class CitationIndex:
     def quotes(self, sources: Sequence[CitedSource]) -> list[Quote | None]:
         """Returns the words that each source cites, or None for a whole page or an outside work."""
         places = {
-            index: (self._by_key[source["document"]], anchor)
+            index: (self.document(source), anchor)
             for index, source in enumerate(sources)
             if (anchor := Anchor.parse(source.get("at", "")))
         }
@@ -86,7 +102,9 @@ class CitationIndex:
         return [found.get(index) for index in range(len(sources))]
 
     def document(self, source: CitedSource) -> Document:
-        return self._by_key[source["document"]]
+        if document := self._keyed(source["document"]):
+            return document
+        raise KeyError(source["document"])
 
     def named(self, name: str) -> list[Document]:
         return self._by_name.get(name, [])
@@ -107,7 +125,7 @@ class CitationIndex:
     def _text(self, source: CitedSource) -> str:
         if "citation" in source:
             return str(source["citation"])
-        return page_citation(self._by_key[source["document"]], source["page"])
+        return page_citation(self.document(source), source["page"])
 
     def from_text(self, text: str) -> list[CitedSource]:
         """Parses an exported list. A part that names no one page here is an outside citation."""
@@ -121,9 +139,9 @@ class CitationIndex:
 
     def from_token(self, token: str) -> CitedSource | None:
         match = _TOKEN.fullmatch(token)
-        if not match or match[1] not in self._by_key:
+        if not match or not (document := self._keyed(match[1])):
             return None
-        source = self._page(self._by_key[match[1]], int(match[2]), Anchor.parse(match[3]))
+        source = self._page(document, int(match[2]), Anchor.parse(match[3]))
         return source | {"answers": match[4]} if source and match[4] else source
 
     def _page(
@@ -132,3 +150,19 @@ class CitationIndex:
         if not 1 <= page <= document.page_count:
             return None
         return {"document": document.key, "page": page, "at": str(anchor or "")}
+
+
+class ActCitationIndex(CitationIndex):
+    """Loads only the documents that are asked for, as one act cites few of a corpus's."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        super().__init__(corpus)
+        self._asked: dict[str, Document | None] = {}
+
+    def _keyed(self, key: str) -> Document | None:
+        if key not in self._asked:
+            # A range, unlike a prefix, uses the index on every database.
+            digests = key.ljust(_DIGEST_LENGTH, "0"), key.ljust(_DIGEST_LENGTH, "f")
+            found = self._documents.filter(sha256__range=digests).first()
+            self._asked[key] = found if found and found.key == key else None
+        return self._asked[key]

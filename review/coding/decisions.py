@@ -1,17 +1,17 @@
 """The decisions made in coding. Their summaries reveal no figure or motive to a second coder."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from extraction.access import User, role_of
 from extraction.errors import Refused
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Role
 from review.coding import own_steps
-from review.coding.inheritance import Defaults, defaults_for, inherits_after
+from review.coding.inheritance import Defaults, defaults_for, handed_down, inherits_after
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.draft import Draft
 from review.decisions.log import deciding
@@ -25,19 +25,26 @@ ACT_DATES = ("date_announced", "date_signed")
 
 def currencies(corpus: Corpus, *, by: User | None = None, without: Iterable[int] = ()) -> set[str]:
     """Returns the currencies in use, leaving out codings that are overruled or hidden from `by`."""
-    codings = Coding.objects.filter(act__corpus=corpus)
-    standing = ~Q(act__in=codings.filter(slot=CodingSlot.FINAL).values("act"))
-    if Protocol.of(corpus).second_coding:
-        finished = codings.filter(finished=True).values("act").annotate(count=Count("pk"))
-        standing &= Q(act__in=finished.filter(count=2).values("act")) | Q(coding__by=by)
-    shocks = Shock.objects.filter(act__corpus=corpus, act__status=Act.Status.ACCEPTED)
-    shocks = shocks.filter(Q(coding__slot=CodingSlot.FINAL) | standing)
-    shocks = shocks.exclude(currency="").exclude(pk__in=list(without))
-    return set(shocks.order_by().values_list("currency", flat=True).distinct())
+    shocks = _with_currency(corpus, by).exclude(pk__in=list(without))
+    return set(shocks.values_list("currency", flat=True).distinct())
 
 
 def usual_currency(corpus: Corpus, by: User | None = None) -> str:
-    return min(currencies(corpus, by=by), default=load_country(corpus.country).currency)
+    """Returns the currency of any one shock, as a series has only one, or else the country's."""
+    used = _with_currency(corpus, by).values_list("currency", flat=True)[:1]
+    return next(iter(used), load_country(corpus.country).currency)
+
+
+def _with_currency(corpus: Corpus, by: User | None) -> QuerySet[Shock]:
+    codings = Coding.objects.filter(act=OuterRef("act"))
+    standing = Q(~Exists(codings.filter(slot=CodingSlot.FINAL)))
+    if Protocol.of(corpus).second_coding:
+        first, second = (Exists(codings.filter(slot=s, finished=True)) for s in Coding.INDEPENDENT)
+        standing &= Q(first, second) | Q(coding__by=by)
+    shocks = Shock.objects.filter(act__corpus=corpus, act__status=Act.Status.ACCEPTED)
+    return (
+        shocks.filter(Q(coding__slot=CodingSlot.FINAL) | standing).exclude(currency="").order_by()
+    )
 
 
 def save_shock(
@@ -45,35 +52,47 @@ def save_shock(
     act: Act,
     shock: Shock,
     by: User,
+    later: Sequence[Shock] = (),
     replacing: str = "",
     finished: bool = True,
     seen: int | None = None,
 ) -> Decision:
     """Adds an unsaved `shock`, or puts it in the place of the one whose key is `replacing`.
 
+    `later` has the further steps of a path, which are added with it.
     A blind coding is left unfinished whatever `finished` says: only `finish_coding` ends it.
     """
 
     def done(coding: Coding) -> bool:
+        held = [one.content() for one in coding.loaded]
         twins = [one.key for one in coding.loaded if one.content() == shock.content()]
-        return replacing in twins if replacing else bool(twins)
+        has_first = replacing in twins if replacing else bool(twins)
+        return has_first and all(step.content() in held for step in later)
 
     summary = f"{'Changed' if replacing else 'Coded'} a shock of “{act}”"
     with _coding(act, by, summary, seen, done) as (draft, status):
         coding = _open(draft, act, by)
         old = _shock(coding, replacing) if replacing else None
         others = [other for other in coding.shocks.all() if other != old]
-        _check(shock, act, by, others, old)
+        for step in (shock, *later):
+            _check(step, act, by, others, old)
         defaults = defaults_for(act.corpus, act.in_package, by)
         _share_dates(draft, coding, shock, old, others, defaults)
-        values = shock.content()
-        values.update(coded_by=by.get_username(), imported=False)
-        if act.package:
-            values["inherits"] = inherits_after(old, values, defaults)
-        if old:
-            draft.update(old, **values)
-        else:
-            draft.create(Shock(act=act, coding=coding, package=str(act.in_package), **values))
+        for step, replaced in ((shock, old), *((one, None) for one in later)):
+            values = step.content()
+            values.update(coded_by=by.get_username(), imported=False)
+            if step.fiscal_year:
+                values["fiscal_year"] = step.fiscal_year
+            if act.package and step.fiscal_year:
+                values["inherits"] = inherits_after(
+                    None, values, handed_down(defaults, step.fiscal_year)
+                )
+            elif act.package:
+                values["inherits"] = inherits_after(replaced, values, defaults)
+            if replaced:
+                draft.update(replaced, **values)
+            else:
+                draft.create(Shock(act=act, coding=coding, package=str(act.in_package), **values))
         draft.update(coding, finished=finished and not status.blind, no_shock="", note="")
     return draft.decision
 

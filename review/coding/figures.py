@@ -17,21 +17,38 @@ _RATE = re.compile(
     r"|(?:cents?|sen|pence)\b(?: (?:a|an|per) [a-z]+)?)"
 )
 _RANGE_START = re.compile(rf"\b(?:from|daripada) ({NUMBER}) (?:to|kepada) $", re.IGNORECASE)
-_DAY = r"(\d{1,2})(?:st|nd|rd|th|hb)?"
-_DATES = (
-    re.compile(rf"\b(?P<month>[A-Z][a-z]{{2,8}})\.? {_DAY}, ?(?P<year>[12]\d{{3}})\b"),
-    re.compile(rf"(?<![\w/]){_DAY} (?P<month>[A-Z][a-z]{{2,8}}),? (?P<year>[12]\d{{3}})\b"),
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|hb)?"
+_MONTH = r"(?P<month>[A-Z][a-z]{2,8})"
+_YEAR = r"(?P<year>1[7-9]\d\d|2[01]\d\d)\b"
+_DAY_FIRST = rf"(?<![\w/.,$]){_DAY} (?:(?:day )?of )?{_MONTH}"
+_NO_MORE_DIGITS = r"\b(?!,? ?\d|[.,]\d)"
+_DATES = tuple(
+    map(
+        re.compile,
+        (
+            rf"\b{_MONTH}\.? {_DAY}(?:, ?| ){_YEAR}",
+            rf"{_DAY_FIRST},? {_YEAR}",
+            rf"\b{_MONTH} {_DAY}{_NO_MORE_DIGITS}",
+            rf"{_DAY_FIRST}{_NO_MORE_DIGITS}",
+            rf"\b{_MONTH}(?:[.,]| of)? {_YEAR}",
+        ),
+    )
 )
-_DAY_ALONE = re.compile(rf"\b(?P<month>[A-Z][a-z]{{2,8}}) {_DAY}\b(?!,? ?\d|[.,]\d)")
+_CELL = re.compile(rf"(?<![^\s(])[-−–+]?({NUMBER})(?![^\s)])")
+_WORDS_TO_A_CELL = 3
+"""Text that ends in a number, or has one in every so many words, is read as a table's row."""
 
 
 @dataclass(frozen=True)
 class Figure:
-    kind: Literal["amount", "rate", "date"]
+    kind: Literal["amount", "rate", "date", "cell"]
     start: int
     end: int
     value: str
-    """Billions, a rate, or an ISO date (`--07-01` without its year). Empty if damaged."""
+    """Billions, a rate, a cell's number or an ISO date. Empty if damaged.
+
+    A date may lack its year (`--07-01`) or its day (`1975-05`).
+    """
     unit: str = ""
 
 
@@ -44,6 +61,21 @@ def figures(text: str, months: Sequence[str] = ()) -> list[Figure]:
         if not found or figure.start >= found[-1].end:
             found.append(figure)
     return found
+
+
+def cells(text: str, found: Sequence[Figure]) -> list[Figure]:
+    """Returns the bare numbers of a table's row, less its years and the figures already `found`."""
+    numbers = [
+        match
+        for match in _CELL.finditer(text)
+        if not re.fullmatch(_YEAR, match[0])
+        and not any(one.start < match.end() and match.start() < one.end for one in found)
+    ]
+    ends_in_one = bool(numbers) and numbers[-1].end() >= len(text) - 1
+    if not ends_in_one and len(numbers) * _WORDS_TO_A_CELL < len(text.split()):
+        return []
+    values = ((match, read_number(match[1])) for match in numbers)
+    return [Figure("cell", *match.span(), plain_number(value)) for match, value in values if value]
 
 
 def _amounts(text: str) -> Iterator[Figure]:
@@ -61,15 +93,14 @@ def _rates(text: str) -> Iterator[Figure]:
 
 
 def _dates(text: str, months: Sequence[str]) -> Iterator[Figure]:
-    for pattern in (*_DATES, _DAY_ALONE):
+    for pattern in _DATES:
         for match in pattern.finditer(text):
             name = match["month"]
             month = months.index(name) + 1 if name in months else month_number(name)
-            day = next(group for group in match.groups() if group.isdigit())
-            year = match.groupdict().get("year")
+            day, year = map(match.groupdict().get, ("day", "year"))
             try:
                 # A leap year stands in for a missing one, so that 29 February passes.
-                iso = date(int(year or 2000), month or 0, int(day)).isoformat()
+                iso = date(int(year or 2000), month or 0, int(day or 1)).isoformat()
             except ValueError:
                 continue
-            yield Figure("date", *match.span(), iso if year else f"-{iso[4:]}")
+            yield Figure("date", *match.span(), iso[: 10 if day else 7] if year else f"-{iso[4:]}")

@@ -7,13 +7,17 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from extraction.lexicon.countries import load_country
 from extraction.spreadsheets import values
 from extraction.spreadsheets.writer import plain_number
-from review.coding.citations import CitationIndex, Cited, CitedSource
+from review.coding.citations import CitationIndex, CitedSource, answering
+from review.coding.inheritance import Defaults
+from review.coding.paths import shocks_along
 from review.method import sizes
 from review.method.entries import EntryError
+from review.method.packages import Levels, is_path, peak, typed_path
 from review.method.sizes import currency_code
-from review.method.terms import Basis, Instrument, Motivation, Move, NoShock, Unit
+from review.method.terms import Basis, Instrument, Motivation, Move, NoShock, Question, Unit
 from review.models.shocks import Shock
 
 DURATIONS = [
@@ -24,7 +28,13 @@ DURATIONS = [
 _AS_TYPED = (
     *("date_announced", "date_signed", "date_effective", "quarter", "unit", "basis", "currency"),
     *("retroactive", "motivation", "rate_before", "rate_after", "rate_unit", "note"),
+    "alternative_motivation",
 )
+RATIONALE_LENGTH = 5000
+"""The most characters in a rationale."""
+_SUM_LENGTH = 200
+# The field that holds the outside works for each question, and for none.
+_OUTSIDE = {f"citations_{one}": one.value for one in Question} | {"citations": ""}
 
 
 class Parsed(forms.CharField):
@@ -48,11 +58,21 @@ class Parsed(forms.CharField):
             ) from None
 
 
-def _sum(text: str) -> str:
-    spelt = sizes.spell(sizes.terms(text))
-    if len(spelt) > 200:
-        raise ValueError("That sum is too long.")
-    return spelt
+class Prose(forms.CharField):
+    """Paragraphs. Its box has no `maxlength`, which would cut a pasted text short in silence."""
+
+    def __init__(self, label: str, most: int, hint: str) -> None:
+        widget = forms.Textarea({"rows": 2, "placeholder": hint})
+        super().__init__(label=label, required=False, widget=widget)
+        self._most = most
+
+    def clean(self, value: Any) -> str:
+        text = "\n".join(line.rstrip() for line in super().clean(value).splitlines())
+        if len(text) > self._most:
+            raise forms.ValidationError(
+                f"This has {len(text):,} characters. Shorten it to {self._most:,}."
+            )
+        return text
 
 
 def _number(text: str) -> str:
@@ -66,6 +86,11 @@ def date_field(label: str) -> Parsed:
 
 def _note() -> forms.CharField:
     return forms.CharField(required=False, max_length=5000, widget=forms.Textarea({"rows": 2}))
+
+
+def _outside_works(label: str) -> forms.CharField:
+    widget = forms.Textarea({"rows": 1})
+    return forms.CharField(label=label, required=False, max_length=5000, widget=widget)
 
 
 class ShockForm(forms.Form):
@@ -82,7 +107,13 @@ class ShockForm(forms.Form):
         choices=[(one.value, one.label) for one in Instrument if one.is_tax],
         required=False,
     )
-    figures = Parsed(_sum, "Size", "8.4, or 6.7 + 1.7")
+    figures = forms.CharField(
+        label="Size",
+        required=False,
+        max_length=1000,
+        widget=forms.TextInput({"placeholder": "empty if unknown", "autocomplete": "off"}),
+        help_text="6.7 + 1.7, or 40,000 crore, or yearly levels, as in 1982: 38; 1983: 93",
+    )
     unit = forms.ChoiceField(choices=Unit.choices(), initial=Unit.BILLIONS.value)
     basis = forms.ChoiceField(choices=Basis.choices(), initial=Basis.ANNUAL_RATE.value)
     months = forms.IntegerField(
@@ -95,10 +126,20 @@ class ShockForm(forms.Form):
     motivation = forms.ChoiceField(
         choices=Motivation.choices(), error_messages={"required": "Choose a motivation."}
     )
+    alternative_motivation = forms.ChoiceField(
+        label="Borderline with",
+        choices=[("", "Not borderline"), *Motivation.choices()],
+        required=False,
+    )
+    rationale = Prose(
+        "Rationale",
+        RATIONALE_LENGTH,
+        f"Why you coded it so, in up to {RATIONALE_LENGTH:,} characters",
+    )
 
     duration = forms.ChoiceField(choices=DURATIONS, required=False)
     date_end = Parsed(values.parse_date, "Ends on", "YYYY-MM-DD")
-    temporary_figures = Parsed(_sum, "Part that ends", "all of it")
+    temporary_figures = Parsed(str, "Part that ends", "all of it")
     quarter = Parsed(values.parse_quarter, "Quarter", "from the dates")
     retroactive = Parsed(
         _number,
@@ -122,15 +163,14 @@ class ShockForm(forms.Form):
         widget=forms.TextInput({"placeholder": "sen a stick"}),
     )
     currency = Parsed(currency_code, "Currency", "USD")
-    citations = forms.CharField(
-        label="Outside citations, one a line",
-        required=False,
-        max_length=5000,
-        widget=forms.Textarea({"rows": 2}),
-    )
+    citations_motive = _outside_works("For why")
+    citations_size = _outside_works("For how much")
+    citations_date = _outside_works("For when")
+    citations = _outside_works("In general")
     note = _note()
 
-    shock: Shock
+    shocks: list[Shock]
+    """One, or one for each step of a path."""
 
     def __init__(
         self,
@@ -138,38 +178,80 @@ class ShockForm(forms.Form):
         *,
         citation_index: CitationIndex,
         initial: dict[str, Any] | None = None,
+        package: Defaults | None = None,
     ):
         super().__init__(data, initial=initial, use_required_attribute=False)
-        self._citation_index = citation_index
+        self._citation_index, self._package = citation_index, package
+        self._path: Levels = {}
 
-    def _pages(self) -> list[CitedSource]:
+    @property
+    def shock(self) -> Shock:
+        return self.shocks[0]
+
+    @property
+    def outside_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _OUTSIDE]
+
+    @property
+    def cites_outside(self) -> bool:
+        return any(field.value() for field in self.outside_fields)
+
+    def pages(self) -> list[CitedSource]:
         data = self.data if self.is_bound else self.initial
         tokens = data.getlist("source") if isinstance(data, QueryDict) else data.get("source", [])
         return list(filter(None, map(self._citation_index.from_token, dict.fromkeys(tokens))))
 
-    def cited(self) -> list[Cited]:
-        return self._citation_index.cite(self._pages())
-
     def clean(self) -> None:
-        for name in _hidden(self.cleaned_data):
+        data = self.cleaned_data
+        for name in _hidden(data):
             self.errors.pop(name, None)
-            self.cleaned_data[name] = ""
+            data[name] = ""
+        for name in ("figures", "temporary_figures"):
+            try:
+                if data.get(name) and "unit" in data and "basis" in data:
+                    data[name] = self._size(name, data)
+            except ValueError as cause:
+                self.add_error(name, str(cause))
         if self.errors:
             return
         try:
-            self.shock = self._shock(self.cleaned_data)
-            self.shock.changes()
+            whole = self._shock(data)
+            self.shocks = shocks_along(self._path, whole, self._package) if self._path else [whole]
+            for shock in self.shocks:
+                shock.changes()
         except EntryError as error:
             self.add_error(error.field, str(error))
             return
-        if _opposite(self.shock) and not self.cleaned_data["opposite"]:
-            move = Move(self.cleaned_data["change"])
+        if _opposite(self.shock) and not data["opposite"]:
+            move = Move(data["change"])
             own, other = ("positive", "negative")[:: move.direction]
             self.add_error(
                 "retroactive",
                 f"A {move.label.lower()} is {own}, but this part is {other}. "
                 "Change the retroactive part's sign, or tick that it goes the other way.",
             )
+
+    def _size(self, name: str, data: dict[str, Any]) -> str:
+        """Returns a sum as it is stored. A path is kept apart, and gives each step its own."""
+        unit, currency = Unit(data["unit"]), data.get("currency", "")
+        # People write a cut as -8.4 as often as 8.4. The choice may be still to come.
+        may_flip = data.get("change", "cut").endswith("cut")
+        if name == "figures" and is_path(data[name]):
+            country = load_country(self._citation_index.corpus.country)
+            path = typed_path(data[name], country, Basis(data["basis"]), unit, currency)
+            sign = -1 if may_flip and peak(path.values()) < 0 else 1
+            self._path = {year: sign * level for year, level in path.items()}
+            size, spelt = peak(self._path.values()), ""
+        else:
+            [terms] = sizes.typed_terms([data[name]], unit, currency)
+            if may_flip and all(term < 0 for term in terms):
+                terms = [-term for term in terms]
+            size, spelt = sum(terms, Decimal(0)), sizes.spell(terms)
+        if size <= 0:
+            raise ValueError("The size must come to more than zero: rise or cut gives the sign.")
+        if len(spelt) > _SUM_LENGTH:
+            raise ValueError("That sum is too long.")
+        return spelt
 
     def _shock(self, data: dict[str, Any]) -> Shock:
         move = Move(data["change"])
@@ -179,19 +261,29 @@ class ShockForm(forms.Form):
             raise EntryError("date_end", "Give the date on which it ends.")
         if second and (second == data["motivation"] or not data["second_percent"]):
             raise EntryError("second_percent", "Give a different second motive, and its share.")
-        outside = (" ".join(line.split()) for line in data["citations"].splitlines())
+        if data["alternative_motivation"] == data["motivation"]:
+            raise EntryError(
+                "alternative_motivation", "The alternative must differ from the main motive."
+            )
+        outside = [
+            {"citation": " ".join(line.split())} | ({"answers": answers} if answers else {})
+            for name, answers in _OUTSIDE.items()
+            for line in data[name].splitlines()
+            if line.strip()
+        ]
         return Shock(
             **{name: " ".join(data[name].split()) for name in _AS_TYPED},
             direction=move.direction,
             instrument=tax if move.is_tax else Instrument.SPENDING.value,
-            figures=_size("figures", data),
+            figures=data["figures"],
             months=data["months"] or 12,
             temporary=bool(data["duration"]),
             date_end=data["date_end"],
-            temporary_figures=_size("temporary_figures", data),
+            temporary_figures=data["temporary_figures"],
             second_motivation=second,
             second_percent=data["second_percent"] if second else 0,
-            sources=[*self._pages(), *({"citation": line} for line in outside if line)],
+            rationale=data["rationale"],
+            sources=[*self.pages(), *outside],
         )
 
 
@@ -210,27 +302,33 @@ def _opposite(shock: Shock) -> bool:
     return Decimal(shock.retroactive or 0) * shock.direction < 0
 
 
-def _size(field: str, data: dict[str, Any]) -> str:
-    if not data[field]:
-        return ""
-    terms = sizes.terms(data[field])
-    # People write a cut as -8.4 as often as 8.4.
-    if all(term < 0 for term in terms) and data["change"].endswith("cut"):
-        terms = [-term for term in terms]
-    if sum(terms, Decimal(0)) <= 0:
-        raise EntryError(field, "The size must come to more than zero: rise or cut gives the sign.")
-    return sizes.spell(terms)
-
-
 def initial_of(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
-    cited = citation_index.cite(shock.sources)
-    return shock.content() | {
+    return {
+        **shock.content(),
+        **initial_of_sources(shock.sources, citation_index),
         "change": str(Move.of(Instrument(shock.instrument), shock.direction) or ""),
         "duration": "ends" if shock.date_end else "open" if shock.temporary else "",
         "opposite": _opposite(shock),
         "second_percent": shock.second_percent or None,
-        "source": [one.token for one in cited if one.token],
-        "citations": "\n".join(one.text for one in cited if not one.token),
+    }
+
+
+def initial_of_sources(sources: list[CitedSource], citation_index: CitationIndex) -> dict[str, Any]:
+    cited = citation_index.cite(sources)
+    return {"source": [one.token for one in cited if one.token]} | {
+        name: "\n".join(one.text for one in cited if not one.token and one.answers == answers)
+        for name, answers in _OUTSIDE.items()
+    }
+
+
+def initial_after(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
+    """Returns what an act's next shock starts with: this one's motive, and the case for it."""
+    kept = ("motivation", "second_motivation", "alternative_motivation", "rationale")
+    sources = answering(shock.sources, Question.MOTIVE)
+    return {
+        **{name: getattr(shock, name) for name in kept},
+        **initial_of_sources(sources, citation_index),
+        "second_percent": shock.second_percent or None,
     }
 
 

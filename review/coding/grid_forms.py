@@ -12,7 +12,7 @@ from review.coding.forms import Parsed, date_field
 from review.coding.package_status import ELSEWHERE, NETTED, OWN, Row, direction_of
 from review.method import sizes
 from review.method.packages import FULL_YEAR, Levels, year_label
-from review.method.terms import Instrument, Motivation, Move, NoShock, Side
+from review.method.terms import Instrument, Motivation, Move, NoShock, Side, Unit
 
 HOWS = [
     ("", "Not yet"),
@@ -30,12 +30,6 @@ MOTIVES = [("", "Inherited"), *Motivation.choices()]
 
 def amount_name(year: str) -> str:
     return f"in{year}"
-
-
-def _signed_sum(text: str) -> str:
-    if abs(sum(sizes.terms(text), Decimal(0))) >= sizes.LARGEST:
-        raise ValueError("is too large")
-    return text
 
 
 class DefaultsForm(forms.Form):
@@ -60,11 +54,22 @@ class RowForm(forms.Form):
 
     row: Row
 
-    def __init__(self, data: Any, *, key: str, years: Iterable[str]) -> None:
+    def __init__(
+        self, data: Any, *, key: str, years: Iterable[str], unit: Unit, currency: str
+    ) -> None:
         super().__init__(data, prefix=key)
         self._years, self._side = list(years), Side(key) if key in list(Side) else None
+        self._unit, self._currency = unit, currency
         for year in self._years:
-            self.fields[amount_name(year)] = Parsed(_signed_sum, year_label(year))
+            self.fields[amount_name(year)] = Parsed(self._signed_sum, year_label(year))
+
+    def _total_of(self, text: str) -> Decimal:
+        return sum(sizes.typed_terms([text], self._unit, self._currency)[0], Decimal(0))
+
+    def _signed_sum(self, text: str) -> str:
+        if abs(self._total_of(text)) >= sizes.LARGEST:
+            raise ValueError("is too large")
+        return text
 
     def clean(self) -> None:
         data = self.cleaned_data
@@ -89,8 +94,7 @@ class RowForm(forms.Form):
         """A figure with no sign takes `direction`."""
         typed = {year: self.cleaned_data.get(amount_name(year)) for year in self._years}
         return {
-            year: sizes.rounded(sizes.total(text) or Decimal(0))
-            * (1 if text[0] in "+-−–" else direction)
+            year: sizes.rounded(self._total_of(text)) * (1 if text[0] in "+-−–" else direction)
             for year, text in typed.items()
             if text
         }

@@ -7,7 +7,7 @@ from review.coding.decisions import ACT_DATES, copy_shock, copy_to_final
 from review.coding.status import CodingSlot, CodingStatus, coding_status_of
 from review.decisions.draft import Draft
 from review.method.entries import Change
-from review.method.terms import Instrument, Side
+from review.method.terms import Instrument, Motivation, Side
 from review.models import Act
 from review.models.shocks import Coding, Shock
 
@@ -96,7 +96,11 @@ def _are_twins(one: Shock, other: Shock) -> bool:
 
 
 def _fold(draft: Draft, shock: Shock, twin: Shock) -> None:
-    """Adds to `twin` the sources, note, instrument and rates that only `shock` has."""
+    """Adds to `twin` the sources, words, instrument, rates and doubt that only `shock` has."""
+    alternative = twin.alternative_motivation or shock.alternative_motivation
+    notes = [twin.note, shock.note]
+    if shock.alternative_motivation not in ("", alternative):
+        notes.append(f"Also borderline with: {Motivation(shock.alternative_motivation).label}.")
     unspecified = twin.instrument == Instrument.UNSPECIFIED_TAX
     rates = ("rate_before", "rate_after", "rate_unit")
     has_rates = any(getattr(twin, name) for name in rates)
@@ -105,7 +109,9 @@ def _fold(draft: Draft, shock: Shock, twin: Shock) -> None:
         # The kept act's own package counts in any case.
         package=shock.package or twin.package,
         sources=twin.sources + [source for source in shock.sources if source not in twin.sources],
-        note=" ".join(dict.fromkeys(filter(None, (twin.note, shock.note)))),
+        note=" ".join(dict.fromkeys(filter(None, notes))),
+        rationale="\n\n".join(dict.fromkeys(filter(None, (twin.rationale, shock.rationale)))),
+        alternative_motivation=alternative,
         instrument=shock.instrument if unspecified else twin.instrument,
         **{name: getattr(twin if has_rates else shock, name) for name in rates},
     )

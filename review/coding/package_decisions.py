@@ -10,7 +10,7 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.coding import decisions
-from review.coding.citations import CitedSource
+from review.coding.citations import CitedSource, answering
 from review.coding.decisions import ACT_DATES
 from review.coding.inheritance import Defaults, following, handed_down
 from review.coding.net_amounts import amount_in
@@ -21,7 +21,7 @@ from review.decisions.draft import Draft
 from review.decisions.log import deciding
 from review.method.entries import EntryError
 from review.method.packages import Package
-from review.method.terms import Side, Unit
+from review.method.terms import Question, Side, Unit
 from review.models import Act, Decision
 from review.models.shocks import Coding, PackageDefaults, Shock
 
@@ -56,9 +56,18 @@ class RowsRefused(Refused):
 
 
 def save_package(
-    *, corpus: Corpus, package: Package, edit: GridEdit, by: User, finish: bool = False
+    *,
+    corpus: Corpus,
+    package: Package,
+    edit: GridEdit,
+    by: User,
+    finish: bool = False,
+    lender: str = "",
 ) -> Decision:
-    """Saves all of the edit or none of it. `finish` also ends the person's blind codings."""
+    """Saves all of the edit or none of it. `finish` also ends the person's blind codings.
+
+    `lender` is the id of a measure whose sources for its motive go to the others that have none.
+    """
     with deciding(corpus, kind="code", by=by, summary=f"Coded measures of “{package}”") as draft:
         status = PackageStatus(corpus, package, by)
         if not status.measures:
@@ -69,6 +78,8 @@ def save_package(
             status = PackageStatus(corpus, package, by)
         if rows:
             _write_rows(draft, status, rows, edit)
+        if lender:
+            _lend_sources(draft, PackageStatus(corpus, package, by), lender)
         for unfinished in PackageStatus(corpus, package, by).unfinished if finish else ():
             draft.update(unfinished.codings[_own_slot(unfinished, by)], finished=True)
         if not draft.changes:
@@ -78,6 +89,24 @@ def save_package(
         elif len(draft.act_ids) == 1 and defaults is None and len(rows) == 1:
             draft.summary = f"Coded “{status.rows[min(rows)].act}”"
     return draft.decision
+
+
+def _lend_sources(draft: Draft, package: PackageStatus, lender: str) -> None:
+    if not (lent := package.motive_sources(lender)):
+        raise Refused("That measure cites no source for its motive. Open it, and cite one.")
+    for key, status in package.rows.items():
+        coding = status.shown_to(package.user)
+        # What two coders have settled is not one person's to change in passing.
+        if not coding or status.pair or package.closed(key):
+            continue
+        changes = [
+            (shock, {"sources": [*shock.sources, *lent[shock.motivation]]})
+            for shock in coding.loaded
+            if shock.motivation in lent and not answering(shock.sources, Question.MOTIVE)
+        ]
+        if changes:
+            draft.update_all(changes)
+            draft.update(coding, finished=coding.finished and not status.blind)
 
 
 def _own_slot(status: CodingStatus, by: User) -> str:
@@ -175,9 +204,18 @@ def _hand_down(
         return ""
     if status.pair and coding.slot != CodingSlot.FINAL:
         coding = decisions.copy_to_final(draft, coding)
-    draft.update_all([(shock, changed(shock)) for shock in coding.loaded])
+    changes = [(shock, changed(shock)) for shock in coding.loaded]
+    for shock, values in changes:
+        values["alternative_motivation"] = _alternative(shock, values.get("motivation", ""))
+    draft.update_all(changes)
     draft.update(coding, finished=coding.finished and not status.blind, **dates)
     return next(filter(None, map(_fault, coding.loaded)), "")
+
+
+def _alternative(old: Shock, motivation: str) -> str:
+    """A borderline shock given its alternative motive stays borderline, with its old one."""
+    takes_it = motivation and motivation == old.alternative_motivation
+    return old.motivation if takes_it else old.alternative_motivation
 
 
 def _fault(shock: Shock) -> str:
@@ -259,6 +297,7 @@ def _take_over(shock: Shock, kin: Shock, unit: Unit, *, with_date: bool) -> None
         "package",
         "sources",
         "note",
+        "rationale",
         "rate_before",
         "rate_after",
         "rate_unit",
@@ -267,6 +306,7 @@ def _take_over(shock: Shock, kin: Shock, unit: Unit, *, with_date: bool) -> None
         kept += ["figures", "unit", "basis", "retroactive"]
     for name in kept:
         setattr(shock, name, getattr(kin, name))
+    shock.alternative_motivation = _alternative(kin, shock.motivation)
     shock.inherits = [
         name for name in PackageDefaults.FIELDS if name in (kin if name in own else shock).inherits
     ]

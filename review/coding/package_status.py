@@ -9,11 +9,12 @@ from django.db.models import Q
 from extraction.access import User, role_of
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.writer import plain_number
+from review.coding.citations import CitedSource, answering
 from review.coding.inheritance import Defaults, defaults_for, following, handed_down
 from review.coding.net_amounts import amount_in
 from review.coding.status import CodingStatus, coding_statuses
 from review.method.packages import FULL_YEAR, Levels, Package, peak
-from review.method.terms import Basis, Side, Unit
+from review.method.terms import Basis, Question, Side, Unit
 from review.models import Act, Protocol
 from review.models.acts import NAME_LENGTH
 from review.models.shocks import Coding, PackageDefaults, Shock
@@ -141,6 +142,15 @@ class PackageStatus:
     def saved(self, key: str, unit: Unit) -> Row:
         status = self.rows[key]
         return row_of(status.shown_to(self.user), self.defaults, unit, total=bool(status.act.net))
+
+    def motive_sources(self, key: str) -> dict[str, list[CitedSource]]:
+        """Returns what a row's shocks cite for their motive, by motive."""
+        coding = self.rows[key].shown_to(self.user) if key in self.rows else None
+        return {
+            shock.motivation: sources
+            for shock in (coding.loaded if coding else ())
+            if (sources := answering(shock.sources, Question.MOTIVE))
+        }
 
     def closed(self, key: str) -> str:
         return self.rows[key].closed_to(self.user, administrator=self.administrator)

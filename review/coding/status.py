@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
 from extraction.access import User
 from extraction.models import Corpus
@@ -171,20 +172,35 @@ def unfinished(corpus: Corpus, *, after: Act) -> Iterator[CodingStatus]:
 
     It starts after `after`, in order of year and name, and wraps round.
     """
-    done = Coding.objects.filter(act__corpus=corpus, finished=True, overlaps=[])
+    codings = Coding.objects.filter(act=OuterRef("pk"))
+    done = codings.filter(finished=True, overlaps=[])
     acts = corpus.acts.filter(status=Act.Status.ACCEPTED).exclude(pk=after.pk).filter(net="")
-    acts = acts.exclude(pk__in=done.filter(slot=CodingSlot.FINAL).values("act"))
+    acts = acts.filter(~Exists(done.filter(slot=CodingSlot.FINAL)))
     if not Protocol.of(corpus).second_coding:
-        several = Coding.objects.filter(act__corpus=corpus).exclude(slot=CodingSlot.FIRST)
-        acts = acts.exclude(pk__in=done.exclude(act__in=several.values("act")).values("act"))
-    order = sorted(
-        (year or 0, name, pk) for year, name, pk in acts.values_list("year", "name", "pk")
-    )
-    start = bisect(order, (after.year or 0, after.name, after.pk))
-    for part in (order[start:], order[:start]):
-        for at in range(0, len(part), _AT_A_TIME):
-            ids = [pk for *_, pk in part[at : at + _AT_A_TIME]]
-            yield from coding_statuses(corpus, corpus.acts.filter(pk__in=ids))
+        acts = acts.filter(~Exists(done) | Exists(codings.exclude(slot=CodingSlot.FIRST)))
+    for ids in _in_turn(acts, after):
+        for at in range(0, len(ids), _AT_A_TIME):
+            yield from coding_statuses(corpus, Act.objects.filter(pk__in=ids[at : at + _AT_A_TIME]))
+
+
+def _in_turn(acts: QuerySet[Act], after: Act) -> Iterator[list[str]]:
+    """Yields the acts' ids a year at a time, so that finding the next one reads few of them."""
+
+    def of_year(year: int | None) -> list[tuple[str, str]]:
+        return sorted(acts.filter(year=year).values_list("name", "pk"))
+
+    def years(dated: QuerySet[Act], last: int) -> Iterator[int]:
+        in_order = dated.order_by("year").values_list("year", flat=True)
+        while year := in_order.filter(year__gt=last).first():
+            yield (last := year)
+
+    own = of_year(after.year)
+    start = bisect(own, (after.name, after.pk))
+    yield [pk for _, pk in own[start:]]
+    earlier = chain([None], years(acts.filter(year__lt=after.year), 0)) if after.year else ()
+    for year in chain(years(acts, after.year or 0), earlier):
+        yield [pk for _, pk in of_year(year)]
+    yield [pk for _, pk in own[:start]]
 
 
 def coding_status_of(act: Act) -> CodingStatus:

@@ -9,7 +9,10 @@ from urllib.parse import urlencode
 
 from extraction.costings import Costing
 from extraction.lexicon.countries import Country
-from review.method.terms import Unit
+from extraction.spreadsheets.values import FIRST_YEAR, LAST_YEAR
+from extraction.spreadsheets.writer import plain_number
+from review.method import sizes
+from review.method.terms import Basis, Unit
 
 FULL_YEAR = ""
 """Stands where a fiscal year's first day would, for a figure that is of no particular year."""
@@ -17,6 +20,9 @@ ASSUMED_MONTH = 4
 """When a year such as 2025-26 begins, if the country's file has fiscal years start in January."""
 _YEAR = re.compile(r"(?<!\d)(1[7-9]|2[01])\d\d(?!\d)")
 _ONE_YEAR = re.compile(r"(?:[A-Za-z]{2} ?)?(\d{4}|\d\d)(\s*[-‐‑–—/]\s*(\d{4}|\d\d)?)?")
+# Lines that are pasted into a field arrive with only a space between them.
+_NEXT_LEVEL = re.compile(r"[;\n]|(?<!fy|ya),? (?=(?:fy ?|ya ?)?\d[\d/–-]* ?:)", re.IGNORECASE)
+_PATH_EXAMPLE = "1982: 38; 1983: 93"
 
 Levels = dict[str, Decimal]
 """Signed amounts by the ISO date on which their fiscal year begins, or by `FULL_YEAR`."""
@@ -87,6 +93,49 @@ def levels(costing: Costing, country: Country, unit: Unit) -> Levels:
     if len(path) > 1 or not found:
         return path
     return {FULL_YEAR: found[min(found)]}
+
+
+def is_path(typed: str) -> bool:
+    return bool(re.search("[:;]", typed))
+
+
+def typed_path(typed: str, country: Country, basis: Basis, unit: Unit, currency: str) -> Levels:
+    """Reads levels typed as `1982: 38; 1983: 93`, in order. Raises ValueError with the cause."""
+    sums: dict[str, str] = {}
+    for entry in filter(None, map(str.strip, _NEXT_LEVEL.split(typed))):
+        period, _, level = map(str.strip, entry.partition(":"))
+        if not (period and level) or ":" in level:
+            raise ValueError(f'"{entry}" is not a year and its level. Write {_PATH_EXAMPLE}.')
+        day = _typed_year(period, country, basis)
+        if day in sums:
+            raise ValueError(f"The year {period} is given twice.")
+        sums[day] = level
+    read = sizes.typed_terms(list(sums.values()), unit, currency)
+    return dict(sorted((day, sum(one, Decimal(0))) for day, one in zip(sums, read, strict=True)))
+
+
+def _typed_year(period: str, country: Country, basis: Basis) -> str:
+    try:
+        day = first_day(period, country)
+    except ValueError:
+        day = None
+    if not day or not FIRST_YEAR <= int(day[:4]) <= LAST_YEAR:
+        raise ValueError(f'"{period}" is not one year. Write 1982, FY1982 or 1982-83.')
+    is_bare = bool(re.fullmatch(r"\d{4}", period))
+    if basis is Basis.CALENDAR_YEAR:
+        if not is_bare:
+            raise ValueError(f'"{period}" is not a calendar year. Choose “in a fiscal year”.')
+        return f"{period}-01-01"
+    if period.isdigit() and basis is not Basis.FISCAL_YEAR and day[5:7] != "01":
+        raise ValueError(
+            f"{period} could be a calendar year or a fiscal year. Choose which, beside the size."
+        )
+    return day
+
+
+def spell_path(path: Levels) -> str:
+    """Returns levels as `typed_path` reads them."""
+    return "; ".join(f"{year_label(day)}: {plain_number(level)}" for day, level in path.items())
 
 
 def steps(path: Levels) -> Levels:

@@ -8,6 +8,7 @@ from django.forms import BoundField
 from review.coding.citations import CitationIndex
 from review.coding.decisions import ACT_DATES
 from review.coding.forms import NoShockForm, ShockForm, initial_of
+from review.method.terms import Question
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,10 @@ def catch_up(
         if field.name in saved and field.name != "opposite"
     ]
     if "source" in saved:
-        pages = (_pages(side["source"], citation_index) for side in (saved, typed))
-        compared.append(Clash("Pages cited", *pages))
+        theirs, ours = (_pages(side["source"], citation_index) for side in (saved, typed))
+        if theirs == ours and set(saved["source"]) != set(typed["source"]):
+            ours += ", but other words there"
+        compared.append(Clash("Pages cited", theirs, ours))
     return [one for one in compared if one.saved != one.typed]
 
 
@@ -50,4 +53,7 @@ def _in_words(field: BoundField, value: Any) -> str:
 
 def _pages(tokens: list[str], citation_index: CitationIndex) -> str:
     sources = filter(None, map(citation_index.from_token, tokens))
-    return "; ".join(one.label for one in citation_index.cite(sources))
+    return "; ".join(
+        f"{one.label} ({Question(one.answers).label.lower()})" if one.answers else one.label
+        for one in citation_index.cite(sources)
+    )

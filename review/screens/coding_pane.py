@@ -1,30 +1,34 @@
 """What the middle pane of the coding screen shows one person about one act."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import QueryDict
 from django.utils.text import get_text_list
 
 from extraction.access import User
 from extraction.lexicon.countries import load_country
+from review.acts.evidence import citations
 from review.coding import own_steps
-from review.coding.citations import CitationIndex, Cited
+from review.coding.citations import ActCitationIndex, CitationIndex, answering
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
-from review.coding.forms import initial_of
+from review.coding.forms import ShockForm, initial_after, initial_of, initial_of_sources
 from review.coding.inheritance import Defaults, defaults_for
-from review.coding.status import CodingStatus, coding_status_of, coding_statuses, unfinished
+from review.coding.status import coding_status_of, coding_statuses, unfinished
 from review.coding.wording import headline
 from review.decisions.blinding import is_blind
 from review.method.entries import EntryError
 from review.method.packages import Levels
-from review.method.terms import Unit
+from review.method.terms import Question, Unit
 from review.models import Act, Decision
 from review.models.shocks import Coding, Shock, Suggestion
 from review.screens import shock_preview
-from review.screens.stated_steps import initial_of_stated, stated_levels
+from review.screens.coding_sources import SourceList, by_question
+from review.screens.stated_steps import initial_of_stated, sources_of, stated_levels
 from review.series.current import rows_of
 from review.series.rows import ShockRow
 from review.suggestions import tasks
@@ -37,12 +41,23 @@ class Card:
     shock: Shock
     headline: str
     results: list[shock_preview.QuarterAmount]
-    sources: list[Cited]
+    citation_index: CitationIndex
 
     @classmethod
-    def of(cls, shock: Shock, citation_index: CitationIndex) -> "Card":
-        results = shock_preview.results(shock.changes())
-        return cls(shock, headline(shock), results, citation_index.cite(shock.sources))
+    def of(cls, shock: Shock, citation_index: CitationIndex, later: Sequence[Shock] = ()) -> "Card":
+        results = [row for one in (shock, *later) for row in shock_preview.results(one.changes())]
+        return cls(shock, headline(shock), results, citation_index)
+
+    @cached_property
+    def sources(self) -> list[SourceList]:
+        lists = by_question(self.shock.sources, self.citation_index).values()
+        return [one for one in lists if one.sources]
+
+    @property
+    def unsourced(self) -> str:
+        """Names what a release would warn of: a motive or a size with no source."""
+        wanted = [Question.MOTIVE, *[Question.SIZE] * bool(self.shock.figures)]
+        return " or ".join(one for one in wanted if not answering(self.shock.sources, one))
 
 
 class Coder:
@@ -62,7 +77,7 @@ class Coder:
                 "These are the package's stated totals. The series gets them less the measures "
                 "that are coded on their own. Change them on the package's grid."
             )
-        self.citation_index = CitationIndex(act.corpus)
+        self.citation_index = ActCitationIndex(act.corpus)
 
     def _cards(self, coding: Coding | None) -> list[Card]:
         cards = [Card.of(shock, self.citation_index) for shock in (coding.loaded if coding else ())]
@@ -111,7 +126,19 @@ class Coder:
         offered = {"currency": self._currency} | self.defaults
         if self.act.package and not (self.cards or given or self._blind):
             offered |= initial_of_stated(self.act, self.stated, self.unit)
+            if "figures" in offered:
+                sources = sources_of(citations([self.act])[self.act.pk], self.act.stated)
+                offered |= initial_of_sources(
+                    answering(sources, Question.SIZE), self.citation_index
+                )
+        if self.cards and not given:
+            latest = max((card.shock for card in self.cards), key=lambda shock: shock.pk)
+            offered |= initial_after(latest, self.citation_index)
         return offered | given | known
+
+    def form(self, typed: QueryDict) -> ShockForm:
+        package = self.defaults if self.act.package else None
+        return ShockForm(typed, citation_index=self.citation_index, package=package)
 
     @cached_property
     def _currency(self) -> str:
@@ -141,24 +168,24 @@ class Coder:
                         moved.append(Card.of(after, self.citation_index))
         return moved
 
-    @cached_property
-    def _neighbours(self) -> list[CodingStatus]:
-        """Accepted acts from about the same years."""
-        acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED, net="").exclude(
-            pk=self.act.pk
-        )
+    @property
+    def neighbours(self) -> QuerySet[Act]:
+        """The other accepted acts from about the same years."""
+        acts = self.act.corpus.acts.filter(status=Act.Status.ACCEPTED, net="")
         if year := self.act.year:
             acts = acts.filter(Q(year__range=(year - 2, year + 2)) | Q(year=None))
-        return coding_statuses(self.act.corpus, acts)
+        return acts.exclude(pk=self.act.pk)
 
-    @property
-    def destinations(self) -> list[Act]:
-        return [status.act for status in self._neighbours]
+    @cached_property
+    def can_move(self) -> bool:
+        return self.coding_status.counted is not None and self.neighbours.exists()
 
-    def alongside(self, shock: Shock) -> list[ShockRow]:
+    def alongside(self, shocks: Sequence[Shock]) -> list[ShockRow]:
         """Returns other acts' shocks in the same quarters, so that one is not entered twice."""
-        quarters = {change.quarter for change in shock.changes()}
-        return [row for row in rows_of(self._neighbours) if row.change.quarter in quarters]
+        quarters = {change.quarter for shock in shocks for change in shock.changes()}
+        coded = self.neighbours.filter(Exists(Coding.objects.filter(act=OuterRef("pk"))))
+        rows = rows_of(coding_statuses(self.act.corpus, coded))
+        return [row for row in rows if row.change.quarter in quarters]
 
     @cached_property
     def next_act(self) -> Act | None:

@@ -12,7 +12,7 @@ from extraction.passages import Quote
 from extraction.spreadsheets.writer import plain_number
 from review.acts.evidence import Citation, citations
 from review.coding import net_amounts
-from review.coding.citations import page_label
+from review.coding.citations import CitedSource, page_label
 from review.coding.decisions import usual_currency
 from review.coding.grid_forms import HOWS, DefaultsForm, RowForm, amount_name, values_of
 from review.coding.inheritance import Defaults, handed_down
@@ -32,6 +32,7 @@ from review.screens.stated_steps import (
     caveat,
     figures_first,
     offered_row,
+    source_at,
     sources_of,
     stated_levels,
 )
@@ -40,8 +41,6 @@ from review.series.double_counting import kept_out
 _YEAR = re.compile(r"[12][0-9]{3}-(0[1-9]|1[0-2])-01")
 _LONG_AGO = "1700-01-01"
 MOST_YEARS = 60
-MOST_SOURCES = 3
-"""The pages of a measure's evidence that a shock from the grid cites."""
 
 
 @dataclass
@@ -104,7 +103,10 @@ class Grid:
         years = {year for path in paths for year in path} | set(filter(_YEAR.fullmatch, posted))
         self.years = sorted(years | {FULL_YEAR})
         keys = dict.fromkeys(map(as_text, typed.getlist("row"))) if typed else {}
-        self._forms = {key: RowForm(typed, key=key, years=self.years) for key in keys}
+        self._forms = {
+            key: RowForm(typed, key=key, years=self.years, unit=self.unit, currency=self.currency)
+            for key in keys
+        }
         self._defaults_form = DefaultsForm(typed)
         forms = [*self._forms.values(), *[self._defaults_form] * self._has_defaults]
         self.faults = sum(not form.is_valid() for form in forms)
@@ -126,14 +128,18 @@ class Grid:
             {key: RowEdit(form.row, self._was(key)) for key, form in self._forms.items()},
             self._defaults_form.cleaned_data if self._has_defaults else None,
             self._was(DEFAULTS),
-            {key: sources_of(self._quotes(key)) for key in self.status.rows},
+            {key: self._sources(key) for key in self.status.rows},
         )
 
     def _quotes(self, key: str) -> list[Quote]:
         if key in list(Side):
             return self._totals.quotes_for(Side(key), self._whole(Side(key)))
-        quotes = [one.quote for one in self._cited[key] if one.counts]
-        return figures_first(quotes, self.status.rows[key].act.stated)[:MOST_SOURCES]
+        return figures_first(self._cited[key], self.status.rows[key].act.stated)
+
+    def _sources(self, key: str) -> list[CitedSource]:
+        if key in list(Side):
+            return [source_at(quote, of_size=True) for quote in self._quotes(key)]
+        return sources_of(self._cited[key], self.status.rows[key].act.stated)
 
     def _touched(self, key: str) -> bool:
         """Whether to show the row as typed: it was changed, or nothing has been saved since."""
@@ -372,6 +378,12 @@ class Grid:
     def awaits_second_review(self) -> bool:
         states = {status.act.review_state for status in self.status.members}
         return Act.ReviewState.AWAITING_SECOND in states
+
+    @cached_property
+    def lenders(self) -> list[tuple[str, str]]:
+        """The id and name of each measure that cites a source for its motive."""
+        acts = (status.act for status in self.status.measures)
+        return [(act.pk, act.name) for act in acts if self.status.motive_sources(act.pk)]
 
     @property
     def coded(self) -> int:

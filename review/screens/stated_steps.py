@@ -4,20 +4,20 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import QueryDict
-
 from extraction.costings import Costing
 from extraction.lexicon.countries import Country
 from extraction.passages import Quote
 from extraction.spreadsheets.writer import plain_number
+from review.acts.evidence import Citation
 from review.coding.citations import CitedSource
-from review.coding.grid_forms import amount_name, values_of
-from review.coding.inheritance import Defaults, handed_down
 from review.coding.package_status import Row, direction_of
-from review.coding.wording import costing_in_words, figure
-from review.method.packages import FULL_YEAR, Levels, levels, steps, year_label
-from review.method.terms import Instrument, Move, Unit
+from review.coding.wording import costing_in_words
+from review.method.packages import FULL_YEAR, Levels, levels, spell_path, steps
+from review.method.terms import Basis, Instrument, Move, Question, Unit
 from review.models import Act
+
+MOST_SOURCES = 3
+"""The pages of a measure's evidence that a shock from the grid cites."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,6 @@ class Cell:
     label: str
     value: str
     stated: str
-    takes_effect: str = ""
 
 
 def stated_levels(costing: Costing | None, country: Country, unit: Unit, currency: str) -> Levels:
@@ -52,26 +51,37 @@ def offered_row(act: Act, stated: Levels) -> Row:
     return Row("", act.instrument, direction_of(amounts) or act.direction or 0, amounts)
 
 
-def figures_first(quotes: list[Quote], costing: Costing | None) -> list[Quote]:
-    """Puts first the quotes that print most of a costing's figures, in whatever unit."""
+def _figures_printed(quote: Quote, costing: Costing | None) -> int:
+    """Counts the costing's figures that a quote prints, in whatever unit."""
 
     def digits(number: str) -> str:
         return re.sub(r"\D", "", number).strip("0")
 
     stated = {digits(f"{one.amount:f}") for one in costing.yields} - {""} if costing else set()
-    return sorted(
-        quotes, key=lambda one: len(stated - set(map(digits, re.findall(r"\d[\d,.]*", one.text))))
-    )
+    return len(stated & set(map(digits, re.findall(r"\d[\d,.]*", quote.text))))
 
 
-def sources_of(quotes: list[Quote]) -> list[CitedSource]:
+def figures_first(cited: list[Citation], costing: Costing | None) -> list[Quote]:
+    """Returns the evidence that a measure's shocks cite, first that with most of its figures."""
+    quotes = [one.quote for one in cited if one.counts]
+    return sorted(quotes, key=lambda one: -_figures_printed(one, costing))[:MOST_SOURCES]
+
+
+def source_at(quote: Quote, *, of_size: bool) -> CitedSource:
+    source = {"document": quote.document.key, "page": quote.page, "at": str(quote.anchor)}
+    return source | {"answers": Question.SIZE.value} if of_size else source
+
+
+def sources_of(cited: list[Citation], costing: Costing | None) -> list[CitedSource]:
+    """Cites a measure's evidence. The passage that states its costing is the size's source."""
     return [
-        {"document": one.document.key, "page": one.page, "at": str(one.anchor)} for one in quotes
+        source_at(quote, of_size=not rank and _figures_printed(quote, costing) > 0)
+        for rank, quote in enumerate(figures_first(cited, costing))
     ]
 
 
 def initial_of_stated(act: Act, stated: Levels, unit: Unit) -> dict[str, Any]:
-    """Returns what the act's own form starts with. A path is offered apart, as `StatedPath`."""
+    """Returns what the act's own form starts with: a full year's figure, or the stated path."""
     row = offered_row(act, stated)
     instrument = Instrument(row.instrument or Instrument.UNSPECIFIED_TAX)
     initial = {
@@ -80,26 +90,11 @@ def initial_of_stated(act: Act, stated: Levels, unit: Unit) -> dict[str, Any]:
     }
     if size := stated.get(FULL_YEAR):
         initial |= {"figures": plain_number(abs(size)), "unit": unit.value}
+    elif row.amounts:
+        path = {year: row.direction * level + 0 for year, level in stated.items()}
+        initial |= {
+            "figures": spell_path(path),
+            "unit": unit.value,
+            "basis": Basis.FISCAL_YEAR.value,
+        }
     return initial
-
-
-class StatedPath:
-    """A path over fiscal years on the act's own screen, as offered or as `typed` since."""
-
-    def __init__(
-        self, act: Act, stated: Levels, defaults: Defaults, typed: QueryDict | None = None
-    ) -> None:
-        self.values = values_of(offered_row(act, stated))
-        if typed:
-            names = (*self.values, *map(amount_name, stated))
-            self.values = {name: typed.get(f"{act.pk}-{name}", "") for name in names}
-        self.cells = [
-            Cell(
-                amount_name(year),
-                year_label(year),
-                self.values.get(amount_name(year), ""),
-                figure(level),
-                handed_down(defaults, year)["date_effective"],
-            )
-            for year, level in stated.items()
-        ]

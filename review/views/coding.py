@@ -1,4 +1,4 @@
-"""The coding screen: one act's passages, the form, and the source page."""
+"""The coding screen: one act's quotes, the form, and the source page."""
 
 import json
 from typing import Any
@@ -8,30 +8,26 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from extraction.access import CorpusRequest, corpus_view, require
 from extraction.errors import Refused
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Role
 from review.coding import decisions, own_steps
-from review.coding.citations import CitationIndex
 from review.coding.forms import NoShockForm, ShockForm, SuggestionBudgetForm
-from review.coding.grid_forms import MOTIVES
-from review.coding.package_decisions import save_package
-from review.coding.package_status import PackageStatus, row_of
 from review.coding.status import coding_status_of
 from review.decisions.log import Conflict
-from review.method.packages import FULL_YEAR
-from review.method.terms import Instrument, Motivation
+from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
+from review.quotes.lists import ranked_quotes, ready_quotes
 from review.screens import coding_clashes, shock_preview
-from review.screens.coding_evidence import evidence_with_figures
+from review.screens.coding_evidence import own_passages, question_lists
 from review.screens.coding_pane import Card, Coder
+from review.screens.coding_search import near_years
+from review.screens.coding_sources import by_question
 from review.screens.history import undo_for
-from review.screens.package_grid import Grid
 from review.screens.parameters import number_in, text_in
-from review.screens.stated_steps import StatedPath
 from review.suggestions import tasks
 
 
@@ -51,14 +47,12 @@ def code_act(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
         return redirect("code_act", corpus.slug, act.survivor().pk)
     action = text_in(request.POST, "do")
     typed: dict[str, Any] = {}
-    form = ShockForm(request.POST, citation_index=CitationIndex(corpus))
+    form = _coder(request, act).form(request.POST)
     no_shock_form = NoShockForm(request.POST)
     if action in ("save", "another"):
         typed = {"form": form, "replacing": text_in(request.POST, "replacing")}
     elif action == "no_shock":
         typed = {"no_shock_form": no_shock_form}
-    elif action == "steps":
-        typed = {"steps_typed": request.POST}
     elif action == "adjudicate":
         typed = {"ruling": text_in(request.POST, "note")}
     version = {name: number_in(request.POST, name) for name in ("seen", "steps")}
@@ -87,14 +81,11 @@ def _decide(
         case "save" | "another":
             replacing, finished = text_in(post, "replacing"), action == "save"
             return decisions.save_shock(
-                shock=form.shock, replacing=replacing, finished=finished, **common
-            )
-        case "steps" if act.package:
-            grid = Grid(PackageStatus(corpus, act.in_package, request.user), post)
-            if grid.faults:
-                raise Refused(" ".join(grid.errors(act.pk)))
-            return save_package(
-                corpus=corpus, package=act.in_package, edit=grid.edit(), by=request.user
+                shock=form.shock,
+                later=form.shocks[1:],
+                replacing=replacing,
+                finished=finished,
+                **common,
             )
         case "no_shock":
             return decisions.code_no_shock(**no_shock_form.cleaned_data, **common)
@@ -131,7 +122,7 @@ def _screen(
     none = {name: day or coder.defaults[name] for name, day in dates.items()}
     if coder.coding and coder.coding.no_shock:
         none = dates | {"reason": coder.coding.no_shock, "note": coder.coding.note}
-    context = {
+    context: dict[str, Any] = {
         "act": act,
         "coder": coder,
         "version": json.dumps(coder.version(seen)),
@@ -147,20 +138,24 @@ def _screen(
                 context["clashes"] = coding_clashes.catch_up(
                     given[name], saved, coder.citation_index
                 )
-    offers = "steps_typed" in given or not (coder.closed or coder.cards)
-    if act.package and offers and set(coder.stated) - {FULL_YEAR}:
-        context |= {
-            "path": StatedPath(act, coder.stated, coder.defaults, given.get("steps_typed")),
-            "was": row_of(coder.coding, coder.defaults, coder.unit).digest,
-            "instruments": Instrument.choices(),
-            "motives": MOTIVES,
-        }
+    context["cited"] = by_question(context["form"].pages(), coder.citation_index, act.year)
     asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":
         return render(request, "coding/pane.html", context, status=status)
-    context |= {"evidence": evidence_with_figures(act), **_suggestion_context()}
+    context |= _quote_context(request, act) | _suggestion_context()
     return render(request, "coding/act.html", context, status=status)
+
+
+def _quote_context(request: CorpusRequest, act: Act) -> dict[str, Any]:
+    """The screen never waits for a search, unless a browser with no scripts asks for `quotes`."""
+    whole = text_in(request.GET, "quotes") == "all"
+    ranked = ranked_quotes(act) if "quotes" in request.GET else ready_quotes(act)
+    return {
+        "lists": None if ranked is None else question_lists(act, ranked, whole=whole),
+        "passages": own_passages(act, whole=whole),
+        "near_years": near_years(act),
+    }
 
 
 def _suggestion_context() -> dict[str, Any]:
@@ -175,16 +170,26 @@ def _suggestion_context() -> dict[str, Any]:
 def preview(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
     """Shows the quarters that saving the form would give. It saves nothing."""
     coder = _coder(request, get_object_or_404(corpus.acts, pk=act_id))
-    form = ShockForm(request.POST, citation_index=coder.citation_index)
+    form = coder.form(request.POST)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         context |= {
-            "card": Card.of(form.shock, coder.citation_index),
+            "card": Card.of(form.shock, coder.citation_index, form.shocks[1:]),
             "reasoning": shock_preview.reasoning(form.shock),
             "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
-            "alongside": coder.alongside(form.shock),
+            "alongside": coder.alongside(form.shocks),
         }
     return render(request, "coding/shock_preview.html", context)
+
+
+@never_cache
+@require_safe
+@corpus_view(Role.REVIEWER)
+def destinations(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse:
+    """Lists the acts that a shock can be moved to."""
+    acts = _coder(request, get_object_or_404(corpus.acts, pk=act_id)).neighbours
+    choices = acts.order_by("year", "name").values_list("pk", "name")
+    return render(request, "coding/options.html", {"choices": choices, "chosen": ""})
 
 
 @never_cache
@@ -209,5 +214,6 @@ def suggestion(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespo
 urlpatterns = [
     path("coding/<slug:act_id>/", code_act, name="code_act"),
     path("coding/<slug:act_id>/preview/", preview, name="preview_shock"),
+    path("coding/<slug:act_id>/destinations/", destinations, name="shock_destinations"),
     path("coding/<slug:act_id>/suggestion/", suggestion, name="suggestion"),
 ]

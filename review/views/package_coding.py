@@ -45,8 +45,14 @@ def code_package(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
             made = undo_for(request, number_in(request.POST, "decision") or 0)
         else:
             edit, finish = typed.edit(), action == "finish"
+            lender = text_in(request.POST, "lender") if action == "lend" else ""
             made = save_package(
-                corpus=corpus, package=package, edit=edit, by=request.user, finish=finish
+                corpus=corpus,
+                package=package,
+                edit=edit,
+                by=request.user,
+                finish=finish,
+                lender=lender,
             )
         done = f"{made.summary}."
     except AlreadyDone:

@@ -1,31 +1,17 @@
-// The coding screen: copies a figure or a citation into the form, and warns of unsaved changes.
+// The coding screen's form: its buttons and keys, and the warning of unsaved changes.
+import { cite, take, uncite } from "./citing.js";
+import { onKey } from "./keys.js";
+import { backToQuotes } from "./quotes.js";
+
+const FIELD_KEYS = {
+  f: "motivation", b: "alternative_motivation", r: "rationale", x: "change", s: "figures", e: "date_effective",
+};
 const form = () => document.getElementById("shock");
 const reader = () => document.querySelector(".reader");
 const unsaved = () => [...document.querySelectorAll("[data-unsaved]")];
 
 function changed() {
   form().dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-function cite(token, label) {
-  if ([...form().querySelectorAll("[name=source]")].some(({ value }) => value === token)) return;
-  const item = document.getElementById("cited").content.cloneNode(true);
-  item.querySelector("input").value = token;
-  item.querySelector("span").textContent = label;
-  document.getElementById("sources").append(item);
-}
-
-function fill({ field, value, millions, sign, unit }) {
-  const fields = form().elements;
-  const input = fields[field];
-  if (field === "figures") {
-    const figure = fields.unit.value === "millions" ? millions : value;
-    value = `${input.value.trim()} ${sign} ${figure}`.replace(/^ \+? ?/, "");
-  } else if (unit) {
-    fields.rate_unit.value = unit;
-  }
-  input.value = value;
-  input.closest?.("details")?.setAttribute("open", "");
 }
 
 function openPage() {
@@ -35,27 +21,51 @@ function openPage() {
   return { url, page, at: at?.startsWith(`${page}.`) ? at : "" };
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   const button = target.closest("button");
   if (button?.matches("[data-tables]")) {
     const dialog = document.getElementById("tables");
     htmx.ajax("get", `${openPage().url.pathname}tables/`, dialog.lastElementChild)
       .then(() => dialog.showModal());
   }
-  if (!form() || !button?.matches(".offer, [data-uncite]")) return;
-  const passage = button.closest(".coding-passage");
-  if (button.dataset.field) fill(button.dataset);
-  if (passage) {
-    cite(passage.dataset.token, passage.dataset.label);
-    passage.querySelector("a").click();
+  if (button?.matches("[data-shows-keys]")) document.getElementById("keys").showModal();
+  const source = target.closest(".cited a");
+  if (source) {
+    event.preventDefault();
+    htmx.ajax("get", source.href, "#reader");
   }
-  if (button.matches("[data-uncite]")) button.closest("li").remove();
-  if (button.matches("[data-cite-page]")) {
-    const { page, at } = openPage();
+  if (!form() || !button?.matches(".offer, [data-uncite]")) return;
+  if (button.matches("[data-uncite]")) {
+    uncite(button.closest("li"));
+  } else if (button.matches("[data-cite-page]")) {
+    const { url, page, at } = openPage();
     const title = reader().querySelector(".source button").textContent;
-    cite(`${reader().dataset.document}:${page}:${at}`, `${title}, page ${page}`);
+    cite({ token: `${reader().dataset.document}:${page}:${at}`, label: `${title}, page ${page}`, url }, "");
+  } else {
+    document.getElementById("filled").textContent = take(button);
   }
   changed();
+});
+
+onKey((key, event, within) => {
+  const { target } = event;
+  if (within.matches("dialog, [data-panel]")) return false;
+  const inField = target.matches("input:not([type=radio], [type=checkbox]), textarea, select");
+  const command = event.ctrlKey || event.metaKey;
+  if (key === "Escape" && (inField || within === document.body)) {
+    backToQuotes();
+  } else if (!form()?.checkVisibility()) {
+    return false;
+  } else if (key === "Enter" && command) {
+    form().querySelector(`[name=do][value=${event.shiftKey ? "another" : "save"}]`).click();
+  } else if (key in FIELD_KEYS && !inField && !command) {
+    const named = `[name=${FIELD_KEYS[key]}]`;
+    (form().querySelector(`${named}:checked`) ?? form().querySelector(named)).focus();
+  } else {
+    return false;
+  }
+  return true;
 });
 
 function showRule() {

@@ -31,6 +31,12 @@ function choose(first, last) {
   attach.setAttribute("hx-vals", JSON.stringify({ do: "attach", other: act }));
   const overlaps = words.slice(first, last + 1).some(isInPassage);
   attach.firstChild.textContent = overlaps ? "Extend the passage" : "Attach to this act";
+  announce();
+}
+
+/** Tells the screen of the selection, once the pointer has let go of it. */
+function announce() {
+  if (range && !dragStart) bar()?.dispatchEvent(new Event("shockbook:selected", { bubbles: true }));
 }
 
 function unselect() {
@@ -149,7 +155,10 @@ document.addEventListener("pointermove", (event) => {
 });
 
 document.addEventListener("pointerup", ({ target }) => {
-  dragStart = null;
+  if (dragStart) {
+    dragStart = null;
+    announce();
+  }
   const selection = getSelection();
   if (selection.isCollapsed || !selection.anchorNode.parentElement.closest(".sheet.text")) return;
   if (target.closest("button, a, input")) return;

@@ -39,8 +39,9 @@ def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
         ("$6.7 billion", "add to size"),
         ("$1.7 billion", "add to size"),
     ):
-        page.get_by_role("group", name=figure).get_by_role("button", name=target).click()
-    expect(page.get_by_label("Size")).to_have_value("6.7 + 1.7")
+        listed = page.get_by_role("region", name="When" if "1964" in figure else "How much")
+        listed.get_by_role("group", name=figure).first.get_by_role("button", name=target).click()
+    expect(page.get_by_label("Size", exact=True)).to_have_value("6.7 + 1.7")
     page.get_by_label("Tax cut").check()
     page.get_by_label("Long-run").check()
     cells = page.locator("#preview tbody tr").first.locator("th, td")
@@ -64,7 +65,8 @@ def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
     table = zipfile.ZipFile(download.value.path()).read("shocks.csv").decode("utf-8-sig")
     [shock] = csv.DictReader(io.StringIO(table))
     assert (shock["quarter"], shock["amount"], shock["exogenous"]) == ("1964Q2", "-8.4", "1")
-    assert shock["sources"] == "report_1965.txt page 1; report_1965.txt page 2"
+    assert shock["sources"] == "report_1965.txt page 2; report_1965.txt page 1"
+    assert REPORT in shock["size_quote"]
 
 
 def test_a_file_is_previewed_and_then_imported(corpus, administrator, page_of):

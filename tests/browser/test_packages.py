@@ -185,7 +185,7 @@ def test_the_grid_keeps_signs_right_and_leads_to_a_fault(corpus, reviewer, page_
 
     page.get_by_role("link", name=PAYROLL).click()
     assert_accessible(page)
-    page.get_by_role("button", name="Confirm these steps").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("#coder .headline")).to_have_count(2)
     page.get_by_role("link", name=BUDGET).click()
     page.get_by_role("button", name="Undo").click()

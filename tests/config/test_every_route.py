@@ -21,7 +21,8 @@ BY_TOKEN = {"accounts/setup/<token>/", "accounts/invitation/<token>/"}
 # What a route needs beyond membership. A route not listed lets viewers read and reviewers change.
 READ = {
     Role.REVIEWER: "decide desk_undo merging moving selection act_choices rescue preview_shock "
-    "evaluate_known evaluate_sample evaluate_cross_check run_chunk",
+    "evaluate_known evaluate_sample evaluate_cross_check run_chunk "
+    "prepare_next_quotes coding_selection shock_destinations",
     Role.ADMINISTRATOR: "adjudicate import_shocks import_gdp remove_document retry_documents "
     "document_year people change_role withdraw_invitation estimate upload upload_outcome "
     "profiles proposal roll_back_profile loop_summary cancel_run remove_person",

@@ -6,7 +6,7 @@ from review.acts.decisions import judge_acts
 from review.coding.citations import page_token
 from review.decisions.undo import undo
 from review.models import Ledger
-from review.screens.coding_evidence import evidence_with_figures
+from review.screens.coding_evidence import own_passages
 from review.screens.coding_pane import Coder
 from tests.factories import make_act, make_document, make_run, mention
 from tests.review.coding.coders import CUT, accepted_act, code, post, rows, shocks, url_of, warnings
@@ -161,7 +161,7 @@ def test_opening_a_shock_and_saving_it_changes_nothing(corpus, reviewer, client_
     before = rows(corpus, "shocks")
     assert before[0]["sources"] == "report_1965.txt page 1; Lee (1970)"
     form = client_of(reviewer).get(url_of(act), {"edit": key_of(corpus)}).context["form"]
-    shown = {field.name: field.value() or "" for field in form} | {"source": form.cited()[0].token}
+    shown = {field.name: field.value() or "" for field in form} | {"source": form.initial["source"]}
     post(reviewer, act, "save", replacing=key_of(corpus), **shown)
     assert rows(corpus, "shocks") == before
 
@@ -233,9 +233,10 @@ def test_figures_are_offered_from_evidence_and_from_context(corpus):
         mention("Salt Act of 1964", 1964, proposed, set_aside="proposal"),
     )
     offered = [
-        (piece.text, {offer.value for offer in piece.offers})
-        for passage in evidence_with_figures(corpus.acts.live().get())
-        for piece in passage.figures
+        (one.text, {button.value for button in one.buttons})
+        for passage in own_passages(corpus.acts.live().get()).quotes
+        for one in passage.offers
+        if one.text
     ]
     assert offered == [
         ("$11/2 billion", set()),

@@ -3,7 +3,8 @@
 import pytest
 
 from extraction.lexicon.countries import load_language
-from review.coding.figures import figures
+from review.coding.figures import cells, figures
+from review.coding.tax_rates import tax_rates
 
 
 def found(text, language="en"):
@@ -71,3 +72,53 @@ def test_a_damaged_figure_is_pointed_out_and_never_parsed(damaged):
 
 def test_a_date_without_a_year_is_not_given_one():
     assert found("It began on July 1 and covers 3 million workers.") == [("date", "--07-01", "")]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("It was paid in May 1975.", "1975-05"),
+        ("It applies from 1 April.", "--04-01"),
+        ("It applies from the 1st day of April, 2016.", "2016-04-01"),
+    ],
+)
+def test_a_date_is_read_as_far_as_it_is_given(text, value):
+    assert found(text) == [("date", value, "")]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Act of 1981 ...... -35.6 -91.1 1,200", ["35.6", "91.1", "1200"]),
+        ("Some 40 laws were passed in the first 2 years of the war.", []),
+    ],
+)
+def test_bare_numbers_are_offered_only_from_a_tables_row(text, values):
+    assert [one.value for one in cells(text, figures(text))] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "rates"),
+    [
+        ("The corporate rate fell from 52 to 48 percent.", "52 48"),
+        ("The tax on interest income is cut from 20 percent to 15 percent.", "20 15"),
+        ("A 10 percent surcharge was imposed when inflation was 5 percent.", "10"),
+        ("The excise duty goes up from 4 cents to 9 cents a gallon.", "4 9"),
+        ("With unemployment at 7 percent, the payroll tax was set at 4.2 percent.", "4.2"),
+        ("The act cut taxes by 10 percent.", ""),
+        ("It was a 10 percent tax cut, or a tax cut of 2 percent.", ""),
+        ("After the tax cut the unemployment rate fell from 7 to 5 percent.", ""),
+        ("Taxes rose from 18 percent to 20 percent of GDP.", ""),
+        ("Tax receipts grew at an annual rate of 6 percent.", ""),
+        ("The tax was passed. Interest rates went to 9 percent.", ""),
+        ("The top rate of tax is 2 percentage points lower.", ""),
+    ],
+)
+def test_only_a_taxs_own_rates_are_rates(text, rates):
+    own = tax_rates(text, figures(text), load_language("en"))
+    assert [one.value for one in own] == rates.split()
+
+
+def test_a_taxs_rates_are_told_apart_in_malay():
+    text = "Kadar cukai dinaikkan daripada 6 kepada 8 peratus, dan inflasi kekal pada 2 peratus."
+    assert [one.value for one in tax_rates(text, figures(text), load_language("ms"))] == ["6", "8"]

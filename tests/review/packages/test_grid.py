@@ -9,6 +9,7 @@ from lxml import html
 
 from review.acts.decisions import judge_acts
 from review.decisions.undo import Blocked, undo
+from review.models import Ledger
 from tests.review.coding.coders import code, post, rows, url_of
 from tests.review.packages.budgets import (
     BUDGET,
@@ -159,18 +160,34 @@ def test_an_acts_own_form_inherits_and_makes_exceptions(corpus, acts, reviewer, 
     assert rows(corpus, "shocks", "amount", "note") == [("-0.005", "By hand.")]
 
 
+def own_form(page):
+    return dict(html.fromstring(page).get_element_by_id("shock").form_values())
+
+
 def test_steps_are_confirmed_on_the_acts_own_screen(corpus, acts, reviewer, client_of):
     payroll = acts[PAYROLL]
-    page = html.fromstring(client_of(reviewer).get(url_of(payroll)).text)
-    fields = dict(page.get_element_by_id("steps").form_values())
-    fields[f"{payroll.pk}-{THIRD}"] = "+150"
-    refused = post(reviewer, payroll, "steps", 409, **fields)
-    assert "needs a motive" in refused
-    assert 'value="+150"' in refused
-    fields[f"{payroll.pk}-motivation"] = "deficit_driven"
-    post(reviewer, payroll, "steps", **fields)
-    assert "already done" in post(reviewer, payroll, "steps", **fields)
+    fields = own_form(client_of(reviewer).get(url_of(payroll)).text)
+    assert fields["figures"] == "2024-25: 0; 2025-26: 2000; 2026-27: 2100"
+    fields["figures"] = fields["figures"].replace("2100", "2150")
+    refused = post(reviewer, payroll, "save", 422, **fields)
+    assert "Choose a motivation" in refused
+    assert "2026-27: 2150" in refused
+    fields |= {"motivation": "deficit_driven", "seen": Ledger.now(corpus)}
+    post(reviewer, payroll, "save", **fields)
+    assert "already done" in post(reviewer, payroll, "save", **fields)
     assert series(corpus) == [("2025-10-01", 2000), ("2026-10-01", 150)]
+    assert OpenGrid(reviewer, corpus).value(payroll, THIRD) == "+150"
+
+
+def test_steps_from_the_acts_own_screen_follow_the_package(corpus, acts, reviewer, client_of):
+    grid = OpenGrid(reviewer, corpus).code().send()
+    post(reviewer, acts[WINE], "save", **own_form(client_of(reviewer).get(url_of(acts[WINE])).text))
+    assert series(corpus) == [("2025-01-01", 10), ("2025-10-01", 10)]
+    grid.code(motivation="unclear", date_effective="2025-02-01").send()
+    assert rows(corpus, "shocks", "date_effective", "motivation") == [
+        ("2025-02-01", "unclear"),
+        ("2025-10-01", "unclear"),
+    ]
 
 
 def test_a_coding_that_the_grid_cannot_show_is_left_alone(corpus, acts, reviewer):
@@ -280,11 +297,11 @@ def test_queries_do_not_grow_with_the_grid(corpus, reviewer):
 def test_steps_that_come_late_are_kept_beside_what_was_saved(
     corpus, acts, reviewer, second_reviewer, client_of
 ):
-    wine = acts[WINE]
-    page = html.fromstring(client_of(reviewer).get(url_of(wine)).text)
-    fields = dict(page.get_element_by_id("steps").form_values()) | {f"{wine.pk}-{FIRST}": "+12"}
+    wine, seen = acts[WINE], Ledger.now(corpus)
+    fields = own_form(client_of(reviewer).get(url_of(wine)).text)
+    fields |= {"figures": "2024-25: 12; 2025-26: 20", "motivation": "long_run"}
     OpenGrid(second_reviewer, corpus).code(wine).send()
-    page = html.fromstring(post(reviewer, wine, "steps", 409, **fields))
-    assert "Tax rise (consumption or excise) of 10 million" in page.text_content()
-    post(reviewer, wine, "steps", **dict(page.get_element_by_id("steps").form_values()))
-    assert series(corpus)[0] == ("2025-01-01", 12)
+    page = post(reviewer, wine, "save", 409, seen=seen, **fields)
+    assert "Tax rise (consumption or excise) of 10 million" in page
+    assert own_form(page)["figures"] == fields["figures"]
+    assert series(corpus) == [("2025-01-01", 10), ("2025-10-01", 10)]

@@ -1,0 +1,96 @@
+"""The coding screen's search, which answers with sentences that can be cited."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from django.db.models import Q
+
+from extraction.lexicon.languages import load_language
+from extraction.models import Page, Reading
+from extraction.parsing.cleaned_text import CleanedText, flatten
+from extraction.passages import Anchor, Quote, with_pages
+from extraction.search.hits import search
+from extraction.search.query import Query
+from extraction.sentences import sentences_of
+from review.models import Act
+from review.screens.coding_evidence import QUOTE_LENGTH, OfferedQuote
+
+NEAR_YEARS = 2
+"""The years on each side of an act's whose documents are searched, unless all are asked for."""
+_MOST_ON_A_PAGE = 3
+
+Readings = dict[tuple[int, int], Reading]
+"""By the id of the document and the number of the page."""
+
+
+@dataclass(frozen=True)
+class Found:
+    quotes: list[OfferedQuote]
+    more: int | None
+    """What to pass as `start` for the next pages, if there are any."""
+
+
+def near_years(act: Act) -> tuple[int, int] | None:
+    return (act.year - NEAR_YEARS, act.year + NEAR_YEARS) if act.year else None
+
+
+def find_sentences(act: Act, typed: str, *, all_years: bool, start: int = 0) -> Found:
+    """Returns the best sentences of a screenful of pages, first those with the most terms."""
+    query = Query.parse(typed)
+    first, last = (None if all_years else near_years(act)) or (None, None)
+    results = search(act.corpus, query, first_year=first, last_year=last, start=start)
+    pages = [hit.page for hit in results.hits]
+    readings = _around(pages)
+    found: dict[tuple[int, Anchor], tuple[int, Quote]] = {}
+    for page in pages:
+        page.document.corpus = act.corpus
+        matches = list(_matches(page, readings, query))
+        most = max((terms for terms, _ in matches), default=0)
+        best = [match for match in matches if match[0] == most]
+        for terms, quote in best[: _MOST_ON_A_PAGE if most == len(query.terms) else 1]:
+            found[page.document_id, quote.anchor] = terms, quote
+    ranked = (quote for _, quote in sorted(found.values(), key=lambda match: -match[0]))
+    offered = [OfferedQuote(quote, act.year, hits=query.spans(quote.text)) for quote in ranked]
+    return Found(offered, results.more)
+
+
+def _around(pages: Sequence[Page]) -> Readings:
+    """Loads these pages and their neighbours, to which a sentence may run on."""
+    if not pages:
+        return {}
+    near = (Q(document=p.document_id, number__range=(p.number - 1, p.number + 1)) for p in pages)
+    rows = with_pages().filter(current=True, page__in=Page.objects.filter(reduce(or_, near)))
+    return {(one.page.document_id, one.page.number): one for one in rows}
+
+
+def _matches(page: Page, readings: Readings, query: Query) -> Iterator[tuple[int, Quote]]:
+    """Yields each of the page's sentences that holds a term, with the number that it holds."""
+    numbers = range(page.number - 1, page.number + 2)
+    near = {n: reading for n in numbers if (reading := readings.get((page.document_id, n)))}
+    cleaned = CleanedText([reading.page_text() for reading in near.values()])
+    each = [Query((term,)) for term in query.terms]
+    for whole in sentences_of(cleaned, load_language(page.document.language or "en")):
+        for start, end in _short_enough(cleaned.text, *whole):
+            place = cleaned.place(start, end)
+            if page.number not in (place.page, place.last_page) or place.last_page > place.page + 1:
+                continue
+            text = flatten(cleaned.text[start:end])
+            if terms := sum(bool(one.spans(text)) for one in each):
+                first, last = near[place.page], near[place.last_page]
+                anchor = Anchor(place, first.number, last.number)
+                yield terms, Quote(page.document, anchor, text, first.page.label)
+
+
+def _short_enough(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Divides what is too long for a quote, such as a table, between lines or else words."""
+    while start < end:
+        stop = limit = min(start + QUOTE_LENGTH, end)
+        if limit < end:
+            gaps = (text.rfind(gap, start + 1, limit) for gap in "\n ")
+            stop = next((at for at in gaps if at > 0), limit)
+        if piece := text[start:stop].strip():
+            first = text.index(piece, start)
+            yield first, first + len(piece)
+        start = stop
