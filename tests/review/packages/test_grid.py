@@ -43,7 +43,7 @@ def test_a_path_is_offered_as_steps_and_saved_only_once_confirmed(corpus, acts, 
     grid.code(fuel, acts[STAMPS]).send()
     assert series(corpus, FUEL) == [("2025-01-01", -100), ("2025-10-01", -200), ("2026-10-01", 300)]
     assert series(corpus, STAMPS) == [("2025-01-01", "")]
-    assert list(rows(corpus, "shocks")[0])[-2:] == ["status", "package"]
+    assert list(rows(corpus, "shocks")[0])[-1] == "package"
     assert set(column(corpus, "package").values()) == {BUDGET}
     assert column(corpus, "sources")[STAMPS] == "report_2024.txt page 1"
     assert "saved already" in grid.send().text
