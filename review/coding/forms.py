@@ -111,8 +111,8 @@ class ShockForm(forms.Form):
         label="Size",
         required=False,
         max_length=1000,
-        widget=forms.TextInput({"placeholder": "empty if unknown", "autocomplete": "off"}),
-        help_text="6.7 + 1.7, or 40,000 crore, or yearly levels, as in 1982: 38; 1983: 93",
+        widget=forms.TextInput({"placeholder": "unknown", "autocomplete": "off"}),
+        help_text="6.7 + 1.7, or 40,000 crore, or levels: 1982: 38; 1983: 93",
     )
     unit = forms.ChoiceField(choices=Unit.choices(), initial=Unit.BILLIONS.value)
     basis = forms.ChoiceField(choices=Basis.choices(), initial=Basis.ANNUAL_RATE.value)
