@@ -74,11 +74,11 @@ def _as_shown(links: Iterable[Evidence]) -> list[list[Evidence]]:
     shown = []
     for cluster in overlapping(counted):
         start, end = min(p.place[:2] for p in cluster), max(p.place[2:] for p in cluster)
+        readings = {pk for p in cluster for pk in (p.reading_id, p.last_reading_id)}
         within = [
             passage
             for passage in aside
-            if passage.reading_id
-            in {pk for p in cluster for pk in (p.reading_id, p.last_reading_id)}
+            if passage.reading_id in readings
             and passage.in_footnote == cluster[0].in_footnote
             and start <= passage.place[:2]
             and passage.place[2:] <= end

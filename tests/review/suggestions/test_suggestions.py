@@ -100,7 +100,7 @@ def test_a_suggestion_is_exported_only_once_a_person_saves_it(corpus, reviewer, 
 
     form = page.context["form"]
     shown = {field.name: field.value() or "" for field in form}
-    post(reviewer, act, "save", **shown, source=[one.token for one in form.cited()])
+    post(reviewer, act, "save", **shown, source=form.initial["source"])
     assert shocks(corpus) == [("1964Q2", "-8.4")]
 
 
