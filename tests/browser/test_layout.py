@@ -81,7 +81,9 @@ def test_no_screen_scrolls_sideways(owner, page_of, client_of):
             if not path.startswith(("/c/", "/accounts/")) or resolve(path).url_name in routes:
                 continue
             routes.add(resolve(path).url_name)
-            if client.get(path, follow=True)["Content-Type"].startswith("text/html"):
+            response = client.get(path, follow=True)
+            is_download = "attachment" in response.get("Content-Disposition", "")
+            if response["Content-Type"].startswith("text/html") and not is_download:
                 addresses.append(path)
     assert not faults, "\n".join(faults)
     assert len(addresses) >= 25, addresses
