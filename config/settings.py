@@ -48,6 +48,7 @@ TASK_MODULES = [
     "extraction.runs.tasks",
     "review.audit.draw",
     "review.filing.tasks",
+    "review.quotes.lists",
     "review.suggestions.tasks",
     "review.evaluation.crosscheck",
 ]

@@ -14,11 +14,12 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from extraction.extractors.builtin.genres.reports import ReportReader
-from extraction.extractors.builtin.judge.features import WORD, Features, neighbours
-from extraction.extractors.builtin.judge.model import BIAS, WEIGHTS, LearnedJudge, Model, log_odds
+from extraction.extractors.builtin.judge.features import WORD, neighbours
+from extraction.extractors.builtin.judge.model import WEIGHTS, LearnedJudge, Model
 from extraction.extractors.builtin.judge.verdicts import REASONS, open_acts
 from extraction.extractors.builtin.links import Link
 from extraction.grouping.names import parse, vocabulary
+from extraction.scorers import BIAS, Features, log_odds
 from training.reports import SHARED, Row, Sample, invented_samples, real_samples
 
 ENACTED = "enacted"

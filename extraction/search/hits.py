@@ -13,7 +13,7 @@ from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.passages import with_pages
 from extraction.search.engines import engine
 from extraction.search.index import LAST_YEAR, IndexKey
-from extraction.search.query import Query
+from extraction.search.query import Query, SearchTerm
 
 SCREENFUL = 20
 CONTEXT = 110
@@ -69,6 +69,22 @@ def search(
         keys = [key for (key,) in cursor.fetchall()]
     hits = [_hit(reading, query) for reading in _readings(keys[:SCREENFUL])]
     return Results(hits, keys[SCREENFUL] if len(keys) > SCREENFUL else None)
+
+
+def pages_with(corpus: Corpus, word: str, years: range) -> list[tuple[int, int]]:
+    """Returns the document's id and the number of each page of some years that has a word.
+
+    Removed documents are among them, and perhaps another corpus's: check each document.
+    """
+    low, high = (int(IndexKey(corpus.pk, year)) for year in (years.start, years.stop))
+    sql, query = engine(), Query((SearchTerm((word,), open=False),))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT {sql.key} FROM extraction_search"
+            f" WHERE {sql.matches} AND {sql.key} >= %s AND {sql.key} < %s",
+            [sql.expression(query), low, high],
+        )
+        return [IndexKey.unpack(key)[2:] for (key,) in cursor.fetchall()]
 
 
 def _readings(keys: list[int]) -> list[Reading]:

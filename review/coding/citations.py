@@ -34,7 +34,11 @@ class Cited:
 
 
 def page_token(document: Document, page: int, anchor: Anchor | str = "", answers: str = "") -> str:
-    return f"{document.key}:{page}:{anchor}" + f":{answers}" * bool(answers)
+    return answering_token(f"{document.key}:{page}:{anchor}", answers)
+
+
+def answering_token(token: str, question: str) -> str:
+    return f"{token}:{question}" if question else token
 
 
 def answering(sources: Iterable[CitedSource], question: str) -> list[CitedSource]:

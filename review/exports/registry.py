@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from extraction.errors import Refused
 from extraction.models import Corpus
 from extraction.spreadsheets.writer import Table
-from review.exports import evidence_tables, shock_tables
+from review.exports import evidence_tables, quotes_table, shock_tables
 from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
 from review.series.current import SCOPES, Dataset, source_warnings
 from review.series.rows import TAXES
@@ -14,6 +14,7 @@ from review.series.sourcing import Sourcing
 DESCRIPTIONS = {
     "acts": "One row for each act.",
     "passages": "The evidence, with its document and page.",
+    "quotes": "The likeliest sentences for each act's motive, size and date. Slow the first time.",
     "shocks": "Each coded change, with its quarter, amount, motivation and sources.",
     "quarterly": "The series, by motivation and in percent of GDP.",
     "documents": "What was read, with each file's hash.",
@@ -22,6 +23,7 @@ DESCRIPTIONS = {
 _EVIDENCE = {
     "acts": evidence_tables.acts_table,
     "passages": evidence_tables.passages_table,
+    "quotes": quotes_table.quotes_table,
     "documents": evidence_tables.documents_table,
     "pages": evidence_tables.pages_table,
 }

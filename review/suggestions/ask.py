@@ -10,6 +10,7 @@ from extraction.llm.errors import CutOff
 from extraction.llm.request import Model, Request
 from extraction.llm.validation import answer, answers
 from extraction.llm.voting import Majority, majority
+from review.method.terms import Question
 from review.suggestions.schemas import Motive, Timing
 from review.suggestions.validation import Advice, Checker, Extract, substance
 
@@ -36,7 +37,7 @@ class Adviser:
         passages = [n for n, extract in enumerate(self.extracts, 1) if not extract.is_table]
         vote = self._vote(prompt, Motive, passages, lambda reply: reply.motivation)
         quotes = [quote for reply in vote.agreeing for quote in reply.quotes]
-        located = self._checker.located(quotes)
+        located = self._checker.located(quotes, Question.MOTIVE)
         return {
             **_tally(vote),
             "value": vote.agreeing[0].motivation.value,

@@ -21,7 +21,7 @@ from extraction.parsing.tables.detect import page_tables
 from review.acts.evidence import citations
 from review.agreement.kappa import Agreement
 from review.coding.agreement import aspects
-from review.coding.citations import CitationIndex, Cited, page_token
+from review.coding.citations import CitationIndex, Cited, answering_token, page_token
 from review.coding.forms import ShockForm
 from review.coding.settings import CoderAgreement, agreement_by_aspect
 from review.coding.status import CodingStatus
@@ -29,10 +29,14 @@ from review.coding.wording import headline
 from review.method.terms import Motivation, NoShock
 from review.models import Act
 from review.models.shocks import Shock, Suggestion
+from review.quotes.lists import ranked_quotes
 from review.suggestions.ask import Adviser
 from review.suggestions.validation import Advice, Extract
 
 SuggestionState = Suggestion.State
+
+RANKED_QUOTES = 10
+"""For each question."""
 
 
 @transaction.atomic
@@ -107,17 +111,23 @@ def suggest(suggestion_id: int) -> None:
 
 
 def _extracts(act: Act) -> Iterator[Extract]:
-    readings: dict[int, None] = {}
-    for citation in citations([act])[act.pk]:
-        quote, document = citation.quote, citation.quote.document
-        role = "evidence" if citation.counts else f"context: {citation.reason}"
+    """Yields the act's passages, the ranked quotes that add to them, and the passages' tables."""
+    cited = citations([act])[act.pk]
+    shown = [(one.quote, "evidence" if one.counts else f"context: {one.reason}") for one in cited]
+    for question, quotes in ranked_quotes(act).items() if cited else ():
+        for quote in quotes[:RANKED_QUOTES]:
+            if not any(quote.text in other.text for other, _ in shown):
+                shown.append((quote, f"found by a search for its {question}"))
+    for quote, role in shown:
+        document = quote.document
         yield Extract(
             f"{document} ({document.year}), page {quote.page}; {role}",
             quote.text,
             page_token(document, quote.page, quote.anchor),
             months=load_language(document.language or "en").months,
         )
-        readings |= {pk: None for p in quote.passages for pk in (p.reading_id, p.last_reading_id)}
+    passages = (passage for one in cited for passage in one.quote.passages)
+    readings = dict.fromkeys(pk for p in passages for pk in (p.reading_id, p.last_reading_id))
     stored = Reading.objects.select_related("page__document").in_bulk(readings)
     for reading in map(stored.__getitem__, readings):
         page, document = reading.page, reading.page.document
@@ -158,16 +168,19 @@ class Shown:
         self.shocks = [self._shock(advice) for advice in self.timing["shocks"]]
 
     def _quotes(self, advice: Advice) -> list[tuple[str, Cited]]:
-        sources = (
-            (one["text"], self._citation_index.from_token(one["token"])) for one in advice["quotes"]
-        )
+        """Returns each quote once, though it may answer two questions."""
+        found = dict.fromkeys((one["text"], one["token"]) for one in advice["quotes"])
+        sources = ((text, self._citation_index.from_token(token)) for text, token in found)
         return [
             (text, self._citation_index.cite([source])[0]) for text, source in sources if source
         ]
 
     def _shock(self, advice: Advice) -> SuggestedShock:
         quotes = self._quotes(advice)
-        tokens = [cited.token for _, cited in (*quotes, *self.motive_quotes)]
+        tokens = [
+            answering_token(one["token"], one.get("answers", ""))
+            for one in (*advice["quotes"], *self.motive["quotes"])
+        ]
         initial = advice["fields"] | {"motivation": self.motivation.value, "source": tokens}
         form = ShockForm(initial, citation_index=self._citation_index)
         return SuggestedShock(

@@ -12,7 +12,7 @@ from extraction.parsing.cleaned_text import PageText, flatten
 from extraction.spreadsheets import values
 from review.coding.figures import figures
 from review.method import sizes
-from review.method.terms import Unit
+from review.method.terms import Question, Unit
 from review.suggestions.schemas import Amount, SuggestedQuote, SuggestedStep, Timing
 
 Advice = dict[str, Any]
@@ -59,10 +59,10 @@ class Checker:
         found = ((number, self.extracts[number - 1].locate(quote.text)) for number in numbers)
         return next((one for one in found if one[1]), None)
 
-    def located(self, quotes: Sequence[SuggestedQuote]) -> list[dict[str, str]]:
+    def located(self, quotes: Sequence[SuggestedQuote], answers: Question) -> list[dict[str, str]]:
         found = dict.fromkeys(filter(None, map(self.find, quotes)))
         return [
-            {"text": text, "token": self.extracts[number - 1].token}
+            {"text": text, "token": self.extracts[number - 1].token, "answers": answers}
             for number, text in found
             if not any(text != other and text in other for _, other in found)
         ]
@@ -104,7 +104,8 @@ class Checker:
         }
         return {
             "fields": fields,
-            "quotes": self.located([*step.figures, *step.quotes]),
+            "quotes": self.located(step.figures, Question.SIZE)
+            + self.located(step.quotes, Question.DATE),
             "flags": flags,
         }
 

@@ -1,8 +1,10 @@
 """The decisions made at Checkpoint 1. Each one answers with the redrawn desk."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from django.db import OperationalError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -14,6 +16,7 @@ from extraction.models import Corpus, Role
 from review.acts import decisions, evidence
 from review.decisions.log import Conflict
 from review.models import Act, Decision, Verdict
+from review.quotes.lists import find_quotes
 from review.screens.checkpoint import draw_desk, queue_of, survivor_id
 from review.screens.checkpoint_forms import (
     DeskForm,
@@ -155,6 +158,9 @@ def decide(request: CorpusRequest, corpus: Corpus, act_id: str, action: str) -> 
             typed={action: typed},
             unsaved=f"{kept['name']} {kept['note']}".strip(),
         )
+    if outcome.decision.acts.filter(status=Act.Status.ACCEPTED).exists():
+        with suppress(OperationalError):  # the decision is saved, and must not seem to have failed
+            find_quotes.enqueue(corpus, [outcome.decision.pk])
     return draw_desk(
         request,
         outcome.show,

@@ -14,7 +14,8 @@ from pathlib import Path
 from extraction.extractors.builtin.budgets.model import ENGLISH
 from tests.installation import Installation
 from training.budgets.speeches import documents, invented_speeches, real_speeches
-from training.budgets.train import train, write
+from training.budgets.train import train
+from training.fitting import write
 from training.reports import SHARED
 
 EXTRACT_WITH = """

@@ -3,18 +3,13 @@
 Run it as `python -m training.budgets.train` after a change to the labels, the features or the cues.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from sklearn.ensemble import GradientBoostingClassifier
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from extraction.extractors.builtin.budgets import features, measures, sameness
 from extraction.extractors.builtin.budgets.lines import Chances
@@ -23,17 +18,16 @@ from extraction.extractors.builtin.budgets.model import (
     ANY_LANGUAGE,
     ENGLISH,
     INSTRUMENTS,
-    TREES,
     WEIGHTS,
     Model,
 )
-from extraction.extractors.builtin.judge.features import WORD, Features
-from extraction.extractors.builtin.judge.model import BIAS
+from extraction.extractors.builtin.judge.features import WORD
+from extraction.scorers import Features, Scorer
+from training import fitting
 from training.budgets.speeches import Speech, invented_speeches, real_speeches
 from training.reports import SHARED
 
 FOLDS = 4
-EVERY = slice(None)
 LEAST_COUNTRIES, LEAST_EXAMPLES = 2, 4
 """A word must occur this widely to be weighed, which keeps out any one country's own words."""
 
@@ -88,8 +82,8 @@ def _of_sentences(speeches: Sequence[Speech]) -> tuple[Model, dict[Speech, Chanc
     rows = [(s, index) for s in speeches for index in range(len(s.budget.lines))]
     is_copy = np.array([s.is_copy for s, _ in rows])
     described, own = [features.of_sentence(s.budget, i) for s, i in rows], [s for s, _ in rows]
-    of_all = _Table(described, own)
-    of_forms = _Table(
+    of_all = _table(described, own)
+    of_forms = _table(
         [{k: v for k, v in f.items() if not k.startswith(WORD)} for f in described], own
     )
     folds = np.array([_fold(s) for s, _ in rows])
@@ -159,8 +153,8 @@ def _of_effects(speeches: Sequence[Speech]) -> Model:
         for sentences, head in [(members, heads[0]), *(([at], at) for at in heads)]
         if measure.direction != "neutral"
     ]
-    directions = _Table([signs for *_, signs in told], [speech for speech, *_ in told])
-    subjects = _Table(
+    directions = _table([signs for *_, signs in told], [speech for speech, *_ in told])
+    subjects = _table(
         [features.of_subject(s.budget, members, heads[0]) for s, _, members, heads in rows],
         [speech for speech, *_ in rows],
     )
@@ -177,62 +171,14 @@ def _of_effects(speeches: Sequence[Speech]) -> Model:
     }
 
 
-class _Table:
-    """Examples as rows of numbers, without the features that are too rare to trust."""
-
-    def __init__(self, examples: Sequence[Features], speeches: Sequence[Speech]) -> None:
-        columns = DictVectorizer()
-        values = columns.fit_transform(examples)
-        present, countries = values != 0, np.array([s.source.country for s in speeches])
-        spread = sum(present[countries == each].sum(axis=0) > 0 for each in set(countries))
-        kept = (np.ravel(spread) >= LEAST_COUNTRIES) & (
-            np.ravel(present.sum(axis=0)) >= LEAST_EXAMPLES
-        )
-        self.values, self._names = values[:, kept], np.array(columns.feature_names_)[kept].tolist()
-        # liblinear takes no wider indexes.
-        self.values.indices = self.values.indices.astype(np.int32)
-        self.values.indptr = self.values.indptr.astype(np.int32)
-
-    def fit(
-        self, truth: np.ndarray, among: np.ndarray | slice = EVERY, *, freedom: float
-    ) -> LogisticRegression:
-        """`freedom` is the inverse of the regularisation."""
-        regression = LogisticRegression(
-            C=freedom, solver="liblinear", tol=0.001, intercept_scaling=3, random_state=0
-        )
-        return regression.fit(self.values[among], truth[among])
-
-    def weights(self, fitted: LogisticRegression, least: float = 0.05) -> Features:
-        weights = zip(self._names, fitted.coef_[0].tolist(), strict=True)
-        kept = {name: round(weight, 2) for name, weight in weights if abs(weight) >= least}
-        return {BIAS: round(float(fitted.intercept_[0]), 2)} | kept
+def _table(examples: Sequence[Features], speeches: Sequence[Speech]) -> fitting.Table:
+    countries = [speech.source.country for speech in speeches]
+    return fitting.Table(examples, countries, LEAST_COUNTRIES, LEAST_EXAMPLES)
 
 
-def _trees(rows: Iterable[Example]) -> dict[str, Any]:
+def _trees(rows: Iterable[Example]) -> Scorer:
     examples, truth, weights = zip(*rows, strict=True)
-    names, rate = list(examples[0]), 0.07
-    values = np.array([[example[name] for name in names] for example in examples], float)
-    fitted = GradientBoostingClassifier(
-        n_estimators=220,
-        learning_rate=rate,
-        max_depth=5,
-        min_samples_leaf=20,
-        subsample=0.5,
-        max_features=0.25,
-        random_state=0,
-    ).fit(values, truth, sample_weight=weights)
-
-    def node(tree: Any, at: int) -> Any:
-        if tree.children_left[at] < 0:
-            return round(rate * float(tree.value[at, 0, 0]), 3)
-        below = (node(tree, side[at]) for side in (tree.children_left, tree.children_right))
-        return [names[tree.feature[at]], round(float(tree.threshold[at]), 4), *below]
-
-    share = float(np.average(truth, weights=weights))
-    return {
-        BIAS: round(float(np.log(share / (1 - share))), 3),
-        TREES: [node(each.tree_, 0) for each in fitted.estimators_[:, 0]],
-    }
+    return fitting.trees(examples, truth, weights, count=220, depth=5, leaf=20)
 
 
 def both_models(speeches: Sequence[Speech]) -> dict[str, Model]:
@@ -245,11 +191,5 @@ def both_models(speeches: Sequence[Speech]) -> dict[str, Model]:
     return models
 
 
-def write(models: Mapping[str, Model], path: Path) -> None:
-    """Writes a scorer a line."""
-    text = json.dumps(models, separators=(",", ":"), ensure_ascii=False)
-    path.write_text(text.replace('},"', '},\n"') + "\n", "utf-8")
-
-
 if __name__ == "__main__":
-    write(both_models([*real_speeches(SHARED), *invented_speeches()]), WEIGHTS)
+    fitting.write(both_models([*real_speeches(SHARED), *invented_speeches()]), WEIGHTS)

@@ -23,7 +23,9 @@ class Command(ShockbookCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("table", choices=[*DESCRIPTIONS, APPENDIX])
-        parser.add_argument("--all", action="store_true", help="add every other status")
+        parser.add_argument(
+            "--all", action="store_true", help="add every other status (for quotes: undecided acts)"
+        )
         parser.add_argument(
             "--format",
             choices=(*FORMATS, "html"),
@@ -41,7 +43,7 @@ class Command(ShockbookCommand):
         write_it = _write_appendix if options["table"] == APPENDIX else _write_table
         for warning in write_it(corpus, options):
             self.say(f"Warning: {warning}")
-        if options["table"] in ("acts", "passages") and not options["all"]:
+        if options["table"] in ("acts", "passages", "quotes") and not options["all"]:
             self._say_what_waits(corpus)
 
     def _say_what_waits(self, corpus: Corpus) -> None:

@@ -6,7 +6,7 @@ from math import log
 
 from extraction.extractors.builtin.budgets.lines import Budget, Chances, Line
 from extraction.extractors.builtin.budgets.yields import stated_yield
-from extraction.extractors.builtin.judge.features import Features
+from extraction.scorers import Features
 
 _FADING = [(step, 0.75**step) for step in range(1, 9)]
 """How much a neighbour counts, by its distance in sentences."""

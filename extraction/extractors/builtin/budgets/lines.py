@@ -19,9 +19,10 @@ from extraction.extractors.builtin.budgets.changes import (
     thing_in,
 )
 from extraction.extractors.builtin.context import Context
-from extraction.extractors.builtin.judge.features import WORD, Features
+from extraction.extractors.builtin.judge.features import WORD
 from extraction.extractors.builtin.law_titles import YEAR
 from extraction.extractors.builtin.sentence import Sentence, SentenceShape
+from extraction.scorers import Features
 
 Chances = Mapping[str, Sequence[float]]
 """Each sentence's probability of having a label, by the label."""

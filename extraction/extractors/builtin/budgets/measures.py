@@ -7,8 +7,8 @@ from statistics import fmean as mean
 
 from extraction.extractors.builtin.budgets import features, sameness
 from extraction.extractors.builtin.budgets.lines import Budget, Chances, cosine
-from extraction.extractors.builtin.budgets.model import Model, chance
-from extraction.extractors.builtin.judge.features import Features
+from extraction.extractors.builtin.budgets.model import Model
+from extraction.scorers import Features, chance
 
 NEAR_MISSES = ("unchanged", "review", "past", "welfare", "admin", "total")
 BY_FORM = "announces by form"

@@ -13,13 +13,13 @@ from extraction.extractors.builtin.budgets.model import (
     ENGLISH,
     INSTRUMENTS,
     Model,
-    chance,
 )
 from extraction.extractors.builtin.budgets.packages import package_named_in
 from extraction.extractors.builtin.budgets.yields import stated_yield
 from extraction.extractors.builtin.candidates import ActName, Candidate
 from extraction.extractors.builtin.context import Context
 from extraction.lexicon.effects import ANY_TAX, SIGNS, SPENDING, Effect, effect_of
+from extraction.scorers import chance
 from extraction.set_aside import SetAside
 
 OFFERED, DOUBTFUL = 0.5, 0.08

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from extraction.extractors.builtin.budgets.lines import STEM, Budget, Chances
-from extraction.extractors.builtin.judge.features import Features
+from extraction.scorers import Features
 
 _COMPARED = 12
 """How many of a group's sentences are compared one by one."""

@@ -18,9 +18,8 @@ from extraction.extractors.builtin.named_laws import acts
 from extraction.extractors.builtin.spans.clauses import mood
 from extraction.extractors.builtin.spans.dates import Dated, is_past, nearest
 from extraction.extractors.builtin.spans.measures import find_measures
+from extraction.scorers import Features
 from extraction.set_aside import SetAside
-
-Features = dict[str, float]
 
 WORD = "w:"
 """The prefix of the features that are words or pairs of words."""

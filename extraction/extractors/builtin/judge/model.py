@@ -7,15 +7,14 @@ from pathlib import Path
 
 from extraction.extractors.builtin.judge.features import (
     Describer,
-    Features,
     neighbours,
     probability,
 )
 from extraction.extractors.builtin.links import Link
+from extraction.scorers import Features, log_odds
 from extraction.set_aside import SetAside
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-BIAS = "bias"
 
 Model = dict[str, Features]
 """The weights of each regression: `sentence`, `in_context`, `act`, and one for each reason."""
@@ -25,11 +24,6 @@ Model = dict[str, Features]
 def shipped() -> Model:
     model: Model = json.loads(WEIGHTS.read_text("utf-8"))
     return model
-
-
-def log_odds(weights: Features, features: Features) -> float:
-    weight = weights.get
-    return weights[BIAS] + sum([weight(name, 0) * value for name, value in features.items()])
 
 
 class LearnedJudge:

@@ -4,7 +4,7 @@ from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import PageText, words_at
 from extraction.set_aside import SetAside
-from tests.reports import filed
+from training.filing import filed
 
 
 class Read:

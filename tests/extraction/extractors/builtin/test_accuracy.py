@@ -6,8 +6,8 @@ The model has learned from these reports, so this guards against faults and meas
 from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import words_at
-from tests.reports import extract, filed
 from tests.scoring import Keys
+from training.filing import extract, filed
 
 
 def offered_passages(found):

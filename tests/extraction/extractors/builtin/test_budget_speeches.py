@@ -7,8 +7,8 @@ import pytest
 
 from extraction.ingest import sample
 from extraction.set_aside import SetAside
-from tests.reports import extract, filed
 from training.budgets.speeches import real_speeches
+from training.filing import extract, filed
 
 FILLER = [
     "Ferries ran on time in most of the country.",

@@ -18,7 +18,7 @@ from extraction.parsing.metadata.infer import infer_details
 from extraction.set_aside import SetAside
 from tests.extraction.extractors.builtin import costing_layouts as layouts
 from tests.extraction.extractors.builtin.costing_layouts import excerpt_of, extracted, faults
-from tests.reports import filed
+from training.filing import filed
 
 TABLES, OTHER_TABLES = layouts.samples("costing_tables.txt"), layouts.samples("other_tables.txt")
 NEED_SPACING = {

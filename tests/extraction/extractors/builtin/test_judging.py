@@ -5,7 +5,7 @@ import pytest
 from extraction.extractors.base import DocumentInfo
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.builtin.judge.model import shipped
-from tests.reports import extract, filed
+from training.filing import extract, filed
 from training.reports import invented_samples
 from training.train import train
 

@@ -1,22 +1,28 @@
 """Extracts and groups documents with no database."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from extraction.extractors.base import DocumentInfo, Mention
 from extraction.extractors.builtin.extractor import BuiltinExtractor
-from extraction.grouping.resolve import MentionRecord, group
+from extraction.grouping.resolve import Group, MentionRecord, group
+from extraction.parsing.cleaned_text import PageText
 from training.reports import excerpts, pages_of
 
+Found = tuple[str, DocumentInfo, list[PageText], Mention]
+"""A mention, after its file's name, source and pages."""
 
-def extract(path, country="US", language="en"):
-    """Each mention in a file, with the file's name, source and pages."""
+
+def extract(path: Path, country: str = "US", language: str = "en") -> Iterator[Found]:
     pages = pages_of(path)
     for excerpt in excerpts(path, pages, country, language):
         for mention in BuiltinExtractor().extract(excerpt).mentions:
             yield path.name, excerpt.source, pages, mention
 
 
-def filed(found):
-    """Each act, with what `extract` found for it and the corpus's rulings on that."""
+def filed(found: Sequence[Found]) -> Iterator[tuple[Group, list[Found]]]:
+    """Yields each act, with what `extract` found for it and the corpus's rulings on that."""
     records = [
         MentionRecord(
             *(at, m.name, m.year, m.named, m.aliases, m.topics, m.package, not m.set_aside),
@@ -26,8 +32,7 @@ def filed(found):
         )
         for at, (name, source, _, m) in enumerate(found)
     ]
-    source = found[0][1] if found else None
-    for act in group(records, source.country, source.window) if source else ():
+    for act in group(records, found[0][1].country, found[0][1].window) if found else ():
         yield (
             act,
             [

@@ -1,0 +1,106 @@
+"""Makes a list of quotes from sentences and their chances of answering a question."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from extraction.parsing.cleaned_text import Place
+from extraction.scorers import Features
+from review.method.terms import Question
+from review.quotes.layout import follows
+from review.quotes.sentences import LONGEST_QUOTE, Sentence
+from review.quotes.wording import SIDES
+
+FIRST, MOST = 5, 20
+"""The quotes that a coder sees at once, and in all."""
+LEAST_CHANCE = 0.01
+GROWS_BY = 0.1
+"""A motive's quote takes in a neighbour with at least this share of its best sentence's chance."""
+SIDE_SHARE = 0.25
+"""A motive's other side is shown first if its best quote has this share of the best one's worth."""
+REPEATS = 0.6
+"""The share of their terms that two sentences must have in common to be near-duplicates."""
+
+
+class Chosen(NamedTuple):
+    document: int
+    place: Place
+
+
+def choose(
+    question: Question,
+    sentences: Sequence[Sentence],
+    wording: Sequence[Features],
+    chances: Mapping[int, float],
+) -> list[Chosen]:
+    """Returns the quotes, the best first. A motive's may have several sentences of a paragraph."""
+    free = dict(chances)
+    runs: list[range] = []
+    quoted: list[Sentence] = []
+    for at in sorted(chances, key=lambda at: (-chances[at], at)):
+        if chances[at] < LEAST_CHANCE or len(runs) == 2 * MOST:
+            break
+        if at in free and not any(_repeats(sentences[at], other) for other in quoted):
+            run = _grown(at, sentences, free) if question is Question.MOTIVE else range(at, at + 1)
+            runs.append(run)
+            quoted += [sentences[each] for each in run]
+            free = {each: chance for each, chance in free.items() if each not in run}
+    worth = {run: sum(chances[at] for at in run) for run in runs}
+    runs.sort(key=lambda run: -worth[run])
+    if question is Question.MOTIVE:
+        runs = _with_each_side(runs, worth, {run: _side(run, wording, chances) for run in runs})
+    return [
+        Chosen(sentences[run[0]].document, _place(sentences[run[0]], sentences[run[-1]]))
+        for run in runs[:MOST]
+    ]
+
+
+def _place(first: Sentence, last: Sentence) -> Place:
+    return Place(*first.place[:2], *last.place[2:])
+
+
+def _repeats(one: Sentence, other: Sentence) -> bool:
+    """Whether two sentences say the same. A new figure, such as a revised estimate, is news."""
+    differing = one.terms ^ other.terms
+    is_close = len(differing) <= (1 - REPEATS) * len(one.terms | other.terms)
+    return is_close and not any(term[0].isdigit() and " " not in term for term in differing)
+
+
+def _grown(best: int, sentences: Sequence[Sentence], free: Mapping[int, float]) -> range:
+    run = range(best, best + 1)
+    while True:
+        longer = {
+            at: range(min(at, run.start), max(at + 1, run.stop))
+            for at in (run.start - 1, run.stop)
+            if free.get(at, 0) > GROWS_BY * free[best]
+        }
+        able = [at for at, more in longer.items() if _is_quotable([sentences[n] for n in more])]
+        if not able:
+            return run
+        run = longer[max(able, key=free.__getitem__)]
+
+
+def _is_quotable(run: Sequence[Sentence]) -> bool:
+    return (
+        all(map(follows, run, run[1:]))
+        and not any(sentence.opens for sentence in run[1:])
+        and run[-1].place.last_page <= run[0].place.page + 1
+        and sum(sentence.gap + len(sentence.text) for sentence in run) - run[0].gap <= LONGEST_QUOTE
+    )
+
+
+def _side(run: range, wording: Sequence[Features], chances: Mapping[int, float]) -> str:
+    """Returns the side of a motive that a quote mostly takes, or "" if it is not plain."""
+    weights = Counter({side: sum(chances[at] * wording[at][side] for at in run) for side in SIDES})
+    (side, most), (_, next_most) = weights.most_common(2)
+    return side if most > next_most else ""
+
+
+def _with_each_side(
+    runs: list[range], worth: Mapping[range, float], sides: Mapping[range, str]
+) -> list[range]:
+    """Brings the best quote for each side of a motive among the first."""
+    leaders = {sides[run]: run for run in reversed(runs) if sides[run]}.values()
+    first = {*runs[:1], *(run for run in leaders if worth[run] >= SIDE_SHARE * worth[runs[0]])}
+    first.update([run for run in runs if run not in first][: FIRST - len(first)])
+    return sorted(runs, key=lambda run: run not in first)

@@ -1,0 +1,1 @@
+"""The labels and training of the ranking of quotes."""
