@@ -22,7 +22,7 @@ from review.quotes.choosing import Chosen, choose
 from review.quotes.search import Archive, Search, Subject
 from review.quotes.sentences import Sentence
 from review.quotes.ties import AROUND, Columns, Ties
-from review.quotes.wording import OF_AN_ACT, judged
+from review.quotes.wording import OF_AN_ACT, forms, judged
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 ABOUT = "about"
@@ -63,7 +63,7 @@ class Ranker:
             return {question: [] for question in Question}
         for sentence in sentences:
             if sentence not in self._judged:
-                self._judged[sentence] = judged(sentence, model)
+                self._judged[sentence] = judged(sentence, forms(sentence), model)
         wording = [self._judged[sentence] for sentence in sentences]
         ties = Ties(subject, sentences)
         columns = ties.columns() | of_any_act(ties, wording)

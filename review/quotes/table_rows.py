@@ -27,7 +27,7 @@ def size_rows(
     """
     gives_sizes = language.pattern("size_table").search
     lines = list(_LINE.finditer(cleaned.text))
-    ends = [index for index, line in enumerate(lines) if _ends_row(line[0])]
+    ends = [index for index, line in enumerate(lines) if ends_row(line[0])]
     heading, heading_page, last = "", 0, -1
     for index, following in zip(ends, [*ends[1:], len(lines) + _LABEL_LINES], strict=False):
         for line in lines[last + 1 : index]:
@@ -48,7 +48,7 @@ def size_rows(
         last = index
 
 
-def _ends_row(line: str) -> bool:
+def ends_row(line: str) -> bool:
     """Whether a line has a label and then figures, which are not just the years of a header."""
     figures = _FIGURES.search(line[-_END_CHARACTERS:])
     return bool(figures and _WORD.search(line) and re.search(r"\d", _YEAR.sub("", figures[0])))

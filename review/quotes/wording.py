@@ -29,6 +29,8 @@ _CUES = {
     "yield": ("gains", "loses", "affects_revenue"),
     "a_year": ("full_year", "many_years"),
 }
+_TIMES = ("two_ago", "last", "this", "next")
+"""The rows of a language's `[years]` that date an event."""
 # The labelled reports have too few legible tables to learn from, so a row of a table of sizes is
 # described as the plain statement of a yield that it stands for.
 _ROW = {
@@ -55,14 +57,24 @@ def forms(sentence: Sentence) -> Features:
         "amount_of_tax": bool(sums) * found["tax"] * found["change"],
         "month": month,
         "month_in_force": month * max(found["in_force"], found["enacted"]),
-        "year": float(bool(YEAR.search(text))),
-        "when": float(bool(language.rows_in("years", sentence.folded))),
+        "year": float(bool(digits) and _gives_year(sentence)),
+        "when": float(any(row in _TIMES for row, _ in language.rows_in("years", sentence.folded))),
         "length": log(len(text) / USUAL_LENGTH),
         "digits": min(10 * digits / len(text), 3),
         "unfinished": float(text.rstrip("0123456789\"'”’)")[-1:] not in ".?!;:"),
         "is_aside": float(sentence.is_aside),
     }
     return found | _ROW if sentence.heading else found
+
+
+def _gives_year(sentence: Sentence) -> bool:
+    """Whether a sentence has a year other than that of a title, which dates nothing."""
+    titles = sentence.language.pattern("title_ends", "bill_ends").finditer(sentence.folded)
+    ends = [title.end() for title in titles]
+    return any(
+        all(not 0 <= year.start() - end <= len(" of ") for end in ends)
+        for year in YEAR.finditer(sentence.text)
+    )
 
 
 def words(sentence: Sentence) -> Features:
@@ -79,9 +91,8 @@ def _masked(word: str) -> str:
     return stem(word) if not word[0].isdigit() else "<year>" if YEAR.fullmatch(word) else "#"
 
 
-def judged(sentence: Sentence, model: Mapping[str, Scorer]) -> Features:
-    """Returns a sentence's forms, and the log odds of each label as "reads as LABEL"."""
-    found = forms(sentence)
+def judged(sentence: Sentence, found: Features, model: Mapping[str, Scorer]) -> Features:
+    """Returns the forms found in a sentence, and the log odds of each label as "reads as LABEL"."""
     if sentence.heading:
         odds = _ROW_ODDS
     elif sentence.language.code == "en":

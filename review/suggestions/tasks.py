@@ -30,6 +30,7 @@ from review.method.terms import Motivation, NoShock
 from review.models import Act
 from review.models.shocks import Shock, Suggestion
 from review.quotes.lists import ranked_quotes
+from review.quotes.table_rows import ends_row
 from review.suggestions.ask import Adviser
 from review.suggestions.validation import Advice, Extract
 
@@ -111,12 +112,17 @@ def suggest(suggestion_id: int) -> None:
 
 
 def _extracts(act: Act) -> Iterator[Extract]:
-    """Yields the act's passages, the ranked quotes that add to them, and the passages' tables."""
+    """Yields the act's passages and the ranked quotes that add to them, and then their tables."""
     cited = citations([act])[act.pk]
     shown = [(one.quote, "evidence" if one.counts else f"context: {one.reason}") for one in cited]
+    passages = (passage for one in cited for passage in one.quote.passages)
+    readings = [pk for passage in passages for pk in (passage.reading_id, passage.last_reading_id)]
     for question, quotes in ranked_quotes(act).items() if cited else ():
         for quote in quotes[:RANKED_QUOTES]:
-            if not any(quote.text in other.text for other, _ in shown):
+            if ends_row(quote.text):  # its figures mean nothing without the table's header
+                current = Reading.objects.current_of(quote.document)
+                readings += current.filter(page__number=quote.page).values_list("pk", flat=True)
+            elif not any(quote.text in other.text for other, _ in shown):
                 shown.append((quote, f"found by a search for its {question}"))
     for quote, role in shown:
         document = quote.document
@@ -126,10 +132,8 @@ def _extracts(act: Act) -> Iterator[Extract]:
             page_token(document, quote.page, quote.anchor),
             months=load_language(document.language or "en").months,
         )
-    passages = (passage for one in cited for passage in one.quote.passages)
-    readings = dict.fromkeys(pk for p in passages for pk in (p.reading_id, p.last_reading_id))
     stored = Reading.objects.select_related("page__document").in_bulk(readings)
-    for reading in map(stored.__getitem__, readings):
+    for reading in map(stored.__getitem__, dict.fromkeys(readings)):
         page, document = reading.page, reading.page.document
         for table in page_tables(reading.text, bytes(reading.words), page.width, page.height):
             rows = (" | ".join(row) for row in (table.header, *table.rows))

@@ -23,7 +23,7 @@ from tests.installation import Installation, wait_until
 
 SHARED = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 DOCUMENTS, PAGES, ACTS = 350, 200, 5000
-REQUESTS, REVIEWERS = 100, 10
+REQUESTS, REVIEWERS, CODED_ACTS = 100, 10, 21
 STAGES = ("import", "extraction with filing", "filing alone")
 FILE_AGAIN = """
 import time
@@ -133,6 +133,20 @@ def browse(installation, server, session, acts, documents):
     return slow, json.loads(installation.python(COUNT_QUERIES.format(session=session, asked=asked)))
 
 
+def coding(server, session, acts):
+    """Milliseconds at the 95th percentile to open accepted acts, before and after a search."""
+    visitor, times = Visitor(server, session), {}
+    for name, path in {
+        "the coding screen, before its quotes are found": "",
+        "finding one act's quotes": "quotes/",
+        "the coding screen, with its quotes": "",
+    }.items():
+        each = [timed(visitor.get, f"/c/default/coding/{act}/{path}") for act in acts]
+        times[name] = 1000 * statistics.quantiles(each[1:], n=20, method="inclusive")[-1]
+    assert b"Finding quotes" not in visitor.get(f"/c/default/coding/{acts[0]}/")
+    return times
+
+
 def uncached_images(visitor, path, sha256, pages):
     """The time of the request over that of a bare render, pooled over the pages."""
     route = f"/c/default/documents/{sha256[:16]}/pages/{{}}/image/"
@@ -184,6 +198,8 @@ def measure(folder, share):
         found["acts"] = len(acts)
         server = installation.serve("--no-worker")
         found["slow"], found["queries"] = browse(installation, server, sessions[0], acts, documents)
+        accepted = [row["act_id"] for row in installation.export("acts")]
+        found["coding"] = coding(server, sessions[0], random.Random(0).sample(accepted, CODED_ACTS))
         last = documents[-1]
         found["image"] = uncached_images(
             Visitor(server, sessions[0]), reports / last["document"], last["sha256"], range(2, 43)
@@ -228,6 +244,11 @@ def report(small, large, real):
         yield f"{name}, ms (100, and twice)", few, many, many <= min(100, 2 * few)
         counts = small["queries"][name], large["queries"][name]
         yield "  queries", *counts, counts[1] <= counts[0]
+    for name, many in large["coding"].items():
+        if name.startswith("finding"):
+            yield f"{name}, ms", small["coding"][name], many, None
+        else:
+            yield f"{name}, ms (300)", small["coding"][name], many, many <= 300
     yield (
         "uncached image over a bare render (1.5)",
         small["image"],
@@ -255,10 +276,10 @@ def main():
         real = real_extraction(folder) if SHARED.is_dir() else None
         rows = list(report(measure(folder / "a", share / 10), measure(folder / "b", share), real))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
-    print(f"{'':<48}{'a tenth':>10}{'full':>10}")
+    print(f"{'':<58}{'a tenth':>10}{'full':>10}")
     for label, *figures, met in rows:
         shown = "".join(f"{n:>10,}" if isinstance(n, int) else f"{n:>10.2f}" for n in figures)
-        print(f"{label:<48}{shown}{'' if met is None else '  yes' if met else '  NO'}")
+        print(f"{label:<58}{shown}{'' if met is None else '  yes' if met else '  NO'}")
     sys.exit(any(met is False for *_, met in rows))
 
 

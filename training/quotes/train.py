@@ -6,6 +6,7 @@ Run it as `python -m training.quotes.train` after a change to the labels, the fe
 import csv
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import sqrt
 from random import Random
 
@@ -32,6 +33,8 @@ ONE_IN = 5
 BY_GRADE = np.array([1, 0.2, 2])
 """The weights of a sentence that is no evidence, weak evidence and strong evidence."""
 INVENTED, INVENTED_WEIGHT, MEASURE_WEIGHT = "invented", 3, 0.3
+
+_forms = cache(forms)
 
 
 @dataclass(eq=False)
@@ -92,7 +95,7 @@ def train(data: Data, without: str = "") -> dict[str, Scorer]:
     readings = [one for one in data.readings if one.case.group != without]
     needed = list(dict.fromkeys(s for one in readings for s in one.ties.sentences))
     model, unseen = _of_wording(sentences, sorted({group_of(s.source) for s in needed}))
-    wording = {one: judged(one, unseen[group_of(one.source)]) for one in needed}
+    wording = {one: judged(one, _forms(one), unseen[group_of(one.source)]) for one in needed}
     own = {one: [wording[sentence] for sentence in one.ties.sentences] for one in readings}
     any_act = {one: ranking.of_any_act(one.ties, own[one]) for one in readings}
     about = model[ranking.ABOUT] = _of_being_about(any_act)
@@ -149,7 +152,7 @@ def _of_wording(
         for one, own in sentences.items()
         if own or random.random() * ONE_IN < 1
     ] + list(_invented())
-    described, groups = [forms(row[0]) for row in rows], [row[1] for row in rows]
+    described, groups = [_forms(row[0]) for row in rows], [row[1] for row in rows]
     worded = (own | words(row[0]) for own, row in zip(described, rows, strict=True))
     by_words = fitting.Table(worded, groups, LEAST_GROUPS, LEAST_EXAMPLES)
     by_forms = fitting.Table(described, groups)

@@ -4,7 +4,10 @@ import re
 
 import pytest
 
+from extraction.search.index import index_document
 from review.acts.decisions import judge_acts
+from review.coding.citations import CitationIndex
+from review.coding.citations import answering as answering_to
 from review.coding.status import accepted
 from review.suggestions import ask as advising
 from review.suggestions.tasks import agreement_with_coders
@@ -102,6 +105,21 @@ def test_a_suggestion_is_exported_only_once_a_person_saves_it(corpus, reviewer, 
     shown = {field.name: field.value() or "" for field in form}
     post(reviewer, act, "save", **shown, source=form.initial["source"])
     assert shocks(corpus) == [("1964Q2", "-8.4")]
+
+
+def test_claude_is_shown_the_ranked_quotes_and_its_own_become_each_fields_source(
+    corpus, standin, ask
+):
+    reason = "I recommend this cut in salt duties in order to restore incentives and spur growth."
+    index_document(make_document(corpus, reason, year=1964))
+    standin.respond = answering([motive(text=reason)])
+    form = ask().context["form"]
+    assert reason in standin.asked[0].text
+    assert reason in standin.asked[-1].text
+    index = CitationIndex(corpus)
+    sources = list(map(index.from_token, form.initial["source"]))
+    assert [quote.text for quote in index.quotes(answering_to(sources, "motive"))] == [reason]
+    assert index.quotes(answering_to(sources, "size"))[0].text == ENACTED
 
 
 def test_agreement_with_reviewers_is_counted_by_aspect(corpus, reviewer, act, ask):
