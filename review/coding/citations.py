@@ -41,10 +41,6 @@ def answering_token(token: str, question: str) -> str:
     return f"{token}:{question}" if question else token
 
 
-def answering(sources: Iterable[CitedSource], question: str) -> list[CitedSource]:
-    return [source for source in sources if source.get("answers", "") == question]
-
-
 def page_citation(document: Document, page: int) -> str:
     """Cites a page for exports. "page" counts the file's pages; "p." is for printed numbers."""
     return f"{document.name} page {page}"

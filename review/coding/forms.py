@@ -10,7 +10,7 @@ from django.http import QueryDict
 from extraction.lexicon.countries import load_country
 from extraction.spreadsheets import values
 from extraction.spreadsheets.writer import plain_number
-from review.coding.citations import CitationIndex, CitedSource, answering
+from review.coding.citations import CitationIndex, CitedSource
 from review.coding.inheritance import Defaults
 from review.coding.paths import shocks_along
 from review.method import sizes
@@ -324,7 +324,7 @@ def initial_of_sources(sources: list[CitedSource], citation_index: CitationIndex
 def initial_after(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
     """Returns what an act's next shock starts with: this one's motive, and the case for it."""
     kept = ("motivation", "second_motivation", "alternative_motivation", "rationale")
-    sources = answering(shock.sources, Question.MOTIVE)
+    sources = shock.sources_for(Question.MOTIVE)
     return {
         **{name: getattr(shock, name) for name in kept},
         **initial_of_sources(sources, citation_index),

@@ -10,7 +10,7 @@ from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
 from review.coding import decisions
-from review.coding.citations import CitedSource, answering
+from review.coding.citations import CitedSource
 from review.coding.decisions import ACT_DATES
 from review.coding.inheritance import Defaults, following, handed_down
 from review.coding.net_amounts import amount_in
@@ -102,7 +102,7 @@ def _lend_sources(draft: Draft, package: PackageStatus, lender: str) -> None:
         changes = [
             (shock, {"sources": [*shock.sources, *lent[shock.motivation]]})
             for shock in coding.loaded
-            if shock.motivation in lent and not answering(shock.sources, Question.MOTIVE)
+            if shock.motivation in lent and not shock.sources_for(Question.MOTIVE)
         ]
         if changes:
             draft.update_all(changes)

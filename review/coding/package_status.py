@@ -9,7 +9,7 @@ from django.db.models import Q
 from extraction.access import User, role_of
 from extraction.models import Corpus, Role
 from extraction.spreadsheets.writer import plain_number
-from review.coding.citations import CitedSource, answering
+from review.coding.citations import CitedSource
 from review.coding.inheritance import Defaults, defaults_for, following, handed_down
 from review.coding.net_amounts import amount_in
 from review.coding.status import CodingStatus, coding_statuses
@@ -149,7 +149,7 @@ class PackageStatus:
         return {
             shock.motivation: sources
             for shock in (coding.loaded if coding else ())
-            if (sources := answering(shock.sources, Question.MOTIVE))
+            if (sources := shock.sources_for(Question.MOTIVE))
         }
 
     def closed(self, key: str) -> str:

@@ -361,6 +361,11 @@ def _remarks(rows: Sequence[Incoming], total: int, columns: Sequence[str]) -> li
         remarks.append(f"Columns that are not read: {', '.join(unused)}.")
     if total > len(rows):
         remarks.append(f"Passed over, as not accepted: {count(total - len(rows), 'row')}.")
+    if numbers := [one.row.number for one in rows if one.lacks_alternative]:
+        remarks.append(
+            f"Not marked as borderline: row{'s' * (len(numbers) > 1)} {spans(numbers)}. "
+            "That column must name the alternative motive, such as countercyclical."
+        )
     seen: dict[str, int] = {}
     for one in rows:
         first = seen.setdefault(rows_digest([one]), one.row.number)

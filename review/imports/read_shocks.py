@@ -42,6 +42,12 @@ class Incoming:
     """How many of its quotations were not found on the pages that it cites."""
 
     @property
+    def lacks_alternative(self) -> bool:
+        """Whether the row is marked as borderline, but names no other motive."""
+        is_marked = self.row.text("borderline").lower() not in ("", "0", "no", "n", "false", "na")
+        return is_marked and not self.shock.alternative_motivation
+
+    @property
     def name(self) -> str:
         return self.row.text("act_name")
 
@@ -161,16 +167,12 @@ def _motivation(row: Row) -> Motivation:
 
 
 def _alternative(row: Row) -> str:
-    if row.text("borderline").lower() in ("0", "no", "n", "false"):
-        return ""
+    """Returns the motive in `borderline`. A table's own use of that column is no fault."""
     try:
-        other = row.parse("borderline", Motivation.named)
-    except TableError:
-        cause = f"must be the alternative motive ({', '.join(Motivation)}), or empty"
-        raise row.error("borderline", cause) from None
-    if other is _motivation(row):
-        raise row.error("borderline", "is the motivation itself; give the alternative, or nothing")
-    return other.value if other else ""
+        other = Motivation.named(row.text("borderline"))
+    except ValueError:
+        return ""
+    return "" if other is _motivation(row) else other.value
 
 
 def _without_written_reversals(rows: list[Incoming]) -> list[Incoming]:

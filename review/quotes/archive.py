@@ -29,12 +29,7 @@ class StoredArchive:
 
     @cached_property
     def documents(self) -> dict[int, DocumentInfo]:
-        return {
-            pk: DocumentInfo(
-                one.title, one.year or 0, one.month, one.language or "en", last_page=one.page_count
-            )
-            for pk, one in self.stored.items()
-        }
+        return {pk: source_of(document) for pk, document in self.stored.items()}
 
     def pages_with(self, word: str, years: range) -> list[PageKey]:
         return [key for key in pages_with(self._corpus, word, years) if key[0] in self.stored]
@@ -55,6 +50,11 @@ class StoredArchive:
             Chosen(pk, place): Anchor(place, numbers[pk, place.page], numbers[pk, place.last_page])
             for pk, place in chosen
         }
+
+
+def source_of(document: Document) -> DocumentInfo:
+    details = document.title, document.year or 0, document.month, document.language or "en"
+    return DocumentInfo(*details, last_page=document.page_count)
 
 
 def links_of(act: Act) -> QuerySet[Evidence]:

@@ -13,9 +13,11 @@ from review.quotes.wording import SIDES
 
 FIRST, MOST = 5, 20
 """The quotes that a coder sees at once, and in all."""
-LEAST_CHANCE = 0.01
-GROWS_BY = 0.1
-"""A motive's quote takes in a neighbour with at least this share of its best sentence's chance."""
+LEAST_CHANCE = 0.02
+LEAST_MOTIVE = -4.8
+"""Log odds by wording alone. One labelled motive in a hundred reads less like one than this."""
+GROWS_BY, GROWS_OVER_BREAK_BY = 0.03, 0.3
+"""The share of its best sentence's chance that a neighbour needs to join a motive's quote."""
 SIDE_SHARE = 0.25
 """A motive's other side is shown first if its best quote has this share of the best one's worth."""
 REPEATS = 0.6
@@ -33,14 +35,15 @@ def choose(
     wording: Sequence[Features],
     chances: Mapping[int, float],
 ) -> list[Chosen]:
-    """Returns the quotes, the best first. A motive's may have several sentences of a paragraph."""
+    """Returns the quotes, the best first. A motive's may have several sentences."""
     free = dict(chances)
     runs: list[range] = []
     quoted: list[Sentence] = []
     for at in sorted(chances, key=lambda at: (-chances[at], at)):
         if chances[at] < LEAST_CHANCE or len(runs) == 2 * MOST:
             break
-        if at in free and not any(_repeats(sentences[at], other) for other in quoted):
+        is_plain = question is Question.MOTIVE and wording[at]["reads as motive"] < LEAST_MOTIVE
+        if at in free and not (is_plain or any(_repeats(sentences[at], one) for one in quoted)):
             run = _grown(at, sentences, free) if question is Question.MOTIVE else range(at, at + 1)
             runs.append(run)
             quoted += [sentences[each] for each in run]
@@ -71,8 +74,10 @@ def _grown(best: int, sentences: Sequence[Sentence], free: Mapping[int, float]) 
     while True:
         longer = {
             at: range(min(at, run.start), max(at + 1, run.stop))
-            for at in (run.start - 1, run.stop)
-            if free.get(at, 0) > GROWS_BY * free[best]
+            for at, later in ((run.start - 1, run.start), (run.stop, run.stop))
+            if at in free
+            and free[at] / free[best]
+            > (GROWS_OVER_BREAK_BY if sentences[later].opens else GROWS_BY)
         }
         able = [at for at, more in longer.items() if _is_quotable([sentences[n] for n in more])]
         if not able:
@@ -83,7 +88,6 @@ def _grown(best: int, sentences: Sequence[Sentence], free: Mapping[int, float]) 
 def _is_quotable(run: Sequence[Sentence]) -> bool:
     return (
         all(map(follows, run, run[1:]))
-        and not any(sentence.opens for sentence in run[1:])
         and run[-1].place.last_page <= run[0].place.page + 1
         and sum(sentence.gap + len(sentence.text) for sentence in run) - run[0].gap <= LONGEST_QUOTE
     )

@@ -32,7 +32,7 @@ class Sentence:
     place: Place
     text: str
     opens: bool = True
-    """It begins a paragraph, so no quote runs on into it."""
+    """It begins a paragraph."""
     gap: int = 1
     """The characters since the sentence before: a space, and any words too few to be quoted."""
     is_aside: bool = False
@@ -59,13 +59,15 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset([*stems, *map(intern, map(" ".join, pairwise(stems)))])
 
 
-def sentences_on(document: int, source: DocumentInfo, pages: Sequence[PageText]) -> list[Sentence]:
+def sentences_on(
+    document: int, source: DocumentInfo, pages: Sequence[PageText], fewest_words: int = FEWEST_WORDS
+) -> list[Sentence]:
     """Returns the sentences of some consecutive pages: the body's in order, then the asides'."""
     cleaned, language = CleanedText(pages), load_language(source.language)
     found, last_end, last_paragraph = [], 0, -1
     for paragraph, start, end, heading in _units(cleaned, source.title, language):
         place, text = cleaned.place(start, end), flatten(cleaned.text[start:end])
-        if place.last_page <= place.page + 1 and (heading or len(text.split()) >= FEWEST_WORDS):
+        if place.last_page <= place.page + 1 and (heading or len(text.split()) >= fewest_words):
             sentence = Sentence(document, source, language, place, text, heading=heading)
             sentence.opens, sentence.gap = paragraph != last_paragraph, start - last_end
             sentence.is_aside = start >= cleaned.body_length

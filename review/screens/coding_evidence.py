@@ -14,12 +14,9 @@ from review.coding.figures import Figure, cells, figures
 from review.coding.tax_rates import tax_rates
 from review.method.terms import Motivation, Question
 from review.models import Act
+from review.quotes.choosing import FIRST
 from review.quotes.lists import QuoteLists
 
-SHORT_LIST = 5
-"""The quotes that a list shows until more are asked for."""
-QUOTE_LENGTH = 700
-"""The most characters in a quote that is found by search, or selected on the page."""
 PASSAGES = "passages"
 """Stands for the act's own passages, where a question would."""
 
@@ -41,6 +38,8 @@ class Offer:
     label: str
     field: str
     value: str
+    note: str = ""
+    """What the value assumes, for the shock's note."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +138,11 @@ def _offers(text: str, figure: Figure, year: int | None) -> Offers:
             return Offers(question, kind, text, caveat="has no year")
         value, caveat = f"{year}{value[1:]}", f"if in {year}"
     elif kind == "date" and value.count("-") == 1:
-        value, caveat = f"{value}-01", "if on the 1st"
+        buttons = tuple(
+            Offer(label, field, f"{value}-01", f"{label.capitalize()}: {text}, day not given.")
+            for label, field in _TARGETS[kind]
+        )
+        return Offers(question, kind, text, buttons, "if on the 1st")
     buttons = tuple(Offer(*target, value) for target in _TARGETS[kind])
     return Offers(question, kind, text, buttons, caveat, unit=figure.unit)
 
@@ -153,7 +156,7 @@ class QuoteList:
 
     @property
     def shown(self) -> list[OfferedQuote]:
-        return self.quotes if self.whole else self.quotes[:SHORT_LIST]
+        return self.quotes if self.whole else self.quotes[:FIRST]
 
     @property
     def rest(self) -> list[OfferedQuote]:

@@ -14,7 +14,7 @@ from extraction.access import User
 from extraction.lexicon.countries import load_country
 from review.acts.evidence import citations
 from review.coding import own_steps
-from review.coding.citations import ActCitationIndex, CitationIndex, answering
+from review.coding.citations import ActCitationIndex, CitationIndex
 from review.coding.decisions import ACT_DATES, inherited, retimed, usual_currency
 from review.coding.forms import ShockForm, initial_after, initial_of, initial_of_sources
 from review.coding.inheritance import Defaults, defaults_for
@@ -57,7 +57,7 @@ class Card:
     def unsourced(self) -> str:
         """Names what a release would warn of: a motive or a size with no source."""
         wanted = [Question.MOTIVE, *[Question.SIZE] * bool(self.shock.figures)]
-        return " or ".join(one for one in wanted if not answering(self.shock.sources, one))
+        return " or ".join(one for one in wanted if not self.shock.sources_for(one))
 
 
 class Coder:
@@ -129,7 +129,8 @@ class Coder:
             if "figures" in offered:
                 sources = sources_of(citations([self.act])[self.act.pk], self.act.stated)
                 offered |= initial_of_sources(
-                    answering(sources, Question.SIZE), self.citation_index
+                    [one for one in sources if one.get("answers") == Question.SIZE],
+                    self.citation_index,
                 )
         if self.cards and not given:
             latest = max((card.shock for card in self.cards), key=lambda shock: shock.pk)

@@ -7,18 +7,16 @@ from operator import or_
 
 from django.db.models import Q
 
-from extraction.lexicon.languages import load_language
 from extraction.models import Page, Reading
-from extraction.parsing.cleaned_text import CleanedText, flatten
 from extraction.passages import Anchor, Quote, with_pages
 from extraction.search.hits import search
 from extraction.search.query import Query
-from extraction.sentences import sentences_of
 from review.models import Act
-from review.screens.coding_evidence import QUOTE_LENGTH, OfferedQuote
+from review.quotes.archive import source_of
+from review.quotes.search import REACH_YEARS
+from review.quotes.sentences import sentences_on
+from review.screens.coding_evidence import OfferedQuote
 
-NEAR_YEARS = 2
-"""The years on each side of an act's whose documents are searched, unless all are asked for."""
 _MOST_ON_A_PAGE = 3
 
 Readings = dict[tuple[int, int], Reading]
@@ -33,7 +31,7 @@ class Found:
 
 
 def near_years(act: Act) -> tuple[int, int] | None:
-    return (act.year - NEAR_YEARS, act.year + NEAR_YEARS) if act.year else None
+    return (act.year - REACH_YEARS, act.year + REACH_YEARS) if act.year else None
 
 
 def find_sentences(act: Act, typed: str, *, all_years: bool, start: int = 0) -> Found:
@@ -69,28 +67,13 @@ def _matches(page: Page, readings: Readings, query: Query) -> Iterator[tuple[int
     """Yields each of the page's sentences that holds a term, with the number that it holds."""
     numbers = range(page.number - 1, page.number + 2)
     near = {n: reading for n in numbers if (reading := readings.get((page.document_id, n)))}
-    cleaned = CleanedText([reading.page_text() for reading in near.values()])
-    each = [Query((term,)) for term in query.terms]
-    for whole in sentences_of(cleaned, load_language(page.document.language or "en")):
-        for start, end in _short_enough(cleaned.text, *whole):
-            place = cleaned.place(start, end)
-            if page.number not in (place.page, place.last_page) or place.last_page > place.page + 1:
-                continue
-            text = flatten(cleaned.text[start:end])
-            if terms := sum(bool(one.spans(text)) for one in each):
-                first, last = near[place.page], near[place.last_page]
-                anchor = Anchor(place, first.number, last.number)
-                yield terms, Quote(page.document, anchor, text, first.page.label)
-
-
-def _short_enough(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Divides what is too long for a quote, such as a table, between lines or else words."""
-    while start < end:
-        stop = limit = min(start + QUOTE_LENGTH, end)
-        if limit < end:
-            gaps = (text.rfind(gap, start + 1, limit) for gap in "\n ")
-            stop = next((at for at in gaps if at > 0), limit)
-        if piece := text[start:stop].strip():
-            first = text.index(piece, start)
-            yield first, first + len(piece)
-        start = stop
+    document, each = page.document, [Query((term,)) for term in query.terms]
+    texts = [reading.page_text() for reading in near.values()]
+    for sentence in sentences_on(document.pk, source_of(document), texts, fewest_words=1):
+        place = sentence.place
+        if page.number in (place.page, place.last_page) and (
+            terms := sum(bool(one.spans(sentence.text)) for one in each)
+        ):
+            first, last = near[place.page], near[place.last_page]
+            anchor = Anchor(place, first.number, last.number)
+            yield terms, Quote(document, anchor, sentence.text, first.page.label)

@@ -14,9 +14,9 @@ from extraction.models import Corpus, Role
 from extraction.passages import Anchor, quotes_at
 from review.method.terms import Question
 from review.quotes.lists import ranked_quotes
+from review.quotes.sentences import LONGEST_QUOTE
 from review.screens.coding_evidence import (
     PASSAGES,
-    QUOTE_LENGTH,
     OfferedQuote,
     own_passages,
     question_lists,
@@ -81,9 +81,9 @@ def selected(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
     context: dict[str, Any] = {}
     if quote is None:
         context["problem"] = "A quotation lies on one page, or runs on to the next."
-    elif len(quote.text) > QUOTE_LENGTH:
+    elif len(quote.text) > LONGEST_QUOTE:
         context["problem"] = (
-            f"This has {len(quote.text):,} characters. To quote it, select at most {QUOTE_LENGTH}."
+            f"This has {len(quote.text):,} characters. To quote it, select at most {LONGEST_QUOTE}."
         )
     else:
         context["offered"] = OfferedQuote(quote, act.year)

@@ -55,6 +55,15 @@ function size(value, millions, sign) {
   return `${typed} ${sign === "+" && /(^|:)$/.test(typed) ? "" : `${sign} `}${figure}`.trim();
 }
 
+/** Keeps in the note what a field's value assumes, so that it is not published as exact. */
+function noteAssumption(field, words = "") {
+  const note = fields().note;
+  const old = note.getAttribute(`data-${field}`);
+  note.value = `${old ? note.value.replace(old, "") : note.value} ${words}`.trim();
+  note.setAttribute(`data-${field}`, words);
+  if (words) note.closest("details").open = true;
+}
+
 /** Does what a button of a quote offers, and returns that in words. */
 export function take(button) {
   const { field, sign } = button.dataset;
@@ -65,6 +74,7 @@ export function take(button) {
     const old = input.value.trim();
     input.value = field === "figures" ? size(button.dataset.value, millions, sign) : button.dataset.value;
     if (unit) fields().rate_unit.value = unit;
+    noteAssumption(field, button.dataset.note);
     input.closest?.("details")?.setAttribute("open", "");
     if (old && !sign && old !== input.value) outdated(field, old).forEach((item) => strike(item, true));
     said.push(`Filled in: ${field === "motivation" ? button.textContent : input.value}.`);

@@ -30,7 +30,7 @@ LEAST_GROUPS, LEAST_EXAMPLES = 3, 6
 """A word must occur in this many eras or countries to be weighed, which keeps out any one act's."""
 ONE_IN = 5
 """One in this many unlabelled sentences stands for them all."""
-BY_GRADE = np.array([1, 0.2, 2])
+BY_GRADE, BY_GRADE_IN_WORDING = np.array([1, 0.2, 4]), np.array([1, 0.3, 2])
 """The weights of a sentence that is no evidence, weak evidence and strong evidence."""
 INVENTED, INVENTED_WEIGHT, MEASURE_WEIGHT = "invented", 3, 0.3
 
@@ -160,7 +160,7 @@ def _of_wording(
     unseen: dict[str, dict[str, Scorer]] = {group: {} for group in left_out}
     for label in LABELS:
         grades = np.array([row[2][label] for row in rows])
-        weights = BY_GRADE[grades] * np.array([row[3] for row in rows])
+        weights = BY_GRADE_IN_WORDING[grades] * np.array([row[3] for row in rows])
         fitted = by_forms.fit(grades > 0, freedom=1, weights=weights)
         model[f"{label} by forms"] = by_forms.weights(fitted)
         for group, scorers in {"": model, **unseen}.items():

@@ -6,7 +6,6 @@ import io
 import pytest
 
 from extraction.corpora import open_corpus
-from extraction.errors import Refused
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import Anchor
 from extraction.spreadsheets.writer import to_bytes
@@ -175,12 +174,11 @@ def test_na_is_empty(corpus, column):
     assert rows(corpus, "shocks", column) == [("",)]
 
 
-@pytest.mark.parametrize(
-    ("cell", "cause"), [("yes", "must be the alternative motive"), ("Long-run", "the motivation")]
-)
-def test_borderline_must_name_another_motive(corpus, cell, cause):
-    with pytest.raises(Refused, match=f"row 2: borderline .*{cause}"):
-        with_column(corpus, "borderline", cell)
+@pytest.mark.parametrize("cell", ["yes", "Long-run"])
+def test_a_borderline_mark_with_no_other_motive_is_reported_and_the_row_imported(corpus, cell):
+    plan = with_column(corpus, "borderline", cell)
+    assert any(remark.startswith("Not marked as borderline: row 2.") for remark in plan.remarks)
+    assert rows(corpus, "shocks", "borderline") == [("",)]
 
 
 def test_a_changed_rationale_is_imported(corpus):

@@ -1,4 +1,4 @@
-"""Which quotes are offered for an act. The reports are invented, and nothing was trained on them."""
+"""Which quotes are offered for an act. Nothing was trained on these invented reports."""
 
 import pytest
 

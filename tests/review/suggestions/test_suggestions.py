@@ -7,7 +7,6 @@ import pytest
 from extraction.search.index import index_document
 from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
-from review.coding.citations import answering as answering_to
 from review.coding.status import accepted
 from review.suggestions import ask as advising
 from review.suggestions.tasks import agreement_with_coders
@@ -118,8 +117,11 @@ def test_claude_is_shown_the_ranked_quotes_and_its_own_become_each_fields_source
     assert reason in standin.asked[-1].text
     index = CitationIndex(corpus)
     sources = list(map(index.from_token, form.initial["source"]))
-    assert [quote.text for quote in index.quotes(answering_to(sources, "motive"))] == [reason]
-    assert index.quotes(answering_to(sources, "size"))[0].text == ENACTED
+    cited = zip(sources, index.quotes(sources), strict=True)
+    assert {(one["answers"], quote.text) for one, quote in cited if quote} == {
+        ("motive", reason),
+        ("size", ENACTED),
+    }
 
 
 def test_agreement_with_reviewers_is_counted_by_aspect(corpus, reviewer, act, ask):
