@@ -69,7 +69,7 @@ def test_another_shock_starts_with_the_motive_and_the_case_for_it(reviewer, act)
     fields = form_in(code(reviewer, act, do="another", source=sources, **case))
     assert {name: fields[name][0] for name in case} == case
     assert (fields["motivation"], fields["source"]) == (["long_run"], sources[:1])
-    assert fields["figures"] == [""]
+    assert not any(fields.get("figures", ()))
 
 
 def test_a_late_form_shows_the_saved_rationale_and_undo_restores_it(

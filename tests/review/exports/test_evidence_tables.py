@@ -17,6 +17,7 @@ PROMISED = {
     "review_state reviewed_by reviewed_at",
     "passages": "act_id act_name year status document document_year page last_page page_label "
     "text url sha256 reason",
+    "quotes": "act_id act_name year field rank document page last_page page_label text url",
     "shocks": "shock_id act_id act_name date_announced date_signed date_effective quarter amount "
     "amount_retroactive direction currency instrument rate_before rate_after rate_unit temporary "
     "motivation exogenous sources note coded_by",
