@@ -9,9 +9,9 @@ from django.template.loader import render_to_string
 from extraction.models import Document
 from review.coding.citations import CitationIndex
 from review.exports import method_facts
-from review.exports.exhibits import Exhibit, date_in_words
+from review.exports.exhibits import Exhibit, Listed, date_in_words
 from review.exports.quotations import Quotations
-from review.method.terms import NO_SHOCK_REASONS, Motivation
+from review.method.terms import NO_SHOCK_REASONS, Motivation, Side
 from review.models import Act
 from review.models.shocks import Release
 from review.series.chart import Chart, chart
@@ -28,21 +28,12 @@ class Figure:
     chart: Chart
 
 
-@dataclass(frozen=True)
-class Listed:
-    """An accepted act that has no exhibit."""
-
-    act: Act
-    reason: str
-    date: str = ""
-    note: str = ""
-
-
 def appendix(dataset: Dataset, release: Release | None = None) -> bytes:
     """Returns the file. It holds no time but a release's, so the same data gives the same bytes."""
     corpus, exhibits = dataset.corpus, _exhibits(dataset)
-    no_shock, uncoded = _without_exhibit(dataset, {exhibit.act for exhibit in exhibits})
+    no_shock, uncoded = _without_exhibit(dataset, exhibits)
     undecided = corpus.acts.filter(status__in=(Act.Status.PROPOSED, Act.Status.DEFERRED))
+    gdp_imports = corpus.decisions.in_effect().filter(kind="gdp").order_by("pk")
     context = {
         "corpus": corpus,
         "release": release,
@@ -52,10 +43,11 @@ def appendix(dataset: Dataset, release: Release | None = None) -> bytes:
         "motives": list(Motivation),
         "counts": [
             " ".join([method_facts.shocks_coded(dataset), *method_facts.packages(dataset)]),
-            method_facts.sources_cited(dataset),
+            Sourcing(corpus, dataset.lines).counts(),
             f"{method_facts.second_review(corpus)} {method_facts.second_coding(dataset)}",
         ],
         "coverage": list(method_facts.coverage(dataset)),
+        "gdp_imports": gdp_imports.values_list("summary", flat=True),
         "cautions": [(SCOPES[side], dataset.series_warnings(side)) for side in dataset.sides],
         "figures": list(_figures(dataset)),
         "exhibits": exhibits,
@@ -88,16 +80,26 @@ def _exhibits(dataset: Dataset) -> list[Exhibit]:
     return sorted(exhibits, key=lambda one: (one.date, one.act.package, one.act.net, one.quarter))
 
 
-def _without_exhibit(dataset: Dataset, shown: set[Act]) -> tuple[list[Listed], list[Listed]]:
-    """Returns the acts that have no shock, and those with no coding that counts yet."""
-    no_shock, uncoded = [], []
+def _without_exhibit(
+    dataset: Dataset, exhibits: list[Exhibit]
+) -> tuple[list[Listed], list[Listed]]:
+    """Returns the acts that have no shock, and those with no coding that counts yet.
+
+    A measure in a net amount is neither: it is added to the exhibit of that amount.
+    """
+    shown = {one.act for one in exhibits}
+    nets = {(one.act.in_package, Side(one.act.net).reason): one for one in exhibits if one.act.net}
+    no_shock: list[Listed] = []
+    uncoded = []
     for status in dataset.coding_statuses:
         act, coding = status.act, status.counted
         if act in shown:
             continue
         if coding and coding.no_shock:
-            signed = date_in_words(coding.date_signed)
-            no_shock.append(Listed(act, NO_SHOCK_REASONS[coding.no_shock], signed, coding.note))
+            date = date_in_words(coding.date_signed or coding.date_announced)
+            net = nets.get((act.in_package, coding.no_shock))
+            among = net.measures if net else no_shock
+            among.append(Listed(act, NO_SHOCK_REASONS[coding.no_shock], date, coding.note))
         elif coding and act.net:
             no_shock.append(Listed(act, "The measures coded separately make up the whole total"))
         else:

@@ -14,10 +14,10 @@ from review.method import timing
 from review.method.packages import year_label
 from review.method.sizes import signed
 from review.method.terms import Basis, Motivation, Question, Unit
+from review.models import Act
 from review.models.shocks import Shock
 from review.series.current import spans
 from review.series.rows import ShockRow
-from review.series.sourcing import lacks
 
 T = TypeVar("T", bound=Hashable)
 
@@ -51,6 +51,16 @@ class Evidence:
     missing: str = ""
 
 
+@dataclass(frozen=True)
+class Listed:
+    """An accepted act that has no exhibit."""
+
+    act: Act
+    reason: str
+    date: str = ""
+    note: str = ""
+
+
 class Exhibit:
     """What several of the act's steps share is said once, with their numbers unless it is all."""
 
@@ -69,6 +79,8 @@ class Exhibit:
         self.has_effective = any(step.effective for step in self.steps)
         self.has_retroactive = any(row.retroactive for row in rows)
         self.evidence = list(self._evidence(quotations))
+        self.measures: list[Listed] = []
+        """The acts that are counted in it, if it is a net amount."""
 
     @property
     def date(self) -> str:
@@ -118,7 +130,7 @@ class Exhibit:
             shared = self._shared(quotations.of(row.shock, question) for row in self._rows)
             cited = [(which, one, shown.get(one, "")) for which, one in shared]
             shown = {one: question.label for _, one in shared} | shown
-            lacking = [n for n, row in enumerate(self._rows, 1) if lacks(row, question)]
+            lacking = [n for n, row in enumerate(self._rows, 1) if row.shock.lacks_source(question)]
             whose = f" of {which.lower()}" if (which := self._which(lacking)) else ""
             missing = f"No source is cited for the {question}{whose}." if lacking else ""
             if cited or missing:

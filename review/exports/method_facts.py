@@ -11,7 +11,6 @@ from review.method.terms import Instrument, Side
 from review.models import Act
 from review.models.shocks import Coding
 from review.series.current import Dataset, count, spans
-from review.series.sourcing import Sourcing
 
 CODING_RULES = (
     "Coding follows the narrative method of Christina Romer and David Romer. A shock is dated "
@@ -30,7 +29,8 @@ def documents_read(corpus: Corpus) -> str:
     unread = pages.filter(state=Page.State.UNREAD).count()
     by_ocr = Reading.objects.filter(page__in=pages, current=True, source=Reading.Source.OCR)
     return (
-        f"The corpus holds {count(documents.count(), 'document')} of {corpus.country}, published "
+        f"The corpus ({load_country(corpus.country).name}) holds "
+        f"{count(documents.count(), 'document')}, published "
         f"in {spans(filter(None, years))}, with {count(pages.count(), 'page')}: "
         f"{by_ocr.count():,} read by OCR and {unread:,} unread."
     )
@@ -80,17 +80,6 @@ def shocks_coded(dataset: Dataset) -> str:
     )
 
 
-def sources_cited(dataset: Dataset) -> str:
-    found = Sourcing(dataset.corpus, dataset.lines)
-    return (
-        f"With no source for the motive: {count(len(found.no_motive), 'shock')}. "
-        f"With an amount, but no source for it: {len(found.no_size):,}. "
-        f"These include {len(found.bare):,} with no source at all, and "
-        f"{len(found.only_general):,} with only general sources, which are tied to no one field. "
-        f"Citing a document that was removed from the corpus: {len(found.citing_removed):,}."
-    )
-
-
 def packages(dataset: Dataset) -> Iterator[str]:
     rows = [row for row in dataset.lines if row.act.package]
     if not rows:
@@ -112,11 +101,11 @@ def packages(dataset: Dataset) -> Iterator[str]:
 
 
 def coverage(dataset: Dataset) -> Iterator[str]:
-    declared = dataset.protocol.coverage_start and dataset.protocol.coverage_end
+    start = "as declared" if dataset.protocol.coverage_start else "its first shock"
+    end = "as declared" if dataset.protocol.coverage_end else "its last change"
     for side, scope in (("tax", "taxes"), ("spending", Instrument.SPENDING)):
         if any(row.within(scope) for row in dataset.lines) and (covered := dataset.coverage(scope)):
-            how = "as declared" if declared else "by its shocks where no end was declared"
-            yield f"The {side} series covers {covered[0]} to {covered[1]}, {how}."
+            yield f"The {side} series covers {covered[0]} ({start}) to {covered[1]} ({end})."
 
 
 def second_coding(dataset: Dataset) -> str:

@@ -15,6 +15,7 @@ from review.exports import method_facts
 from review.models import Act, Verdict
 from review.models.shocks import Release, Suggestion
 from review.series.current import Dataset, count
+from review.series.sourcing import Sourcing
 from review.suggestions.tasks import agreement_with_coders
 
 
@@ -138,7 +139,7 @@ def _coding(dataset: Dataset) -> Iterator[str]:
     corpus = dataset.corpus
     yield method_facts.CODING_RULES
     yield method_facts.shocks_coded(dataset)
-    yield method_facts.sources_cited(dataset)
+    yield Sourcing(corpus, dataset.lines).counts()
     yield from method_facts.packages(dataset)
     yield "appendix.html has each act's narrative and quotations, and codings.csv the working."
     yield from method_facts.coverage(dataset)

@@ -16,9 +16,10 @@ from review.coding import decisions
 from review.coding.citations import CitationIndex
 from review.coding.status import CodingState, CodingStatus, coding_statuses, with_net_amounts
 from review.exports.quotations import Quotations
-from review.exports.shock_tables import QUOTES, SHOCKS, shock_row
+from review.exports.shock_tables import QUOTES, RATIONALE, SHOCKS, shock_row
 from review.imports.later_edits import LaterEdits
 from review.imports.match_acts import Matcher, by_act, draft_act
+from review.imports.read_quotes import is_mark
 from review.imports.read_shocks import BadRows, Incoming, read_shocks
 from review.method.terms import Instrument, Term
 from review.models import Act, Ledger, Protocol
@@ -345,13 +346,16 @@ def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[
     ]
 
 
+def _rows(numbers: Sequence[int]) -> str:
+    return f"row{'s' * (len(numbers) > 1)} {spans(numbers)}"
+
+
 def _unverified(rows: Sequence[Incoming]) -> list[str]:
-    if not (numbers := {one.row.number for one in rows if one.unverified}):
+    if not (numbers := [one.row.number for one in rows if one.unverified]):
         return []
     return [
         "Not found on the cited page of a document here, so kept only as an outside source: "
-        f"{count(sum(one.unverified for one in rows), 'quotation')}, "
-        f"in row{'s' * (len(numbers) > 1)} {spans(numbers)}."
+        f"{count(sum(one.unverified for one in rows), 'quotation')}, in {_rows(numbers)}."
     ]
 
 
@@ -363,9 +367,12 @@ def _remarks(rows: Sequence[Incoming], total: int, columns: Sequence[str]) -> li
         remarks.append(f"Passed over, as not accepted: {count(total - len(rows), 'row')}.")
     if numbers := [one.row.number for one in rows if one.lacks_alternative]:
         remarks.append(
-            f"Not marked as borderline: row{'s' * (len(numbers) > 1)} {spans(numbers)}. "
+            f"Not marked as borderline: {_rows(numbers)}. "
             "That column must name the alternative motive, such as countercyclical."
         )
+    for column in (RATIONALE, *QUOTES):
+        if numbers := [one.row.number for one in rows if is_mark(one.row, column.name)]:
+            remarks.append(f"Only yes or no in {column.name}, so not read: {_rows(numbers)}.")
     seen: dict[str, int] = {}
     for one in rows:
         first = seen.setdefault(rows_digest([one]), one.row.number)

@@ -17,7 +17,11 @@ from review.method.terms import Question
 
 UNVERIFIED = "Unverified quotation: "
 
-_BETWEEN_PARTS = re.compile(r"(?<=\]); (?=[“\"\[])")
+_MARKS = {"0", "1", "yes", "no", "y", "n", "true", "false"}
+# An outside source ends with its own bracket, whatever pairs of brackets the coder wrote in it.
+_PART = re.compile(
+    rf"(\[{OUTSIDE}(?:[^][]|\[[^][]*\])*\]|.+?)(?:(?<=\]); (?=[“\"\[])|$)",
+)
 _CITED = r"(?P<name>[^“”]{1,255}) page (?P<page>[0-9]{1,9})(?:, p\. .{1,40})?"
 _QUOTATION = re.compile(rf"[“\"](?P<words>.+)[”\"] [\[(]{_CITED}[\])]")
 _PAGE = re.compile(rf"\[{_CITED}\]")
@@ -83,8 +87,17 @@ class QuoteReader:
                     ]
 
 
+def is_mark(row: Row, column: str) -> bool:
+    """Returns whether a cell says only yes or no, as in a table's own column of that name."""
+    return row.text(column).lower() in _MARKS
+
+
+def words_in(row: Row, column: str) -> str:
+    return "" if is_mark(row, column) else row.parse(column, str) or ""
+
+
 def _parts(row: Row, question: Question) -> list[str]:
-    return row.parse(f"{question}_quote", _BETWEEN_PARTS.split) or []
+    return _PART.findall(words_in(row, f"{question}_quote"))
 
 
 def _verbatim(words: str, pages: Sequence[PageText]) -> Sequence[Place]:

@@ -8,7 +8,7 @@ from extraction.errors import Refused
 from extraction.spreadsheets.reader import Row, Sheet, TableError, read_sheet, table_bytes
 from extraction.spreadsheets.writer import plain_number
 from review.coding.citations import CitationIndex
-from review.imports.read_quotes import QuoteReader
+from review.imports.read_quotes import QuoteReader, words_in
 from review.method import sizes
 from review.method.entries import EntryError
 from review.method.sizes import currency_code
@@ -122,8 +122,7 @@ def _shock(row: Row, quotes: QuoteReader) -> Shock:
         rate_unit=row.text("rate_unit"),
         note=row.text("note"),
         alternative_motivation=_alternative(row),
-        # R writes a column that is empty throughout as NA.
-        rationale="" if row.text("rationale") == "NA" else row.text("rationale"),
+        rationale=words_in(row, "rationale"),
         sources=quotes.sources(row),
     )
     try:

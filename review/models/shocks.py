@@ -159,6 +159,11 @@ class Shock(models.Model):
         fields = (field.name for field in self._meta.concrete_fields)
         return {name: getattr(self, name) for name in fields if name not in filing}
 
+    def lacks_source(self, question: Question) -> bool:
+        """Returns whether a field needs a source. A size does once it has an amount or a rate."""
+        has_size = self.figures or self.rate_before or self.rate_after
+        return bool(has_size or question is not Question.SIZE) and not self.sources_for(question)
+
     def sources_for(self, question: Question | None) -> list[dict[str, Any]]:
         """Returns the sources that answer a question or, for None, the general ones."""
         return [source for source in self.sources if source.get("answers") == question]

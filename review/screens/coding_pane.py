@@ -56,8 +56,8 @@ class Card:
     @property
     def unsourced(self) -> str:
         """Names what a release would warn of: a motive or a size with no source."""
-        wanted = [Question.MOTIVE, *[Question.SIZE] * bool(self.shock.figures)]
-        return " or ".join(one for one in wanted if not self.shock.sources_for(one))
+        wanted = Question.MOTIVE, Question.SIZE
+        return " or ".join(one for one in wanted if self.shock.lacks_source(one))
 
 
 class Coder:

@@ -81,6 +81,7 @@ def test_an_exhibit_has_the_coding_and_each_quotation_under_its_question(corpus,
     assert "Smith (1970)" in said["General sources"]
     (cited,) = page.css(".document")
     assert document.sha256 in cited.text()
+    assert "Imported GDP from gdp.csv" in words(page.css_first("#series"))
 
 
 def test_a_shared_quotation_shows_once_and_a_missing_one_is_said(corpus, act, reviewer):
@@ -147,6 +148,11 @@ def test_every_accepted_act_is_accounted_for(corpus, act, reviewer):
     assert "not listed: 1 act" in words(page.css_first("#not-in-series"))
 
 
+def test_an_act_with_no_shock_that_was_never_signed_has_its_announcement(corpus, act, reviewer):
+    no_shock(reviewer, act, reason="never_implemented", date_announced="1963-01-24")
+    assert "24 January 1963 It was never" in words(page_of(corpus).css_first("#no-shock"))
+
+
 def test_an_unsettled_coding_is_listed_and_not_shown(
     corpus, act, reviewer, second_reviewer, administrator
 ):
@@ -172,7 +178,8 @@ def test_a_net_amount_is_its_total_less_the_separate_measures(corpus, reviewer):
     net = page.css("article")[-1]
     assert [step.split()[5] for step in steps(net)] == ["+0.02", "+0.03"]
     assert "stated total -80 million, less -100 coded separately" in under(net)["Working"]
-    assert words(page.css_first("#no-shock")).count("counted in its package's net amount") == 2
+    assert sorted(words(one) for one in net.css("li")) == [STAMPS, WINE]
+    assert not page.css("#no-shock")
 
 
 def test_all_text_stays_text_and_nothing_is_fetched(corpus, reviewer):

@@ -49,6 +49,7 @@ def coded(corpus, reviewer):
         {"citation": f"“Invented.” [{document.name} page 2]", "answers": "size"},
         {"citation": "Smith; Jones (1970)", "answers": "date"},
         {"document": document.key, "page": 1, "at": "", "answers": "date"},
+        {"citation": "Cohen [1965]; “The Levy” [draft]", "answers": "size"},
         {"citation": "Brown (1980)"},
     ]
     narrative = {"rationale": "=Growth,\r\n\r\nnot demand.", "alternative_motivation": "unclear"}
@@ -179,6 +180,14 @@ def test_a_borderline_mark_with_no_other_motive_is_reported_and_the_row_imported
     plan = with_column(corpus, "borderline", cell)
     assert any(remark.startswith("Not marked as borderline: row 2.") for remark in plan.remarks)
     assert rows(corpus, "shocks", "borderline") == [("",)]
+
+
+@pytest.mark.parametrize(("column", "cell"), [("rationale", "Yes"), ("size_quote", "0")])
+def test_a_tables_own_column_of_marks_is_reported_and_changes_no_shock(corpus, column, cell):
+    bring(corpus, SALT)
+    plan = with_column(corpus, column, cell)
+    assert not plan.changing
+    assert f"Only yes or no in {column}, so not read: row 2." in plan.remarks
 
 
 def test_a_changed_rationale_is_imported(corpus):

@@ -22,19 +22,20 @@ def on_sources(warnings):
 
 
 @pytest.mark.parametrize(
-    ("sources", "figures", "problems"),
+    ("sources", "size", "fields"),
     [
-        ([], "1", ["No source at all, for motive or size"]),
-        ([GENERAL], "1", ["Only general sources, and none for motive or size"]),
-        ([GENERAL, SIZE], "1", ["No source for the motive"]),
-        ([MOTIVE], "1", ["No source for the size"]),
-        ([MOTIVE], "", []),
-        ([MOTIVE, SIZE], "1", []),
+        ([], {}, ["motive", "size"]),
+        ([GENERAL], {}, ["motive", "size"]),
+        ([GENERAL, SIZE], {}, ["motive"]),
+        ([MOTIVE], {}, ["size"]),
+        ([MOTIVE], {"figures": ""}, []),
+        ([MOTIVE], {"figures": "", "rate_after": "45"}, ["size"]),
+        ([MOTIVE, SIZE], {}, []),
     ],
 )
-def test_a_missing_source_is_named(corpus, reviewer, sources, figures, problems):
-    save(accepted_act(corpus, reviewer, "Salt Act"), reviewer, sources=sources, figures=figures)
-    expected = [f"{problem}: 1 shock of 1 act (“Salt Act”)." for problem in problems]
+def test_a_missing_source_is_named(corpus, reviewer, sources, size, fields):
+    save(accepted_act(corpus, reviewer, "Salt Act"), reviewer, sources=sources, **size)
+    expected = [f"No source for the {field}: 1 shock of 1 act (“Salt Act”)." for field in fields]
     assert on_sources(release_warnings(Dataset(corpus))) == expected
     assert on_sources(export(corpus, "shocks").warnings) == expected
 
@@ -55,10 +56,11 @@ def test_signing_off_waits_for_the_warnings_and_the_note_counts_them(
     assert "Citing a removed document: 1 shock of 1 act (“Salt Act”)." in now
     release = sign_off(corpus=corpus, by=administrator, acknowledged=digest_of(now))
     methods = zipfile.ZipFile(io.BytesIO(release.content)).read("methods.md").decode()
-    for fact in (
-        "no source for the motive: 6 shocks",
-        "no source for it: 5.",
-        "5 with no source at all, and 1 with only general sources",
-        "removed from the corpus: 1.",
-    ):
-        assert fact in methods
+    counts = (
+        "No source for the motive: 6 shocks",
+        "No source for the size: 5 shocks",
+        "Citing a removed document: 1 shock",
+    )
+    assert tuple(warning.split(" of ")[0] for warning in on_sources(now)) == counts
+    assert ". ".join(counts) in methods
+    assert "5 had no source at all, and 1 only general sources" in methods
