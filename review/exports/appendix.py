@@ -48,6 +48,7 @@ def appendix(dataset: Dataset, release: Release | None = None) -> bytes:
         ],
         "coverage": list(method_facts.coverage(dataset)),
         "gdp_imports": gdp_imports.values_list("summary", flat=True),
+        "warnings": dataset.coding_warnings(),
         "cautions": [(SCOPES[side], dataset.series_warnings(side)) for side in dataset.sides],
         "figures": list(_figures(dataset)),
         "exhibits": exhibits,

@@ -190,6 +190,8 @@ def _size(shock: Shock) -> Iterator[str]:
     if shock.changes()[0].retroactive:
         how = "is as entered" if shock.retroactive else "follows from the dates"
         yield f"The retroactive part {how}."
+    elif shock.retroactive and not shock.imported:
+        yield "The coder set the retroactive part to zero."
     if shock.rate_before or shock.rate_after:
         ends = (("from", shock.rate_before), ("to", shock.rate_after))
         moves = " ".join(f"{word} {rate}" for word, rate in ends if rate)

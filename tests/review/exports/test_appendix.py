@@ -110,6 +110,18 @@ def test_words_that_answer_two_questions_are_printed_once(corpus, act, reviewer)
     assert "−0.1333 Tax" in steps(exhibit)[0]
 
 
+def test_a_retroactive_part_that_the_coder_left_out_is_said(corpus, act, reviewer):
+    save(act, reviewer, date_effective="1963-01-01", retroactive="0")
+    assert "set the retroactive part to zero" in under(page_of(corpus).css_first("article"))["Size"]
+
+
+def test_a_measure_of_unknown_size_is_said_to_be_within_the_net_amount(corpus, reviewer):
+    acts = small_budget(corpus, accepted_by=reviewer)
+    OpenGrid(reviewer, corpus).code(acts[STAMPS], netted=[acts[WINE]]).send()
+    said = words(page_of(corpus).css_first("#series"))
+    assert f"still within the package's net amount: 1 act (“{STAMPS}”)" in said
+
+
 def test_exhibits_and_contents_follow_the_date_of_signing(corpus):
     bring(
         corpus,
