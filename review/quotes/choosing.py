@@ -16,10 +16,10 @@ FIRST, MOST = 5, 20
 LEAST_CHANCE = 0.02
 LEAST_MOTIVE = -4.8
 """Log odds by wording alone. One labelled motive in a hundred reads less like one than this."""
-GROWS_BY, GROWS_OVER_BREAK_BY = 0.03, 0.3
+GROWS_BY, GROWS_OVER_BREAK_BY = 0.1, 0.3
 """The share of its best sentence's chance that a neighbour needs to join a motive's quote."""
 SIDE_SHARE = 0.25
-"""A motive's other side is shown first if its best quote has this share of the best one's worth."""
+"""A motive's other side is shown first if it has this share of the best quote's chance."""
 REPEATS = 0.6
 """The share of their terms that two sentences must have in common to be near-duplicates."""
 
@@ -51,7 +51,11 @@ def choose(
     worth = {run: sum(chances[at] for at in run) for run in runs}
     runs.sort(key=lambda run: -worth[run])
     if question is Question.MOTIVE:
-        runs = _with_each_side(runs, worth, {run: _side(run, wording, chances) for run in runs})
+        runs = _with_each_side(
+            runs,
+            {run: max(map(chances.__getitem__, run)) for run in runs},
+            {run: _side(run, wording, chances) for run in runs},
+        )
     return [
         Chosen(sentences[run[0]].document, _place(sentences[run[0]], sentences[run[-1]]))
         for run in runs[:MOST]
@@ -101,10 +105,10 @@ def _side(run: range, wording: Sequence[Features], chances: Mapping[int, float])
 
 
 def _with_each_side(
-    runs: list[range], worth: Mapping[range, float], sides: Mapping[range, str]
+    runs: list[range], chance: Mapping[range, float], sides: Mapping[range, str]
 ) -> list[range]:
     """Brings the best quote for each side of a motive among the first."""
     leaders = {sides[run]: run for run in reversed(runs) if sides[run]}.values()
-    first = {*runs[:1], *(run for run in leaders if worth[run] >= SIDE_SHARE * worth[runs[0]])}
+    first = {*runs[:1], *(run for run in leaders if chance[run] >= SIDE_SHARE * chance[runs[0]])}
     first.update([run for run in runs if run not in first][: FIRST - len(first)])
     return sorted(runs, key=lambda run: run not in first)

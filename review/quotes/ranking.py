@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from math import log
+from operator import sub
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -33,7 +34,7 @@ SHORTLIST_FOR_A_MEASURE = 60
 PAGE = 25
 """Sentences on each side that show whose account a sentence is part of."""
 OWN_WORDS = 0.5
-"""Log odds added to a motive where a policymaker speaks in person, which the method prefers."""
+"""Log odds added to a motive in the words of a policymaker of the time, which the method prefers."""
 _NEEDS = {
     Question.SIZE: ("amount", "size_in_words"),
     Question.DATE: ("month", "year", "when", "in_force"),
@@ -66,7 +67,7 @@ class Ranker:
                 self._judged[sentence] = judged(sentence, forms(sentence), model)
         wording = [self._judged[sentence] for sentence in sentences]
         ties = Ties(subject, sentences)
-        columns = ties.columns() | of_any_act(ties, wording)
+        columns = ties.columns() | by_wording(ties, wording)
         found = {}
         for question, rows in shortlists(ties, wording, columns, model[ABOUT]).items():
             chances = {at: _chance(model, question, row) for at, row in rows.items()}
@@ -77,14 +78,23 @@ class Ranker:
 def _chance(model: Model, question: Question, row: Features) -> float:
     odds = (log_odds(model[question], row) + log_odds(model[f"{question} by trees"], row)) / 2
     return logistic(
-        odds + OWN_WORDS * (question is Question.MOTIVE and row["own_voice around"] > 0)
+        odds + OWN_WORDS * (question is Question.MOTIVE and row["early own_voice around"] > 0)
     )
 
 
-def of_any_act(ties: Ties, wording: Sequence[Features]) -> Columns:
-    """Returns how far each sentence, and its neighbours, read as if about some act."""
+def by_wording(ties: Ties, wording: Sequence[Features]) -> Columns:
+    """Returns how far the sentences read as if about some act, and in a tense that fits this one.
+
+    What is proposed after an act's year, or told as past before it, is another act.
+    """
     odds = [one[f"reads as {OF_AN_ACT}"] for one in wording]
-    return ties.spread("any act", list(map(logistic, odds))) | {"any act": [n / 3 for n in odds]}
+    columns = ties.spread("any act", list(map(logistic, odds))) | {"any act": [n / 3 for n in odds]}
+    is_late = [sentence.source.year > ties.subject.year for sentence in ties.sentences]
+    for form in ("proposal", "future", "urging", "enacted", "past", "own_voice"):
+        for name, values in ties.spread(form, [one[form] for one in wording]).items():
+            columns[f"late {name}"] = [n * late for n, late in zip(values, is_late, strict=True)]
+            columns[f"early {name}"] = list(map(sub, values, columns[f"late {name}"]))
+    return columns
 
 
 def shortlists(

@@ -131,7 +131,7 @@ class Search:
             around = {number + step for number in wanted for step in (-1, 0, 1)}
             for run in _consecutive(self._archive.pages(document, around)):
                 for sentence in sentences_on(document, self._archive.documents[document], run):
-                    if sentence.place.page in wanted:
+                    if sentence.place.page in wanted and (sentence.heading or not sentence.is_row):
                         self._read[document, sentence.place.page].append(sentence)
 
 

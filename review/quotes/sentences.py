@@ -1,4 +1,4 @@
-"""Divides pages into what can be quoted: sentences, and the rows of tables of sizes."""
+"""Divides pages into what can be quoted: sentences, and the rows of tables."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from extraction.lexicon.languages import Language, load_language
 from extraction.lexicon.patterns import fold
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place, flatten
 from extraction.sentences import blocks, sentences_in, stretches
-from review.quotes.table_rows import size_rows
+from review.quotes.table_rows import table_rows
 
 LONGEST_QUOTE = 700
 """In characters. A longer sentence is quoted in pieces."""
@@ -36,8 +36,9 @@ class Sentence:
     gap: int = 1
     """The characters since the sentence before: a space, and any words too few to be quoted."""
     is_aside: bool = False
+    is_row: bool = False
     heading: str = ""
-    """For a table's row, the line that says what the table gives."""
+    """For a row of a table of sizes, the line that shows it to be one."""
 
     @cached_property
     def folded(self) -> str:
@@ -67,8 +68,10 @@ def sentences_on(
     found, last_end, last_paragraph = [], 0, -1
     for paragraph, start, end, heading in _units(cleaned, source.title, language):
         place, text = cleaned.place(start, end), flatten(cleaned.text[start:end])
-        if place.last_page <= place.page + 1 and (heading or len(text.split()) >= fewest_words):
-            sentence = Sentence(document, source, language, place, text, heading=heading)
+        is_row = heading is not None
+        if place.last_page <= place.page + 1 and (is_row or len(text.split()) >= fewest_words):
+            sentence = Sentence(document, source, language, place, text)
+            sentence.is_row, sentence.heading = is_row, heading or ""
             sentence.opens, sentence.gap = paragraph != last_paragraph, start - last_end
             sentence.is_aside = start >= cleaned.body_length
             found.append(sentence)
@@ -78,16 +81,16 @@ def sentences_on(
 
 def _units(
     cleaned: CleanedText, title: str, language: Language
-) -> Iterator[tuple[int, int, int, str]]:
+) -> Iterator[tuple[int, int, int, str | None]]:
     """Yields each sentence or row: where its paragraph starts, its range, and a row's heading."""
-    text, rows = cleaned.text, list(size_rows(cleaned, title, language))
+    text, rows = cleaned.text, list(table_rows(cleaned, title, language))
     for top, foot in stretches(cleaned):
         within = [row for row in rows if top <= row[0] and row[1] <= foot]
-        for start, end, heading in (*within, (foot, foot, "")):
+        for start, end, heading in (*within, (foot, foot, None)):
             for block in blocks(text, top, start):
                 for first, last in sentences_in(text, *block, language):
                     for piece in _PIECE.finditer(text[first:last]):
-                        yield block[0], first + piece.start(), first + piece.end(), ""
-            if heading and len(flatten(text[start:end])) <= LONGEST_QUOTE:
+                        yield block[0], first + piece.start(), first + piece.end(), None
+            if heading is not None and len(flatten(text[start:end])) <= LONGEST_QUOTE:
                 yield start, start, end, heading
             top = end

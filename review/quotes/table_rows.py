@@ -1,4 +1,4 @@
-"""Finds the rows of the tables that give the sizes of acts."""
+"""Finds the rows of tables, and which of the tables give the sizes of acts."""
 
 import re
 from collections.abc import Iterator
@@ -18,16 +18,17 @@ _LABEL_LINES = 5
 _END_CHARACTERS = 40
 
 
-def size_rows(
+def table_rows(
     cleaned: CleanedText, title: str, language: Language
 ) -> Iterator[tuple[int, int, str]]:
-    """Yields the range of each row, with the heading or title that shows what its table gives.
+    """Yields the range of each row, with any heading or title that shows it to give a size.
 
     A heading holds until the next caption, or a page with no row.
     """
     gives_sizes = language.pattern("size_table").search
     lines = list(_LINE.finditer(cleaned.text))
     ends = [index for index, line in enumerate(lines) if ends_row(line[0])]
+    sized_title = title if gives_sizes(fold(title)) else ""
     heading, heading_page, last = "", 0, -1
     for index, following in zip(ends, [*ends[1:], len(lines) + _LABEL_LINES], strict=False):
         for line in lines[last + 1 : index]:
@@ -43,8 +44,7 @@ def size_rows(
             while first > max(last + 1, index - _LABEL_LINES) and not _begins_row(lines[first][0]):
                 first -= 1
             heading_page = page
-            if shown_by := heading or title * bool(gives_sizes(fold(title))):
-                yield lines[first].start(), lines[index].end(), shown_by
+            yield lines[first].start(), lines[index].end(), heading or sized_title
         last = index
 
 

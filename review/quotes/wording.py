@@ -26,6 +26,8 @@ _CUES = {
     "in_force": ("in_force", "took_effect"),
     "change": ("change", "changed", "changing"),
     "future": ("future", "would"),
+    "past": ("simple_past",),
+    "urging": ("hypothetical",),
     "yield": ("gains", "loses", "affects_revenue"),
     "a_year": ("full_year", "many_years"),
 }

@@ -97,12 +97,12 @@ def train(data: Data, without: str = "") -> dict[str, Scorer]:
     model, unseen = _of_wording(sentences, sorted({group_of(s.source) for s in needed}))
     wording = {one: judged(one, _forms(one), unseen[group_of(one.source)]) for one in needed}
     own = {one: [wording[sentence] for sentence in one.ties.sentences] for one in readings}
-    any_act = {one: ranking.of_any_act(one.ties, own[one]) for one in readings}
-    about = model[ranking.ABOUT] = _of_being_about(any_act)
+    worded = {one: ranking.by_wording(one.ties, own[one]) for one in readings}
+    about = model[ranking.ABOUT] = _of_being_about(worded)
     rows: dict[Question, list[tuple[Features, int, float]]] = {q: [] for q in Question}
     random = Random(0)
     for one in readings:
-        columns = {name: v.tolist() for name, v in one.columns.items()} | any_act[one]
+        columns = {name: v.tolist() for name, v in one.columns.items()} | worded[one]
         for question, found in ranking.shortlists(one.ties, own[one], columns, about).items():
             # The long tail of a shortlist is much alike.
             for rank, (at, row) in enumerate(found.items()):
@@ -128,9 +128,9 @@ def _regression(
     return table.weights(fitted, least=0.005)
 
 
-def _of_being_about(any_act: Mapping[Reading, Columns]) -> Scorer:
+def _of_being_about(worded: Mapping[Reading, Columns]) -> Scorer:
     random, rows = Random(0), []
-    for one, more in any_act.items():
+    for one, more in worded.items():
         columns = {**one.columns, **more}
         for at in range(len(one.ties.sentences)):
             is_about = at in one.grades or (one.case.subject.is_measure and at in one.ties.evidence)
