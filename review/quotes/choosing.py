@@ -14,8 +14,10 @@ from review.quotes.wording import SIDES
 FIRST, MOST = 5, 20
 """The quotes that a coder sees at once, and in all."""
 LEAST_CHANCE = 0.02
-LEAST_MOTIVE = -4.8
-"""Log odds by wording alone. One labelled motive in a hundred reads less like one than this."""
+LEAST_MOTIVE = -3.5
+"""The log odds, by wording alone, that the best sentence of a motive's quote must have."""
+NEARBY, NEARBY_SHARE = 15, 0.7
+"""A quote within this many sentences of a better one keeps this share of its worth."""
 GROWS_BY, GROWS_OVER_BREAK_BY = 0.1, 0.3
 """The share of its best sentence's chance that a neighbour needs to join a motive's quote."""
 SIDE_SHARE = 0.25
@@ -48,14 +50,8 @@ def choose(
             runs.append(run)
             quoted += [sentences[each] for each in run]
             free = {each: chance for each, chance in free.items() if each not in run}
-    worth = {run: sum(chances[at] for at in run) for run in runs}
-    runs.sort(key=lambda run: -worth[run])
     if question is Question.MOTIVE:
-        runs = _with_each_side(
-            runs,
-            {run: max(map(chances.__getitem__, run)) for run in runs},
-            {run: _side(run, wording, chances) for run in runs},
-        )
+        runs = _with_each_side(_varied(runs, sentences, chances), wording, chances)
     return [
         Chosen(sentences[run[0]].document, _place(sentences[run[0]], sentences[run[-1]]))
         for run in runs[:MOST]
@@ -104,11 +100,27 @@ def _side(run: range, wording: Sequence[Features], chances: Mapping[int, float])
     return side if most > next_most else ""
 
 
+def _varied(
+    runs: list[range], sentences: Sequence[Sentence], chances: Mapping[int, float]
+) -> list[range]:
+    """Orders quotes by worth. Neighbours are right or wrong together, so each later one loses."""
+    worth, order = {run: sum(chances[at] for at in run) for run in runs}, []
+    while worth:
+        order.append(best := max(worth, key=worth.__getitem__))
+        del worth[best]
+        for run in worth:
+            is_alike = sentences[run[0]].document == sentences[best[0]].document
+            worth[run] *= NEARBY_SHARE if is_alike and abs(run[0] - best[0]) < NEARBY else 1
+    return order
+
+
 def _with_each_side(
-    runs: list[range], chance: Mapping[range, float], sides: Mapping[range, str]
+    runs: list[range], wording: Sequence[Features], chances: Mapping[int, float]
 ) -> list[range]:
     """Brings the best quote for each side of a motive among the first."""
-    leaders = {sides[run]: run for run in reversed(runs) if sides[run]}.values()
-    first = {*runs[:1], *(run for run in leaders if chance[run] >= SIDE_SHARE * chance[runs[0]])}
+    least = SIDE_SHARE * max(chances.values(), default=0)
+    likely = [run for run in runs if any(chances[at] >= least for at in run)]
+    leaders = {_side(run, wording, chances): run for run in reversed(likely)}
+    first = {*runs[:1], *(run for side, run in leaders.items() if side)}
     first.update([run for run in runs if run not in first][: FIRST - len(first)])
     return sorted(runs, key=lambda run: run not in first)

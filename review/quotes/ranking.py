@@ -34,7 +34,9 @@ SHORTLIST_FOR_A_MEASURE = 60
 PAGE = 25
 """Sentences on each side that show whose account a sentence is part of."""
 OWN_WORDS = 0.5
-"""Log odds added to a motive in the words of a policymaker of the time, which the method prefers."""
+"""Log odds added to a motive in the words of a policymaker of the time: the method prefers it."""
+PLAIN_WORDS = 0.15
+"""The share of its odds by wording that a motive gets again, as nearness alone makes none."""
 _NEEDS = {
     Question.SIZE: ("amount", "size_in_words"),
     Question.DATE: ("month", "year", "when", "in_force"),
@@ -77,9 +79,10 @@ class Ranker:
 
 def _chance(model: Model, question: Question, row: Features) -> float:
     odds = (log_odds(model[question], row) + log_odds(model[f"{question} by trees"], row)) / 2
-    return logistic(
-        odds + OWN_WORDS * (question is Question.MOTIVE and row["early own_voice around"] > 0)
-    )
+    if question is Question.MOTIVE:
+        odds += OWN_WORDS * (row["early own_voice around"] > 0)
+        odds += PLAIN_WORDS * min(row["reads as motive"], 1)
+    return logistic(odds)
 
 
 def by_wording(ties: Ties, wording: Sequence[Features]) -> Columns:

@@ -131,7 +131,7 @@ def _regression(
 def _of_being_about(worded: Mapping[Reading, Columns]) -> Scorer:
     random, rows = Random(0), []
     for one, more in worded.items():
-        columns = {**one.columns, **more}
+        columns: dict[str, Sequence[float] | np.ndarray] = {**one.columns, **more}
         for at in range(len(one.ties.sentences)):
             is_about = at in one.grades or (one.case.subject.is_measure and at in one.ties.evidence)
             stands_for = 2 if is_about else 2 * ONE_IN

@@ -91,8 +91,12 @@ def test_both_sides_of_a_mixed_motive_are_among_the_first_five(corpus, act):
         f"{verb} a lower income tax on shipping {aim}."
         for verb, aim in zip(verbs, aims, strict=True)
     ]
-    report(corpus, 1963, "\n\n".join(pleas), FILLER, FILLER, CYCLICAL)
-    assert CYCLICAL in texts(act, "motive")[:5]
+    for plea in pleas:
+        report(corpus, 1964, plea)
+    report(corpus, 1964, CYCLICAL)
+    motives = texts(act, "motive")
+    assert set(pleas) < set(motives)
+    assert CYCLICAL in motives[:5]
 
 
 def test_no_quote_is_longer_than_the_limit(corpus, act):
