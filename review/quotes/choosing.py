@@ -21,7 +21,7 @@ NEARBY, NEARBY_SHARE = 15, 0.7
 GROWS_BY, GROWS_OVER_BREAK_BY = 0.1, 0.3
 """The share of its best sentence's chance that a neighbour needs to join a motive's quote."""
 SIDE_SHARE = 0.25
-"""A motive's other side is shown first if it has this share of the best quote's chance."""
+"""A motive's other side displaces a first quote if it has this share of that one's chance."""
 REPEATS = 0.6
 """The share of their terms that two sentences must have in common to be near-duplicates."""
 
@@ -118,8 +118,9 @@ def _with_each_side(
     runs: list[range], wording: Sequence[Features], chances: Mapping[int, float]
 ) -> list[range]:
     """Brings the best quote for each side of a motive among the first."""
-    least = SIDE_SHARE * max(chances.values(), default=0)
-    likely = [run for run in runs if any(chances[at] >= least for at in run)]
+    best = {run: max(chances[at] for at in run) for run in runs}
+    least = SIDE_SHARE * min((best[run] for run in runs[:FIRST]), default=0)
+    likely = [run for run in runs if best[run] >= least]
     leaders = {_side(run, wording, chances): run for run in reversed(likely)}
     first = {*runs[:1], *(run for side, run in leaders.items() if side)}
     first.update([run for run in runs if run not in first][: FIRST - len(first)])

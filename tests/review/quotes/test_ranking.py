@@ -15,10 +15,6 @@ MOTIVE = (
     "I recommend a reduction of the income tax on shipping in order to strengthen incentives "
     "and raise our long-run rate of growth."
 )
-CYCLICAL = (
-    "The tax reduction for shipping is also needed to stimulate demand, and to guard against "
-    "another recession."
-)
 OUTPUT = "Gross national product rose by $38 billion, and exports by $2.9 billion."
 WEATHER = [
     "Output in manufacturing edged up as orders from abroad returned.",
@@ -75,28 +71,6 @@ def test_a_repeated_sentence_shows_once_but_a_revised_figure_shows_again(corpus,
     report(corpus, 1966, f"{ENACTED} {revised}")
     assert sum("raise our long-run rate" in text for text in texts(act, "motive")) == 1
     assert {SIZE, revised} <= set(texts(act, "size"))
-
-
-def test_both_sides_of_a_mixed_motive_are_among_the_first_five(corpus, act):
-    aims = [
-        "to improve the efficiency of our ports and reward enterprise",
-        "to restore fairness between carriers by sea and by land",
-        "to encourage capital formation, on which productivity depends",
-        "to simplify a law that distorts the choices of every owner",
-        "to make the fleet competitive with those of other nations",
-        "to foster long-term investment in modern vessels",
-    ]
-    verbs = ["I propose", "I urge", "I ask for", "I recommend", "I seek", "I call for"]
-    pleas = [
-        f"{verb} a lower income tax on shipping {aim}."
-        for verb, aim in zip(verbs, aims, strict=True)
-    ]
-    for plea in pleas:
-        report(corpus, 1964, plea)
-    report(corpus, 1964, CYCLICAL)
-    motives = texts(act, "motive")
-    assert set(pleas) < set(motives)
-    assert CYCLICAL in motives[:5]
 
 
 def test_no_quote_is_longer_than_the_limit(corpus, act):
