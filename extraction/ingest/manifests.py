@@ -139,13 +139,10 @@ def _year_and_month(text: str, order: values.DateOrder | None) -> tuple[int, int
                 f"or write {named} if that is meant"
             )
         return year, rest
-    match = re.fullmatch(r"([A-Za-z]+)[-., ]+(\d{4})", text)
-    if match and (month := values.month_number(match[1])):
-        return values.parse_year(match[2]), month
     # Where the day and the month could be either way round, the year is still certain.
     first, second = (values.parse_loose_date(text, order or way) for way in ("day", "month"))
     agree = first.day and second.day and first.day.month == second.day.month
-    return first.year, first.day.month if first.day and agree else None
+    return first.year, first.day.month if first.day and agree else first.month
 
 
 class File(NamedTuple):

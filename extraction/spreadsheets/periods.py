@@ -1,8 +1,12 @@
-"""Calendar quarters, and dates of which only the year may be known."""
+"""Calendar quarters, and dates of which only the month or the year may be known."""
 
+import calendar
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
+
+NO_DAY = "-XX"
+"""How ISO 8601 marks a day that is not known."""
 
 
 @dataclass(frozen=True, order=True)
@@ -40,10 +44,12 @@ class Quarter:
 
 @dataclass(frozen=True)
 class LooseDate:
-    """A day, or only a year. It prints as ISO 8601 either way: `1964-02-26`, `1964`."""
+    """A day, or only a month or a year. It prints as ISO 8601: `1964-02-26`, `1964-02`, `1964`."""
 
     year: int
     day: date | None = None
+    month: int | None = None
+    """Set only if the month is known and the day is not."""
 
     @classmethod
     def on(cls, day: date) -> Self:
@@ -51,9 +57,40 @@ class LooseDate:
 
     @classmethod
     def from_iso(cls, text: str) -> Self | None:
-        if not text:
-            return None
-        return cls(int(text)) if len(text) == 4 else cls.on(date.fromisoformat(text))
+        match [int(part) for part in text.removesuffix(NO_DAY).split("-") if part]:
+            case [year, month, day]:
+                return cls.on(date(year, month, day))
+            case [year, month]:
+                return cls(year, month=month)
+            case [year]:
+                return cls(year)
+        return None
+
+    @property
+    def only_year(self) -> bool:
+        return not (self.day or self.month)
+
+    @property
+    def first(self) -> date:
+        return self.day or date(self.year, self.month or 1, 1)
+
+    @property
+    def last(self) -> date:
+        month = self.month or 12
+        return self.day or date(self.year, month, calendar.monthrange(self.year, month)[1])
+
+    @property
+    def reads_as_fiscal_year(self) -> bool:
+        """Whether it is a month such as November 2010, which cannot be written `2010-11`."""
+        return self.month == (self.year + 1) % 100
+
+    @property
+    def in_words(self) -> str:
+        if self.only_year:
+            return str(self.year)
+        return f"{self.day.day if self.day else ''} {self.first:%B %Y}".strip()
 
     def __str__(self) -> str:
+        if self.month:
+            return f"{self.first:%Y-%m}{NO_DAY * self.reads_as_fiscal_year}"
         return self.day.isoformat() if self.day else str(self.year)

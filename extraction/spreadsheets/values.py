@@ -36,6 +36,8 @@ _NAMED_MONTH = (
     re.compile(rf"{_DAY}[-. ]*(?:of )?(?P<month>[a-z]{{3,}})[-., ]*(?P<year>\d{{4}})"),
     re.compile(rf"(?P<month>[a-z]{{3,}})[-. ]*{_DAY}[-, ]+(?P<year>\d{{4}})"),
 )
+_ISO_MONTH = re.compile(r"(?P<year>\d{4})-(?P<month>0[1-9]|1[0-2])(?P<no_day>-xx)?")
+_MONTH_AND_YEAR = re.compile(r"([a-z]+)[-., ]+(\d{4})")
 _QUARTERS = (
     re.compile(r"(?P<year>\d{4})[-:/._ ]*q ?(?P<number>\d+)"),
     re.compile(r"q ?(?P<number>\d)[-:/._, ]*(?P<year>\d{4})"),
@@ -153,6 +155,15 @@ def parse_date(text: str, order: DateOrder | None = None) -> date:
 def parse_loose_date(text: str, order: DateOrder | None = None) -> LooseDate:
     if re.fullmatch(r"\d{4}([.,]0+)?", _plain(text)):
         return LooseDate(parse_year(text))
+    if match := _ISO_MONTH.fullmatch(_plain(text)):
+        found = LooseDate(parse_year(match["year"]), month=int(match["month"]))
+        if found.reads_as_fiscal_year and not match["no_day"]:
+            raise ValueError(
+                f"could be a fiscal year or a month; give a day, or write {found.in_words}"
+            )
+        return found
+    if (match := _MONTH_AND_YEAR.fullmatch(_plain(text))) and (month := month_number(match[1])):
+        return LooseDate(parse_year(match[2]), month=month)
     return LooseDate.on(parse_date(text, order))
 
 

@@ -31,6 +31,8 @@ _DATES = tuple(
             rf"\b{_MONTH} {_DAY}{_NO_MORE_DIGITS}",
             rf"{_DAY_FIRST}{_NO_MORE_DIGITS}",
             rf"\b{_MONTH}(?:[.,]| of)? {_YEAR}",
+            # After a word in lower case, so as not to be the "May" that opens a sentence.
+            rf"(?<=[a-z][ -]){_MONTH}{_NO_MORE_DIGITS}",
         ),
     )
 )
@@ -47,7 +49,7 @@ class Figure:
     value: str
     """Billions, a rate, a cell's number or an ISO date. Empty if damaged.
 
-    A date may lack its year (`--07-01`) or its day (`1975-05`).
+    A date may lack its year (`--07-01`), its day (`1975-05`) or both (`--05`).
     """
     unit: str = ""
 
@@ -103,4 +105,5 @@ def _dates(text: str, months: Sequence[str]) -> Iterator[Figure]:
                 iso = date(int(year or 2000), month or 0, int(day or 1)).isoformat()
             except ValueError:
                 continue
-            yield Figure("date", *match.span(), iso[: 10 if day else 7] if year else f"-{iso[4:]}")
+            iso = iso if day else iso[:7]
+            yield Figure("date", *match.span(), iso if year else f"-{iso[4:]}")

@@ -114,7 +114,14 @@ class ShockForm(forms.Form):
         widget=forms.TextInput({"placeholder": "unknown", "autocomplete": "off"}),
         help_text="6.7 + 1.7, or 40,000 crore, or levels: 1982: 38; 1983: 93",
     )
-    unit = forms.ChoiceField(choices=Unit.choices(), initial=Unit.BILLIONS.value)
+    unit = forms.ChoiceField(
+        choices=Unit.choices(),
+        initial=Unit.BILLIONS.value,
+        error_messages={
+            "required": "Choose the unit that the table gives. For another, choose either "
+            "and type it after the figure: 450 crore."
+        },
+    )
     basis = forms.ChoiceField(choices=Basis.choices(), initial=Basis.ANNUAL_RATE.value)
     months = forms.IntegerField(
         label="Months of that year in which it was in force",

@@ -3,6 +3,7 @@
 from extraction.access import User
 from extraction.models import Corpus
 from review.method.packages import Package, year_after
+from review.method.timing import first_day
 from review.models import Protocol
 from review.models.shocks import PackageDefaults, Shock
 
@@ -28,7 +29,7 @@ def handed_down(defaults: Defaults, fiscal_year: str) -> Defaults:
     if not fiscal_year:
         return defaults
     days = (defaults[name] for name in ("date_effective", "date_announced"))
-    within = (day for day in days if len(day) > 4 and fiscal_year <= day < year_after(fiscal_year))
+    within = (day for day in days if fiscal_year <= first_day(day) < year_after(fiscal_year))
     return defaults | {"date_effective": next(within, fiscal_year)}
 
 

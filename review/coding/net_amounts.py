@@ -40,7 +40,7 @@ def _yields(shock: Shock, years: Iterable[str]) -> Levels:
     changes = shock.changes()
     whole = sum((one.amount for one in changes if one.amount and not one.reversal), Decimal(0))
     ending = sum((one.amount for one in changes if one.amount and one.reversal), Decimal(0))
-    effective = shock.date_effective if len(shock.date_effective) > 4 else ""
+    effective = timing.first_day(shock.date_effective)
     began = shock.fiscal_year or effective or changes[0].quarter.first_day.isoformat()
     found: Levels = {}
     for year in years:

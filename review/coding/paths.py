@@ -7,6 +7,7 @@ from review.method import sizes
 from review.method.entries import EntryError
 from review.method.packages import Levels, steps, year_after, year_label
 from review.method.terms import Basis
+from review.method.timing import first_day
 from review.models.shocks import Shock
 
 # What the form says of these is true of the change's start, and would count again at each step.
@@ -52,10 +53,10 @@ def _working(level: Decimal, before: Decimal) -> list[Decimal]:
 
 def _start(whole: Shock, year: str, package: Defaults | None) -> str:
     """Returns the day of the first step: the coder's own, or else the start of its year."""
-    day = whole.date_effective if len(whole.date_effective) > 4 else ""
+    day = whole.date_effective if first_day(whole.date_effective) else ""
     if package and day in ("", package["date_effective"]):
         return handed_down(whole.content(), year)["date_effective"]
-    if day >= year_after(year):
+    if first_day(day) >= year_after(year):
         raise EntryError(
             "date_effective",
             f"The path begins in {year_label(year)}, which ends before this takes effect.",

@@ -154,7 +154,7 @@ class Exhibit:
 
 def date_in_words(iso: str) -> str:
     known = LooseDate.from_iso(iso)
-    return f"{known.day.day} {known.day:%B} {known.year}" if known and known.day else iso
+    return known.in_words if known else ""
 
 
 def _percent(row: ShockRow, gdp: Mapping[Quarter, Decimal]) -> str:

@@ -15,7 +15,7 @@ from review.series.quarterly import Point
 from review.series.rows import ShockRow
 
 _RATE = "billions at an annual rate"
-_LOOSE = "An ISO date, or only a year."
+_LOOSE = "An ISO date, or only a month or a year."
 
 SHOCK_ID = Column("shock_id", "string", "Identifier of the shock.")
 ANNOUNCED = Column("date_announced", "string", f"When the act was announced. {_LOOSE}")
@@ -68,13 +68,14 @@ SHOCKS = (
         "lag_days",
         "integer",
         "Days from signing to taking effect. The first day of the quarter stands in for an unknown "
-        "day of effect. Negative if retroactive, and empty if the day of signing is unknown.",
+        "day of effect. Negative if retroactive. Empty if the day of signing is unknown, or only "
+        "the month of effect is known.",
     ),
     Column(
         "anticipated",
         "boolean",
         f"Whether the lag exceeds {timing.ANTICIPATED_AFTER_DAYS} days. Empty if the date of "
-        "signing is unknown, or is a year that leaves it open.",
+        "signing is unknown, or if a month or a year leaves it open.",
     ),
     BORDERLINE,
     RATIONALE,

@@ -82,6 +82,8 @@ def _is_annual(rows: list[Row], period: str) -> bool:
         days = [row.loose_date(period) for row in rows]
     except TableError:
         return False
+    if any(one and one.month for one in days):
+        return False
     anniversaries = {one.day and (one.day.month, one.day.day) for one in days if one}
     return anniversaries == {None} or (len(anniversaries) == 1 < len(rows) and period != "quarter")
 

@@ -79,8 +79,17 @@ def changes(entry: Entry) -> list[Change]:
 def _quarter(entry: Entry) -> Quarter:
     if entry.quarter:
         return entry.quarter
-    if day := timing.deciding_day(entry.signed, entry.effective):
-        return timing.quarter_of(day)
+    if when := timing.deciding_date(entry.signed, entry.effective):
+        return timing.quarter_of(when.first)
+    months = [one for one in (entry.signed, entry.effective) if one and one.month]
+    for month in sorted(months, key=lambda one: one.first)[-1:]:
+        early, late = timing.quarter_of(month.first), timing.quarter_of(month.last)
+        if early != late:
+            raise EntryError(
+                "quarter",
+                f"The first half of {month.in_words} is dated {early}, and the second {late}. "
+                "Give the day, or the quarter.",
+            )
     raise EntryError("quarter", "The dates do not settle the quarter. Give one, such as 1964Q2.")
 
 

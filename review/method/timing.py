@@ -22,35 +22,42 @@ def quarter_of(day: date) -> Quarter:
     return Quarter.containing(day) + (0 if before_midpoint(day) else 1)
 
 
-def deciding_day(signed: LooseDate | None, effective: LooseDate | None) -> date | None:
-    """Returns the later of signing and taking effect, or None if the dates do not settle it."""
-    if signed and effective and signed.day and effective.day:
-        return max(signed.day, effective.day)
-    # A law is usually signed before it takes effect, so a bare year of signing yields to a day.
-    if effective and effective.day and (not signed or signed.year <= effective.year):
-        return effective.day
-    if signed and signed.day and (not effective or effective.year < signed.year):
-        return signed.day
-    return None
+def first_day(iso: str) -> str:
+    """Returns the day on which a stored day or month begins, or "" for a bare year."""
+    known = LooseDate.from_iso(iso)
+    return known.first.isoformat() if known and not known.only_year else ""
+
+
+def deciding_date(signed: LooseDate | None, effective: LooseDate | None) -> LooseDate | None:
+    """Returns the later of signing and taking effect, or None if they leave the quarter open."""
+    # A law is usually signed before it takes effect, so a bare year of signing yields to that.
+    if signed and effective and signed.only_year and signed.year <= effective.year:
+        signed = None
+    dates = [one for one in (effective, signed) if one]
+    if not dates:
+        return None
+    later = max(dates, key=lambda one: one.first)
+    if any(one.only_year and one.year >= later.year for one in dates):
+        return None
+    return later if quarter_of(later.first) == quarter_of(max(one.last for one in dates)) else None
 
 
 def retroactive_quarters(
     signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
 ) -> int:
     """Returns the number of quarters before `quarter` that a retroactive change applies to."""
-    if not (signed and effective and effective.day):
+    if not (signed and effective) or effective.only_year or effective.last >= signed.first:
         return 0
-    if effective.day >= (signed.day or date(signed.year, 1, 1)):
-        return 0
-    return max(quarter - quarter_of(effective.day), 0)
+    return max(quarter - quarter_of(effective.first), 0)
 
 
 def lag_days(signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter) -> int | None:
     """Returns the days from signing to taking effect, or None if the day of signing is unknown.
 
-    The quarter's first day stands in for an unknown day of effect. A retroactive lag is negative.
+    The quarter's first day stands in for an unknown day of effect, but not for a known month's.
+    A retroactive lag is negative.
     """
-    if not (signed and signed.day):
+    if not (signed and signed.day) or (effective and effective.month):
         return None
     return (((effective and effective.day) or quarter.first_day) - signed.day).days
 
@@ -58,23 +65,24 @@ def lag_days(signed: LooseDate | None, effective: LooseDate | None, quarter: Qua
 def anticipated(
     signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
 ) -> bool | None:
-    """Returns None unless every day on which it may have been signed gives the same answer."""
+    """Returns None unless all the days that the dates allow give the same answer."""
     if not signed:
         return None
-    days = [signed.day] if signed.day else [date(signed.year, 1, 1), date(signed.year, 12, 31)]
-    lags = (lag_days(LooseDate.on(day), effective, quarter) or 0 for day in days)
-    answers = {lag > ANTICIPATED_AFTER_DAYS for lag in lags}
+    if not effective or effective.only_year:
+        effective = LooseDate.on(quarter.first_day)
+    lags = effective.first - signed.last, effective.last - signed.first
+    answers = {lag.days > ANTICIPATED_AFTER_DAYS for lag in lags}
     return answers.pop() if len(answers) == 1 else None
 
 
 def explain(signed: LooseDate | None, effective: LooseDate | None) -> str:
     """Returns a sentence on how these dates give the quarter, or "" if they do not."""
-    day = deciding_day(signed, effective)
-    if day is None:
+    when = deciding_date(signed, effective)
+    if when is None:
         return ""
-    event = "Takes effect" if effective and effective.day == day else "Signed"
-    side = "before the midpoint of" if before_midpoint(day) else "in the second half of"
+    event = "Takes effect" if when == effective else "Signed"
+    side = "before the midpoint of" if before_midpoint(when.first) else "in the second half of"
     return (
-        f"{event} on {day.day} {day:%B %Y}, {side} {Quarter.containing(day)}, "
-        f"so it is dated {quarter_of(day)}."
+        f"{event} {'on' if when.day else 'in'} {when.in_words}, "
+        f"{side} {Quarter.containing(when.first)}, so it is dated {quarter_of(when.first)}."
     )

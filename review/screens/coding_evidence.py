@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from extraction.lexicon.countries import load_language
+from extraction.lexicon.amounts import amounts
+from extraction.lexicon.countries import load_country, load_language
 from extraction.passages import Quote
+from extraction.spreadsheets.periods import LooseDate
 from extraction.spreadsheets.writer import plain_number
 from review.acts.evidence import citations
 from review.coding.citations import page_label, page_token
@@ -38,8 +40,6 @@ class Offer:
     label: str
     field: str
     value: str
-    note: str = ""
-    """What the value assumes, for the shock's note."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ _MOTIVES = Offers(
 @dataclass
 class OfferedQuote:
     quote: Quote
-    year: int | None
-    """The year that a day and month are taken to be in, if not the document's."""
+    act: Act | None = None
+    """The act that is being coded, if the quote is to have buttons."""
     question: str = ""
     """That of the list which it is in, if any."""
     hits: Sequence[tuple[int, int]] = ()
@@ -79,6 +79,11 @@ class OfferedQuote:
     @property
     def label(self) -> str:
         return page_label(self.quote.document, self.quote.page, self.quote.page_label)
+
+    @property
+    def short_label(self) -> tuple[str, str]:
+        """Its document's year and its page, for the margin."""
+        return str(self.quote.document.year or ""), self.label.rpartition(", ")[2]
 
     @property
     def token(self) -> str:
@@ -107,8 +112,7 @@ class OfferedQuote:
     @cached_property
     def offers(self) -> list[Offers]:
         """Its buttons, beginning with those that answer its list's question."""
-        year = self.year or self.quote.document.year
-        found = (_offers(self.quote.text[one.start : one.end], one, year) for one in self._figures)
+        found = (offers for figure in self._figures for offers in self._offers(figure))
         return sorted(
             dict.fromkeys((_MOTIVES, *found)),
             key=lambda one: (
@@ -124,27 +128,54 @@ class OfferedQuote:
         days = (one.buttons[0].value for one in self.offers if one.kind == "date" and one.buttons)
         return " ".join(days)
 
+    def _offers(self, figure: Figure) -> Iterator[Offers]:
+        kind, value, text = figure.kind, figure.value, self.quote.text[figure.start : figure.end]
+        question = Question.DATE if kind == "date" else Question.SIZE
+        if not value:
+            yield Offers(question, kind, text, caveat="is damaged or a range: read it on the page")
+        elif kind == "amount" and (printed := self._foreign(figure)):
+            yield Offers(question, kind, text, (Offer(text, "figures", printed),))
+        elif kind in ("amount", "cell"):
+            millions = plain_number(1000 * Decimal(value)) if kind == "amount" else ""
+            yield Offers(question, kind, text, (Offer(text, "figures", value),), millions=millions)
+        elif kind == "rate":
+            yield Offers(question, kind, text, _buttons(kind, value), unit=figure.unit)
+        elif not value.startswith("--"):
+            yield Offers(question, kind, text, _buttons(kind, _spelt(value)))
+        elif years := self._likely_years(month=int(value[2:4])):
+            for year in years:
+                if day := _spelt(f"{year}{value[1:]}"):
+                    yield Offers(question, kind, text, _buttons(kind, day), f"if in {year}")
+        else:
+            yield Offers(question, kind, text, caveat="has no year")
 
-def _offers(text: str, figure: Figure, year: int | None) -> Offers:
-    kind, value, caveat = figure.kind, figure.value, ""
-    question = Question.DATE if kind == "date" else Question.SIZE
-    if not value:
-        return Offers(question, kind, text, caveat="is damaged or a range: read it on the page")
-    if kind in ("amount", "cell"):
-        millions = plain_number(1000 * Decimal(value)) if kind == "amount" else ""
-        return Offers(question, kind, text, (Offer(text, "figures", value),), millions=millions)
-    if value.startswith("--"):
-        if not year:
-            return Offers(question, kind, text, caveat="has no year")
-        value, caveat = f"{year}{value[1:]}", f"if in {year}"
-    elif kind == "date" and value.count("-") == 1:
-        buttons = tuple(
-            Offer(label, field, f"{value}-01", f"{label.capitalize()}: {text}, day not given.")
-            for label, field in _TARGETS[kind]
-        )
-        return Offers(question, kind, text, buttons, "if on the 1st")
-    buttons = tuple(Offer(*target, value) for target in _TARGETS[kind])
-    return Offers(question, kind, text, buttons, caveat, unit=figure.unit)
+    def _foreign(self, figure: Figure) -> str:
+        """Returns a sum in another country's currency as printed, for the form to check."""
+        local = load_country(self.act.corpus.country).currency if self.act else ""
+        amount = next(one for one in amounts(self.quote.text) if one.start == figure.start)
+        if not local or amount.currency(local) == local:
+            return ""
+        text = self.quote.text[figure.start : figure.end]
+        return text if amount.sign in text else f"{text} {amount.sign}"
+
+    def _likely_years(self, month: int) -> list[int]:
+        """Returns the act's year and the document's: a January report may mean either January."""
+        document, year = self.quote.document, self.act and self.act.year
+        if year and document.year and document.year > year and month > (document.month or 1):
+            return [year]
+        return sorted({one for one in (year, document.year) if one})
+
+
+def _buttons(kind: str, value: str) -> tuple[Offer, ...]:
+    return tuple(Offer(*target, value) for target in _TARGETS[kind])
+
+
+def _spelt(iso: str) -> str:
+    """Returns a date as it is stored, or "" for 29 February in a year that has none."""
+    try:
+        return str(LooseDate.from_iso(iso))
+    except ValueError:
+        return ""
 
 
 @dataclass(frozen=True)
@@ -165,7 +196,7 @@ class QuoteList:
 
 def question_lists(act: Act, ranked: QuoteLists, *, whole: bool = False) -> list[QuoteList]:
     def offered(question: Question, quotes: Iterable[Quote]) -> list[OfferedQuote]:
-        return [OfferedQuote(quote, act.year, question) for quote in quotes]
+        return [OfferedQuote(quote, act, question) for quote in quotes]
 
     return [QuoteList(one, one.label, offered(one, ranked[one]), whole) for one in Question]
 
@@ -173,5 +204,5 @@ def question_lists(act: Act, ranked: QuoteLists, *, whole: bool = False) -> list
 def own_passages(act: Act, *, whole: bool = False) -> QuoteList:
     """Lists the act's evidence, and then its context."""
     cited = sorted(citations([act])[act.pk], key=lambda citation: not citation.counts)
-    quotes = [OfferedQuote(one.quote, act.year, reason=one.reason) for one in cited]
+    quotes = [OfferedQuote(one.quote, act, reason=one.reason) for one in cited]
     return QuoteList(PASSAGES, "The act's own passages", quotes, whole)

@@ -169,6 +169,12 @@ class Coder:
                         moved.append(Card.of(after, self.citation_index))
         return moved
 
+    def repeated_by(self, steps: Sequence[Shock], editing: Shock | None) -> list[str]:
+        """Returns the quarters in which a path's steps would join shocks that the act has."""
+        held = {card.results[0].quarter for card in self.cards if card.shock != editing}
+        quarters = {str(step.changes()[0].quarter) for step in steps if step.fiscal_year}
+        return sorted(held & quarters)
+
     @property
     def neighbours(self) -> QuerySet[Act]:
         """The other accepted acts from about the same years."""

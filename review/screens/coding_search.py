@@ -47,10 +47,13 @@ def find_sentences(act: Act, typed: str, *, all_years: bool, start: int = 0) -> 
         matches = list(_matches(page, readings, query))
         most = max((terms for terms, _ in matches), default=0)
         best = [match for match in matches if match[0] == most]
+        # Of sentences that hold only some terms, one with a phrase says more than one with a word.
+        if most < len(query.terms):
+            best.sort(key=lambda match: -max(end - at for at, end in query.spans(match[1].text)))
         for terms, quote in best[: _MOST_ON_A_PAGE if most == len(query.terms) else 1]:
             found[page.document_id, quote.anchor] = terms, quote
     ranked = (quote for _, quote in sorted(found.values(), key=lambda match: -match[0]))
-    offered = [OfferedQuote(quote, act.year, hits=query.spans(quote.text)) for quote in ranked]
+    offered = [OfferedQuote(quote, act, hits=query.spans(quote.text)) for quote in ranked]
     return Found(offered, results.more)
 
 

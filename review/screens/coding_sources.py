@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from review.coding.citations import CitationIndex, Cited, CitedSource
 from review.method.terms import Question
+from review.models import Act
 from review.screens.coding_evidence import OfferedQuote
 
 GENERAL = "general"
@@ -25,13 +26,13 @@ class SourceList:
 
 
 def by_question(
-    sources: Sequence[CitedSource], citation_index: CitationIndex, year: int | None = None
+    sources: Sequence[CitedSource], citation_index: CitationIndex, act: Act | None = None
 ) -> dict[str, SourceList]:
     """Returns a list for each question, and then the general sources."""
     lists = {one.value: SourceList(one.value, one.label, []) for one in Question}
     lists[GENERAL] = SourceList("", "In general", [])
     quotes = citation_index.quotes(sources)
     for cited, quote in zip(citation_index.cite(sources), quotes, strict=True):
-        source = Source(cited, OfferedQuote(quote, year) if quote else None)
+        source = Source(cited, OfferedQuote(quote, act) if quote else None)
         lists[cited.answers or GENERAL].sources.append(source)
     return lists

@@ -23,6 +23,7 @@ from review.coding.status import CodingState, CodingStatus
 from review.coding.wording import figure, headline, largest_figure
 from review.method.packages import ASSUMED_MONTH, FULL_YEAR, Levels, peak, year_label
 from review.method.terms import Instrument, Motivation, NoShock, Side, Unit
+from review.method.timing import first_day
 from review.models import Act, Decision
 from review.models.shocks import Shock
 from review.screens.package_totals import TotalLine, Totals
@@ -323,8 +324,7 @@ class Grid:
                 for shock in shocks:
                     # Its size counts before its date and motive are given.
                     shock.motivation, shock.date_signed = Motivation.UNCLEAR, ""
-                    if len(shock.date_effective) < len(_LONG_AGO):
-                        shock.date_effective = _LONG_AGO
+                    shock.date_effective = first_day(shock.date_effective) or _LONG_AGO
             if status.act.status == Act.Status.ACCEPTED:
                 coded.append((status.act, shocks))
         return net_amounts.separately(coded)

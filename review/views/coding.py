@@ -138,7 +138,7 @@ def _screen(
                 context["clashes"] = coding_clashes.catch_up(
                     given[name], saved, coder.citation_index
                 )
-    context["cited"] = by_question(context["form"].pages(), coder.citation_index, act.year)
+    context["cited"] = by_question(context["form"].pages(), coder.citation_index, act)
     asked = editing or suggested or "form" in given or given.get("adding") or "add" in request.GET
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":
@@ -173,10 +173,12 @@ def preview(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpResponse
     form = coder.form(request.POST)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
+        editing = coder.shock(text_in(request.POST, "replacing"))
         context |= {
             "card": Card.of(form.shock, coder.citation_index, form.shocks[1:]),
             "reasoning": shock_preview.reasoning(form.shock),
-            "moved": coder.moved_by(form.shock, coder.shock(text_in(request.POST, "replacing"))),
+            "moved": coder.moved_by(form.shock, editing),
+            "repeated": coder.repeated_by(form.shocks, editing),
             "alongside": coder.alongside(form.shocks),
         }
     return render(request, "coding/shock_preview.html", context)

@@ -86,7 +86,7 @@ def selected(request: CorpusRequest, corpus: Corpus, act_id: str) -> HttpRespons
             f"This has {len(quote.text):,} characters. To quote it, select at most {LONGEST_QUOTE}."
         )
     else:
-        context["offered"] = OfferedQuote(quote, act.year)
+        context["offered"] = OfferedQuote(quote, act)
     return render(request, "coding/selected.html", context)
 
 

@@ -46,22 +46,13 @@ function outdated(field, old) {
 }
 
 function size(value, millions, sign) {
+  if (millions && !fields().unit.value) fields().unit.value = "billions";
   const [typed, unit] = [fields().figures.value.trim(), fields().unit.selectedOptions[0].text];
-  // A table's cell has no unit of its own, and goes in as it is printed.
   let figure = millions && unit === "million" ? millions : value;
   if (sign && millions && /[a-z]/i.test(typed)) figure += ` ${unit}`;
   if (!sign) return figure;
   // After a year and its colon, the figure is that year's level.
   return `${typed} ${sign === "+" && /(^|:)$/.test(typed) ? "" : `${sign} `}${figure}`.trim();
-}
-
-/** Keeps in the note what a field's value assumes, so that it is not published as exact. */
-function noteAssumption(field, words = "") {
-  const note = fields().note;
-  const old = note.getAttribute(`data-${field}`);
-  note.value = `${old ? note.value.replace(old, "") : note.value} ${words}`.trim();
-  note.setAttribute(`data-${field}`, words);
-  if (words) note.closest("details").open = true;
 }
 
 /** Does what a button of a quote offers, and returns that in words. */
@@ -74,7 +65,8 @@ export function take(button) {
     const old = input.value.trim();
     input.value = field === "figures" ? size(button.dataset.value, millions, sign) : button.dataset.value;
     if (unit) fields().rate_unit.value = unit;
-    noteAssumption(field, button.dataset.note);
+    // A table's number has no unit of its own, and the form cannot be saved until it is given one.
+    if (button.closest(".cell") && !(sign && old)) fields().unit.value = "";
     input.closest?.("details")?.setAttribute("open", "");
     if (old && !sign && old !== input.value) outdated(field, old).forEach((item) => strike(item, true));
     said.push(`Filled in: ${field === "motivation" ? button.textContent : input.value}.`);

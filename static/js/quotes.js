@@ -36,6 +36,7 @@ function unfold(quote) {
   quote.dataset.unfolded = "";
   makeCurrent(quote);
   number(quote);
+  quote.scrollIntoView({ block: "nearest" });
 }
 
 function visit(stop) {
@@ -69,7 +70,7 @@ side.addEventListener("click", (event) => {
     const list = side.querySelector(jump.hash);
     if (list?.matches("details")) list.open = true;
     visit(list?.querySelector(".quote"));
-    list?.scrollIntoView({ block: "start" });
+    list?.scrollIntoView({ block: list.matches("details") ? "start" : "nearest" });
   } else if (target.closest("[data-ends-search]")) {
     found.replaceChildren();
     backToQuotes();
@@ -83,6 +84,12 @@ onKey((key, event, within) => {
   if (holder && /^[1-9c]$/.test(key)) {
     if (!holder.querySelector("[data-digit]")) number(holder);
     if (!event.repeat) shown(holder, key === "c" ? "[data-cite]" : `[data-digit="${key}"]`).at(-1)?.click();
+    return true;
+  }
+  const digit = event.shiftKey && event.code.match(/^Digit([1-9])$/)?.[1];
+  const add = holder && digit && holder.querySelector(`[data-digit="${digit}"] + [data-sign="+"]`);
+  if (add) {
+    if (!event.repeat) add.click();
     return true;
   }
   if (within !== document.body) return false;

@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 from extraction.search.index import index_document
 from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
+from review.method.terms import Question
 from review.models.shocks import Shock
+from review.screens.coding_evidence import own_passages
 from tests.browser.accessibility import assert_accessible
 from tests.factories import make_document, make_run, mention
 from tests.review.coding.coders import accepted_act, code, shocks, url_of
@@ -138,6 +140,39 @@ def test_typing_goes_on_while_the_quotes_are_found(reviewer, act, page_of, monke
     expect(page.locator("#list-size")).to_contain_text(ENACTED)
     expect(page.get_by_label("Rationale")).to_have_value("Half a thought")
     assert prepared.value.status == 204
+
+
+def test_the_three_lists_open_in_view(reviewer, act, page_of, monkeypatch):
+    quotes = [own_passages(act).quotes[0].quote] * 20
+    lists = dict.fromkeys(Question, quotes)
+    monkeypatch.setattr("review.views.coding.ready_quotes", lambda act: lists)
+    page = page_of(reviewer)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    page.goto(url_of(act))
+    for question in Question:
+        expect(page.locator(f"#list-{question} .quote").first).to_be_in_viewport(ratio=0.99)
+    expect(page.get_by_role("button", name="Save", exact=True)).to_be_in_viewport()
+    assert_accessible(page)
+
+
+def test_a_tables_number_is_not_saved_until_it_has_a_unit(corpus, reviewer, act, page_of):
+    index_document(make_document(corpus, "Brine relief 450 600", year=1964))
+    page = page_of(reviewer)
+    page.goto(url_of(act))
+    search(page, "Brine")
+    press(page, "Long-run")
+    press(page, "450")
+    digit = page.get_by_role("button", name="600", exact=True).first.get_attribute("data-digit")
+    page.keyboard.press(f"Shift+Digit{digit}")
+    page.get_by_label("Tax cut").check()
+    page.locator("#id_date_signed").fill("March 1964")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#shock .errorlist")).to_contain_text("Choose the unit")
+    expect(page.locator("#id_unit")).to_have_value("")
+    page.locator("#id_unit").select_option("millions")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#coder .headline")).to_be_visible()
+    assert shocks(corpus) == [("1964Q2", "-1.05")]
 
 
 def test_more_quotes_are_reached_by_the_same_keys(corpus, reviewer, page_of):

@@ -8,6 +8,7 @@ from lxml import html
 from extraction.search.index import index_document
 from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
+from review.quotes.lists import ranked_quotes
 from tests.factories import make_document, make_run, mention
 from tests.review.coding.coders import accepted_act, code, url_of
 
@@ -38,14 +39,16 @@ def words(page):
     return page.xpath(".//*[@data-token]/@data-words")
 
 
-def test_the_screen_opens_before_its_quotes_are_found(get, monkeypatch):
+def test_the_screen_opens_before_its_quotes_are_found(act, get, monkeypatch):
     monkeypatch.setattr("review.views.coding.ready_quotes", lambda act: None)
     lists = get().get_element_by_id("lists")
     assert "Finding quotes" in lists.text_content()
     assert lists.get("hx-get").endswith("/quotes/")
     for page in (get("quotes/"), get(lists.find(".//a").get("href") + "=")):
         assert [h.text for h in page.xpath("//section/h2")] == ["Why", "How much", "When"]
-        assert words(page.get_element_by_id("list-size")) == [ENACTED]
+        for question, quotes in ranked_quotes(act).items():
+            assert words(page.get_element_by_id(f"list-{question}")) == [q.text for q in quotes]
+        assert ENACTED in words(page)
 
 
 def test_a_list_shows_five_and_the_rest_on_request(corpus, reviewer, client_of):
@@ -100,10 +103,44 @@ def test_a_selection_offers_its_own_figures(corpus, get):
     key = make_document(corpus, text, year=1976).key
     page = get("selection/", document=key, at="1.1.0-1.1.79")
     assert set(page.xpath("//*[@data-answers!='motive']/button/@data-value")) == {
-        *("1975-05-01", "1964-07-01", "3")
+        *("1975-05", "1964-07-01", "3")
     }
     assert "at most 700" in get("selection/", document=key, at="1.1.0-1.1.790").text_content()
     assert not words(get("selection/", document=key, at="9.1.0-9.1.5"))
+
+
+@pytest.mark.parametrize(
+    ("text", "year", "values"),
+    [
+        ("The rise on January 1 was felt.", 1965, ["1964-01-01", "1965-01-01"]),
+        ("The rise on October 1 was felt.", 1965, ["1964-10-01"]),
+        ("I ask for a cut on July 1.", 1963, ["1963-07-01", "1964-07-01"]),
+        ("It was passed in late March.", 1965, ["1964-03"]),
+        ("It ends on February 29.", 1963, ["1964-02-29"]),
+        ("It was signed in November 2010.", 2011, ["2010-11-XX"]),
+        ("May it last.", 1965, []),
+    ],
+)
+def test_a_date_is_offered_in_each_year_that_it_may_mean(corpus, get, text, year, values):
+    key = make_document(corpus, text, year=year).key
+    page = get("selection/", document=key, at=f"1.1.0-1.1.{len(text)}")
+    assert page.xpath("//button[@data-field='date_signed']/@data-value") == values
+
+
+def test_a_foreign_sum_is_not_taken_for_the_countrys_own(corpus, reviewer, act, get):
+    text = "It cost £3 billion, or 4 billion euros, or $5 billion."
+    key = make_document(corpus, text).key
+    page = get("selection/", document=key, at=f"1.1.0-1.1.{len(text)}")
+    *foreign, own = page.xpath("//button[@data-field='figures'][not(@data-sign)]/@data-value")
+    assert (foreign, own) == (["£3 billion", "4 billion euros"], "5")
+    for figures in foreign:
+        assert "is not in USD" in code(reviewer, act, 422, figures=figures)
+
+
+def test_search_prefers_a_pages_sentence_with_the_phrase(corpus, get):
+    phrase = "The Kelp Relief Act helped."
+    index_document(make_document(corpus, f"Banks lost a billion. {phrase}"))
+    assert words(get("search/", q='"Kelp Relief Act" billion')) == [phrase]
 
 
 def test_the_screens_queries_do_not_grow_with_the_corpus(corpus, reviewer, get):

@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from review.models.shocks import Shock
-from tests.review.coding.coders import accepted_act, code, post, rows, shocks
+from tests.review.coding.coders import CUT, accepted_act, code, post, rows, shocks, url_of
 
 
 @pytest.fixture
@@ -99,3 +99,15 @@ def test_steps_share_the_case_for_them_and_are_undone_together(corpus, reviewer,
         assert shock.alternative_motivation == "unclear"
     post(reviewer, act, "undo")
     assert not shocks(corpus)
+
+
+def test_the_preview_warns_of_a_path_over_the_acts_own_steps(reviewer, act, client_of):
+    path = CUT | {"figures": "1964: 8; 1965: 11", "basis": "calendar_year"}
+
+    def preview(**fields):
+        return client_of(reviewer).post(f"{url_of(act)}preview/", path | fields).text
+
+    assert "already has a shock" not in preview()
+    code(reviewer, act, **path)
+    first = Shock.objects.earliest("pk").key
+    assert "already has a shock in 1965Q1," in preview(replacing=first)
