@@ -21,6 +21,8 @@ _MOST_ON_A_PAGE = 3
 
 Readings = dict[tuple[int, int], Reading]
 """By the id of the document and the number of the page."""
+Match = tuple[frozenset[int], Quote]
+"""A sentence, with the places in the query of the terms that it holds."""
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,23 @@ def find_sentences(act: Act, typed: str, *, all_years: bool, start: int = 0) -> 
     found: dict[tuple[int, Anchor], tuple[int, Quote]] = {}
     for page in pages:
         page.document.corpus = act.corpus
-        matches = list(_matches(page, readings, query))
-        most = max((terms for terms, _ in matches), default=0)
-        best = [match for match in matches if match[0] == most]
-        # Of sentences that hold only some terms, one with a phrase says more than one with a word.
-        if most < len(query.terms):
-            best.sort(key=lambda match: -max(end - at for at, end in query.spans(match[1].text)))
-        for terms, quote in best[: _MOST_ON_A_PAGE if most == len(query.terms) else 1]:
-            found[page.document_id, quote.anchor] = terms, quote
+        for terms, quote in _best(list(_matches(page, readings, query)), query):
+            found[page.document_id, quote.anchor] = len(terms), quote
     ranked = (quote for _, quote in sorted(found.values(), key=lambda match: -match[0]))
     offered = [OfferedQuote(quote, act, hits=query.spans(quote.text)) for quote in ranked]
     return Found(offered, results.more)
+
+
+def _best(matches: list[Match], query: Query) -> list[Match]:
+    """Returns a page's sentences with the most terms or, if none has all, one for each set."""
+    most = max((len(terms) for terms, _ in matches), default=0)
+    best = [match for match in matches if len(match[0]) == most]
+    if most < len(query.terms):
+        first: dict[frozenset[int], Quote] = {}
+        for terms, quote in best:
+            first.setdefault(terms, quote)
+        best = list(first.items())
+    return best[:_MOST_ON_A_PAGE]
 
 
 def _around(pages: Sequence[Page]) -> Readings:
@@ -66,8 +74,8 @@ def _around(pages: Sequence[Page]) -> Readings:
     return {(one.page.document_id, one.page.number): one for one in rows}
 
 
-def _matches(page: Page, readings: Readings, query: Query) -> Iterator[tuple[int, Quote]]:
-    """Yields each of the page's sentences that holds a term, with the number that it holds."""
+def _matches(page: Page, readings: Readings, query: Query) -> Iterator[Match]:
+    """Yields each of the page's sentences that holds a term."""
     numbers = range(page.number - 1, page.number + 2)
     near = {n: reading for n in numbers if (reading := readings.get((page.document_id, n)))}
     document, each = page.document, [Query((term,)) for term in query.terms]
@@ -75,7 +83,7 @@ def _matches(page: Page, readings: Readings, query: Query) -> Iterator[tuple[int
     for sentence in sentences_on(document.pk, source_of(document), texts, fewest_words=1):
         place = sentence.place
         if page.number in (place.page, place.last_page) and (
-            terms := sum(bool(one.spans(sentence.text)) for one in each)
+            terms := frozenset(n for n, one in enumerate(each) if one.spans(sentence.text))
         ):
             first, last = near[place.page], near[place.last_page]
             anchor = Anchor(place, first.number, last.number)

@@ -8,10 +8,9 @@ from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
 from review.method.terms import Question
 from review.models.shocks import Shock
-from review.screens.coding_evidence import own_passages
 from tests.browser.accessibility import assert_accessible
 from tests.factories import make_document, make_run, mention
-from tests.review.coding.coders import accepted_act, code, shocks, url_of
+from tests.review.coding.coders import accepted_act, code, fix_lists, shocks, url_of
 
 NAME = "Salt Tax Act of 1964"
 ENACTED = f"The {NAME}, signed on February 26, 1964, cut the salt tax by $6.7 billion a year."
@@ -22,7 +21,8 @@ REVISED = "Kelp traders put the loss at $900 million and the signing on March 2,
 
 
 @pytest.fixture
-def act(corpus, reviewer):
+def act(corpus, reviewer, monkeypatch):
+    fix_lists(monkeypatch)
     document = make_document(corpus, ENACTED, AIM, SLUMP, LATER, REVISED)
     index_document(document)
     make_run(document, mention(NAME, 1964, ENACTED))
@@ -143,9 +143,7 @@ def test_typing_goes_on_while_the_quotes_are_found(reviewer, act, page_of, monke
 
 
 def test_the_three_lists_open_in_view(reviewer, act, page_of, monkeypatch):
-    quotes = [own_passages(act).quotes[0].quote] * 20
-    lists = dict.fromkeys(Question, quotes)
-    monkeypatch.setattr("review.views.coding.ready_quotes", lambda act: lists)
+    fix_lists(monkeypatch, times=20)
     page = page_of(reviewer)
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(url_of(act))

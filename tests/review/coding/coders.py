@@ -9,7 +9,9 @@ from extraction.spreadsheets.writer import to_bytes
 from review.acts.decisions import judge_acts
 from review.exports.registry import export
 from review.imports.apply import import_shocks
+from review.method.terms import Question
 from review.models import Ledger
+from review.screens.coding_evidence import own_passages
 from tests.factories import make_act
 
 CUT = {
@@ -85,3 +87,13 @@ def no_shock(user, act, expect=200, seen=None, **fields):
 
 def key_of_own(user, act):
     return act.codings.get(by=user).shocks.earliest("pk").key
+
+
+def fix_lists(monkeypatch, times=1):
+    """Gives every list the act's own passages, so that a test does not rest on learned weights."""
+
+    def lists(act):
+        return dict.fromkeys(Question, [one.quote for one in own_passages(act).quotes] * times)
+
+    for name in ("coding.ready_quotes", "coding.ranked_quotes", "coding_quotes.ranked_quotes"):
+        monkeypatch.setattr(f"review.views.{name}", lists)

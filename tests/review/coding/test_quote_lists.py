@@ -8,9 +8,8 @@ from lxml import html
 from extraction.search.index import index_document
 from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
-from review.quotes.lists import ranked_quotes
 from tests.factories import make_document, make_run, mention
-from tests.review.coding.coders import accepted_act, code, url_of
+from tests.review.coding.coders import accepted_act, code, fix_lists, url_of
 
 ENACTED = "The Salt Act of 1964, signed on March 3, 1964, cut the salt tax by $2 billion a year."
 
@@ -39,16 +38,15 @@ def words(page):
     return page.xpath(".//*[@data-token]/@data-words")
 
 
-def test_the_screen_opens_before_its_quotes_are_found(act, get, monkeypatch):
+def test_the_screen_opens_before_its_quotes_are_found(get, monkeypatch):
+    fix_lists(monkeypatch)
     monkeypatch.setattr("review.views.coding.ready_quotes", lambda act: None)
     lists = get().get_element_by_id("lists")
     assert "Finding quotes" in lists.text_content()
     assert lists.get("hx-get").endswith("/quotes/")
     for page in (get("quotes/"), get(lists.find(".//a").get("href") + "=")):
         assert [h.text for h in page.xpath("//section/h2")] == ["Why", "How much", "When"]
-        for question, quotes in ranked_quotes(act).items():
-            assert words(page.get_element_by_id(f"list-{question}")) == [q.text for q in quotes]
-        assert ENACTED in words(page)
+        assert words(page.get_element_by_id("list-size")) == [ENACTED]
 
 
 def test_a_list_shows_five_and_the_rest_on_request(corpus, reviewer, client_of):
@@ -137,10 +135,10 @@ def test_a_foreign_sum_is_not_taken_for_the_countrys_own(corpus, reviewer, act, 
         assert "is not in USD" in code(reviewer, act, 422, figures=figures)
 
 
-def test_search_prefers_a_pages_sentence_with_the_phrase(corpus, get):
-    phrase = "The Kelp Relief Act helped."
-    index_document(make_document(corpus, f"Banks lost a billion. {phrase}"))
-    assert words(get("search/", q='"Kelp Relief Act" billion')) == [phrase]
+def test_search_gives_a_sentence_for_each_term_if_none_has_all(corpus, get):
+    both = ["Banks lost a billion.", "The Kelp Relief Act helped."]
+    index_document(make_document(corpus, " ".join([*both, "Farms lost a billion too."])))
+    assert words(get("search/", q='"Kelp Relief Act" billion')) == both
 
 
 def test_the_screens_queries_do_not_grow_with_the_corpus(corpus, reviewer, get):
