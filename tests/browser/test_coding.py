@@ -12,7 +12,14 @@ from review.coding.settings import set_second_coding
 from tests.browser.accessibility import assert_accessible
 from tests.extraction.parsing.tables.test_tables import TYPED
 from tests.factories import make_document, make_run, mention, work
-from tests.review.coding.coders import accepted_act, code, code_and_finish, shocks, url_of
+from tests.review.coding.coders import (
+    accepted_act,
+    code,
+    code_and_finish,
+    fix_lists,
+    shocks,
+    url_of,
+)
 
 REPORT = (
     "The Harbour Duty Act of 1964, signed on February 26, 1964, reduced income tax rates from "
@@ -20,7 +27,8 @@ REPORT = (
 )
 
 
-def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of):
+def test_an_extracted_act_is_coded_and_released(corpus, administrator, page_of, monkeypatch):
+    fix_lists(monkeypatch)
     make_document(corpus, REPORT, "The aim was faster growth in the long run.")
     start_run(corpus=corpus, extractor="builtin", by=administrator)
     work()
