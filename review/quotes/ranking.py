@@ -149,7 +149,7 @@ def shortlists(
         able = [
             at
             for at, one in enumerate(wording)
-            if (question is Question.SIZE or not ties.sentences[at].heading)
+            if not (question is Question.MOTIVE and ties.sentences[at].is_row)
             and (question not in _NEEDS or any(one[form] for form in _NEEDS[question]))
         ]
         most = SHORTLIST_FOR_A_MEASURE if ties.subject.is_measure else SHORTLIST[question]

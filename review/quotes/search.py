@@ -88,7 +88,12 @@ class Search:
         best = sorted(scores.keys() - own, key=lambda key: (-scores[key], position[key[0]], key[1]))
         chosen = sorted({*own, *best[:most]}, key=lambda key: (position[key[0]], key[1]))
         self._load(chosen)
-        found = [sentence for key in chosen for sentence in self._read[key]]
+        found = [
+            sentence
+            for key in chosen
+            for sentence in self._read[key]
+            if _may_tell(sentence, subject)
+        ]
         return sorted(found, key=lambda one: (position[one.document], one.is_aside))
 
     def _own_pages(self, subject: Subject, documents: Collection[int]) -> set[PageKey]:
@@ -131,8 +136,16 @@ class Search:
             around = {number + step for number in wanted for step in (-1, 0, 1)}
             for run in _consecutive(self._archive.pages(document, around)):
                 for sentence in sentences_on(document, self._archive.documents[document], run):
-                    if sentence.place.page in wanted and (sentence.heading or not sentence.is_row):
+                    if sentence.place.page in wanted:
                         self._read[document, sentence.place.page].append(sentence)
+
+
+def _may_tell(sentence: Sentence, subject: Subject) -> bool:
+    """A table's row counts only in a table of sizes, or where it is filed under the act."""
+    if not sentence.is_row or sentence.heading:
+        return True
+    own = (mark.place for mark in subject.marks if mark.document == sentence.document)
+    return any(map(sentence.place.overlaps, own))
 
 
 def _consecutive(pages: Sequence[PageText]) -> Iterable[list[PageText]]:

@@ -13,7 +13,7 @@ from extraction.lexicon.languages import Language, load_language
 from extraction.lexicon.patterns import fold
 from extraction.parsing.cleaned_text import CleanedText, PageText, Place, flatten
 from extraction.sentences import blocks, sentences_in, stretches
-from review.quotes.table_rows import table_rows
+from review.quotes.table_rows import has_signed_cells, table_rows
 
 LONGEST_QUOTE = 700
 """In characters. A longer sentence is quoted in pieces."""
@@ -68,7 +68,7 @@ def sentences_on(
     found, last_end, last_paragraph = [], 0, -1
     for paragraph, start, end, heading in _units(cleaned, source.title, language):
         place, text = cleaned.place(start, end), flatten(cleaned.text[start:end])
-        is_row = heading is not None
+        is_row = heading is not None or has_signed_cells(text)
         if place.last_page <= place.page + 1 and (is_row or len(text.split()) >= fewest_words):
             sentence = Sentence(document, source, language, place, text)
             sentence.is_row, sentence.heading = is_row, heading or ""

@@ -11,6 +11,7 @@ from extraction.parsing.cleaning.footnotes_and_figures import is_caption
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 _CELL = r"[-–−+(]?[$£€]?(?:\d(?:[\d,]*\d)?(?:\.\d+)?|\.\d+)\)?"
 _FIGURES = re.compile(rf"(?:(?:[ |]+(?:{_CELL}|[-–—*]{{1,3}})){{2}}|(?:\.\.\.|\|) *{_CELL})[ |]*$")
+_SIGNED_CELLS = re.compile(r"(?: [-–−+]\d[\d,.]*(?:m|bn)?(?!\S)){3}")
 _YEAR = re.compile(r"\b(?:19|20)\d\d(?:[-–/]\d{2,4})?\b")
 _WORD = re.compile(r"[^\W\d_]{4}")
 _LABEL_LINES = 5
@@ -52,6 +53,11 @@ def ends_row(line: str) -> bool:
     """Whether a line has a label and then figures, which are not just the years of a header."""
     figures = _FIGURES.search(line[-_END_CHARACTERS:])
     return bool(figures and _WORD.search(line) and re.search(r"\d", _YEAR.sub("", figures[0])))
+
+
+def has_signed_cells(text: str) -> bool:
+    """Whether a row's figures stand amid its label, as they do beside a label of several lines."""
+    return _SIGNED_CELLS.search(text) is not None
 
 
 def _begins_row(line: str) -> bool:

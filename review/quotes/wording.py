@@ -39,7 +39,8 @@ _ROW = {
     **dict.fromkeys(("amount", "yield", "amount_yielded"), 1.0),
     **dict.fromkeys(("digits", "unfinished", "is_aside", "length"), 0.0),
 }
-_ROW_ODDS = {OF_AN_ACT: 0.0, Question.MOTIVE: -9.0, Question.SIZE: 1.0, Question.DATE: -9.0}
+_ROW_ODDS = {OF_AN_ACT: 0.0, Question.MOTIVE: -9.0, Question.SIZE: 1.0, Question.DATE: -1.0}
+_TOTAL_ODDS = 2
 
 
 def forms(sentence: Sentence) -> Features:
@@ -66,7 +67,7 @@ def forms(sentence: Sentence) -> Features:
         "unfinished": float(text.rstrip("0123456789\"'”’)")[-1:] not in ".?!;:"),
         "is_aside": float(sentence.is_aside),
     }
-    return found | _ROW if sentence.heading else found
+    return found | _ROW if sentence.is_row else found
 
 
 def _gives_year(sentence: Sentence) -> bool:
@@ -95,8 +96,8 @@ def _masked(word: str) -> str:
 
 def judged(sentence: Sentence, found: Features, model: Mapping[str, Scorer]) -> Features:
     """Returns the forms found in a sentence, and the log odds of each label as "reads as LABEL"."""
-    if sentence.heading:
-        odds = _ROW_ODDS
+    if sentence.is_row:
+        odds = _ROW_ODDS | {Question.SIZE: _ROW_ODDS[Question.SIZE] + _TOTAL_ODDS * found["in_all"]}
     elif sentence.language.code == "en":
         features = found | words(sentence)
         odds = {label: log_odds(model[f"{label} by words"], features) for label in LABELS}

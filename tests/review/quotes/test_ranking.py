@@ -96,6 +96,14 @@ def test_a_row_of_a_table_of_sizes_is_quoted_whole(corpus, act):
     assert not any("11.2" in text for text in sizes)
 
 
+def test_a_measures_own_row_is_its_first_size_and_the_next_row_is_none(corpus):
+    row = "Harbour Duty: raise the rate Tax +115m +90m +170m on bulk cargo"
+    other = "Salt Duty: freeze the rate Tax -5m -10m -15m for one year"
+    budget = report(corpus, 2024, f"{FILLER}\n\n\n{row}\n\n\n{other}")
+    make_run(budget, mention("Harbour Duty rise", 2024, row, named=False, package="Budget 2024"))
+    assert texts(corpus.acts.get(), "size") == [row]
+
+
 def test_an_act_with_no_passage_is_searched_for_by_its_name(corpus):
     report(corpus, 1965, FILLER, f"{ENACTED} {SIGNED} {SIZE}")
     act = corpus.acts.create(name=ACT, year=1964)
