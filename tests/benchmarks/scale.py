@@ -210,6 +210,8 @@ def measure(folder, share):
         found["crowd"] = crowd(installation, server, sessions, acts)
         worker.terminate()
         worker.wait()
+        # So would finding the quotes of the acts just accepted.
+        installation.sql("DELETE FROM extraction_job")
         found["locked"] = json.loads(installation.python(LOCK_IMPORTS.format(count=size["acts"])))
     print(found, file=sys.stderr)
     return found
