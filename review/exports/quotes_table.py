@@ -1,5 +1,7 @@
 """The export of each act's ranked quotes."""
 
+from django.db.models import QuerySet
+
 from extraction.models import Corpus
 from extraction.spreadsheets.writer import Column, Table
 from review.exports.evidence_tables import (
@@ -30,12 +32,14 @@ QUOTES = (
 
 
 def quotes_table(corpus: Corpus, everything: bool) -> Table:
-    return Table("quotes", QUOTES, _rows(corpus, everything))
+    acts = corpus.acts.offered()
+    chosen = acts if everything else acts.filter(status=Act.Status.ACCEPTED)
+    return Table("quotes", QUOTES, quote_rows(corpus, chosen))
 
 
-def _rows(corpus: Corpus, everything: bool) -> Rows:
-    acts, finder = corpus.acts.offered().order_by("year", "name", "pk"), QuoteFinder(corpus)
-    for act in acts if everything else acts.filter(status=Act.Status.ACCEPTED):
+def quote_rows(corpus: Corpus, acts: QuerySet[Act]) -> Rows:
+    finder = QuoteFinder(corpus)
+    for act in acts.order_by("year", "name", "pk"):
         for question, quotes in finder.ranked(act).items():
             for rank, quote in enumerate(quotes, 1):
                 yield (

@@ -6,6 +6,7 @@ model-labelled. The Romers chose the motive quotes, and nothing was trained on t
 
 import csv
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,9 +14,8 @@ from collections import defaultdict
 from pathlib import Path
 from zlib import crc32
 
-from extraction.passages import Anchor
+from extraction.parsing.cleaned_text import Place
 from review.quotes.choosing import FIRST
-from review.quotes.ranking import WEIGHTS
 from tests.installation import Installation
 from training.fitting import write
 from training.quotes.acts import Labels, era_of
@@ -38,17 +38,21 @@ TAX_ACTS = [
     "Middle Class Tax Relief and Job Creation Act of 2012",
     "American Taxpayer Relief Act of 2012",
 ]
-EXPORT_WITH = """
-import pathlib
-from django.core.management import call_command
+QUOTES_OF_SOME = """
+import json, pathlib
+from extraction.models import Corpus
+from review.exports.quotes_table import QUOTES, quote_rows
 from review.quotes import ranking
-ranking.WEIGHTS = pathlib.Path({weights!r})
-call_command("export", "quotes", "--all", "--output", "quotes.csv")
+ranking.WEIGHTS = pathlib.Path("weights.json")
+corpus, names = Corpus.objects.get(), [column.name for column in QUOTES]
+rows = quote_rows(corpus, corpus.acts.offered().filter(pk__in={ids!r}))
+print(json.dumps([dict(zip(names, row)) for row in rows]))
 """
 
 
 def place_of(row):
-    return row["document"], Anchor.parse(row["url"].partition("?at=")[2]).place
+    page, _, start, last_page, _, end = re.findall(r"\d+", row["url"].partition("?at=")[2])
+    return row["document"], Place(*map(int, (page, start, last_page, end)))
 
 
 def rows_of_acts(labels, passages):
@@ -94,12 +98,6 @@ def report(title, home, labels, passages, quotes):
         print(f"  {name}: {dict(shares(labels, acts, quotes))}")
 
 
-def quotes_by(shockbook, home, weights):
-    shockbook.python(EXPORT_WITH.format(weights=str(weights)))
-    with (home / "quotes.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def measure(home):
     labels = Labels()
     with Installation(home, server_url="") as shockbook:
@@ -107,13 +105,13 @@ def measure(home):
         shockbook.run("extract")
         shockbook.run("export", "passages", "--all", "--output", "passages.csv")
         passages = shockbook.export("passages", "--all")
-        report("Shipped weights", home, labels, passages, quotes_by(shockbook, home, WEIGHTS))
+        report("Shipped weights", home, labels, passages, shockbook.export("quotes", "--all"))
         eras = {row["act_id"]: era_of(int(row["year"] or row["document_year"])) for row in passages}
         data, unseen = read(labels), []
         for era in sorted(set(eras.values())):
             write(train(data, without=era), home / "weights.json")
-            quotes = quotes_by(shockbook, home, home / "weights.json")
-            unseen += [row for row in quotes if eras[row["act_id"]] == era]
+            ids = [act_id for act_id in eras if eras[act_id] == era]
+            unseen += json.loads(shockbook.python(QUOTES_OF_SOME.format(ids=ids)))
         report("Each era left out", home, labels, passages, unseen)
 
 
