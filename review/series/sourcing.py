@@ -38,8 +38,11 @@ class Sourcing:
     def counts(self) -> str:
         """Returns the warnings' numbers, with any zeros, and how many shocks cite for no field."""
         counted = (f"{what}: {count(len(rows), 'shock')}." for what, rows in self.problems.items())
+        unfielded = (
+            f" Of those with no source for the motive, {self.bare:,} had no source at all, and "
+            f"{self.only_general:,} only general sources, which are tied to no one field."
+        )
         return (
-            f"{' '.join(counted)} Of those with no source for the motive, {self.bare:,} had no "
-            f"source at all, and {self.only_general:,} only general sources, which are tied to no "
-            "one field. A shock with neither an amount nor a rate needs no source for its size."
+            f"{' '.join(counted)}{unfielded * bool(self.bare or self.only_general)} "
+            "A shock with neither an amount nor a rate needs no source for its size."
         )
