@@ -106,7 +106,8 @@ def measure(home):
         shockbook.run("export", "passages", "--all", "--output", "passages.csv")
         passages = shockbook.export("passages", "--all")
         report("Shipped weights", home, labels, passages, shockbook.export("quotes", "--all"))
-        eras = {row["act_id"]: era_of(int(row["year"] or row["document_year"])) for row in passages}
+        offered = [row for row in passages if row["status"] == "proposed"]
+        eras = {row["act_id"]: era_of(int(row["year"] or row["document_year"])) for row in offered}
         data, unseen = read(labels), []
         for era in sorted(set(eras.values())):
             write(train(data, without=era), home / "weights.json")
