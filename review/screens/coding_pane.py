@@ -99,12 +99,16 @@ class Coder:
     def differences(self) -> str:
         return str(get_text_list(list(self.coding_status.differences), "and"))
 
+    @property
+    def works_blind(self) -> bool:
+        return self._blind or self.coding_status.blind
+
     def version(self, seen: int) -> dict[str, int]:
         """Returns what each form sends back, to show how much its sender had seen.
 
         A blind coder sends a count of their own steps, as the ledger would reveal the other's.
         """
-        if self._blind or self.coding_status.blind:
+        if self.works_blind:
             return {"steps": self._steps}
         return {"seen": seen}
 

@@ -20,7 +20,7 @@ from review.coding.status import coding_status_of
 from review.decisions.log import Conflict
 from review.method.terms import Motivation
 from review.models import Act, Decision, Ledger
-from review.quotes.lists import ranked_quotes, ready_quotes
+from review.quotes.lists import QuoteLists, ranked_quotes, ready_quotes
 from review.screens import coding_clashes, shock_preview
 from review.screens.coding_evidence import own_passages, question_lists
 from review.screens.coding_pane import Card, Coder
@@ -143,14 +143,18 @@ def _screen(
     context["show_form"] = asked or not (coder.coding and (coder.cards or coder.coding.no_shock))
     if request.htmx.target == "coder":
         return render(request, "coding/pane.html", context, status=status)
-    context |= _quote_context(request, act) | _suggestion_context()
+    context |= _quote_context(request, coder) | _suggestion_context()
     return render(request, "coding/act.html", context, status=status)
 
 
-def _quote_context(request: CorpusRequest, act: Act) -> dict[str, Any]:
+def _quote_context(request: CorpusRequest, coder: Coder) -> dict[str, Any]:
     """The screen never waits for a search, unless a browser with no scripts asks for `quotes`."""
-    whole = text_in(request.GET, "quotes") == "all"
-    ranked = ranked_quotes(act) if "quotes" in request.GET else ready_quotes(act)
+    act, whole = coder.act, text_in(request.GET, "quotes") == "all"
+    if "quotes" in request.GET:
+        ranked: QuoteLists | None = ranked_quotes(act)
+    else:
+        # That the lists are ready would show that a colleague has been to the act.
+        ranked = None if coder.works_blind else ready_quotes(act)
     return {
         "lists": None if ranked is None else question_lists(act, ranked, whole=whole),
         "passages": own_passages(act, whole=whole),
