@@ -42,6 +42,7 @@ MENU = {
     "Dataset": [
         Screen("Coding", "coding"),
         Screen("Series", "dataset"),
+        Screen("Compare", "compare"),
         Screen("Releases", "releases"),
     ],
     "Export": [Screen("Export", "exports")],

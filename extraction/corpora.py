@@ -37,7 +37,7 @@ def create_corpus(*, name: str, country: str, by: User | None = None) -> Corpus:
     lock_site()
     if Corpus.objects.filter(slug=slug).exists():
         raise Refused(f"There is already a corpus called {slug!r}.")
-    corpus = Corpus.objects.create(slug=slug, name=name, country=_code(country))
+    corpus = Corpus.objects.create(slug=slug, name=name, country=country_code(country))
     if by:
         corpus.memberships.create(user=by, role=Role.ADMINISTRATOR)
     return corpus
@@ -50,15 +50,15 @@ def open_corpus(*, name: str, country: str | None = None) -> Corpus:
     corpus = Corpus.objects.filter(slug=slug_of(name)).first()
     if corpus is None:
         return create_corpus(name=name, country=country or DEFAULT_COUNTRY)
-    if country and _code(country) != corpus.country:
+    if country and country_code(country) != corpus.country:
         raise Refused(
             f"The corpus {corpus.slug!r} holds documents of {corpus.country}. "
-            f"Give those of {_code(country)} their own, with --corpus NAME."
+            f"Give those of {country_code(country)} their own, with --corpus NAME."
         )
     return corpus
 
 
-def _code(country: str) -> str:
+def country_code(country: str) -> str:
     try:
         return load_country(country).code
     except DataFileError as error:

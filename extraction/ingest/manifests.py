@@ -56,6 +56,7 @@ class Manifest:
     name: str
     entries: list[ManifestRow]
     unused_columns: list[str]
+    remarks: list[str]
 
 
 def read_manifest(data: bytes, name: str) -> Manifest:
@@ -75,7 +76,7 @@ def read_manifest(data: bytes, name: str) -> Manifest:
         causes = " ".join(errors[:ERRORS_SHOWN] + [f"And {more} more."] * (more > 0))
         raise Refused(f"{causes} {_nothing_applied(len(entries))}")
     unused = [sheet.headers[column] for column in sheet.columns if column not in COLUMNS]
-    return Manifest(name, entries, unused)
+    return Manifest(name, entries, unused, sheet.remarks)
 
 
 def _nothing_applied(good_rows: int) -> str:
@@ -121,7 +122,8 @@ def _language(text: str) -> str:
 
 
 def _date(row: Row, column: str) -> tuple[int, int | None] | None:
-    date = row.parse(column, lambda text: _year_and_month(text, row.sheet.date_order(column)))
+    order = row.sheet.habit(column, values.date_order_of)
+    date = row.parse(column, lambda text: _year_and_month(text, order))
     if date and date[0] > datetime.date.today().year + 1:
         raise row.error(column, "is in the future")
     return date
@@ -225,6 +227,7 @@ def _unlisted(manifest: Manifest, files: Sequence[File], listed: set[Document]) 
     for file in files:
         if file.document not in listed:
             yield f"{file.path} has no row in {manifest.name}."
+    yield from (f"{manifest.name}: {remark}" for remark in manifest.remarks)
     if manifest.unused_columns:
         yield f"{manifest.name}: these columns are not used: {', '.join(manifest.unused_columns)}."
 

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import repeat
+from typing import Any
 
 from extraction.decoding import decoded
 from extraction.spreadsheets.writer import unguard
@@ -17,13 +19,25 @@ from extraction.spreadsheets.writer import unguard
 MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 200_000_000
 MOST_ROWS = 100_000
-MOST_COLUMNS = 500
+MOST_COLUMNS = 2000
 
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
+_NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+# In a number format, a quoted or escaped sign is only printed, and multiplies nothing.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')
 
 # A workbook's numbers stay numbers, because their decimal mark is not in doubt.
 Value = str | Decimal
+
+
+class Percentage(Decimal):
+    """A workbook's number that is shown in percent. It is 91 for a cell that holds 0.91."""
+
+
+class Uncalculated(str):
+    """The address of a formula whose value the workbook does not hold."""
 
 
 class TableError(ValueError):
@@ -37,6 +51,8 @@ class Grid:
     rows: list[tuple[int, list[Value]]]
     delimiter: str = ""
     fault: str = ""
+    title: str = ""
+    hidden: bool = False
 
 
 def grids(data: bytes, name: str) -> Iterator[Grid]:
@@ -74,7 +90,9 @@ def _delimited(data: bytes, name: str) -> Iterator[Grid]:
         try:
             for number, cells in enumerate(reader, 1):
                 _check_size(number, name)
-                rows.append((number, [as_read(cell) for cell in cells]))
+                if any(cells[MOST_COLUMNS:]):
+                    raise TableError(f"{name}, {_too_wide(number)}.")
+                rows.append((number, [as_read(cell) for cell in cells[:MOST_COLUMNS]]))
                 if any(_swallows_rows(cell, delimiter, text) for cell in cells):
                     fault = f"row {number}: a quotation mark is opened and never closed"
         except csv.Error:
@@ -94,6 +112,10 @@ def _check_size(number: int, name: str) -> None:
         raise TableError(f"{name} has more than {MOST_ROWS:,} rows, a table's limit.")
 
 
+def _too_wide(number: int) -> str:
+    return f"row {number} has more than {MOST_COLUMNS:,} columns, a table's limit"
+
+
 def _worksheets(data: bytes, name: str) -> list[Grid]:
     import openpyxl  # here, since it would slow the start of every command
 
@@ -101,33 +123,65 @@ def _worksheets(data: bytes, name: str) -> list[Grid]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_UNPACKED_BYTES:
                 raise TableError(f"{name} unpacks to more than a table's limit of 200 MB.")
+            parts = [part for part in archive.namelist() if part.endswith(".xml")]
+            has_formulas = any(_FORMULA.search(archive.read(part)) for part in parts)
+            settings = (archive.read(part) for part in parts if part.endswith("workbook.xml"))
+            never_calculated = any(map(_NEVER_CALCULATED.search, settings))
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            found = []
-            for sheet in sorted(book.worksheets, key=lambda one: one.sheet_state != "visible"):
-                # Some programs record a wrong extent, which would cut the table short.
-                sheet.reset_dimensions()
-                rows = []
-                for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-                    if any(cell is not None for cell in cells):
-                        _check_size(number, name)
-                        rows.append((number, [_value(cell) for cell in cells[:MOST_COLUMNS]]))
-                found.append(Grid(rows))
-            return found
+            # The library gives a cell's formula or its stored value, but never both.
+            books = [
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=stored)
+                for stored in (True, False)[: 1 + has_formulas]
+            ]
+            found = [
+                _worksheet(name, never_calculated, *views)
+                for views in zip(*(book.worksheets for book in books), strict=True)
+            ]
+            return sorted(found, key=lambda grid: grid.hidden)
     except TableError:
         raise
     except Exception as error:  # openpyxl lets zip, XML and key errors of every kind through.
         raise TableError(f"{name} is damaged or is not an .xlsx workbook.") from error
 
 
-def _value(cell: object) -> Value:
-    if cell is None:
+def _worksheet(name: str, never_calculated: bool, stored: Any, written: Any = None) -> Grid:
+    # Some programs record a wrong extent, which would cut the table short.
+    for view in filter(None, (stored, written)):
+        view.reset_dimensions()
+    rows, fault = [], ""
+    formulas = written.iter_rows() if written else repeat(())
+    for number, (cells, sources) in enumerate(zip(stored.iter_rows(), formulas, strict=False), 1):
+        if any(cell.value is not None for cell in cells[MOST_COLUMNS:]):
+            fault = _too_wide(number)
+            break
+        found = [_value(cell) for cell in cells[:MOST_COLUMNS]]
+        for index, source in enumerate(sources[:MOST_COLUMNS]):
+            if source.data_type == "f" and _is_uncalculated(cells[index], never_calculated):
+                found[index] = Uncalculated(source.coordinate)
+        if any(cell != "" for cell in found):
+            _check_size(number, name)
+            rows.append((number, found))
+    return Grid(rows, "", fault, as_read(stored.title), stored.sheet_state != "visible")
+
+
+def _is_uncalculated(cell: Any, never_calculated: bool) -> bool:
+    if cell.value is None:
+        return bool(cell.data_type != "str")  # else it came to ""
+    # A program that writes formulas, but cannot work them out, may store a zero for each.
+    return never_calculated and cell.value == 0
+
+
+def _value(cell: Any) -> Value:
+    value = cell.value
+    if value is None:
         return ""
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if isinstance(cell, int | float):
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
         # Fifteen digits are what the spreadsheet shows; the rest is binary noise.
-        return Decimal(f"{cell:.15g}")
-    if isinstance(cell, datetime):
-        return cell.date().isoformat()
-    return cell.isoformat() if isinstance(cell, date) else as_read(str(cell))
+        number = Decimal(f"{value:.15g}")
+        is_percent = "%" in _LITERAL.sub("", cell.number_format or "")
+        return Percentage(number.scaleb(2)) if is_percent else number
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    return value.isoformat() if isinstance(value, date) else as_read(str(value))

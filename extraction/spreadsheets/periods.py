@@ -24,6 +24,10 @@ class Quarter:
         year, number = label.split("Q")
         return cls(int(year), int(number))
 
+    @classmethod
+    def of_year(cls, year: int) -> list[Self]:
+        return [cls(year, number) for number in range(1, 5)]
+
     @property
     def first_day(self) -> date:
         return date(self.year, 3 * self.number - 2, 1)

@@ -70,7 +70,8 @@ def _interpretations(text: str) -> dict[DecimalMark, Decimal]:
 
 def decimal_mark_of(texts: Iterable[str]) -> DecimalMark | None:
     """Returns the decimal mark on which a column's unambiguous values agree, if they do."""
-    marks = {next(iter(found)) for text in texts if len(found := _interpretations(text)) == 1}
+    readings = (_interpretations(text.removesuffix("%")) for text in texts)
+    marks = {next(iter(found)) for found in readings if len(found) == 1}
     return marks.pop() if len(marks) == 1 else None
 
 
@@ -106,6 +107,19 @@ def date_order_of(texts: Iterable[str]) -> DateOrder | None:
             if int(match[2]) > 12:
                 orders.add("month")
     return orders.pop() if len(orders) == 1 else None
+
+
+def period_order_of(texts: Iterable[str]) -> DateOrder | None:
+    """The same for dates that stand for quarters, where 4/1/1964 and 7/1/1964 settle it too."""
+    texts = list(texts)
+    days = (_YEAR_LAST.fullmatch(_TIME.sub("", _plain(text))) for text in texts)
+    pairs = {(int(day[1]), int(day[2])) for day in days if day}
+    starts = {(month, 1) for month in (1, 4, 7, 10)}
+    if len(pairs) > 1 and pairs <= starts:
+        return "month"
+    if len(pairs) > 1 and {pair[::-1] for pair in pairs} <= starts:
+        return "day"
+    return date_order_of(texts)
 
 
 def month_number(name: str) -> int | None:

@@ -41,7 +41,7 @@ def _retroactive(changes: Sequence[Change], key: Key) -> Totals:
 
 
 def _cell(change: Change) -> Hashable:
-    return change.quarter, change.instrument, change.motivation
+    return change.period, change.instrument, change.motivation
 
 
 def same(one: Sequence[Change], other: Sequence[Change]) -> bool:
@@ -53,7 +53,7 @@ def aspects(changes: Sequence[Change]) -> dict[str, Hashable]:
     """Returns each aspect apart from the others, so that a slip in one does not count in all."""
     return {
         "motivation": " and ".join(sorted({change.motivation for change in changes})),
-        "quarter": frozenset(change.quarter for change in changes),
+        "quarter": frozenset(change.period for change in changes),
         "amount": _undated(_amounts, changes),
         "tax": frozenset(change.instrument for change in changes),
         "retroactive part": _undated(_retroactive, changes),
@@ -67,7 +67,7 @@ def _undated(
     sums: Counter[Hashable] = Counter()
     for is_tax in (True, False):
         side = [one for one in changes if one.instrument.is_tax == is_tax]
-        by_quarter = totals(side, lambda one: one.quarter)
+        by_quarter = totals(side, lambda one: one.period)
         sums.update((is_tax, direction, total) for (_, direction), total in by_quarter.items())
     return frozenset(sums.items())
 

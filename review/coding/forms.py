@@ -9,6 +9,7 @@ from django.http import QueryDict
 
 from extraction.lexicon.countries import load_country
 from extraction.spreadsheets import values
+from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.writer import plain_number
 from review.coding.citations import CitationIndex, CitedSource
 from review.coding.inheritance import Defaults
@@ -30,6 +31,8 @@ _AS_TYPED = (
     *("retroactive", "motivation", "rate_before", "rate_after", "rate_unit", "note"),
     "alternative_motivation",
 )
+NEUTRAL = "tax_neutral"
+"""The choice of a tax reform that neither raises nor lowers the budget balance."""
 RATIONALE_LENGTH = 5000
 """The most characters in a rationale."""
 _SUM_LENGTH = 200
@@ -98,7 +101,7 @@ class ShockForm(forms.Form):
     date_signed = date_field("Signed")
     date_effective = date_field("Takes effect")
     change = forms.ChoiceField(
-        choices=Move.choices(),
+        choices=[*Move.choices(), (NEUTRAL, "Neutral")],
         widget=forms.RadioSelect,
         error_messages={"required": "Choose a rise or a cut."},
     )
@@ -254,14 +257,17 @@ class ShockForm(forms.Form):
             if may_flip and all(term < 0 for term in terms):
                 terms = [-term for term in terms]
             size, spelt = sum(terms, Decimal(0)), sizes.spell(terms)
-        if size <= 0:
+        if data.get("change") == NEUTRAL:
+            if size:
+                raise ValueError("A neutral reform has a size of 0, or none.")
+        elif size <= 0:
             raise ValueError("The size must come to more than zero: rise or cut gives the sign.")
         if len(spelt) > _SUM_LENGTH:
             raise ValueError("That sum is too long.")
         return spelt
 
     def _shock(self, data: dict[str, Any]) -> Shock:
-        move = Move(data["change"])
+        move = None if data["change"] == NEUTRAL else Move(data["change"])
         tax = data["instrument"] or Instrument.UNSPECIFIED_TAX.value
         ends, second = data["duration"] == "ends", data["second_motivation"]
         if ends and not data["date_end"]:
@@ -280,8 +286,8 @@ class ShockForm(forms.Form):
         ]
         return Shock(
             **{name: " ".join(data[name].split()) for name in _AS_TYPED},
-            direction=move.direction,
-            instrument=tax if move.is_tax else Instrument.SPENDING.value,
+            direction=move.direction if move else 0,
+            instrument=Instrument.SPENDING.value if move and not move.is_tax else tax,
             figures=data["figures"],
             months=data["months"] or 12,
             temporary=bool(data["duration"]),
@@ -310,10 +316,11 @@ def _opposite(shock: Shock) -> bool:
 
 
 def initial_of(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
+    instrument = Instrument(shock.instrument)
     return {
         **shock.content(),
         **initial_of_sources(shock.sources, citation_index),
-        "change": str(Move.of(Instrument(shock.instrument), shock.direction) or ""),
+        "change": str(Move.of(instrument, shock.direction) or NEUTRAL * instrument.is_tax),
         "duration": "ends" if shock.date_end else "open" if shock.temporary else "",
         "opposite": _opposite(shock),
         "second_percent": shock.second_percent or None,
@@ -350,9 +357,16 @@ class NoShockForm(forms.Form):
     note = _note()
 
 
-class CoverageForm(forms.Form):
-    coverage_start = Parsed(values.parse_quarter, "First quarter", "first shock")
-    coverage_end = Parsed(values.parse_quarter, "Last quarter", "last shock")
+def _coverage_end(number: int) -> Callable[[str], Quarter]:
+    """Returns a parser of quarters that takes a bare year for its quarter of this number."""
+    return lambda text: values.parse_quarter(f"{text}Q{number}" if text.isdigit() else text)
+
+
+class SpanForm(forms.Form):
+    """One span of the coverage. The screen repeats it, under the same names."""
+
+    coverage_start = Parsed(_coverage_end(1), "First quarter", "first shock")
+    coverage_end = Parsed(_coverage_end(4), "Last quarter", "last shock")
 
 
 class SuggestionBudgetForm(forms.Form):

@@ -60,7 +60,7 @@ def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
             _fold(draft, shock, twin)
         else:
             copy_shock(draft, shock, ours)
-            overlaps |= {str(one.quarter) for one in shock.changes() if _where(one) in quarters}
+            overlaps |= {one.period for one in shock.changes() if _where(one) in quarters}
     has_shocks = Shock.objects.filter(coding=ours).exists()
     draft.update(
         ours,
@@ -82,7 +82,7 @@ def _settled(status: CodingStatus) -> Coding:
 
 
 def _where(change: Change) -> tuple[object, bool]:
-    return change.quarter, change.instrument.is_tax
+    return change.period, change.instrument.is_tax
 
 
 def _are_twins(one: Shock, other: Shock) -> bool:

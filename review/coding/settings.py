@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from extraction.access import User
 from extraction.errors import Refused
 from extraction.models import Corpus
+from extraction.spreadsheets.periods import Quarter
 from review.agreement.kappa import Agreement
 from review.coding.agreement import ASPECTS, aspects, blind_pairs
 from review.decisions.log import deciding
@@ -13,11 +14,34 @@ from review.method.entries import Change
 from review.models import Decision, Protocol
 
 
-def set_coverage(*, corpus: Corpus, start: str, end: str, by: User) -> Decision:
-    if start and end and start > end:
-        raise Refused(f"The coverage cannot end in {end}, before it starts in {start}.")
-    summary = f"Set the coverage: {start or 'the first shock'} to {end or 'the last shock'}"
-    return _set(corpus, "coverage", summary, by, coverage_start=start, coverage_end=end)
+def set_coverage(*, corpus: Corpus, spans: Sequence[tuple[str, str]], by: User) -> Decision:
+    """Declares the spans of quarters that are covered. The outer ends may be left empty."""
+    joined: list[tuple[str, str]] = []
+    gaps = []
+    for start, end in sorted(spans) or [("", "")]:
+        if start and end and start > end:
+            raise Refused(f"The coverage cannot end in {end}, before it starts in {start}.")
+        if joined:
+            first, last = joined[-1]
+            if not (start and last):
+                raise Refused("Only the first span's start and the last one's end may be empty.")
+            gap = Quarter.from_label(last) + 1, Quarter.from_label(start) + -1
+            if gap[0] > gap[1]:
+                joined[-1] = first, end and max(last, end)
+                continue
+            gaps.append([str(one) for one in gap])
+        joined.append((start, end))
+    words = (f"{start or 'the first shock'} to {end or 'the last shock'}" for start, end in joined)
+    values = {"coverage_start": joined[0][0], "coverage_end": joined[-1][1], "coverage_gaps": gaps}
+    return _set(corpus, "coverage", f"Set the coverage: {', '.join(words)}", by, **values)
+
+
+def declared_spans(protocol: Protocol) -> list[tuple[str, str]]:
+    """Returns the spans as `set_coverage` takes them."""
+    gaps = [[Quarter.from_label(label) for label in gap] for gap in protocol.coverage_gaps]
+    starts = [protocol.coverage_start, *(str(last + 1) for _, last in gaps)]
+    ends = [*(str(first + -1) for first, _ in gaps), protocol.coverage_end]
+    return list(zip(starts, ends, strict=True))
 
 
 def set_second_coding(*, corpus: Corpus, required: bool, by: User) -> Decision:

@@ -11,7 +11,7 @@ from review.models.shocks import Shock
 
 def amount_of(change: Change) -> str:
     if change.amount is None:
-        return f"{'+' if change.direction > 0 else '−'} unknown"
+        return {1: "+ unknown", -1: "− unknown"}.get(change.direction, "unknown")
     return signed(change.amount)
 
 

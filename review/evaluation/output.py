@@ -13,8 +13,12 @@ def as_text(scores: Sequence[Score], comparisons: Sequence[Comparison]) -> str:
     for score, comparison in zip(scores, comparisons, strict=True):
         if len(scores) > 1:
             lines += ["", f"== {score.label} =="]
-        lines += [*_details(score), *_disagreements(comparison)]
-    # A document's text may hold control characters, which a terminal would obey.
+        lines += [*_details(score), *_paired(score), *_disagreements(comparison)]
+    return printable(lines)
+
+
+def printable(lines: Sequence[str]) -> str:
+    """Joins lines. A document's text may hold control characters, which a terminal would obey."""
     return "".join("".join(filter(str.isprintable, line)).rstrip() + "\n" for line in lines)
 
 
@@ -56,6 +60,13 @@ def _details(score: Score) -> Iterator[str]:
                 yield f"        {outcome.why}: {near.name} ({near.year or 'no year'})"
             elif covered:
                 yield f"        {outcome.why}"
+
+
+def _paired(score: Score) -> Iterator[str]:
+    if paired := [one for one in score.outcomes if one.state == "found" and one.why]:
+        yield from ("", f"Found under another name, by date and tax ({len(paired)})")
+    for one in paired:
+        yield f"  {one.known.year}  {one.known.name} = {one.candidate and one.candidate.name}"
 
 
 def _disagreements(comparison: Comparison) -> Iterator[str]:

@@ -1,16 +1,31 @@
 """Which known acts were found, and what became of the others."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from rapidfuzz import fuzz
 
-from extraction.grouping.names import name_key, same_act
+from extraction.grouping.names import name_key, parse
 from extraction.grouping.possible_duplicates import Listed, lookalikes
 from extraction.grouping.topics import Subjects, kindred
-from review.evaluation.known_acts import Known
+from extraction.spreadsheets.periods import LooseDate
+from review.coding.status import accepted
+from review.evaluation.known_acts import Known, names_of
+from review.evaluation.pairing import (
+    BY_DATE,
+    Listing,
+    by_date_and_tax,
+    instruments_named,
+    largest_matching,
+    namesakes,
+)
 from review.evaluation.predictions import PredictedAct, Predictions
+from review.models import Act
+
+MOST_COMPARED = 60
+"""The most candidates among which the nearest to a missed act is sought."""
 
 
 @dataclass(frozen=True)
@@ -26,65 +41,107 @@ class KnownActOutcome:
 
 
 def outcomes(known: Sequence[Known], predictions: Predictions) -> list[KnownActOutcome]:
-    window, subjects = predictions.corpus.window, Subjects(predictions.corpus.country)
+    corpus = predictions.corpus
+    window, subjects = corpus.window, Subjects(corpus.country)
     by_year: defaultdict[int | None, list[PredictedAct]] = defaultdict(list)
     for candidate in predictions.candidates:
-        # An act with no year may be of any that its documents could report.
-        years = {year - age for year in candidate.document_years for age in range(window + 1)}
-        for year in {candidate.year + step for step in (-1, 0, 1)} if candidate.year else years:
+        for year in _years(candidate, window):
             by_year[year].append(candidate)
-    matches = {act: _matches(act, by_year[act.year]) for act in known}
+    theirs = {act: _known_listing(act, corpus.country) for act in known}
+    ours = dict(_listings(predictions))
+    named = namesakes(theirs.values(), ours)
+    matches = {
+        act: [ours[one] for one in named[listing] if act.year in _years(ours[one], window)]
+        for act, listing in theirs.items()
+    }
     examples = {act: c for act in known for c in matches[act] if c.example}
-    found = _pair_up(
+    found = largest_matching(
         {act: [c for c in matches[act] if c.offered] for act in known if act not in examples}
     )
+    # Only a person's acceptance makes it safe to take a description for a known act.
+    taken = set(found.values())
+    vouched = [
+        listing
+        for listing, c in ours.items()
+        if c.offered and not c.example and c not in taken
+        if c.act and c.act.status == Act.Status.ACCEPTED
+    ]
+    settled = {*found, *examples}
+    dated = by_date_and_tax([theirs[act] for act in known if act not in settled], vouched)
+    nearby = cache(lambda year: _Nearby(by_year[year], subjects))
     results = []
     for act in known:
         if act in examples:
             results.append(KnownActOutcome(act, "example", examples[act]))
         elif act in found:
             results.append(KnownActOutcome(act, "found", found[act]))
+        elif theirs[act] in dated:
+            why = f"Paired by {BY_DATE}"
+            results.append(KnownActOutcome(act, "found", ours[dated[theirs[act]]], why))
         else:
             covered = not predictions.document_years.isdisjoint(
                 range(act.year, act.year + window + 1)
             )
             gap = "" if covered else f"No document from {act.year} to {act.year + window} was read"
-            why, near = _explain(act, matches[act], by_year[act.year], subjects, gap)
+            why, near = _explain(act, matches[act], nearby(act.year), gap)
             results.append(KnownActOutcome(act, "missed", near, why, covered))
     return results
 
 
-def _matches(act: Known, candidates: list[PredictedAct]) -> list[PredictedAct]:
-    """Returns the candidates that bear one of its names, those with its own name first."""
-    names = act.names
-    matches = [
-        candidate
-        for candidate in candidates
-        if any(same_act(name, act.year, *other) for name in names for other in candidate.names)
-    ]
-    return sorted(matches, key=lambda match: name_key(match.name) != name_key(act.name))
+def _years(candidate: PredictedAct, window: int) -> set[int]:
+    """Returns the years of the known acts that it could be."""
+    if candidate.year:
+        return {candidate.year + step for step in (-1, 0, 1)}
+    # An act with no year may be of any that its documents could report.
+    return {year - age for year in candidate.document_years for age in range(window + 1)}
 
 
-def _pair_up(options: dict[Known, list[PredictedAct]]) -> dict[Known, PredictedAct]:
-    """Returns a largest one-to-one matching, so two known acts grouped together count as one."""
-    owners: dict[PredictedAct, Known] = {}
+def _known_listing(act: Known, country: str) -> Listing:
+    names = [(name, act.year) for name in names_of(act.name, act.aliases)]
+    named = frozenset([act.instrument]) if act.instrument else instruments_named(act.name, country)
+    return Listing(names, act.year, LooseDate.from_iso(act.signed), instruments=named)
 
-    def claim(act: Known, tried: set[PredictedAct]) -> bool:
-        for candidate in sorted(options[act], key=lambda option: option in owners):
-            if candidate not in tried:
-                tried.add(candidate)
-                if candidate not in owners or claim(owners[candidate], tried):
-                    owners[candidate] = act
-                    return True
-        return False
 
-    for act in options:
-        claim(act, set())
-    return {act: candidate for candidate, act in owners.items()}
+def _listings(predictions: Predictions) -> Iterator[tuple[Listing, PredictedAct]]:
+    corpus = predictions.corpus
+    codings = {one.act.pk: one.counted for one in accepted(corpus)}
+    for candidate in predictions.candidates:
+        own, act = (candidate.name, candidate.year), candidate.act
+        names = [own, *sorted(candidate.names - {own}, key=str)]
+        if not (act and act.pk in codings):
+            yield Listing(names, candidate.year), candidate
+            continue
+        coding = codings[act.pk]
+        signed = LooseDate.from_iso(coding.date_signed) if coding else None
+        instruments = frozenset(filter(None, [act.instrument]))
+        instruments = instruments or instruments_named(act.name, corpus.country)
+        yield Listing(names, candidate.year, signed, instruments=instruments), candidate
+
+
+class _Nearby:
+    """The candidates of about one year, of which a missed act is compared with only a few."""
+
+    def __init__(self, candidates: list[PredictedAct], subjects: Subjects) -> None:
+        self.subjects = subjects
+        self._all = [
+            candidate for candidate in candidates if candidate.offered or candidate.reasons
+        ]
+        self._having: dict[str, list[int]] = defaultdict(list)
+        for at, one in sorted(enumerate(self._all), key=lambda pair: not pair[1].offered):
+            for key in {"", *parse(one.name).words, *kindred(one.topics)}:
+                self._having[key].append(at)
+
+    def like(self, act: Known) -> list[PredictedAct]:
+        """Returns those that share its rarest words and topics, filled up with others."""
+        keys = {"", *parse(act.name).words, *self.subjects.of(act.name).covers}
+        found: dict[int, None] = {}
+        for sharing in sorted((self._having.get(key, []) for key in sorted(keys)), key=len):
+            found |= dict.fromkeys(sharing[:MOST_COMPARED])
+        return [self._all[at] for at in sorted(list(found)[:MOST_COMPARED])]
 
 
 def _explain(
-    act: Known, matches: list[PredictedAct], near: list[PredictedAct], subjects: Subjects, gap: str
+    act: Known, matches: list[PredictedAct], near: _Nearby, gap: str
 ) -> tuple[str, PredictedAct | None]:
     if shared := next((match for match in matches if match.offered), None):
         return "Grouped with another known act, under", shared
@@ -94,7 +151,7 @@ def _explain(
         return "Only a person or another run has it", matches[0]
     if gap:
         return gap, None
-    nearest = _nearest(act, near, subjects)
+    nearest = _nearest(act, near.like(act), near.subjects)
     if nearest is None:
         return "Nothing was found within a year of it", None
     if nearest.offered:
@@ -102,13 +159,12 @@ def _explain(
     return f"Nearest candidate, set aside ({nearest.reason})", nearest
 
 
-def _nearest(act: Known, near: list[PredictedAct], subjects: Subjects) -> PredictedAct | None:
+def _nearest(act: Known, pool: list[PredictedAct], subjects: Subjects) -> PredictedAct | None:
     """Returns the candidate most like a missed act, or None.
 
     Those on its topic or alike in name come first, then offered ones, then those of its year.
     """
     subject, key = subjects.of(act.name), name_key(act.name)
-    pool = [candidate for candidate in near if candidate.offered or candidate.reasons]
     wanted = Listed("", act.name, act.year, act.aliases, ())
     alike = lookalikes(wanted, (c.listed(str(at)) for at, c in enumerate(pool)), len(pool))
     named_alike = {pool[int(at)] for at in alike}

@@ -14,10 +14,11 @@ from review.exports.quotations import Quotations
 from review.method.terms import NO_SHOCK_REASONS, Motivation, Side
 from review.models import Act
 from review.models.shocks import Release
-from review.series.chart import Chart, chart
+from review.series.chart import Chart, Scale, chart
 from review.series.current import SCOPES, Dataset
 from review.series.rows import ShockRow
 from review.series.sourcing import Sourcing
+from review.series.variants import Variant
 
 APPENDIX = "appendix"
 
@@ -111,13 +112,21 @@ def _without_exhibit(
 def _figures(dataset: Dataset) -> Iterator[Figure]:
     billions = f"billions{f' of {dataset.currency}' * bool(dataset.currency)} at an annual rate"
     for side in dataset.sides:
-        points = dataset.points(side)
-        has_gdp = [bool(point.gdp) for point in points if point.covered and point.changes]
+        points = dataset.points(Variant(side))
+        drawn = [point for point in points if point.covered and (point.changes or point.undated)]
+        has_gdp = [bool(point.gdp) for point in drawn]
         # Where GDP is missing, only the second chart can draw the shocks.
-        units = {"percent of GDP": any(has_gdp), billions: not all(has_gdp)}
-        for unit in filter(units.get, units):
-            if drawn := chart(points, percent=unit != billions, retroactive=False):
-                yield Figure(f"{SCOPES[side]}, in {unit}", drawn)
+        scales = {Scale.PERCENT: any(has_gdp), Scale.BILLIONS: not all(has_gdp)}
+        for scale in filter(scales.get, scales):
+            if figure := chart(points, scale):
+                unit = billions if scale is Scale.BILLIONS else "percent of GDP"
+                yield Figure(f"{SCOPES[side]}, in {unit}", figure)
+    for tax in dataset.taxes:
+        rates = Variant(tax, rates=True)
+        if rates.select(dataset.lines).rows and (
+            figure := chart(dataset.points(rates), Scale.RATE)
+        ):
+            yield Figure(f"{SCOPES[tax]}: changes of rate, in percentage points", figure)
 
 
 def _cited(exhibits: list[Exhibit]) -> list[Document]:

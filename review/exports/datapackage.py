@@ -8,12 +8,23 @@ from typing import Any
 from django.utils.text import slugify
 
 from extraction.markdown_text import literal, literal_lines
-from extraction.spreadsheets.writer import Table
+from extraction.spreadsheets.writer import CONTENT_TYPES, Column, Table
 from review.models.shocks import Release
 
-_KEYS = {"shocks": "shock_id", "quarterly": "quarter", "acts": "act_id", "decisions": "decision"}
-_OF_ACTS = ("shocks", "codings", "passages")
-_MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "jsonl": "application/jsonl"}
+_KEYS = {
+    "shocks": "shock_id",
+    "quarterly": "quarter",
+    "annual": "year",
+    "acts": "act_id",
+    "decisions": "decision",
+}
+_OF_ACTS = ("shocks", "codings", "passages", "acts_by_quarter")
+_MEDIA_TYPES = {
+    "html": "text/html",
+    "md": "text/markdown",
+    "jsonl": "application/jsonl",
+    "dta": CONTENT_TYPES["dta"],
+}
 
 
 def codebook(tables: Mapping[str, Table], currency: str) -> str:
@@ -29,8 +40,12 @@ def codebook(tables: Mapping[str, Table], currency: str) -> str:
         "and lists are joined by a semicolon and a space. Text that a spreadsheet would run as a "
         "formula has a leading apostrophe.",
     ]
+    first_with: dict[tuple[Column, ...], str] = {}
     for description, table in tables.items():
         lines += ["", f"## {table.name}.csv", "", description, ""]
+        if (first := first_with.setdefault(table.columns, table.name)) != table.name:
+            lines.append(f"Its columns are those of {first}.csv.")
+            continue
         lines += ["| column | type | meaning |", "|---|---|---|"]
         lines += [f"| `{c.name}` | {c.type} | {c.description} |" for c in table.columns]
     return "\n".join(lines) + "\n"

@@ -95,6 +95,10 @@ class Exhibit:
         return self._rows[0].change.quarter
 
     @property
+    def period(self) -> str:
+        return self._rows[0].change.period
+
+    @property
     def motives(self) -> str:
         return ", ".join(dict.fromkeys(row.change.motivation.label for row in self._rows))
 
@@ -158,10 +162,10 @@ def date_in_words(iso: str) -> str:
 
 
 def _percent(row: ShockRow, gdp: Mapping[Quarter, Decimal]) -> str:
-    amount, output = row.change.amount, gdp.get(row.change.quarter)
-    if amount is None or not output:
+    amount, quarters = row.change.amount, row.change.quarters
+    if amount is None or any(quarter not in gdp for quarter in quarters):
         return ""
-    percent = 100 * amount / output
+    percent = 100 * amount * len(quarters) / sum(gdp[quarter] for quarter in quarters)
     if abs(percent) < _SMALL_PERCENT:
         return signed(Decimal(f"{percent:.1g}"))
     return f"{percent:+.2f}".replace("-", "−")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Document, Page, Reading
@@ -10,7 +11,7 @@ from review.coding.settings import coders_agreement
 from review.method.terms import Instrument, Side
 from review.models import Act
 from review.models.shocks import Coding
-from review.series.current import Dataset, count, spans
+from review.series.current import Dataset, count, spans, spans_in_words
 
 CODING_RULES = (
     "Coding follows the narrative method of Christina Romer and David Romer. A shock is dated "
@@ -105,7 +106,10 @@ def coverage(dataset: Dataset) -> Iterator[str]:
     end = "as declared" if dataset.protocol.coverage_end else "its last change"
     for side, scope in (("tax", "taxes"), ("spending", Instrument.SPENDING)):
         if any(row.within(scope) for row in dataset.lines) and (covered := dataset.coverage(scope)):
-            yield f"The {side} series covers {covered[0]} ({start}) to {covered[1]} ({end})."
+            (first, _), (_, last) = covered[0], covered[-1]
+            gaps = [(one[1] + 1, other[0] + -1) for one, other in pairwise(covered)]
+            but = f", except {spans_in_words(gaps)}" if gaps else ""
+            yield f"The {side} series covers {first} ({start}) to {last} ({end}){but}."
 
 
 def second_coding(dataset: Dataset) -> str:

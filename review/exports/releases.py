@@ -20,10 +20,10 @@ from extraction.ingest.progress import partly_read_pages
 from extraction.models import Corpus, Document, Page, RunDocument
 from extraction.runs.failures import failures_of
 from extraction.runs.unsupported_languages import language_warnings
-from extraction.spreadsheets.writer import Column, Table, to_bytes, write_zip
+from extraction.spreadsheets.writer import Column, Table, available_formats, to_bytes, write_zip
 from review.coding.status import CodingSlot, coding_statuses
 from review.decisions import blinding
-from review.exports import evidence_tables, shock_tables
+from review.exports import evidence_tables, series_tables, shock_tables
 from review.exports.appendix import appendix, dataset_warnings
 from review.exports.datapackage import codebook, datapackage
 from review.exports.methods_note import methods_note
@@ -31,7 +31,7 @@ from review.method.terms import Instrument
 from review.models import Act
 from review.models.shocks import Release
 from review.series.current import Dataset, count
-from review.series.rows import TAXES
+from review.series.variants import Borderline, Variant
 
 DECISIONS = (
     Column("decision", "integer", "Number of the decision. decisions.jsonl has what it changed."),
@@ -141,16 +141,11 @@ def _built(corpus: Corpus, by: User, note: str, acknowledged: str) -> Release:
 
 def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
     corpus, log = dataset.corpus, list(_log(dataset.corpus))
-    described = {
+    coded = {
         "The coded shocks of accepted acts.": shock_tables.shocks_table(dataset, dataset.lines),
-        "The quarterly series of tax shocks.": shock_tables.quarterly_table(dataset, TAXES),
+        **dict(_series(dataset)),
     }
-    if Instrument.SPENDING in dataset.sides:
-        spending = shock_tables.quarterly_table(dataset, Instrument.SPENDING)
-        described["The quarterly series of spending shocks."] = replace(
-            spending, name="quarterly_spending"
-        )
-    described |= {
+    described = coded | {
         "How each accepted act was coded, or why it has no shock.": shock_tables.codings_table(
             dataset
         ),
@@ -164,6 +159,8 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
         ),
     }
     files = {f"{table.name}.csv": to_bytes(table, "csv") for table in described.values()}
+    if "dta" in available_formats():
+        files |= {f"{table.name}.dta": to_bytes(table, "dta") for table in coded.values()}
     lines = (
         json.dumps(entry, ensure_ascii=False, sort_keys=True, default=datetime.isoformat)
         for entry in log
@@ -173,6 +170,30 @@ def _files(dataset: Dataset, release: Release) -> dict[str, bytes]:
     files["methods.md"] = methods_note(dataset, release).encode()
     files["appendix.html"] = appendix(dataset, release)
     return files | {"datapackage.json": datapackage(release, described, files)}
+
+
+def _series(dataset: Dataset) -> Iterator[tuple[str, Table]]:
+    """Yields each table of the series, after its description."""
+    variants = {"": ("tax shocks", Variant())}
+    if Instrument.SPENDING in dataset.sides:
+        variants["_spending"] = "spending shocks", Variant(Instrument.SPENDING)
+    for ending, (shocks, variant) in list(variants.items()):
+        if any(row.alternative for row in dataset.lines if row.within(variant.scope)):
+            for way in (Borderline.DROP, Borderline.ALTERNATIVE):
+                varied = f"{shocks}, with {way.label.lower()}", replace(variant, borderline=way)
+                variants[f"{ending}_borderline_{way}"] = varied
+    for annual in (False, True):
+        for ending, (shocks, variant) in variants.items():
+            table = series_tables.series_table(dataset, variant, annual=annual)
+            yield f"The {table.name} series of {shocks}.", replace(table, name=table.name + ending)
+        yield (
+            f"The {table.name} series of each tax, one under another.",
+            series_tables.by_tax_table(dataset, annual=annual),
+        )
+    yield (
+        "What each act adds to each quarter. Subtract an act's rows to leave it out of the series.",
+        series_tables.acts_by_quarter_table(dataset),
+    )
 
 
 def _log(corpus: Corpus) -> Iterator[dict[str, Any]]:

@@ -1,9 +1,8 @@
-"""The exports of shocks and of the quarterly series, and the working behind the shocks."""
+"""The export of shocks, and the working behind them."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from extraction.spreadsheets.periods import LooseDate
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.coding.citations import CitationIndex
 from review.exports.evidence_tables import ACT_ID, ACT_NAME
@@ -11,7 +10,6 @@ from review.exports.quotations import Quotations
 from review.method import timing
 from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation, Question
 from review.series.current import Dataset
-from review.series.quarterly import Point
 from review.series.rows import ShockRow
 
 _RATE = "billions at an annual rate"
@@ -38,7 +36,11 @@ SHOCKS = (
     ANNOUNCED,
     SIGNED,
     Column("date_effective", "string", f"When the change took effect. {_LOOSE}"),
-    Column("quarter", "string", "Quarter to which the shock is dated, as 1964Q2."),
+    Column(
+        "quarter",
+        "string",
+        "Quarter to which the shock is dated, as 1964Q2. Empty if only the year is known.",
+    ),
     Column(
         "amount",
         "number",
@@ -51,7 +53,12 @@ SHOCKS = (
         f"Retroactive part, {_RATE}. It is not in amount; it is added in this quarter and taken "
         "away in the next. Empty if there is one of unknown size.",
     ),
-    Column("direction", "integer", "1 if it raises the budget balance, -1 if it lowers it."),
+    Column(
+        "direction",
+        "integer",
+        "1 if it raises the budget balance, -1 if it lowers it. 0 if it is neutral, or if an "
+        "imported table does not say.",
+    ),
     Column("currency", "string", "ISO 4217 code of the amounts."),
     Column("instrument", "string", f"What changed. One of {', '.join(Instrument)}."),
     Column("rate_before", "number", "Rate before the change."),
@@ -82,34 +89,6 @@ SHOCKS = (
     *QUOTES,
     Column("package", "string", "Budget or other package that the act is part of."),
 )
-QUARTERLY = (
-    Column("quarter", "string", "Quarter, as 1964Q2. Outside the coverage only gdp is filled in."),
-    Column("exogenous", "number", f"Deficit-driven plus long-run, {_RATE}."),
-    Column("endogenous", "number", f"Spending-driven plus countercyclical, {_RATE}."),
-    Column("deficit_driven", "number", f"Deficit-driven shocks, {_RATE}."),
-    Column("long_run", "number", f"Long-run shocks, {_RATE}."),
-    Column("spending_driven", "number", f"Spending-driven shocks, {_RATE}."),
-    Column("countercyclical", "number", f"Countercyclical shocks, {_RATE}."),
-    Column("gdp", "number", f"Nominal GDP, {_RATE}."),
-    Column("exogenous_pct_gdp", "number", "Exogenous shocks in percent of GDP."),
-    Column("endogenous_pct_gdp", "number", "Endogenous shocks in percent of GDP."),
-    Column("exogenous_with_retroactive", "number", f"Exogenous with retroactive parts, {_RATE}."),
-    Column(
-        "exogenous_sign",
-        "integer",
-        "Sign of the exogenous shocks: 1, 0 or -1. It is that of the known sum or, if that is "
-        "zero, of most unknown amounts. Empty if those are evenly divided.",
-    ),
-    Column(
-        "unknown_amounts",
-        "integer",
-        "Number of shocks of unknown size, whatever their motivation. The sums leave them out.",
-    ),
-    Column("endogenous_with_retroactive", "number", f"Endogenous with retroactive parts, {_RATE}."),
-    Column("endogenous_sign", "integer", "Sign of the endogenous shocks, by the same rule."),
-    Column("unclear", "number", f"Shocks of unclear motivation, {_RATE}."),
-    Column("unclear_sign", "integer", "Sign of the unclear shocks, by the same rule."),
-)
 CODINGS = (
     ACT_ID,
     ACT_NAME,
@@ -139,25 +118,32 @@ CODINGS = (
     Column("inherited", "string", "The shock's dates and motive that follow its package's."),
     RATIONALE,
     BORDERLINE,
+    Column(
+        "retroactive_given",
+        "number",
+        f"Retroactive part as entered, {_RATE}. Empty if it follows from the dates.",
+    ),
+    Column("second_motivation", "string", "The second motive of a mixed shock."),
+    Column("second_percent", "integer", "The second motive's share, in percent."),
+    Column(
+        "ending_figures",
+        "string",
+        "The part of the figures that ends on date_end, as entered. Empty if it all does.",
+    ),
 )
 
 
 def shock_row(row: ShockRow, quotations: Quotations) -> dict[str, Cell]:
     shock, change = row.shock, row.change
-    rates = [Decimal(rate) if rate else None for rate in (shock.rate_before, shock.rate_after)]
-    if change.reversal:
-        rates = [None, None] if shock.temporary_figures else rates[::-1]
-    signed, effective = map(LooseDate.from_iso, (shock.date_signed, row.date_effective))
     values: Sequence[Cell] = (
         *(row.id, row.act.pk, row.act.name, shock.date_announced, shock.date_signed),
         row.date_effective,
-        *(str(change.quarter), change.amount, change.retroactive, change.direction),
-        *(shock.currency, change.instrument.value, *rates, shock.rate_unit, change.temporary),
+        "" if change.year_only else change.period,
+        *(change.amount, change.retroactive, change.direction),
+        *(shock.currency, change.instrument.value, *row.rates, shock.rate_unit, change.temporary),
         *(change.motivation.value, change.motivation.exogenous),
         *(quotations.index.text(shock.sources), shock.note, shock.coded_by, row.act.status),
-        timing.lag_days(signed, effective, change.quarter),
-        timing.anticipated(signed, effective, change.quarter),
-        *(row.alternative, shock.rationale),
+        *(row.lag_days, row.anticipated, row.alternative, shock.rationale),
         *(quotations.cell(shock, question) for question in Question),
         row.act.package,
     )
@@ -167,22 +153,6 @@ def shock_row(row: ShockRow, quotations: Quotations) -> dict[str, Cell]:
 def shocks_table(dataset: Dataset, rows: Sequence[ShockRow]) -> Table:
     quotations = Quotations(CitationIndex(dataset.corpus), (row.shock for row in rows))
     return Table("shocks", SHOCKS, [list(shock_row(row, quotations).values()) for row in rows])
-
-
-def _quarter_row(point: Point) -> Sequence[Cell]:
-    exogenous, endogenous = point.total("exogenous"), point.total("endogenous")
-    return (
-        *(str(point.quarter), exogenous, endogenous),
-        *(point.total(motive) for motive in Motivation if motive.exogenous is not None),
-        *(point.gdp, point.percent(exogenous), point.percent(endogenous)),
-        *(point.with_retroactive("exogenous"), point.sign("exogenous"), point.unknown_amounts),
-        *(point.with_retroactive("endogenous"), point.sign("endogenous")),
-        *(point.total("unclear"), point.sign("unclear")),
-    )
-
-
-def quarterly_table(dataset: Dataset, scope: str, name: str = "quarterly") -> Table:
-    return Table(name, QUARTERLY, [_quarter_row(point) for point in dataset.points(scope)])
 
 
 def codings_table(dataset: Dataset) -> Table:
@@ -198,11 +168,13 @@ def codings_table(dataset: Dataset) -> Table:
                     *(*act, s.date_announced, s.date_signed, "", s.key, s.figures, s.unit),
                     *(s.basis, s.months, bool(s.quarter), s.date_end, s.imported, s.note),
                     *(net, "; ".join(s.inherits), s.rationale, s.alternative_motivation),
+                    Decimal(s.retroactive) if s.retroactive else None,
+                    *(s.second_motivation, s.second_percent or None, s.temporary_figures),
                 )
             if coding and not shocks:
                 dates = coding.date_announced, coding.date_signed
-                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note, net, *[None] * 3)
+                yield (*act, *dates, coding.no_shock, *[None] * 8, coding.note, net, *[None] * 7)
             elif not coding:
-                yield (*act, *[None] * 12, net, *[None] * 3)
+                yield (*act, *[None] * 12, net, *[None] * 7)
 
     return Table("codings", CODINGS, list(rows()))

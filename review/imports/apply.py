@@ -17,9 +17,10 @@ from review.coding.decisions import ACT_DATES
 from review.coding.status import CodingSlot
 from review.decisions.bulk_sql import among
 from review.decisions.draft import Draft
-from review.decisions.log import deciding
+from review.decisions.log import NOTE_LENGTH, deciding
 from review.imports.outdated import is_outdated
 from review.imports.plan import ImportPlan, ImportStep, StepOutcome, plan_import, shock_key
+from review.imports.shock_table import ShockMapping, open_shocks
 from review.models import Act, Verdict
 from review.models.shocks import Coding, Shock
 
@@ -42,6 +43,7 @@ def import_shocks(
     data: bytes,
     name: str,
     by: User | None,
+    mapping: ShockMapping | None = None,
     replace: bool = False,
     previewed: str | None = None,
 ) -> ImportPlan:
@@ -49,8 +51,10 @@ def import_shocks(
 
     Given the digest of a `previewed` plan, it carries out no other.
     """
+    table = open_shocks(data, name, mapping)
+    note = f"Read with {table.flags}"[:NOTE_LENGTH] if table.flags else ""
     for _ in range(ATTEMPTS):
-        plan = plan_import(corpus, data, name, replace=replace)
+        plan = plan_import(corpus, table, replace=replace)
         if not plan.changing:
             return plan
         if previewed is not None and previewed != plan.digest:
@@ -61,7 +65,7 @@ def import_shocks(
         # Planning leaves a full collection nearly due, and it would fall while others wait.
         gc.collect()
         try:
-            with deciding(corpus, kind="import", by=by, summary=summary) as draft:
+            with deciding(corpus, kind="import", by=by, summary=summary, note=note) as draft:
                 if is_outdated(corpus, plan):
                     raise _Outdated
                 writes.write(draft)

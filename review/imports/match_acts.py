@@ -6,17 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
-from extraction.grouping.names import name_key, parse, same_act
+from extraction.grouping.name_index import NameIndex
+from extraction.grouping.names import name_key, parse
 from extraction.models import Corpus
 from review.imports.read_shocks import Incoming
 from review.models import Act
 
 _OUR_ID = re.compile("a[a-z0-9]{11}")
-_MOST_EDITS = 2
-"""How far apart the spellings of a word can be in two names of one act."""
 
 
 def by_act(rows: list[Incoming]) -> list[list[Incoming]]:
@@ -41,26 +37,20 @@ def signing_year(rows: Iterable[Incoming]) -> int | None:
     return min((one.year for one in rows if one.year), default=None)
 
 
-class Matcher:
-    """Compares a name with only those acts that are near it in year and spelling."""
+def year_of(rows: list[Incoming]) -> int | None:
+    titled = parse(rows[0].name).year
+    return signing_year(rows) or (titled if titled and titled > 1000 else None)
 
+
+class Matcher:
     def __init__(self, acts: dict[str, Act]) -> None:
         self._acts = acts
-        self._years: set[int | None] = set()
-        self._by_key: dict[tuple[int | None, str], list[Act]] = defaultdict(list)
-        self._by_initials: dict[tuple[int | None, str], list[Act]] = defaultdict(list)
-        self._by_gap: dict[tuple[int | None, frozenset[str]], dict[str, list[Act]]] = {}
-        for act in acts.values():
-            if act.status == Act.Status.GONE:
-                continue
-            self._years.add(act.year)
-            for name in (act.name, *act.aliases):
-                for key in _keys(name):
-                    self._by_key[act.year, key].append(act)
-                for initials in parse(name).initials:
-                    self._by_initials[act.year, initials].append(act)
-                for rest, word in _gaps(name):
-                    self._by_gap.setdefault((act.year, rest), {}).setdefault(word, []).append(act)
+        self._index = NameIndex(
+            (act, name, act.year)
+            for act in acts.values()
+            if act.status != Act.Status.GONE
+            for name in (act.name, *act.aliases)
+        )
 
     def could_find(self, rows: list[Incoming]) -> bool:
         return rows[0].row.text("act_id") in self._acts or bool(
@@ -69,24 +59,7 @@ class Matcher:
 
     def named(self, name: str, year: int | None) -> set[Act]:
         """Returns the acts that go by this name or alias."""
-        near: set[Act] = set()
-        keys, initials, gaps = _keys(name), parse(name).initials, _gaps(name)
-        for other in (None, year - 1, year, year + 1) if year else self._years:
-            for key in keys:
-                near.update(self._by_initials.get((other, key), ()))
-            for key in keys | initials:
-                near.update(self._by_key.get((other, key), ()))
-            for rest, word in gaps:
-                if words := self._by_gap.get((other, rest)):
-                    for alike, *_ in process.extract(
-                        word, list(words), scorer=OSA.distance, score_cutoff=_MOST_EDITS, limit=None
-                    ):
-                        near.update(words[alike])
-        return {
-            act
-            for act in near
-            if any(same_act(name, year, other, act.year) for other in (act.name, *act.aliases))
-        }
+        return set(self._index.named(name, year))
 
     def find(self, rows: list[Incoming]) -> Act | None:
         """Returns the act that these rows name, or None. Raises TableError if several fit."""
@@ -112,27 +85,13 @@ class Matcher:
         return best[0] if best else None
 
 
-def _keys(name: str) -> set[str]:
-    """Returns keys. Two names of one act share one, but for an acronym or a misspelt word."""
-    parsed = parse(name)
-    bags = (" ".join(one.bag) for one in (parsed, *parsed.asides))
-    return {"".join(parsed.words) or name_key(name), *bags}
-
-
-def _gaps(name: str) -> list[tuple[frozenset[str], str]]:
-    """Returns each word of a name, after the set of its other words."""
-    words = frozenset(parse(name).words)
-    return [(words - {word}, word) for word in words]
-
-
 def draft_act(corpus: Corpus, rows: list[Incoming], taken: set[str]) -> Act:
     """Returns a new, unsaved act for these rows, and adds its id to those that are `taken`.
 
     Its id is the file's own or is derived from the name, so the same file gives the same export.
     """
     name, given = rows[0].name, rows[0].row.text("act_id")
-    titled = parse(name).year
-    year = signing_year(rows) or (titled if titled and titled > 1000 else None)
+    year = year_of(rows)
     seed = f"{corpus.slug} {name} {year}"
     derived = ("a" + hashlib.sha256(f"{seed} {n}".encode()).hexdigest()[:11] for n in count())
     pk = given if _OUR_ID.fullmatch(given) else next(derived)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from extraction.corpora import DEFAULT_COUNTRY
 from extraction.db_snapshot import snapshot
 from extraction.models import Corpus
 from extraction.spreadsheets.grids import as_read
@@ -16,20 +15,23 @@ from review.coding import decisions
 from review.coding.citations import CitationIndex
 from review.coding.status import CodingState, CodingStatus, coding_statuses, with_net_amounts
 from review.exports.quotations import Quotations
-from review.exports.shock_tables import QUOTES, RATIONALE, SHOCKS, shock_row
+from review.exports.shock_tables import QUOTES, SHOCKS, shock_row
+from review.imports.faults import BadRows, by_cause, rows_named
 from review.imports.later_edits import LaterEdits
 from review.imports.match_acts import Matcher, by_act, draft_act
-from review.imports.read_quotes import is_mark
-from review.imports.read_shocks import BadRows, Incoming, read_shocks
+from review.imports.read_shocks import Incoming, read_shocks
+from review.imports.shock_table import ShockTable
 from review.method.terms import Instrument, Term
 from review.models import Act, Ledger, Protocol
-from review.models.shocks import Shock
+from review.models.shocks import Gdp, Shock
 from review.series import double_counting
-from review.series.current import count, rows_of, spans
+from review.series.current import count, implausible_shares, rows_of
 from review.series.rows import ShockRow
 
 ACT_COLUMNS = ("name", "year", "aliases", "status", "review_state", "merged_into_id")
 """The columns of an act that a plan depends on."""
+MOST_ALIKE = 5
+"""How many remarks of one kind are spelt out."""
 _NOT_COMPARED = (
     *("shock_id", "act_id", "act_name", "coded_by", "status", "package"),
     *("lag_days", "anticipated"),
@@ -165,12 +167,14 @@ class ImportPlan:
 
 
 @snapshot()
-def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False) -> ImportPlan:
+def plan_import(corpus: Corpus, table: ShockTable, *, replace: bool = False) -> ImportPlan:
     """Returns the plan, or raises BadRows. `replace` lets the file overrule coding done here."""
-    citation_index = CitationIndex(corpus)
-    sheet, rows = read_shocks(data, name, citation_index)
+    table.check()
+    citation_index, sheet = CitationIndex(corpus), table.sheet
+    rows, remarks = read_shocks(table, citation_index)
     groups = [(rows_digest(group), group) for group in by_act(rows)]
     faults = _settle_currency(corpus, rows)
+    changes = [change for one in rows for change in one.shock.changes()]
     acts = corpus.acts.in_bulk()
     basis = Basis(
         moment=Ledger.now(corpus),
@@ -197,7 +201,15 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
             act.pk, ImportStep(held.get(act.pk) or CodingStatus(act, {}, False))
         )
         step.groups.setdefault(digest, []).extend(group)
-    columns = [c.name for c in SHOCKS if c.name in sheet.columns and c.name not in _NOT_COMPARED]
+    # Other columns than their own may give a row its period, its direction and its tax.
+    read = {
+        *sheet.columns,
+        "quarter",
+        "direction",
+        *(one for one in table.codes if table.codes[one]),
+    }
+    read |= {"date_effective"} if any(one.year_only for one in changes) else set()
+    columns = [c.name for c in SHOCKS if c.name in read and c.name not in _NOT_COMPARED]
     edits = LaterEdits(corpus)
     compared = [step for step in steps.values() if step.rivals]
     quotations = Quotations(
@@ -222,7 +234,8 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
             step.outcome = StepOutcome.REPLACED if step.rivals else StepOutcome.MATCHED
     if faults:
         raise BadRows(faults)
-    plan = ImportPlan(list(steps.values()), _remarks(rows, len(sheet.rows), sheet.columns), basis)
+    plan = ImportPlan(list(steps.values()), remarks + _repeats(rows), basis)
+    plan.remarks[:0] = implausible_shares(changes, Gdp.of(corpus))
     plan.remarks += _unverified([one for step in plan.changing for one in step.rows])
     plan.remarks += [
         f"“{step.act}” is worked out from its package's total, so its rows are passed over."
@@ -232,12 +245,6 @@ def plan_import(corpus: Corpus, data: bytes, name: str, *, replace: bool = False
     with_net_amounts(list(held.values()))
     plan.remarks += _possible_doubles(plan, [s for pk, s in held.items() if pk not in steps])
     return plan
-
-
-def check_for_new_corpus(data: bytes, name: str) -> None:
-    """Raises BadRows if an empty corpus would refuse the file."""
-    # No corpus has the id 0, so this one has no documents and no acts.
-    plan_import(Corpus(pk=0, country=DEFAULT_COUNTRY), data, name)
 
 
 def shock_key(seed: str) -> str:
@@ -265,7 +272,9 @@ def _settle_currency(corpus: Corpus, rows: Sequence[Incoming]) -> list[str]:
     for one in rows:
         one.shock.currency = one.shock.currency or currency
     cause = f"is not {currency}, like the other shocks; a series cannot mix currencies"
-    return [str(one.row.error("currency", cause)) for one in rows if one.shock.currency != currency]
+    return by_cause(
+        one.row.error("currency", cause) for one in rows if one.shock.currency != currency
+    )
 
 
 def _shock_rows(act: Act, shocks: Iterable[Shock]) -> list[ShockRow]:
@@ -333,21 +342,20 @@ def _obstacle(step: ImportStep, replace: bool, edits: LaterEdits) -> str:
 
 
 def _possible_doubles(plan: ImportPlan, others: Iterable[CodingStatus]) -> list[str]:
-    """Returns a remark for each new shock that may repeat another act's.
+    """Returns a remark for each of the first few new shocks that may repeat another act's.
 
     A file may call an act by a name that matches nothing here, and so add it a second time.
     """
     held = rows_of(one for one in others if one.act.status == Act.Status.ACCEPTED)
-    new = (row for step in plan.changing for row in step.lines)
-    return [
-        f"“{row.act}” has {row.amount} in {row.change.quarter}, where “{other.act}” already has "
-        f"{other.amount}. Both count: if they are one change, merge the acts and keep one."
-        for row, other in double_counting.neighbours(new, held)
-    ]
-
-
-def _rows(numbers: Sequence[int]) -> str:
-    return f"row{'s' * (len(numbers) > 1)} {spans(numbers)}"
+    new = [row for step in plan.changing for row in step.lines]
+    return _first_few(
+        [
+            f"“{row.act}” has {row.amount} in {row.change.period}, where “{other.act}” already has "
+            f"{other.amount}. Both count: if they are one change, merge the acts and keep one."
+            for row, other in double_counting.neighbours(new, held)
+        ],
+        "may repeat another act's. Compare, under Dataset, sets the file beside the corpus",
+    )
 
 
 def _unverified(rows: Sequence[Incoming]) -> list[str]:
@@ -355,27 +363,21 @@ def _unverified(rows: Sequence[Incoming]) -> list[str]:
         return []
     return [
         "Not found on the cited page of a document here, so kept only as an outside source: "
-        f"{count(sum(one.unverified for one in rows), 'quotation')}, in {_rows(numbers)}."
+        f"{count(sum(one.unverified for one in rows), 'quotation')}, in {rows_named(numbers)}."
     ]
 
 
-def _remarks(rows: Sequence[Incoming], total: int, columns: Sequence[str]) -> list[str]:
+def _repeats(rows: Sequence[Incoming]) -> list[str]:
     remarks = []
-    if unused := [name for name in columns if name not in {column.name for column in SHOCKS}]:
-        remarks.append(f"Columns that are not read: {', '.join(unused)}.")
-    if total > len(rows):
-        remarks.append(f"Passed over, as not accepted: {count(total - len(rows), 'row')}.")
-    if numbers := [one.row.number for one in rows if one.lacks_alternative]:
-        remarks.append(
-            f"Not marked as borderline: {_rows(numbers)}. "
-            "That column must name the alternative motive, such as countercyclical."
-        )
-    for column in (RATIONALE, *QUOTES):
-        if numbers := [one.row.number for one in rows if is_mark(one.row, column.name)]:
-            remarks.append(f"Only yes or no in {column.name}, so not read: {_rows(numbers)}.")
     seen: dict[str, int] = {}
     for one in rows:
         first = seen.setdefault(rows_digest([one]), one.row.number)
         if first != one.row.number:
             remarks.append(f"Row {one.row.number} repeats row {first}; both count.")
-    return remarks
+    return _first_few(remarks, "repeat an earlier row")
+
+
+def _first_few(remarks: list[str], what_others_do: str) -> list[str]:
+    if len(remarks) <= MOST_ALIKE + 1:
+        return remarks
+    return [*remarks[:MOST_ALIKE], f"Another {len(remarks) - MOST_ALIKE:,} rows {what_others_do}."]

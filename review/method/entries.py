@@ -22,7 +22,7 @@ class Entry:
     """A shock as plain data."""
 
     direction: int
-    """1 if it raises the budget balance, -1 if it lowers it."""
+    """1 if it raises the budget balance, -1 if it lowers it, 0 if neither is known of it."""
     motivation: Motivation
     instrument: Instrument = Instrument.UNSPECIFIED_TAX
     signed: LooseDate | None = None
@@ -49,6 +49,7 @@ class Change:
     """What an entry does in one quarter, for one motive: a row of the shocks table."""
 
     quarter: Quarter
+    """If only the year is known, its first quarter, by which the change is sorted."""
     amount: Decimal | None
     direction: int
     motivation: Motivation
@@ -58,11 +59,23 @@ class Change:
     temporary: bool = False
     reversal: bool = False
     second_motive: bool = False
+    year_only: bool = False
+
+    @property
+    def period(self) -> str:
+        """Its quarter, as `1964Q2`, or its year if only that is known."""
+        return str(self.quarter.year if self.year_only else self.quarter)
+
+    @property
+    def quarters(self) -> list[Quarter]:
+        """The quarters in which it may fall."""
+        return Quarter.of_year(self.quarter.year) if self.year_only else [self.quarter]
 
 
 def changes(entry: Entry) -> list[Change]:
     """Returns the entry's start and any reversal, each divided between its motives."""
-    quarter = _quarter(entry)
+    year = None if entry.quarter else timing.deciding_year(entry.signed, entry.effective)
+    quarter = Quarter(year, 1) if year else _quarter(entry)
     amount = _amount(entry, entry.size)
     start = Change(
         quarter,
@@ -72,6 +85,7 @@ def changes(entry: Entry) -> list[Change]:
         entry.instrument,
         _retroactive(entry, quarter, amount),
         temporary=entry.temporary or entry.basis is Basis.ONE_OFF,
+        year_only=bool(year),
     )
     return [part for change in (start, *_ending(entry, start)) for part in _shares(entry, change)]
 
@@ -90,7 +104,11 @@ def _quarter(entry: Entry) -> Quarter:
                 f"The first half of {month.in_words} is dated {early}, and the second {late}. "
                 "Give the day, or the quarter.",
             )
-    raise EntryError("quarter", "The dates do not settle the quarter. Give one, such as 1964Q2.")
+    raise EntryError(
+        "quarter",
+        "The dates do not settle the quarter. Give one, such as 1964Q2, or else the year in which "
+        "it takes effect.",
+    )
 
 
 def _amount(entry: Entry, size: Decimal | None) -> Decimal | None:
@@ -111,6 +129,12 @@ def _retroactive(entry: Entry, quarter: Quarter, amount: Decimal | None) -> Deci
 
 def _ending(entry: Entry, start: Change) -> list[Change]:
     if entry.basis is Basis.ONE_OFF:
+        if start.year_only:
+            raise EntryError(
+                "quarter",
+                "A one-off sum needs its quarter. If only the year is known, enter it at an annual "
+                "rate, as a temporary measure that ends with the year.",
+            )
         quarter, size = start.quarter + 1, entry.size
     elif entry.end:
         quarter = timing.quarter_of(entry.end)
@@ -133,6 +157,7 @@ def _ending(entry: Entry, start: Change) -> list[Change]:
             direction=-entry.direction,
             retroactive=Decimal(0),
             reversal=True,
+            year_only=False,
         )
     ]
 

@@ -97,10 +97,11 @@ INSTRUMENT_SYNONYMS = {
     "tax": "unspecified_tax",
     "taxes": "unspecified_tax",
     "unspecified": "unspecified_tax",
-    "excise": "consumption",
-    "consumptionexcise": "consumption",
-    "vat": "consumption",
-    "tariff": "trade",
+    **dict.fromkeys(("pit", "income", "incometax", "individual", "personalincometax"), "personal"),
+    **dict.fromkeys(("cit", "business", "corporation", "corporateincometax"), "corporate"),
+    **dict.fromkeys(("ssc", "socialsecurity", "socialinsurance"), "payroll"),
+    **dict.fromkeys(("excise", "consumptionexcise", "vat", "gst", "sales"), "consumption"),
+    **dict.fromkeys(("tariff", "tariffs", "customs"), "trade"),
     "expenditure": "spending",
 }
 

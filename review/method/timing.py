@@ -30,16 +30,29 @@ def first_day(iso: str) -> str:
 
 def deciding_date(signed: LooseDate | None, effective: LooseDate | None) -> LooseDate | None:
     """Returns the later of signing and taking effect, or None if they leave the quarter open."""
+    dates = _telling(signed, effective)
+    if not dates or _bare_last_year(dates):
+        return None
+    later = max(dates, key=lambda one: one.first)
+    return later if quarter_of(later.first) == quarter_of(max(one.last for one in dates)) else None
+
+
+def deciding_year(signed: LooseDate | None, effective: LooseDate | None) -> int | None:
+    """Returns the year of a change whose date of effect is only a year, unless signing dates it."""
+    is_bare = effective and effective.only_year
+    return _bare_last_year(_telling(signed, effective)) if is_bare else None
+
+
+def _telling(signed: LooseDate | None, effective: LooseDate | None) -> list[LooseDate]:
     # A law is usually signed before it takes effect, so a bare year of signing yields to that.
     if signed and effective and signed.only_year and signed.year <= effective.year:
         signed = None
-    dates = [one for one in (effective, signed) if one]
-    if not dates:
-        return None
-    later = max(dates, key=lambda one: one.first)
-    if any(one.only_year and one.year >= later.year for one in dates):
-        return None
-    return later if quarter_of(later.first) == quarter_of(max(one.last for one in dates)) else None
+    return [one for one in (effective, signed) if one]
+
+
+def _bare_last_year(dates: list[LooseDate]) -> int | None:
+    last = max(one.year for one in dates)
+    return last if any(one.only_year and one.year == last for one in dates) else None
 
 
 def retroactive_quarters(
@@ -51,35 +64,41 @@ def retroactive_quarters(
     return max(quarter - quarter_of(effective.first), 0)
 
 
-def lag_days(signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter) -> int | None:
+def lag_days(
+    signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter | None
+) -> int | None:
     """Returns the days from signing to taking effect, or None if the day of signing is unknown.
 
     The quarter's first day stands in for an unknown day of effect, but not for a known month's.
     A retroactive lag is negative.
     """
-    if not (signed and signed.day) or (effective and effective.month):
-        return None
-    return (((effective and effective.day) or quarter.first_day) - signed.day).days
+    start = _start(effective, quarter)
+    return (start.day - signed.day).days if signed and signed.day and start and start.day else None
 
 
 def anticipated(
-    signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter
+    signed: LooseDate | None, effective: LooseDate | None, quarter: Quarter | None
 ) -> bool | None:
     """Returns None unless all the days that the dates allow give the same answer."""
-    if not signed:
+    if not (signed and (start := _start(effective, quarter))):
         return None
-    if not effective or effective.only_year:
-        effective = LooseDate.on(quarter.first_day)
-    lags = effective.first - signed.last, effective.last - signed.first
+    lags = start.first - signed.last, start.last - signed.first
     answers = {lag.days > ANTICIPATED_AFTER_DAYS for lag in lags}
     return answers.pop() if len(answers) == 1 else None
 
 
+def _start(effective: LooseDate | None, quarter: Quarter | None) -> LooseDate | None:
+    if quarter and (not effective or effective.only_year):
+        return LooseDate.on(quarter.first_day)
+    return effective
+
+
 def explain(signed: LooseDate | None, effective: LooseDate | None) -> str:
-    """Returns a sentence on how these dates give the quarter, or "" if they do not."""
+    """Returns a sentence on how these dates give the quarter or the year, or "" if they do not."""
     when = deciding_date(signed, effective)
     if when is None:
-        return ""
+        year = deciding_year(signed, effective)
+        return f"Only the year is known, so it counts in {year} and in no quarter." if year else ""
     event = "Takes effect" if when == effective else "Signed"
     side = "before the midpoint of" if before_midpoint(when.first) else "in the second half of"
     return (

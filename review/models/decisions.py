@@ -130,6 +130,8 @@ class Protocol(models.Model):
     # The quarters, as `1964Q2`, in which no shock means that nothing happened.
     coverage_start = models.CharField(max_length=6, blank=True)
     coverage_end = models.CharField(max_length=6, blank=True)
+    # The first and last quarter of each stretch between them that is left out.
+    coverage_gaps = models.JSONField(default=list)
 
     class Meta:
         constraints = [

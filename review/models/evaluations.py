@@ -12,7 +12,7 @@ class KnownList(models.Model):
 
     corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="+")
     file_name = models.CharField(max_length=255)
-    # Each is {name, year, aliases}.
+    # Each has the fields of a `Known`. Only name, year and aliases are always there.
     acts = models.JSONField(default=list)
     at = models.DateTimeField(default=timezone.now)
 

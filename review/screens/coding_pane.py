@@ -176,7 +176,7 @@ class Coder:
     def repeated_by(self, steps: Sequence[Shock], editing: Shock | None) -> list[str]:
         """Returns the quarters in which a path's steps would join shocks that the act has."""
         held = {card.results[0].quarter for card in self.cards if card.shock != editing}
-        quarters = {str(step.changes()[0].quarter) for step in steps if step.fiscal_year}
+        quarters = {step.changes()[0].period for step in steps if step.fiscal_year}
         return sorted(held & quarters)
 
     @property
@@ -193,10 +193,12 @@ class Coder:
 
     def alongside(self, shocks: Sequence[Shock]) -> list[ShockRow]:
         """Returns other acts' shocks in the same quarters, so that one is not entered twice."""
-        quarters = {change.quarter for shock in shocks for change in shock.changes()}
+        quarters = {
+            one for shock in shocks for change in shock.changes() for one in change.quarters
+        }
         coded = self.neighbours.filter(Exists(Coding.objects.filter(act=OuterRef("pk"))))
         rows = rows_of(coding_statuses(self.act.corpus, coded))
-        return [row for row in rows if row.change.quarter in quarters]
+        return [row for row in rows if not quarters.isdisjoint(row.change.quarters)]
 
     @cached_property
     def next_act(self) -> Act | None:

@@ -1,8 +1,13 @@
 """Reads single parameters of a request, whatever they hold."""
 
 import re
+from typing import TypeVar
 
 from django.http import QueryDict
+
+from review.method.terms import Term
+
+T = TypeVar("T", bound=Term)
 
 
 def as_text(value: str | None) -> str:
@@ -12,6 +17,10 @@ def as_text(value: str | None) -> str:
 
 def text_in(values: QueryDict, name: str) -> str:
     return as_text(values.get(name))
+
+
+def term_in(values: QueryDict, name: str, default: T) -> T:
+    return next((one for one in type(default) if one == values.get(name)), default)
 
 
 def as_number(text: str) -> int | None:

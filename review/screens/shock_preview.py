@@ -26,15 +26,15 @@ def results(changes: Sequence[Change]) -> list[QuarterAmount]:
     """Returns one shock's amounts by quarter, by the arithmetic of the exported series."""
     retroactive = any(change.retroactive for change in changes)
     found = []
-    for point in quarterly.series(changes, quarterly.coverage(changes), {}):
+    points = quarterly.series(changes, quarterly.coverage(changes), {})
+    for point in [*quarterly.undated_years(points), *points]:
         for motive in Motivation:
             own = next((change for change in point.changes if change.motivation is motive), None)
             total = point.with_retroactive(motive) or Decimal(0)
             if own or total:
                 amount = amount_of(own) if own else "0"
-                found.append(
-                    QuarterAmount(str(point.quarter), amount, signed(total) * retroactive, motive)
-                )
+                with_retroactive = signed(total) * retroactive
+                found.append(QuarterAmount(point.period, amount, with_retroactive, motive))
     return found
 
 

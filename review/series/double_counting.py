@@ -1,7 +1,7 @@
 """Finds changes that may be in the series twice, under two acts or in a net amount."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
 
 from django.db.models import Q
@@ -16,44 +16,58 @@ from review.models import Act, Evidence, Verdict
 from review.models.acts import ActQuerySet
 from review.series.rows import ShockRow
 
+FEW_SHOCKS = 2
+"""The most shocks in a quarter among which a likeness says anything. A budget has dozens."""
+
 
 def _place(change: Change) -> Hashable:
-    return change.quarter, change.instrument.is_tax, change.direction
+    return change.period, change.instrument.is_tax, change.direction
 
 
-def twins(rows: Iterable[ShockRow]) -> list[Act]:
+def twins(rows: Sequence[ShockRow], corpus: Corpus) -> list[Act]:
     """Returns the acts that share a known amount, quarter and motive with another act.
 
-    Small steps in a costing table often match by chance, so a path is compared as a whole.
+    Small steps in a costing table often match by chance, so a path is compared as a whole. For
+    the same reason the measures that one imported table lists in a busy quarter are not compared.
     """
+    imports = corpus.decisions.in_effect().filter(kind="import").order_by("pk")
+    table_of = dict(imports.values_list("acts", "pk"))
+    crowds = Counter(row.change.period for row in rows)
     paths: dict[Act, list[Hashable]] = defaultdict(list)
-    alike: dict[Hashable, dict[Act, None]] = defaultdict(dict)
+    # For each change, the acts that have it, each with the table that lists it or else itself.
+    alike: dict[Hashable, dict[Act, object]] = defaultdict(dict)
     for row in rows:
         if row.change.amount:
             change = _place(row.change), row.change.amount, row.change.motivation
             if row.shock.fiscal_year:
                 paths[row.act].append(change)
             else:
-                alike[(change,)][row.act] = None
+                is_listed = row.shock.imported and crowds[row.change.period] > FEW_SHOCKS
+                alike[(change,)][row.act] = (is_listed and table_of.get(row.act.pk)) or row.act
     for act, path in paths.items():
-        alike[tuple(path)][act] = None
-    return list({act: None for acts in alike.values() if len(acts) > 1 for act in acts})
+        alike[tuple(path)][act] = act
+    return list({act: 0 for acts in alike.values() if len(set(acts.values())) > 1 for act in acts})
 
 
 def neighbours(
-    new: Iterable[ShockRow], held: Iterable[ShockRow]
+    new: Sequence[ShockRow], held: Sequence[ShockRow]
 ) -> Iterator[tuple[ShockRow, ShockRow]]:
-    """Pairs each new row with the held row of its quarter and direction nearest in amount."""
-    places: dict[Hashable, list[ShockRow]] = defaultdict(list)
+    """Pairs each new row with the held row of its quarter and direction nearest in amount.
+
+    Where either side has many, only the same amount makes a pair.
+    """
+    places: dict[Hashable, dict[Decimal, ShockRow]] = defaultdict(dict)
     for row in held:
-        places[_place(row.change)].append(row)
+        places[_place(row.change)][row.change.amount or Decimal(0)] = row
+    crowds = Counter(_place(row.change) for row in new) | Counter(
+        _place(row.change) for row in held
+    )
     for row in new:
-        amount = row.change.amount or Decimal(0)
-        gaps = {
-            abs(amount - (other.change.amount or 0)): other for other in places[_place(row.change)]
-        }
-        if gaps:
-            yield row, gaps[min(gaps)]
+        amount, others = row.change.amount or Decimal(0), places[_place(row.change)]
+        if crowds[_place(row.change)] <= FEW_SHOCKS and others:
+            yield row, others[min((abs(other - amount), other) for other in others)[1]]
+        elif amount and amount in others:
+            yield row, others[amount]
 
 
 def kept_out(corpus: Corpus) -> ActQuerySet:

@@ -1,14 +1,16 @@
-"""Sums changes by quarter and motive. A covered quarter with none is zero; others are empty."""
+"""Sums changes by quarter or year. A covered period with none is zero; others are empty."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Context, Decimal
+from itertools import groupby
 
 from extraction.spreadsheets.periods import Quarter
 from review.method.entries import Change
 
-Coverage = tuple[Quarter, Quarter]
+Span = tuple[Quarter, Quarter]
+"""A first and a last quarter."""
 
 _PERCENT_PLACES = Decimal("1e-9")
 _WIDE = Context(prec=60)
@@ -16,20 +18,35 @@ _WIDE = Context(prec=60)
 
 @dataclass(frozen=True)
 class Point:
-    """One quarter. Each method takes a motivation, or `exogenous`, `endogenous` or `unclear`."""
+    """A quarter or a year.
+
+    Each method takes a motivation, or `exogenous`, `endogenous` or `unclear`.
+    """
 
     quarter: Quarter
-    covered: bool
+    """The first, for a year."""
+    covered: int
+    """How many of its quarters are covered."""
     gdp: Decimal | None
     changes: Sequence[Change]
-    before: Sequence[Change]
-    """The previous quarter's changes, whose retroactive parts are taken away in this one."""
+    before: Sequence[Change] = ()
+    """The changes whose retroactive parts are taken away in this period."""
+    undated: Sequence[Change] = ()
+    """The changes that fall somewhere in a quarter's year."""
+    doubtful: Sequence[Change] = ()
+    """Changes that may belong to it, but cannot be counted for want of a date or a rate."""
+    is_year: bool = False
+
+    @property
+    def period(self) -> str:
+        return str(self.quarter.year if self.is_year else self.quarter)
 
     def total(self, motive: str) -> Decimal | None:
-        """Returns the sum of the known amounts, or None outside the coverage."""
-        if not self.covered:
-            return None
-        return _sum(change.amount for change in _with(motive, self.changes))
+        """Returns the sum of the known amounts. It is None where a zero might be false."""
+        own = _with(motive, self.changes)
+        total = _sum(change.amount for change in own)
+        is_open = not total and _with(motive, [*self.undated, *self.doubtful])
+        return total if self.covered and not is_open else None
 
     def with_retroactive(self, motive: str) -> Decimal | None:
         total = self.total(motive)
@@ -46,19 +63,24 @@ class Point:
     def sign(self, motive: str) -> int | None:
         """Returns the sign of the known sum or, if that is zero, of most unknown amounts.
 
-        It is None if those tie, or outside the coverage.
+        It is None if those tie, or if the sum is not known to be zero.
         """
         total = self.total(motive)
-        if total is None:
-            return None
-        unknown = [one.direction for one in _with(motive, self.changes) if one.amount is None]
-        balance: int = sum(unknown)
-        net = total or balance
-        return None if unknown and not net else (net > 0) - (net < 0)
+        changes = _with(motive, self.changes) if self.covered else []
+        unknown = [one.direction for one in changes if one.amount is None and one.direction]
+        if net := total or sum(unknown):
+            return 1 if net > 0 else -1
+        return None if unknown or total is None else 0
 
     @property
     def unknown_amounts(self) -> int | None:
         return sum(change.amount is None for change in self.changes) if self.covered else None
+
+    @property
+    def year_only(self) -> int | None:
+        """How many changes are known only to fall in its year."""
+        changes = (*self.changes, *self.undated)
+        return sum(change.year_only for change in changes) if self.covered else None
 
 
 def _with(motive: str, changes: Sequence[Change]) -> list[Change]:
@@ -70,33 +92,105 @@ def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
 
 
 def coverage(
-    changes: Sequence[Change], start: Quarter | None = None, end: Quarter | None = None
-) -> Coverage | None:
-    """Returns the first and last quarter covered. An undeclared end comes from the shocks."""
+    changes: Sequence[Change],
+    start: Quarter | None = None,
+    end: Quarter | None = None,
+    gaps: Sequence[Span] = (),
+) -> list[Span]:
+    """Returns the spans that are covered. An undeclared end comes from the shocks."""
     first = start or min((change.quarter for change in changes), default=None)
-    last = end or max(
-        (change.quarter + bool(change.retroactive) for change in changes), default=None
-    )
-    return (first, last) if first and last and first <= last else None
+    last = end or max(map(_last_quarter, changes), default=None)
+    quarters = first.through(last) if first and last else []
+    return runs(one for one in quarters if not covers(gaps, one))
+
+
+def _last_quarter(change: Change) -> Quarter:
+    return change.quarters[-1] if change.year_only else change.quarter + bool(change.retroactive)
+
+
+def covers(spans: Sequence[Span], *quarters: Quarter) -> bool:
+    """Returns whether any of the quarters is in a span."""
+    return any(first <= one <= last for one in quarters for first, last in spans)
+
+
+def runs(quarters: Iterable[Quarter]) -> list[Span]:
+    """Joins consecutive quarters into spans."""
+    found: list[Span] = []
+    for one in sorted(set(quarters)):
+        first = found.pop()[0] if found and found[-1][1] + 1 == one else one
+        found.append((first, one))
+    return found
+
+
+def extent(
+    changes: Sequence[Change], covered: Sequence[Span] = (), gdp: Iterable[Quarter] = ()
+) -> list[Quarter]:
+    """Returns the quarters from the first to the last with a change, coverage or GDP."""
+    known = [one for change in changes for one in change.quarters]
+    known += [*gdp, *(end for span in covered for end in span)]
+    return min(known).through(max(known)) if known else []
 
 
 def series(
-    changes: Sequence[Change], covered: Coverage | None, gdp: Mapping[Quarter, Decimal]
+    changes: Sequence[Change],
+    covered: Sequence[Span],
+    gdp: Mapping[Quarter, Decimal],
+    quarters: Iterable[Quarter] | None = None,
+    doubtful: Sequence[Change] = (),
 ) -> list[Point]:
-    """Returns a point for each quarter from the first to the last with coverage, a shock or GDP."""
+    """Returns a point for each of the quarters, which by default are their whole `extent`."""
     if len({change.instrument.is_tax for change in changes}) > 1:
         raise ValueError("Taxes and spending are never summed together.")
-    by_quarter: defaultdict[Quarter, list[Change]] = defaultdict(list)
-    for change in changes:
-        by_quarter[change.quarter].append(change)
-    known = [*by_quarter, *gdp, *(covered or ())]
+    dated = _by_quarter(one for one in changes if not one.year_only)
+    undated, open_in = _by_quarter(one for one in changes if one.year_only), _by_quarter(doubtful)
     return [
         Point(
             quarter,
-            covered=covered is not None and covered[0] <= quarter <= covered[1],
+            covered=int(covers(covered, quarter)),
             gdp=gdp.get(quarter),
-            changes=by_quarter[quarter],
-            before=by_quarter[quarter + -1],
+            changes=dated[quarter],
+            before=dated[quarter + -1],
+            undated=undated[quarter],
+            doubtful=open_in[quarter],
         )
-        for quarter in (min(known).through(max(known)) if known else ())
+        for quarter in (extent(changes, covered, gdp) if quarters is None else quarters)
     ]
+
+
+def _by_quarter(changes: Iterable[Change]) -> dict[Quarter, list[Change]]:
+    found = defaultdict(list)
+    for change in changes:
+        for quarter in change.quarters:
+            found[quarter].append(change)
+    return found
+
+
+def by_year(points: Iterable[Point]) -> list[Point]:
+    """Sums the covered quarters of each year, with the changes that are known only to the year."""
+    return [_year(year, list(own)) for year, own in groupby(points, lambda one: one.quarter.year)]
+
+
+def undated_years(points: Iterable[Point]) -> list[Point]:
+    """Returns a point for each year's changes that are in no quarter, if it has any."""
+    apart = (
+        replace(one, changes=(), before=(), doubtful=[c for c in one.doubtful if c.year_only])
+        for one in points
+    )
+    return [year for year in by_year(apart) if year.changes or year.doubtful]
+
+
+def _year(year: int, quarters: list[Point]) -> Point:
+    covered = [one for one in quarters if one.covered]
+    undated = covered[0].undated if covered else ()
+    output = [one.gdp for one in quarters if one.gdp]
+    return Point(
+        Quarter(year, 1),
+        covered=len(covered),
+        gdp=_sum(output) / 4 if len(output) == 4 else None,
+        changes=[*(change for one in covered for change in one.changes), *undated],
+        before=[*(change for one in covered for change in one.before), *undated],
+        doubtful=[
+            c for one in covered for c in one.doubtful if not c.year_only or one is covered[0]
+        ],
+        is_year=True,
+    )

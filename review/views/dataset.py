@@ -1,10 +1,12 @@
 """The series: its chart, the shocks behind each bar, and its coverage."""
 
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import path
 
@@ -14,71 +16,115 @@ from extraction.models import Corpus, Role
 from extraction.spreadsheets.writer import available_formats
 from review.acts.evidence import citations
 from review.coding.citations import CitationIndex, Cited, page_label
-from review.coding.forms import CoverageForm
-from review.coding.settings import set_coverage
-from review.screens.parameters import text_in
-from review.series.chart import chart
-from review.series.current import SCOPES, Dataset
+from review.coding.forms import SpanForm
+from review.coding.settings import declared_spans, set_coverage
+from review.exports.registry import SERIES
+from review.screens.parameters import term_in, text_in
+from review.series.chart import Scale, chart
+from review.series.current import SCOPES, Dataset, spans_in_words
 from review.series.rows import TAXES, ShockRow
+from review.series.variants import Borderline, Timing, Variant, rate_change
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
 def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
-    form = CoverageForm(request.POST or None)
-    if form.is_valid():
-        start, end = form.cleaned_data["coverage_start"], form.cleaned_data["coverage_end"]
+    ends = zip_longest(*map(request.POST.getlist, SpanForm.base_fields), fillvalue="")
+    forms = [_span_form(number, span, bound=True) for number, span in enumerate(ends)]
+    if forms and all(form.is_valid() for form in forms):
+        spans = [tuple(form.cleaned_data.values()) for form in forms]
         try:
-            decision = set_coverage(corpus=corpus, start=start, end=end, by=request.user)
+            decision = set_coverage(corpus=corpus, spans=list(filter(any, spans)), by=request.user)
             messages.success(request, f"{decision.summary}.")
             return redirect("dataset", corpus.slug)
         except Refused as refusal:
-            form.add_error("coverage_end", str(refusal))
+            forms[-1].add_error(None, str(refusal))
     dataset = Dataset(corpus)
-    form.initial = {name: getattr(dataset.protocol, name) for name in form.fields}
+    declared = declared_spans(dataset.protocol)
+    shown = [*declared, ("", "")]
+    context = _drawn(request.GET, dataset) | {
+        "gdp": (min(dataset.gdp), max(dataset.gdp)) if dataset.gdp else None,
+        "formats": available_formats(),
+        "series": SERIES,
+        "forms": forms or [_span_form(number, span) for number, span in enumerate(shown)],
+    }
+    if [(str(first), str(last)) for first, last in dataset.supported] != declared:
+        context |= {"supported": dataset.supported, "in_words": spans_in_words(dataset.supported)}
+    return render(request, "series/series.html", context, status=422 if forms else 200)
+
+
+def _span_form(number: int, span: tuple[str, ...], *, bound: bool = False) -> SpanForm:
+    values = dict(zip(SpanForm.base_fields, span, strict=True))
+    return SpanForm(values if bound else None, initial=values, auto_id=f"span{number}_%s")
+
+
+def _drawn(asked: QueryDict, dataset: Dataset) -> dict[str, Any]:
+    """Returns the chart that was asked for, the choices of others, and one bar's shocks."""
     scopes = {
         scope: label
         for scope, label in SCOPES.items()
         if any(one.within(scope) for one in dataset.lines)
     }
-    scope = text_in(request.GET, "instrument")
+    scope = text_in(asked, "instrument")
     scope = scope if scope in SCOPES else next(iter(scopes), TAXES)
     rows = [row for row in dataset.lines if row.within(scope)]
-    quarter = text_in(request.GET, "quarter")
-    context: dict[str, Any] = {
-        "quarter": quarter,
-        "in_quarter": _with_pages(corpus, [row for row in rows if _shows_in(row, quarter)]),
+    has_rates = any(rate_change(row) is not None for row in rows)
+    offered = {
+        Scale.PERCENT: bool(dataset.gdp),
+        Scale.BILLIONS: True,
+        Scale.RATE: has_rates and Variant(scope).has_rates,
     }
-    percent = bool(dataset.gdp) and request.GET.get("unit") != "billions"
-    retroactive = "retroactive" in request.GET
+    # A list of rates with no amounts would otherwise open on an empty chart.
+    sized = any(row.change.amount for row in rows) or not offered[Scale.RATE]
+    scales = [one for one in Scale if offered[one] and (sized or one is Scale.RATE)]
+    scale = term_in(asked, "unit", scales[0])
+    scale = scale if scale in scales else scales[0]
+    variant = Variant(
+        scope,
+        term_in(asked, "borderline", Borderline.KEEP),
+        term_in(asked, "timing", Timing.EFFECT),
+        rates=scale is Scale.RATE,
+    )
+    counted, doubtful = variant.select(rows)
+    quarter, retroactive = text_in(asked, "quarter"), "retroactive" in asked
+    # A doubtful row keeps its billions, which must not pass for percentage points.
+    doubtful = [replace(row, change=replace(row.change, amount=None)) for row in doubtful]
+    in_bar = [row for row in (*counted, *doubtful) if _shows_in(row, quarter)]
+    kept = ("unit", "retroactive", "timing", "borderline")
+    context: dict[str, Any] = {
+        "variant": variant,
+        "scope_label": SCOPES[scope],
+        "scopes": scopes,
+        "scale": scale,
+        "scales": scales,
+        "timings": list(Timing),
+        "borderlines": list(Borderline) if any(row.alternative for row in rows) else [],
+        "rates_by_tax": has_rates and not variant.has_rates and scope == TAXES,
+        "retroactive": retroactive,
+        "query": urlencode({"instrument": scope} | {k: asked[k] for k in kept if k in asked}),
+        "quarter": quarter,
+        "in_quarter": _with_pages(dataset.corpus, in_bar),
+        "has_shocks": bool(rows),
+        "shock_count": len(counted),
+        "act_count": len({row.act for row in counted}),
+        "has_unclear": any(row.change.motivation.exogenous is None for row in counted),
+        "coverage": spans_in_words(dataset.coverage(scope)),
+        "warnings": dataset.warnings(scope),
+    }
+    if variant.rates or variant.timing is not Timing.EFFECT:
+        context["warnings"] += dataset.variant_warnings(scope)
     try:
-        context["chart"] = chart(dataset.points(scope), percent=percent, retroactive=retroactive)
+        context["chart"] = chart(dataset.points(variant), scale, retroactive=retroactive)
         context["currency"] = dataset.currency
     except Refused as refusal:
         context["refusal"] = refusal
-    kept = {name: request.GET[name] for name in ("unit", "retroactive") if name in request.GET}
-    context |= {
-        "scope": scope,
-        "scope_label": SCOPES[scope],
-        "scopes": scopes,
-        "percent": percent,
-        "retroactive": retroactive,
-        "query": urlencode({"instrument": scope, **kept}),
-        "shock_count": len(rows),
-        "act_count": len({row.act for row in rows}),
-        "has_unclear": any(row.change.motivation.exogenous is None for row in rows),
-        "coverage": dataset.coverage(scope),
-        "gdp": (min(dataset.gdp), max(dataset.gdp)) if dataset.gdp else None,
-        "warnings": dataset.warnings(scope),
-        "formats": available_formats(),
-        "form": form,
-    }
-    return render(request, "series/series.html", context, status=422 if form.errors else 200)
+    return context
 
 
-def _shows_in(row: ShockRow, quarter: str) -> bool:
-    """Returns whether the row is in this quarter's bar. A retroactive part is in the next too."""
+def _shows_in(row: ShockRow, period: str) -> bool:
+    """Returns whether the row is in this period's bar. A retroactive part is in the next too."""
     change = row.change
-    return quarter in (str(change.quarter), str(change.quarter + bool(change.retroactive)))
+    reaches_on = change.retroactive and not change.year_only
+    return period == change.period or bool(reaches_on and period == str(change.quarter + 1))
 
 
 def _with_pages(corpus: Corpus, rows: list[ShockRow]) -> list[tuple[ShockRow, list[Cited]]]:

@@ -42,7 +42,7 @@ def evaluate(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         chosen.append(against)
     stored = KnownList.objects.filter(corpus=corpus).first()
     rows = stored.acts if stored else []
-    known = [Known(row["name"], row["year"], tuple(row["aliases"])) for row in rows]
+    known = [Known(**row | {"aliases": tuple(row["aliases"])}) for row in rows]
     scores = [score(corpus, scope, known) for scope in chosen]
     check = CrossCheck.objects.filter(corpus=corpus).first()
     comparison = (
@@ -100,11 +100,13 @@ def upload_known(request: CorpusRequest, corpus: Corpus) -> HttpResponseBase:
         if upload is None:
             raise Refused("Choose a file with your list of acts.")
         name = upload.name or "The file"
-        acts = [asdict(act) for act in read_known(upload.read(MOST_BYTES + 1), name)]
+        known, remarks = read_known(upload.read(MOST_BYTES + 1), name)
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
-        fields = {"file_name": name[:255], "acts": acts, "at": timezone.now()}
+        for remark in remarks:
+            messages.warning(request, remark)
+        fields = {"file_name": name[:255], "acts": list(map(asdict, known)), "at": timezone.now()}
         KnownList.objects.update_or_create(corpus=corpus, defaults=fields)
     return _back(corpus)
 

@@ -22,10 +22,11 @@ from extraction.spreadsheets.writer import (
     write,
 )
 from review.exports.appendix import APPENDIX, appendix, dataset_warnings
-from review.exports.registry import DESCRIPTIONS, export, scope_named
+from review.exports.registry import DESCRIPTIONS, SERIES, export, scope_named
 from review.models import Act
-from review.screens.parameters import text_in
+from review.screens.parameters import term_in, text_in
 from review.series.current import Dataset
+from review.series.variants import Borderline
 
 
 @require_safe
@@ -34,6 +35,7 @@ def exports_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     dataset = Dataset(corpus)
     context = {
         "tables": DESCRIPTIONS,
+        "series": SERIES,
         "install_stata": INSTALL_STATA,
         "formats": available_formats(),
         "accepted": len(dataset.coding_statuses),
@@ -53,18 +55,22 @@ def download(request: CorpusRequest, corpus: Corpus, table: str, format: str) ->
     if table not in DESCRIPTIONS or format not in CONTENT_TYPES:
         raise Http404
     everything, instrument = request.GET.get("all") == "1", text_in(request.GET, "instrument")
+    borderline = term_in(request.GET, "borderline", Borderline.KEEP)
     # A whole archive's pages are too many to hold in memory. The response closes the file.
     file = tempfile.TemporaryFile()  # noqa: SIM115
     try:
         with snapshot():
-            made = export(corpus, table, everything=everything, instrument=instrument)
+            made = export(
+                corpus, table, everything=everything, instrument=instrument, borderline=borderline
+            )
             write(made.table, format, file)
     except (Refused, WriteError) as refusal:
         file.close()
         messages.error(request, str(refusal))
         return redirect("exports", corpus.slug)
     file.seek(0)
-    parts = corpus.slug, table, instrument and scope_named(instrument), "all" * everything
+    varied = "" if borderline is Borderline.KEEP else f"borderline-{borderline}"
+    parts = corpus.slug, table, instrument and scope_named(instrument), varied, "all" * everything
     name = f"{'-'.join(filter(None, parts))}.{format}"
     return FileResponse(file, as_attachment=True, filename=name, content_type=CONTENT_TYPES[format])
 

@@ -42,7 +42,8 @@ def needed(name, method):
     for role, names in READ.items():
         if name in names.split():
             return role
-    if method == "get":
+    # A comparison is sent a file, and changes nothing.
+    if method == "get" or name == "compare":
         return Role.VIEWER
     return Role.ADMINISTRATOR if name in ONLY_ADMINISTRATORS_CHANGE.split() else Role.REVIEWER
 

@@ -25,7 +25,7 @@ from extraction.management.base import ShockbookCommand, progress
 from extraction.models import Corpus, Document
 from extraction.parsing.file_types import ENDINGS
 from extraction.runs.unsupported_languages import language_warnings
-from extraction.spreadsheets.reader import TableError, table_bytes
+from extraction.spreadsheets.reader import TableError, table_file
 
 REDRAW = 0.4
 """The fewest seconds between redraws of the progress bars."""
@@ -105,7 +105,7 @@ class Command(ShockbookCommand):
 
 def _manifest(path: Path) -> Manifest:
     try:
-        return read_manifest(table_bytes(path), path.name)
+        return read_manifest(*table_file(path))
     except TableError as error:
         raise Refused(str(error)) from error
 

@@ -9,7 +9,7 @@ from django.core.management.base import CommandParser
 from extraction.corpora import corpus_named
 from extraction.errors import Refused
 from extraction.management.base import ShockbookCommand, output, progress
-from extraction.spreadsheets.reader import TableError, table_bytes
+from extraction.spreadsheets.reader import TableError, table_file
 from review.evaluation.crosscheck import classify_passages, compare
 from review.evaluation.known_acts import Known, read_known
 from review.evaluation.output import as_json, as_text
@@ -38,7 +38,9 @@ class Command(ShockbookCommand):
         parser.add_argument("--format", choices=("text", "json"), default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        known = _known(options["known"]) if options["known"] else []
+        known, remarks = _known(options["known"]) if options["known"] else ([], [])
+        for remark in remarks:
+            self.say(remark)
         corpus = corpus_named(options["corpus"])
         if not corpus.runs.exists():
             raise Refused("Nothing has been extracted yet. Begin with: shockbook extract")
@@ -57,8 +59,8 @@ class Command(ShockbookCommand):
             file.write(text.encode())
 
 
-def _known(path: Path) -> list[Known]:
+def _known(path: Path) -> tuple[list[Known], list[str]]:
     try:
-        return read_known(table_bytes(path), path.name)
+        return read_known(*table_file(path))
     except TableError as error:
         raise Refused(str(error)) from error

@@ -15,6 +15,7 @@ from review.exports.appendix import APPENDIX, appendix, dataset_warnings
 from review.exports.registry import DESCRIPTIONS, export
 from review.models import Act
 from review.series.current import SCOPES, Dataset
+from review.series.variants import Borderline
 
 
 class Command(ShockbookCommand):
@@ -35,7 +36,14 @@ class Command(ShockbookCommand):
             "--instrument",
             default="",
             metavar="NAME",
-            help=f"for quarterly (default: taxes) and shocks: {', '.join(SCOPES)}",
+            help=f"for quarterly, annual (default: taxes) and shocks: {', '.join(SCOPES)}",
+        )
+        parser.add_argument(
+            "--borderline",
+            choices=[one.value for one in Borderline],
+            default=Borderline.KEEP.value,
+            help="for quarterly and annual: keep borderline shocks as coded (the default), drop "
+            "them, or count them under their alternative motive",
         )
 
     def handle(self, **options: Any) -> None:
@@ -53,6 +61,7 @@ class Command(ShockbookCommand):
 
 def _write_table(corpus: Corpus, options: dict[str, Any]) -> list[str]:
     asked = {"everything": options["all"], "instrument": options["instrument"]}
+    asked["borderline"] = Borderline(options["borderline"])
     ending = _ending(options["output"])
     try:
         with snapshot(), output(options["output"]) as file:
@@ -74,6 +83,8 @@ def _write_appendix(corpus: Corpus, options: dict[str, Any]) -> list[str]:
         raise Refused("The appendix is of accepted acts only, so --all does not apply to it.")
     if options["instrument"]:
         raise Refused("The appendix covers every instrument, so --instrument does not apply to it.")
+    if options["borderline"] != Borderline.KEEP:
+        raise Refused("The appendix shows shocks as coded, so --borderline does not apply to it.")
     with snapshot(), output(options["output"]) as file:
         dataset = Dataset(corpus)
         file.write(appendix(dataset))

@@ -1,34 +1,41 @@
 """`shockbook import_gdp`: nominal GDP from a CSV file or a workbook."""
 
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from extraction.corpora import open_corpus
-from extraction.management.base import ShockbookCommand
-from review.imports.gdp import import_gdp, read_gdp
-from review.imports.read_shocks import file_bytes
-from review.method.terms import Unit
+from review.imports.gdp import import_gdp, plan_gdp
+from review.imports.gdp_table import GdpMapping, open_gdp
+from review.management.tables import TableCommand
 
 
-class Command(ShockbookCommand):
-    help = "Import nominal GDP: quarterly at annual rates, as FRED gives it, or annual."
+class Command(TableCommand):
+    help = (
+        "Import nominal GDP, quarterly or annual, as FRED, the ONS, the World Bank or DOSM has it."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        super().add_arguments(parser)
         parser.add_argument("--country", help="of a new corpus; default: US")
-        parser.add_argument(
-            "--unit",
-            choices=[unit.value for unit in Unit],
-            default=Unit.BILLIONS.value,
-            help="default: %(default)s",
+        rate = parser.add_mutually_exclusive_group()
+        rate.add_argument(
+            "--not-annualised", action="store_true", help="each quarter holds three months' output"
         )
+        rate.add_argument("--annualised", action="store_true", help="each is at an annual rate")
+        parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
 
     def handle(self, **options: Any) -> None:
-        path, unit = options["file"], Unit(options["unit"])
-        data = file_bytes(path)
-        # A file that is refused must leave no new corpus behind.
-        read_gdp(data, path.name, unit)
-        corpus = open_corpus(name=options["corpus"], country=options["country"])
-        self.say(import_gdp(corpus=corpus, data=data, name=path.name, by=None, unit=unit))
+        data, name = self.file()
+        annualised = False if options["not_annualised"] else options["annualised"] or None
+        mapping = GdpMapping(**self.mapping_flags(), annualised=annualised)
+        plan = plan_gdp(self.corpus_so_far(), open_gdp(data, name, mapping))
+        report, warnings = f"Would import {plan.summary}. {plan.words}", plan.warnings
+        if not options["dry_run"]:
+            corpus = open_corpus(name=options["corpus"], country=options["country"])
+            report, warnings = import_gdp(
+                corpus=corpus, data=data, name=name, by=None, mapping=mapping
+            )
+        self.say(report)
+        for warning in warnings:
+            self.say(f"Warning: {warning}")

@@ -1,40 +1,45 @@
 """`shockbook import_shocks`: coded shocks from a CSV file or a workbook."""
 
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from extraction.corpora import open_corpus, slug_of
-from extraction.management.base import ShockbookCommand
-from extraction.models import Corpus
+from extraction.corpora import open_corpus
 from review.imports.apply import import_shocks
-from review.imports.plan import StepOutcome, check_for_new_corpus
-from review.imports.read_shocks import file_bytes
+from review.imports.plan import StepOutcome, plan_import
+from review.management.tables import ShocksCommand
 
 
-class Command(ShockbookCommand):
-    help = "Import shocks (act_name, date_signed, quarter, amount, motivation): all rows or none."
+class Command(ShocksCommand):
+    help = "Import shocks, in our own columns or as they were published: all rows or none."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        super().add_arguments(parser)
         parser.add_argument("--country", help="of a new corpus; default: US")
         parser.add_argument(
             "--replace", action="store_true", help="overrule coding that was done in Shockbook"
         )
+        parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
 
     def handle(self, **options: Any) -> None:
-        path = options["file"]
-        data = file_bytes(path)
-        if not Corpus.objects.filter(slug=slug_of(options["corpus"])).exists():
-            check_for_new_corpus(data, path.name)
-        corpus = open_corpus(name=options["corpus"], country=options["country"])
-        plan = import_shocks(
-            corpus=corpus, data=data, name=path.name, by=None, replace=options["replace"]
-        )
+        (data, name), corpus, replace = self.file(), self.corpus_so_far(), options["replace"]
+        with self.shocks(data, name) as table:
+            if options["dry_run"] or not corpus.pk:
+                plan = plan_import(corpus, table, replace=replace)
+            if not options["dry_run"]:
+                corpus = open_corpus(name=options["corpus"], country=options["country"])
+                plan = import_shocks(
+                    corpus=corpus,
+                    data=data,
+                    name=name,
+                    by=None,
+                    mapping=table.given,
+                    replace=replace,
+                )
         for step in plan.steps:
             if step.outcome is StepOutcome.REPLACED:
                 self.say(f"The file's rows replace the shocks of “{step.act}”.")
         for remark in plan.remarks:
             self.say(remark)
-        self.say(plan.report)
+        would = f"Would import {plan.summary}. {plan.left_alone}".strip()
+        self.say(would if options["dry_run"] else plan.report)

@@ -10,7 +10,7 @@ import pytest
 
 from extraction.spreadsheets import grids
 from extraction.spreadsheets.periods import LooseDate, Quarter
-from extraction.spreadsheets.reader import TableError, read_sheet, table_bytes
+from extraction.spreadsheets.reader import TableError, read_sheet, table_file
 
 CLEAN = "act_name,signed,amount\nLoi de finances é,1964-02-26,-8.4\nSalt Act,1965-01-03,1200.5\n"
 EXPECTED = [
@@ -139,7 +139,7 @@ def test_tables_past_the_limits_are_refused(tmp_path, monkeypatch):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(10 * grids.MOST_BYTES)
     with pytest.raises(TableError, match="larger than 20 MB"):
-        read_sheet(table_bytes(tmp_path / "huge.csv"), "huge.csv", required=["amount"])
+        read_sheet(*table_file(tmp_path / "huge.csv"), required=["amount"])
     monkeypatch.setattr(grids, "MOST_ROWS", 2)
     with pytest.raises(TableError, match="more than 2 rows"):
         read(CLEAN)

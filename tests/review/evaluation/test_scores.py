@@ -5,13 +5,14 @@ import pytest
 from extraction.errors import Refused
 from review.acts.decisions import add_act, judge_acts, merge_acts, rename_act
 from review.acts.evidence import drop_passages
+from review.evaluation import recall
 from review.evaluation.intervals import clustered_share, share
 from review.evaluation.known_acts import Known, read_known
 from review.evaluation.precision_sample import draw_sample, sampled_acts
 from review.evaluation.predictions import scope_called
 from review.evaluation.report import score
 from review.models import Protocol
-from tests.factories import make_run, mention
+from tests.factories import make_document, make_run, mention
 from tests.review.evaluation.conftest import HARBOUR, PAYROLL
 
 HARBOUR_ACT = Known("1964 Harbour Duty Act", 1964)
@@ -50,6 +51,32 @@ def test_an_alias_or_a_renaming_finds_a_described_act(corpus, act, reviewer):
     assert counts(scored(corpus, aliased), "recall") == (1, 1)
     rename_act(act=act("payroll"), name=plain.name, year=1965, by=reviewer)
     assert counts(scored(corpus, plain), "recall") == (1, 1)
+
+
+def test_an_act_accepted_under_a_description_is_found_by_its_date_and_tax(corpus, act, reviewer):
+    known = Known("Revenue Act of 1965", 1965)
+    assert counts(scored(corpus, known), "recall") == (0, 1)
+    judge_acts(acts=[act("payroll")], value="accepted", by=reviewer)
+    [outcome] = scored(corpus, known).outcomes
+    assert (outcome.state, outcome.why) == ("found", "Paired by date and tax")
+    for others in (
+        [Known("Highway Act of 1965", 1965)],
+        [Known("Excise Tax Act of 1965", 1965)],
+        [Known("Revenue Act of 1966", 1966)],
+        [known, Known("Tax Adjustment Act of 1965", 1965)],
+    ):
+        assert counts(scored(corpus, *others), "recall") == (0, len(others))
+
+
+def test_a_missed_act_is_compared_with_only_a_few_of_its_year(corpus, monkeypatch):
+    words = [f"Item {n} was taxed." for n in range(150)]
+    found = (mention(f"Levy {n} Act of 1964", 1964, one) for n, one in enumerate(words))
+    make_run(make_document(corpus, " ".join(words)), *found)
+    pools, nearest = [], recall._nearest
+    monkeypatch.setattr(recall, "_nearest", lambda *a: pools.append(len(a[1])) or nearest(*a))
+    [missed] = scored(corpus, Known("Special Levy 149 Act of 1964", 1964)).missed
+    assert missed.candidate.name == "Levy 149 Act of 1964"
+    assert pools == [recall.MOST_COMPARED]
 
 
 def test_one_offered_act_finds_one_known_act(corpus, run):
@@ -173,7 +200,9 @@ def test_the_passage_interval_allows_for_passages_that_fall_together():
     ],
 )
 def test_a_list_is_read_as_people_save_it(data):
-    assert read_known(data, "acts.csv") == [Known("Tea Act", 1964, ("TA", "Brew Act"))]
+    assert [(one.name, one.year, one.aliases) for one in read_known(data, "acts.csv")[0]] == [
+        ("Tea Act", 1964, ("TA", "Brew Act"))
+    ]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ PROMISED = {
     "quarterly": "quarter exogenous endogenous deficit_driven long_run spending_driven "
     "countercyclical gdp exogenous_pct_gdp endogenous_pct_gdp exogenous_with_retroactive "
     "exogenous_sign unknown_amounts",
+    "annual": "year exogenous endogenous deficit_driven long_run spending_driven countercyclical "
+    "gdp exogenous_pct_gdp endogenous_pct_gdp",
 }
 CUT, PLAN, SALT = "The duty on café was\ncut by half.", "We propose a cut.", "Salt was taxed."
 
@@ -62,7 +64,10 @@ def test_a_table_begins_with_its_promised_columns_and_the_manual_lists_all(expor
     assert columns[: len(promised)] == promised
     manual = (Path(__file__).parents[3] / "docs" / "exports.md").read_text("utf-8")
     section = manual.split(f"## {table}\n")[1].split("## ")[0]
-    assert [line.split("`")[1] for line in section.splitlines() if line[:3] == "| `"] == columns
+    listed = [line.split("`")[1] for line in section.splitlines() if line[:3] == "| `"]
+    if table == "annual":  # its section lists only what the quarterly table lacks
+        listed[1:1] = list(pd.read_csv(export("quarterly")))[1:]
+    assert listed == columns
 
 
 def test_only_the_evidence_of_accepted_acts_is_exported_by_default(export, reviewed):

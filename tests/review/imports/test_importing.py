@@ -1,7 +1,6 @@
-"""Importing shocks and GDP."""
+"""Importing shocks in our own format."""
 
 import csv
-from decimal import Decimal
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -10,15 +9,12 @@ from django.db import transaction
 
 from extraction.corpora import create_corpus
 from extraction.errors import Refused
-from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.writer import FORMATS, to_bytes
 from review.acts.decisions import judge_acts, merge_acts, rename_act
 from review.coding.citations import page_token
 from review.decisions.undo import undo
 from review.exports.registry import export
 from review.imports.apply import import_shocks
-from review.imports.gdp import import_gdp, read_gdp
-from review.method.terms import Unit
 from tests.factories import make_act, make_user
 from tests.review.coding.coders import (
     HEADER,
@@ -190,53 +186,6 @@ def test_the_admin_leads_to_the_import_of_ones_own_corpora(corpus, stranger, cli
 def test_a_missing_file_is_named(db, tmp_path):
     with pytest.raises(CommandError, match=r"Cannot read .*absent\.csv"):
         call_command("import_shocks", tmp_path / "absent.csv")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "observation_date,GDP\n1970-01-01,1000\n1970-04-01,1010.5\n1970-07-01,.",
-        "DATE,NGDPSAXDCGBQ\n1970-01-01,1000\n1970-04-01,1010.5",
-        "Nominal GDP\n\nQuarter;GDP (bn)\n1970-Q1;1.000\n1970-Q2;1.010,5",
-        "year,quarter,gdp\n1970,1,1000\n1970,2,1010.5",
-    ],
-)
-def test_quarterly_gdp_is_read_as_it_comes(text):
-    assert read_gdp(text.encode(), "gdp.csv") == {Quarter(1970, 1): 1000, Quarter(1970, 2): 1010.5}
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["year,gdp\n1970,1000\n1971,1100", "observation_date,GDPA\n1970-01-01,1000\n1971-01-01,1100"],
-)
-def test_annual_gdp_stands_for_each_quarter(text):
-    values = read_gdp(text.encode(), "gdp.csv", Unit.MILLIONS)
-    assert list(values.values()) == [1] * 4 + [Decimal("1.1")] * 4
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("DATE,GDPC1\n1970-01-01,5000", "real GDP"),
-        ("quarter,gdp\n1970Q1,-0.3", "row 2.*not a growth rate"),
-        ("date,gdp\n1970-01-01,1\n1970-02-01,2", "row 3.*second, different GDP"),
-        ("year,gdp,currency\n1970,9,EUR", "is not USD"),
-        ("a,b\n1,2", "needs a column named quarter"),
-    ],
-)
-def test_what_is_not_nominal_gdp_is_refused(text, message):
-    with pytest.raises(Refused, match=message):
-        read_gdp(text.encode(), "gdp.csv", currency="USD")
-
-
-def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, administrator):
-    bring(corpus, SALT)
-    for value in (1000, 1000, 800):
-        import_gdp(corpus=corpus, data=f"quarter,gdp\n1970Q1,{value}".encode(), name="g", by=None)
-    assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.25",)]
-    assert corpus.decisions.filter(kind="gdp").count() == 2
-    undo(decision=corpus.decisions.latest("pk"), by=administrator)
-    assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.2",)]
 
 
 def test_a_footnote_mark_is_not_read_as_a_digit(corpus):

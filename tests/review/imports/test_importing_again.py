@@ -178,16 +178,19 @@ def test_the_preview_is_the_same_whatever_a_hidden_verdict_or_its_coding_is(
     act = make_act(corpus)
     set_second_review(corpus=corpus, percent=100, by=administrator)
     new, seen, again = HARBOUR.replace("-8.4", "-5"), set(), set()
+    other, replacing = set(), set()
     for has_coding in (False, True):
         if has_coding:
             bring(corpus, HARBOUR)
         for verdict in ({"value": "accepted"}, {"value": "rejected", "reason": "other"}):
             judge_acts(acts=[act], by=reviewer, **verdict)
-            seen.update((send(new).text, send(HARBOUR, replace="on").text))
+            other.add(send(new).text)
+            replacing.add(send(HARBOUR, replace="on").text)
             (again if has_coding else seen).add(send(HARBOUR).text)
             undo(decision=corpus.decisions.latest("pk"), by=reviewer)
-    (preview,), (repeated,) = seen, again
+    (preview,), (repeated,), (of_other,) = seen | replacing, again, other
     assert "second review is not settled" in preview
+    assert "second review is not settled" in of_other
     assert "those changes stay" in repeated
 
 

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from extraction.corpora import create_corpus
 from extraction.errors import Refused
 from extraction.models import Corpus
-from extraction.spreadsheets.reader import read_sheet
+from extraction.spreadsheets.reader import read_sheets
 from review.acts.decisions import judge_acts, rename_act
 from review.acts.integrity import faults
 from review.coding.settings import set_second_coding
@@ -114,8 +114,8 @@ def is_locked():
 @pytest.mark.parametrize(
     ("command", "reader", "text"),
     [
-        ("import_shocks", "read_shocks", f"{HEADER}\n{SALT}"),
-        ("import_gdp", "gdp", "year,gdp\n1970,1000"),
+        ("import_shocks", "shock_table", f"{HEADER}\n{SALT}"),
+        ("import_gdp", "gdp_table", "year,gdp\n1970,1000"),
     ],
     ids=["shocks", "gdp"],
 )
@@ -125,11 +125,11 @@ def test_a_file_is_read_with_no_lock_held(tmp_path, monkeypatch, exists, command
     def watched(*args, **options):
         with ThreadPoolExecutor(1) as pool:
             locked.append(pool.submit(elsewhere, is_locked).result())
-        return read_sheet(*args, **options)
+        return read_sheets(*args, **options)
 
     if exists:
         create_corpus(name="default", country="US")
-    monkeypatch.setattr(f"review.imports.{reader}.read_sheet", watched)
+    monkeypatch.setattr(f"review.imports.{reader}.read_sheets", watched)
     (tmp_path / "file.csv").write_text(text)
     call_command(command, tmp_path / "file.csv")
     assert set(locked) == {False}

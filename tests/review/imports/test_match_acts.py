@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from extraction.grouping import name_index
 from extraction.grouping.names import same_act
-from review.imports import match_acts
 from review.imports.match_acts import Matcher
 from review.models import Act
 
@@ -42,7 +42,7 @@ def test_every_way_of_writing_a_name_is_found():
 
 def test_a_name_is_not_compared_with_every_act_of_its_year(monkeypatch):
     compared = []
-    monkeypatch.setattr(match_acts, "same_act", lambda *names: compared.append(names))
+    monkeypatch.setattr(name_index, "same_act", lambda *names: compared.append(names))
     words = ["".join(letters) * 3 for letters in product("bdfgk", "aeiou", "mprt")]
     _, matcher = matcher_of((f"{word} Tax Act", 1964) for word in words)
     matcher.named(f"{words[0]} Tax Act", 1964)

@@ -11,7 +11,7 @@ from review.coding import agreement
 from review.method import sizes, timing
 from review.method.entries import Entry, EntryError, changes
 from review.method.terms import Basis, Instrument, Motivation, Unit
-from review.series.chart import chart
+from review.series.chart import Scale, chart
 from review.series.quarterly import coverage, series
 
 day = LooseDate.from_iso
@@ -55,7 +55,7 @@ def test_the_later_of_signing_and_taking_effect_dates_a_shock(signed, effective,
 
 @pytest.mark.parametrize(
     ("signed", "effective"),
-    [("", ""), ("1970", ""), ("1969-06-01", "1970"), ("1971", "1970-01-01")],
+    [("", ""), ("1970", ""), ("1971", "1970-01-01")],
 )
 def test_vague_dates_need_the_reviewer_to_give_the_quarter(signed, effective):
     dates = {"signed": day(signed), "effective": day(effective)}
@@ -144,7 +144,7 @@ def test_codings_are_compared_by_result_and_aspect():
 def test_bars_are_in_proportion_and_unknown_amounts_are_marked():
     rise = replace(CUT, direction=1, size=Decimal(3), quarter=Q("1971Q1"))
     unknown = replace(CUT, size=None, quarter=Q("1972Q1"))
-    drawn = chart(list(points(CUT, rise, unknown).values()), percent=False, retroactive=False)
+    drawn = chart(list(points(CUT, rise, unknown).values()), Scale.BILLIONS)
     down, up, ring = drawn.bars
     assert down.boxes[0].y == drawn.zero
     assert up.boxes[0].y + up.boxes[0].height == pytest.approx(drawn.zero)

@@ -1,6 +1,6 @@
-// The form that previews and imports a file of shocks.
+// The form that previews a table, and then imports it.
 (() => {
-  const input = document.getElementById("shocks-file");
+  const input = document.getElementById("table-file");
 
   // A browser ignores a second choice of the same path, and will not send a file that was saved
   // again after it was chosen. So the input is given a copy that is held in memory.

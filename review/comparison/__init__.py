@@ -1,0 +1,1 @@
+"""Sets a corpus's shocks beside a published table."""
