@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +17,8 @@ MOST_NAMED = 20
 
 def code_key(text: str) -> str:
     """Returns a cell as codes are compared: `NA` is empty, `X` is `x`, and `1.0` is `1`."""
-    key = re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", as_read(text).casefold())
+    plain = unicodedata.normalize("NFKC", as_read(text)).casefold()
+    key = re.sub(r"^([-+]?\d+)[.,]0+$", r"\1", plain)
     return "" if key in ("na", "n/a") else key
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import iso3166
 
 from extraction.lexicon.countries import Country
-from extraction.spreadsheets.mapping import TableMapping, codes_in, named, translated
+from extraction.spreadsheets.mapping import TableMapping, code_key, codes_in, named, translated
 from extraction.spreadsheets.reader import Sheet, TableError, read_sheets
 from review.imports.captions import stated_currency, words_of
 from review.imports.faults import BadRows
@@ -162,10 +162,9 @@ def series_in(file: GdpFile, country: Country) -> GdpSeries:
 def publisher(file: GdpFile) -> str:
     """Returns ONS or DOSM for a file in the layout of either, whose quarters are not annualised."""
     sheet = file.source
-    if file.columns.get("quarter") == "cdid":
+    if file.columns.get("quarter") in _ONS:
         return "ONS"
-    is_dosm = sheet.columns[:2] == ("series", "date") and "abs" in codes_in(sheet, "series")
-    return "DOSM" * is_dosm
+    return "DOSM" * ("date" in sheet.columns and "abs" in map(code_key, codes_in(sheet, "series")))
 
 
 def _descriptions(code: str, sheets: Sequence[Sheet]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The vocabulary of the narrative method."""
 
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from enum import StrEnum
@@ -33,7 +34,7 @@ class Term(StrEnum):
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKC", text).lower()))
 
 
 class Motivation(Term):

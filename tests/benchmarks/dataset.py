@@ -1,4 +1,4 @@
-"""Times importing, the dataset's pages and signing off, with 5,000 imported acts."""
+"""Times importing, the dataset's pages, signing off and pairing, with 5,000 imported acts."""
 
 import argparse
 import os
@@ -16,12 +16,12 @@ def timed(step):
     print(f"| {step} | {time.process_time() - start:.1f} s |", flush=True)
 
 
-def shocks_file(count, extra=0):
+def shocks_file(count, extra=0, years=70):
     from tests.archive import SYLLABLES
 
     rng, lines = random.Random(0), ["act_name,date_signed,quarter,amount,motivation"]
     for n in range(count):
-        year, word = 1945 + n % 70, "".join(rng.choices(SYLLABLES, k=5)).capitalize()
+        year, word = 1945 + n % years, "".join(rng.choices(SYLLABLES, k=5)).capitalize()
         amount = (rng.randint(1, 9999) + extra) / 100
         lines.append(f"{word} Act of {year},{year}-03-01,{year}Q{2 + n % 3},{amount},long run")
     return "\n".join(lines).encode()
@@ -45,11 +45,12 @@ def seconds_locked(action, clock):
     return committed - locked
 
 
-def extract_acts(corpus, count):
+def extract_acts(corpus, count, years=70):
     """Files the acts of `shocks_file` as proposed, with a passage each."""
     from tests.factories import make_document, make_run, mention
 
-    names = [line.split(",")[0] for line in shocks_file(count).decode().splitlines()[1:]]
+    lines = shocks_file(count, years=years).decode().splitlines()[1:]
+    names = [line.split(",")[0] for line in lines]
     quotes = [f"The {name} cut the rate." for name in names]
     pages = [" ".join(quotes[start : start + 20]) for start in range(0, count, 20)]
     found = [
@@ -84,6 +85,27 @@ def import_lock_seconds(count, clock=time.perf_counter):
     }
     extract_acts(corpus, count)
     return seconds | {"extracted acts": seconds_locked(lambda: bring(0), clock)}
+
+
+def measure_pairing(count):
+    """Times `evaluate` and `compare` on acts of ten years, half of which go by other names."""
+    from extraction.corpora import create_corpus
+    from review.comparison.report import compare
+    from review.evaluation.known_acts import read_known
+    from review.evaluation.predictions import ALL, scope_called
+    from review.evaluation.report import score
+    from review.imports.apply import import_shocks
+    from review.imports.shock_table import open_shocks
+
+    corpus = create_corpus(name=f"Pairing of {count}", country="US")
+    extract_acts(corpus, count, years=10)
+    lines = shocks_file(count, years=10).splitlines()
+    import_shocks(corpus=corpus, data=b"\n".join(lines), name="shocks.csv", by=None)
+    lines[1::2] = [b"Other Tax " + line for line in lines[1::2]]
+    with timed(f"evaluate, {count:,} acts"):
+        score(corpus, scope_called(corpus, ALL), read_known(b"\n".join(lines), "known.csv")[0])
+    with timed(f"compare, {count:,} acts"):
+        compare(corpus, open_shocks(b"\n".join(lines), "theirs.csv"))
 
 
 def measure(count):
@@ -128,6 +150,8 @@ def main():
 
     call_command("migrate", verbosity=0)
     measure(options.acts)
+    for count in (options.acts // 5, options.acts):
+        measure_pairing(count)
     print("\n| import | write lock held |\n|---|---|")
     for step, seconds in import_lock_seconds(options.acts).items():
         print(f"| {step} | {seconds:.1f} s |")
