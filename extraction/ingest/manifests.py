@@ -122,7 +122,7 @@ def _language(text: str) -> str:
 
 
 def _date(row: Row, column: str) -> tuple[int, int | None] | None:
-    order = row.sheet.habit(column, values.date_order_of)
+    order = row.sheet.date_order(column)
     date = row.parse(column, lambda text: _year_and_month(text, order))
     if date and date[0] > datetime.date.today().year + 1:
         raise row.error(column, "is in the future")

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -24,6 +25,7 @@ MOST_COLUMNS = 2000
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 _FORMULA = re.compile(rb"<(\w+:)?f[ >/]")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 # In a number format, a quoted or escaped sign is only printed, and multiplies nothing.
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')
@@ -161,7 +163,27 @@ def _worksheet(name: str, never_calculated: bool, stored: Any, written: Any = No
         if any(cell != "" for cell in found):
             _check_size(number, name)
             rows.append((number, found))
+    _fill_merged(rows, stored)
     return Grid(rows, "", fault, as_read(stored.title), stored.sheet_state != "visible")
+
+
+def _fill_merged(rows: list[tuple[int, list[Value]]], sheet: Any) -> None:
+    """Repeats a text that is merged over several rows in each. A number would count twice."""
+    from openpyxl.utils import column_index_from_string
+
+    # Reading row by row, the library does not give the merged ranges.
+    with sheet._get_source() as source:
+        ranges = _MERGED.findall(source.read())
+    by_number, reached = dict(rows), dict[int, int]()
+    numbers = list(by_number)
+    for letters, first, last in sorted(ranges, key=lambda one: int(one[1])):
+        at, top = column_index_from_string(letters.decode()) - 1, by_number.get(int(first), [])
+        if at < len(top) and type(top[at]) is str and int(first) > reached.get(at, 0):
+            reached[at] = int(last)
+            for number in numbers[bisect(numbers, int(first)) : bisect(numbers, int(last))]:
+                cells = by_number[number]
+                cells += [""] * (at + 1 - len(cells))
+                cells[at] = top[at]
 
 
 def _is_uncalculated(cell: Any, never_calculated: bool) -> bool:

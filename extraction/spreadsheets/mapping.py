@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from extraction.spreadsheets.grids import TableError, Uncalculated, Value, as_read
 from extraction.spreadsheets.reader import normalise_header
@@ -25,10 +26,11 @@ def code_key(text: str) -> str:
 def codes_in(sheet: Sheet, column: str) -> dict[str, int]:
     """Returns the column's values, each as it is first written, with its count of rows."""
     written: dict[str, str] = {"": ""}
-    counts: Counter[str] = Counter()
-    for text, times in Counter(row.shown(column) for row in sheet.rows).items():
+    filled = sheet.filled(column)
+    counts = Counter({"": len(sheet.rows) - len(filled)})
+    for text, times in Counter(row.shown(column) for row in filled).items():
         counts[written.setdefault(code_key(text), text)] += times
-    return dict(counts.most_common())
+    return dict((+counts).most_common())
 
 
 def named(texts: Sequence[str]) -> str:
@@ -95,9 +97,10 @@ class TableMapping:
     def kept(self, sheet: Sheet, columns: Mapping[str, str]) -> Sheet:
         """Returns the rows to keep. `columns` lets a condition use our name for one of theirs."""
         wanted: dict[str, set[str]] = defaultdict(set)
+        held_in = cache(partial(codes_in, sheet))
         for header, value in self.where:
             column = find_column(sheet, header) or columns.get(header) or _column(sheet, header)
-            held = codes_in(sheet, column)
+            held = held_in(column)
             if code_key(value) not in map(code_key, held):
                 raise TableError(
                     f"{sheet.name}: no row has “{value}” under {sheet.headers[column]}. "

@@ -102,11 +102,12 @@ def _sheet(
     header = filled[at][1] if filled else []
     body = [(number, cells) for number, cells in filled[at + 1 :] if cells != header]
     headers: dict[int, tuple[str, str]] = {}
+    used = {index for _, cells in body for index, cell in enumerate(cells) if cell != ""}
     seen: Counter[str] = Counter()
     for index, cell in enumerate(header):
         written = str(cell)
         if not normalise_header(written):
-            if all(cells[index : index + 1] in ([], [""]) for _, cells in body):
+            if index not in used:
                 continue
             written = f"column {index + 1} {written}".strip()
         key = normalise_header(written)

@@ -2,9 +2,11 @@
 
 import datetime
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, TypeVar
 
 from extraction.spreadsheets import values
@@ -17,6 +19,7 @@ _MISSING = {"", ".", "na", "n/a", "n.a.", "nan", "null", "unknown", "-", "–", 
 _YES_OR_NO = dict.fromkeys(("1", "true", "yes", "y"), True) | dict.fromkeys(
     ("0", "false", "no", "n"), False
 )
+_LONGEST_DATE = len("26/02/1964 12:00:00 PM")
 _YEAR = re.compile(r"(\d{4})([.,]0+)?")
 _FRACTIONAL_YEAR = re.compile(r"(\d{4})[.,](25|5|75)0*")
 
@@ -74,17 +77,46 @@ class Sheet:
     def renamed(self, columns: Mapping[str, str]) -> "Sheet":
         """Returns only the columns that are values of this mapping, each under its key."""
         self.check(columns.values())
+        names = defaultdict(list)
+        for new, old in columns.items():
+            names[old].append(new)
         rows = (
-            (row.number, {new: row.cells[old] for new, old in columns.items() if old in row.cells})
+            (row.number, {new: cell for old, cell in row.cells.items() for new in names[old]})
             for row in self.rows
         )
         headers = {new: self.headers[old] for new, old in columns.items()}
         return self.with_rows(rows, headers=headers)
 
+    @cached_property
+    def _by_column(self) -> dict[str, list["Row"]]:
+        found = defaultdict(list)
+        for row in self.rows:
+            for column in row.cells:
+                found[column].append(row)
+        return found
+
+    def filled(self, column: str) -> list["Row"]:
+        """Returns the rows that have a cell in this column."""
+        return self._by_column[column]
+
+    @property
+    def asides(self) -> list[str]:
+        """The text of each row that has only one cell, as a footnote does."""
+        return [row.shown(*row.cells) for row in self.rows if len(row.cells) == 1]
+
+    def date_order(self, column: str) -> values.DateOrder | None:
+        """Returns whether day or month comes first in this column or, failing that, in them all."""
+        return self.habit(column, values.date_order_of) or self._date_order
+
+    @cached_property
+    def _date_order(self) -> values.DateOrder | None:
+        cells = (cell for row in self.rows for cell in row.cells.values() if type(cell) is str)
+        return values.date_order_of(cell for cell in cells if len(cell) <= _LONGEST_DATE)
+
     def habit(self, column: str, find: Callable[[Iterable[str]], T]) -> T:
         """Returns what `find` makes of all the column's cells, such as their decimal mark."""
         if (find, column) not in self._habits:
-            self._habits[find, column] = find(row.shown(column) for row in self.rows)
+            self._habits[find, column] = find(row.shown(column) for row in self.filled(column))
         found: T = self._habits[find, column]
         return found
 
@@ -131,16 +163,18 @@ class Row:
         return self.parse(column, _year)
 
     def date(self, column: str) -> datetime.date | None:
-        order = self.sheet.habit(column, values.date_order_of)
+        order = self.sheet.date_order(column)
         return self.parse(column, lambda text: values.parse_date(text, order))
 
     def loose_date(self, column: str) -> LooseDate | None:
-        order = self.sheet.habit(column, values.date_order_of)
+        order = self.sheet.date_order(column)
         return self.parse(column, lambda text: values.parse_loose_date(text, order))
 
     def quarter(self, column: str) -> Quarter | None:
-        order = self.sheet.habit(column, values.period_order_of)
-        return self.parse(column, lambda text: values.parse_quarter(text, order))
+        order = self.sheet.habit(column, values.period_order_of) or self.sheet.date_order(column)
+        # 1964-04 may be a month or a quarter, unless the column also has 1964-07 or 1964-10.
+        day = "-01" * (self.sheet.habit(column, _has_months) and len(self.text(column)) == 7)
+        return self.parse(column, lambda text: values.parse_quarter(text + day, order))
 
     def period(self, column: str = "quarter") -> Quarter | int | None:
         """Returns the quarter or the bare year in this column, which `year` may complete.
@@ -153,7 +187,8 @@ class Row:
                 raise self.error(column, "needs its year, in a column named year")
             return Quarter(year, int(number[1]))
         if fraction := _FRACTIONAL_YEAR.fullmatch(text):
-            return Quarter(int(fraction[1]), 2 + ("25", "5", "75").index(fraction[2]))
+            year = self.parse(column, lambda text: values.parse_year(text[:4]))
+            return year and Quarter(year, 2 + ("25", "5", "75").index(fraction[2]))
         if _YEAR.fullmatch(text) and (year := self.year(column)):
             return Quarter(year, 1) if self.sheet.habit(column, _has_fractions) else year
         return self.quarter(column) or self.year("year")
@@ -190,6 +225,11 @@ def yes_or_no(text: str) -> bool:
 
 def _has_fractions(texts: Iterable[str]) -> bool:
     return any(map(_FRACTIONAL_YEAR.fullmatch, texts))
+
+
+def _has_months(texts: Iterable[str]) -> bool:
+    endings = {text[4:] for text in texts}
+    return endings <= {"-01", "-04", "-07", "-10"} and not endings.isdisjoint({"-07", "-10"})
 
 
 def _year(text: str) -> int:

@@ -190,6 +190,8 @@ def parse_quarter(text: str, order: DateOrder | None = None) -> Quarter:
             if not 1 <= number <= 4:
                 raise ValueError("is not a quarter: a year has Q1 to Q4")
             return Quarter(parse_year(match["year"]), number)
+    if re.fullmatch(r"(fy ?)?\d{4}[-/](1[3-9]|[2-9]\d|00|\d{4})", plain):
+        raise ValueError("is a fiscal year; give a calendar year, or a quarter such as 1964Q2")
     if re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", plain) and int(plain[5:]) > 4:
         plain += "-01"
     try:

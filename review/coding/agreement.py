@@ -24,10 +24,10 @@ def _totals(parts: Iterable[Part]) -> Totals:
     """Sums amounts by key, so that 6.7 and 1.7 equal 8.4."""
     totals: Totals = defaultdict(Decimal)
     for key, amount, direction in parts:
-        if amount is None:
+        if amount is None and direction:
             totals[key, direction] += 1
-        else:
-            totals[key, 0] += amount
+        else:  # a neutral reform is zero, whether or not that was typed
+            totals[key, 0] += amount or 0
     return totals
 
 

@@ -258,7 +258,7 @@ class ShockForm(forms.Form):
                 terms = [-term for term in terms]
             size, spelt = sum(terms, Decimal(0)), sizes.spell(terms)
         if data.get("change") == NEUTRAL:
-            if size:
+            if size or self._path:
                 raise ValueError("A neutral reform has a size of 0, or none.")
         elif size <= 0:
             raise ValueError("The size must come to more than zero: rise or cut gives the sign.")
@@ -317,10 +317,11 @@ def _opposite(shock: Shock) -> bool:
 
 def initial_of(shock: Shock, citation_index: CitationIndex) -> dict[str, Any]:
     instrument = Instrument(shock.instrument)
+    is_neutral = instrument.is_tax and not shock.direction_unknown
     return {
         **shock.content(),
         **initial_of_sources(shock.sources, citation_index),
-        "change": str(Move.of(instrument, shock.direction) or NEUTRAL * instrument.is_tax),
+        "change": str(Move.of(instrument, shock.direction) or NEUTRAL * is_neutral),
         "duration": "ends" if shock.date_end else "open" if shock.temporary else "",
         "opposite": _opposite(shock),
         "second_percent": shock.second_percent or None,

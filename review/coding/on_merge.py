@@ -51,7 +51,7 @@ def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
     if target.pair and ours.slot != CodingSlot.FINAL:
         ours = copy_to_final(draft, ours)
     own = list(Shock.objects.filter(coding=ours))
-    quarters = {_where(change) for shock in own for change in shock.changes()}
+    quarters = {one for shock in own for change in shock.changes() for one in _where(change)}
     overlaps = {*ours.overlaps, *theirs.overlaps}
     for shock in theirs.shocks.all():
         shock.package = shock.package or str(source.act.in_package)
@@ -60,7 +60,7 @@ def _combine(draft: Draft, source: CodingStatus, target: CodingStatus) -> None:
             _fold(draft, shock, twin)
         else:
             copy_shock(draft, shock, ours)
-            overlaps |= {one.period for one in shock.changes() if _where(one) in quarters}
+            overlaps |= {one.period for one in shock.changes() if _where(one) & quarters}
     has_shocks = Shock.objects.filter(coding=ours).exists()
     draft.update(
         ours,
@@ -81,8 +81,8 @@ def _settled(status: CodingStatus) -> Coding:
     )
 
 
-def _where(change: Change) -> tuple[object, bool]:
-    return change.period, change.instrument.is_tax
+def _where(change: Change) -> set[tuple[object, bool]]:
+    return {(quarter, change.instrument.is_tax) for quarter in change.quarters}
 
 
 def _are_twins(one: Shock, other: Shock) -> bool:

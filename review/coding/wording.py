@@ -19,7 +19,7 @@ def headline(shock: Shock) -> str:
     """Describes a shock, as in `Tax cut of 6.7 + 1.7 billion at an annual rate`."""
     instrument = Instrument(shock.instrument)
     move = Move.of(instrument, shock.direction)
-    change = move.label if move else "Change"
+    change = move.label if move else "Change" if shock.direction_unknown else "Neutral change"
     if instrument not in (Instrument.UNSPECIFIED_TAX, Instrument.SPENDING):
         change += f" ({instrument.label.lower()})"
     if not shock.figures:

@@ -8,13 +8,14 @@ from functools import cached_property
 
 from extraction.db_snapshot import snapshot
 from extraction.errors import Refused
+from extraction.grouping.topics import Subjects
 from extraction.models import Corpus
-from extraction.spreadsheets.periods import LooseDate
 from review.coding.citations import CitationIndex
 from review.comparison.series import SeriesComparison, compare_series
 from review.evaluation.known_acts import aliases_in, names_of
-from review.evaluation.pairing import BY_NAME, Listing, pair
+from review.evaluation.pairing import BY_NAME, Listing, completed, pair
 from review.imports.match_acts import by_act, year_of
+from review.imports.queries import queries
 from review.imports.read_shocks import Incoming, read_shocks
 from review.imports.shock_table import ShockTable
 from review.method.terms import Side
@@ -126,6 +127,7 @@ def compare(corpus: Corpus, table: ShockTable) -> Comparison:
     """Raises `Refused` if the table cannot be read, or is in another currency."""
     table.check(optional=["motivation"])
     incoming, remarks = read_shocks(table, CitationIndex(corpus))
+    remarks += queries(table, incoming)
     dataset = Dataset(corpus)
     if dataset.currency and (
         other := {one.shock.currency for one in incoming} - {"", dataset.currency}
@@ -133,12 +135,16 @@ def compare(corpus: Corpus, table: ShockTable) -> Comparison:
         raise Refused(
             f"The table is in {min(other)}, but the corpus's shocks are in {dataset.currency}."
         )
-    theirs, ours = dict(map(_their_act, by_act(incoming))), dict(_our_acts(dataset))
+    subjects = Subjects(corpus.country)
+    theirs, ours = (
+        {completed(listing, subjects, corpus.country): account for listing, account in side}
+        for side in (map(_their_act, by_act(incoming)), _our_acts(dataset))
+    )
     paired = pair(list(theirs), list(ours))
     rows = [row for account in theirs.values() for row in account.rows]
     sides = {Side.of(row.change.instrument) for row in rows}
     taken = {listing for listing, _ in paired.values()}
-    has_motives = "motivation" in table.columns
+    has_motives = "motivation" in table.columns or "" in table.codes["motivation"]
     series = (compare_series(dataset, rows, side.value) for side in Side if has_motives)
     remarks[:0] = implausible_shares([row.change for row in rows], dataset.gdp)
     if not has_motives:
@@ -176,13 +182,10 @@ def _our_acts(dataset: Dataset) -> Iterator[tuple[Listing, Account]]:
     for row in dataset.lines:
         rows[row.act].append(row)
     for status in dataset.coding_statuses:
-        act, coding = status.act, status.counted
+        act = status.act
         names = [act.name, *act.aliases]
         if rows[act]:
             listing = Listing.of(names, act.year, rows[act])
         else:
-            signed = LooseDate.from_iso(coding.date_signed) if coding else None
-            instruments = frozenset(filter(None, [act.instrument]))
-            dated = [(name, act.year) for name in names]
-            listing = Listing(dated, act.year, signed, "", instruments, act.direction)
+            listing = Listing.of_accepted(status, [(name, act.year) for name in names])
         yield listing, Account(act, rows[act])

@@ -41,11 +41,17 @@ class SeriesComparison:
         return [(ours, value(ours), value(theirs)) for ours, theirs in self.points]
 
     @cached_property
+    def unsized(self) -> set[str]:
+        """The periods in which a series has only shocks of unknown size, and so a false zero."""
+        every = (point for both in self.points for point in both)
+        return {one.period for one in every if not one.total(_GROUP) and one.sign(_GROUP) != 0}
+
+    @cached_property
     def correlation(self) -> float | None:
-        """Pearson's, over all the periods. None if either series never changes."""
-        _, ours, theirs = zip(*self.values, strict=True)
+        """Pearson's, over the periods that are not `unsized`. None if a series never changes."""
+        sized = [one for one in self.values if one[0].period not in self.unsized]
         try:
-            return correlation(list(map(float, ours)), list(map(float, theirs)))
+            return correlation([float(one[1]) for one in sized], [float(one[2]) for one in sized])
         except StatisticsError:
             return None
 
@@ -74,9 +80,15 @@ class SeriesComparison:
     @property
     def findings(self) -> str:
         signs, value = self.signs, self.correlation
+        unsized = count(len(self.unsized), self.frequency)
+        less = f", leaving out {unsized} of unknown size" * bool(self.unsized)
         both = count(signs["both"], self.frequency)
         return (
-            ("No correlation can be worked out." if value is None else f"Correlation {value:.3f}.")
+            (
+                "No correlation can be worked out."
+                if value is None
+                else f"Correlation {value:.3f}{less}."
+            )
             + f" The signs agree in {signs['same_sign']:,} of {both} "
             f"in which both have a shock. With one only in the corpus: {signs['only_corpus']:,}; "
             f"only in the table: {signs['only_table']:,}."

@@ -2,17 +2,19 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 from itertools import product
 from typing import TypeVar
 
 from extraction.grouping.name_index import NameIndex
-from extraction.grouping.names import name_key, parse, vocabulary
+from extraction.grouping.names import name_key, parse
+from extraction.grouping.topics import Subjects
 from extraction.lexicon.countries import load_country, load_language
 from extraction.lexicon.effects import effect_of
 from extraction.spreadsheets.periods import LooseDate
+from review.coding.status import CodingStatus
 from review.method.terms import Instrument, Side
 from review.series.rows import ShockRow
 
@@ -57,6 +59,16 @@ class Listing:
             amount or None,
         )
 
+    @classmethod
+    def of_accepted(
+        cls, status: CodingStatus, names: Sequence[tuple[str, int | None]]
+    ) -> "Listing":
+        """Returns what the act's own columns and its date of signing say."""
+        act, coding = status.act, status.counted
+        signed = LooseDate.from_iso(coding.date_signed) if coding else None
+        instruments = frozenset(filter(None, [act.instrument]))
+        return cls(names, act.year, signed, "", instruments, act.direction)
+
     @property
     def name(self) -> str:
         return self.names[0][0]
@@ -72,14 +84,19 @@ class Listing:
         return frozenset() if vague else self.instruments
 
 
-def instruments_named(name: str, country: str) -> frozenset[str]:
-    """Returns what an act's name says that it changes."""
+def completed(listing: Listing, subjects: Subjects, country: str) -> Listing:
+    """Returns the listing with what its name says of a tax or a direction that it lacks."""
     languages = map(load_language, load_country(country).languages)
-    named = next(filter(None, (effect_of(name, one).instrument for one in languages)), "")
+    named = next(filter(None, (effect_of(listing.name, one).instrument for one in languages)), "")
+    subject = subjects.of(listing.name)
     # "Revenue Act" has no word for a tax.
-    if not named and not vocabulary().taxing.isdisjoint(parse(name).words):
-        named = Instrument.UNSPECIFIED_TAX
-    return frozenset(filter(None, [named]))
+    named = named or Instrument.UNSPECIFIED_TAX * subject.taxes
+    is_vague = not listing.taxes and listing.sides <= {Side.of(named)}
+    return replace(
+        listing,
+        instruments=frozenset([named]) if named and is_vague else listing.instruments,
+        direction=listing.direction or subject.direction or None,
+    )
 
 
 def namesakes(theirs: Iterable[Listing], ours: Iterable[Listing]) -> dict[Listing, list[Listing]]:
@@ -121,11 +138,14 @@ def largest_matching(options: Mapping[A, Sequence[B]]) -> dict[A, B]:
     return held
 
 
-def by_date_and_tax(theirs: Sequence[Listing], ours: Sequence[Listing]) -> dict[Listing, Listing]:
+def by_date_and_tax(
+    theirs: Sequence[Listing], ours: Sequence[Listing], named: Sequence[Listing]
+) -> dict[Listing, Listing]:
     """Pairs the acts that are alone, in both lists, in having some date and tax.
 
     The closest dates are tried first. Among a budget's many measures, the amount or the direction
-    may be what leaves one alone.
+    may be what leaves one alone. `named` are ours that are paired by name already: a description
+    of the same year may be a duplicate of one, so it needs more than its year to go on.
     """
     dates: list[Callable[[Listing], object]] = [
         lambda one: one.signed and one.signed.day,
@@ -137,22 +157,28 @@ def by_date_and_tax(theirs: Sequence[Listing], ours: Sequence[Listing]) -> dict[
         lambda one: [(side, one.amount) for side in one.sides if one.amount],
         lambda one: [(tax, one.direction) for tax in one.taxes if one.direction],
         lambda one: one.taxes,
+    ]
+    vague: list[Callable[[Listing], Iterable[object]]] = [
         lambda one: [(side, one.direction) for side in one.sides if one.direction],
         lambda one: one.sides,
     ]
+    details += vague
     # A day of signing is enough without a tax.
     tests = [*product(dates[:1], [*details, lambda one: [None]]), *product(dates[1:], details)]
     pairs: dict[Listing, Listing] = {}
     taken: set[Listing] = set()
+    paired = set(named)
     for date, detail in tests:
         alike: dict[object, tuple[list[Listing], list[Listing]]] = defaultdict(lambda: ([], []))
-        for side, listings in enumerate((theirs, ours)):
+        rivals = named if date is dates[-1] and detail in vague else ()
+        for side, listings in enumerate((theirs, [*ours, *rivals])):
             for one in listings:
                 for key in detail(one) if one not in taken and date(one) else ():
                     alike[date(one), key][side].append(one)
         for left, right in alike.values():
             both = [*left, *right]
-            if len(left) == len(right) == 1 and taken.isdisjoint(both) and _may_be_one(*both):
+            is_free = taken.isdisjoint(both) and paired.isdisjoint(both)
+            if len(left) == len(right) == 1 and is_free and _may_be_one(*both):
                 pairs[left[0]] = right[0]
                 taken.update(both)
     return pairs
@@ -171,7 +197,8 @@ def _may_be_one(one: Listing, other: Listing) -> bool:
             return True
     # Short of the same day, two statutes' own titles are two acts, and so are a rise and a cut.
     titled = all(parse(each.name).formal and parse(each.name).kind for each in (one, other))
-    opposed = one.period != other.period and (one.direction or 0) * (other.direction or 0) < 0
+    is_mirrored = one.amount and other.amount and one.amount == -other.amount
+    opposed = (one.direction or 0) * (other.direction or 0) < 0 and not is_mirrored
     return not (titled or opposed)
 
 
@@ -181,5 +208,6 @@ def pair(theirs: Sequence[Listing], ours: Sequence[Listing]) -> dict[Listing, tu
     taken = {*named, *named.values()}
     left, right = ([one for one in side if one not in taken] for side in (theirs, ours))
     return {one: (other, BY_NAME) for one, other in named.items()} | {
-        one: (other, BY_DATE) for one, other in by_date_and_tax(left, right).items()
+        one: (other, BY_DATE)
+        for one, other in by_date_and_tax(left, right, [*named.values()]).items()
     }

@@ -17,7 +17,7 @@ from review.evaluation.pairing import (
     BY_DATE,
     Listing,
     by_date_and_tax,
-    instruments_named,
+    completed,
     largest_matching,
     namesakes,
 )
@@ -47,8 +47,8 @@ def outcomes(known: Sequence[Known], predictions: Predictions) -> list[KnownActO
     for candidate in predictions.candidates:
         for year in _years(candidate, window):
             by_year[year].append(candidate)
-    theirs = {act: _known_listing(act, corpus.country) for act in known}
-    ours = dict(_listings(predictions))
+    theirs = {act: completed(_known_listing(act), subjects, corpus.country) for act in known}
+    ours = dict(_listings(predictions, subjects))
     named = namesakes(theirs.values(), ours)
     matches = {
         act: [ours[one] for one in named[listing] if act.year in _years(ours[one], window)]
@@ -67,7 +67,8 @@ def outcomes(known: Sequence[Known], predictions: Predictions) -> list[KnownActO
         if c.act and c.act.status == Act.Status.ACCEPTED
     ]
     settled = {*found, *examples}
-    dated = by_date_and_tax([theirs[act] for act in known if act not in settled], vouched)
+    unsettled = [theirs[act] for act in known if act not in settled]
+    dated = by_date_and_tax(unsettled, vouched, [one for one in ours if ours[one] in taken])
     nearby = cache(lambda year: _Nearby(by_year[year], subjects))
     results = []
     for act in known:
@@ -96,26 +97,25 @@ def _years(candidate: PredictedAct, window: int) -> set[int]:
     return {year - age for year in candidate.document_years for age in range(window + 1)}
 
 
-def _known_listing(act: Known, country: str) -> Listing:
+def _known_listing(act: Known) -> Listing:
     names = [(name, act.year) for name in names_of(act.name, act.aliases)]
-    named = frozenset([act.instrument]) if act.instrument else instruments_named(act.name, country)
-    return Listing(names, act.year, LooseDate.from_iso(act.signed), instruments=named)
+    instruments = frozenset(filter(None, [act.instrument]))
+    return Listing(names, act.year, LooseDate.from_iso(act.signed), instruments=instruments)
 
 
-def _listings(predictions: Predictions) -> Iterator[tuple[Listing, PredictedAct]]:
+def _listings(
+    predictions: Predictions, subjects: Subjects
+) -> Iterator[tuple[Listing, PredictedAct]]:
     corpus = predictions.corpus
-    codings = {one.act.pk: one.counted for one in accepted(corpus)}
+    statuses = {one.act.pk: one for one in accepted(corpus)}
     for candidate in predictions.candidates:
-        own, act = (candidate.name, candidate.year), candidate.act
+        own = candidate.name, candidate.year
         names = [own, *sorted(candidate.names - {own}, key=str)]
-        if not (act and act.pk in codings):
+        if candidate.act and (status := statuses.get(candidate.act.pk)):
+            listing = Listing.of_accepted(status, names)
+            yield completed(listing, subjects, corpus.country), candidate
+        else:
             yield Listing(names, candidate.year), candidate
-            continue
-        coding = codings[act.pk]
-        signed = LooseDate.from_iso(coding.date_signed) if coding else None
-        instruments = frozenset(filter(None, [act.instrument]))
-        instruments = instruments or instruments_named(act.name, corpus.country)
-        yield Listing(names, candidate.year, signed, instruments=instruments), candidate
 
 
 class _Nearby:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from extraction.spreadsheets.writer import Cell, Column, Table
 from review.exports.evidence_tables import ACT_ID, ACT_NAME
+from review.exports.shock_tables import RATE
 from review.method.entries import Change
 from review.method.terms import Motivation, Side
 from review.method.timing import ANTICIPATED_AFTER_DAYS
@@ -15,30 +16,29 @@ from review.series.current import Dataset
 from review.series.quarterly import Point
 from review.series.variants import Timing, Variant
 
-_RATE = "billions at an annual rate"
 _GROUPS = ("exogenous", "endogenous")
 _TIMINGS = (Timing.UNANTICIPATED, Timing.ANTICIPATED, Timing.SIGNING)
 
 
 def _by_timing(timing: Timing, meaning: str) -> tuple[Column, Column]:
     return (
-        Column(f"exogenous_{timing}", "number", f"{meaning}, {_RATE}."),
+        Column(f"exogenous_{timing}", "number", f"{meaning}, {RATE}."),
         Column(f"exogenous_{timing}_pct_gdp", "number", f"{meaning}, in percent of GDP."),
     )
 
 
 QUARTERLY = (
     Column("quarter", "string", "Quarter, as 1964Q2. Outside the coverage only gdp is filled in."),
-    Column("exogenous", "number", f"Deficit-driven plus long-run, {_RATE}."),
-    Column("endogenous", "number", f"Spending-driven plus countercyclical, {_RATE}."),
-    Column("deficit_driven", "number", f"Deficit-driven shocks, {_RATE}."),
-    Column("long_run", "number", f"Long-run shocks, {_RATE}."),
-    Column("spending_driven", "number", f"Spending-driven shocks, {_RATE}."),
-    Column("countercyclical", "number", f"Countercyclical shocks, {_RATE}."),
-    Column("gdp", "number", f"Nominal GDP, {_RATE}."),
+    Column("exogenous", "number", f"Deficit-driven plus long-run, {RATE}."),
+    Column("endogenous", "number", f"Spending-driven plus countercyclical, {RATE}."),
+    Column("deficit_driven", "number", f"Deficit-driven shocks, {RATE}."),
+    Column("long_run", "number", f"Long-run shocks, {RATE}."),
+    Column("spending_driven", "number", f"Spending-driven shocks, {RATE}."),
+    Column("countercyclical", "number", f"Countercyclical shocks, {RATE}."),
+    Column("gdp", "number", f"Nominal GDP, {RATE}."),
     Column("exogenous_pct_gdp", "number", "Exogenous shocks in percent of GDP."),
     Column("endogenous_pct_gdp", "number", "Endogenous shocks in percent of GDP."),
-    Column("exogenous_with_retroactive", "number", f"Exogenous with retroactive parts, {_RATE}."),
+    Column("exogenous_with_retroactive", "number", f"Exogenous with retroactive parts, {RATE}."),
     Column(
         "exogenous_sign",
         "integer",
@@ -50,9 +50,9 @@ QUARTERLY = (
         "integer",
         "Number of shocks of unknown size, whatever their motivation. The sums leave them out.",
     ),
-    Column("endogenous_with_retroactive", "number", f"Endogenous with retroactive parts, {_RATE}."),
+    Column("endogenous_with_retroactive", "number", f"Endogenous with retroactive parts, {RATE}."),
     Column("endogenous_sign", "integer", "Sign of the endogenous shocks, by the same rule."),
-    Column("unclear", "number", f"Shocks of unclear motivation, {_RATE}."),
+    Column("unclear", "number", f"Shocks of unclear motivation, {RATE}."),
     Column("unclear_sign", "integer", "Sign of the unclear shocks, by the same rule."),
     *_by_timing(Timing.UNANTICIPATED, f"Exogenous within {ANTICIPATED_AFTER_DAYS} days of signing"),
     *_by_timing(Timing.ANTICIPATED, f"Exogenous over {ANTICIPATED_AFTER_DAYS} days after signing"),
@@ -115,7 +115,9 @@ def series_table(dataset: Dataset, variant: Variant, *, annual: bool = False) ->
         return quarterly.by_year(found) if annual else found
 
     rows = [_cells(point) for point in points(variant)]
-    for timing in _TIMINGS:
+    signed, unsigned = replace(variant, timing=Timing.SIGNING).select(dataset.lines)
+    # With no date of signing at all, nothing says in which periods no act was signed.
+    for timing in _TIMINGS[:-1] if unsigned and not signed else _TIMINGS:
         for cells, point in zip(rows, points(replace(variant, timing=timing)), strict=True):
             cells[f"exogenous_{timing}"] = point.total("exogenous")
             cells[f"exogenous_{timing}_pct_gdp"] = point.percent(point.total("exogenous"))

@@ -12,7 +12,7 @@ from review.method.terms import NO_SHOCK_REASONS, Basis, Instrument, Motivation,
 from review.series.current import Dataset
 from review.series.rows import ShockRow
 
-_RATE = "billions at an annual rate"
+RATE = "billions at an annual rate"
 _LOOSE = "An ISO date, or only a month or a year."
 
 SHOCK_ID = Column("shock_id", "string", "Identifier of the shock.")
@@ -44,19 +44,19 @@ SHOCKS = (
     Column(
         "amount",
         "number",
-        f"Change from the quarter before, {_RATE}. Positive when it raises the budget balance. "
+        f"Change from the quarter before, {RATE}. Positive when it raises the budget balance. "
         "Empty if unknown.",
     ),
     Column(
         "amount_retroactive",
         "number",
-        f"Retroactive part, {_RATE}. It is not in amount; it is added in this quarter and taken "
+        f"Retroactive part, {RATE}. It is not in amount; it is added in this quarter and taken "
         "away in the next. Empty if there is one of unknown size.",
     ),
     Column(
         "direction",
         "integer",
-        "1 if it raises the budget balance, -1 if it lowers it. 0 if it is neutral, or if an "
+        "1 if it raises the budget balance, -1 if it lowers it. 0 if it is neutral. Empty if an "
         "imported table does not say.",
     ),
     Column("currency", "string", "ISO 4217 code of the amounts."),
@@ -121,7 +121,7 @@ CODINGS = (
     Column(
         "retroactive_given",
         "number",
-        f"Retroactive part as entered, {_RATE}. Empty if it follows from the dates.",
+        f"Retroactive part as entered, {RATE}. Empty if it follows from the dates.",
     ),
     Column("second_motivation", "string", "The second motive of a mixed shock."),
     Column("second_percent", "integer", "The second motive's share, in percent."),
@@ -139,7 +139,11 @@ def shock_row(row: ShockRow, quotations: Quotations) -> dict[str, Cell]:
         *(row.id, row.act.pk, row.act.name, shock.date_announced, shock.date_signed),
         row.date_effective,
         "" if change.year_only else change.period,
-        *(change.amount, change.retroactive, change.direction),
+        *(
+            change.amount,
+            change.retroactive,
+            None if change.direction_unknown else change.direction,
+        ),
         *(shock.currency, change.instrument.value, *row.rates, shock.rate_unit, change.temporary),
         *(change.motivation.value, change.motivation.exogenous),
         *(quotations.index.text(shock.sources), shock.note, shock.coded_by, row.act.status),

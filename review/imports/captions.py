@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from extraction.spreadsheets.grids import TableError
-
 UNITS = ("units", "thousands", "millions", "billions")
 """The units that can be chosen. A table may also state those of the other scales."""
 IN_BILLIONS = {
@@ -30,11 +28,13 @@ _WORDS = {
 }
 _UNIT = re.compile("|".join(f"(?P<{unit}>{words})" for unit, words in _WORDS.items()))
 # "Acts of over $100 million" is a sum, and no unit.
-_SUM = re.compile(r"(?<![\d.,])(?!(?:19|20)\d\d\b|000)\d[\d.,]* ?[a-z]+")
+_SUM = re.compile(
+    r"(?<![\w.,])(?!(?:19|20)\d\d\b|000)\d[\d.,]* ?[a-z]+|\b(?:a|one|several|many) [mbt]\w+"
+)
 _CURRENCIES = {
-    "GBP": r"£|\bgbp\b|\bsterling\b",
-    "EUR": r"€|\beuros?\b|\bm?eur\b",
-    "USD": r"\bus ?\$|\busd\b|\bu\.?s\.? dollars?\b",
+    "GBP": r"£|\bgbp\b|\bpounds sterling\b",
+    "EUR": r"€|\beuros\b|\b(of|millions?|billions?) euro\b|\bm?eur\b",
+    "USD": r"\bus ?\$|\busd\b|\bu\.?s\.? dollars?\b|^mktgdp\w\wa646nwdb",
     "MYR": r"\brm\b|\bmyr\b|\bringgit\b",
     "INR": r"₹|\binr\b",
 }
@@ -44,31 +44,26 @@ def words_of(caption: str) -> str:
     return caption[:500].lower().replace("_", " ")
 
 
-def stated_unit(name: str, captions: Iterable[str]) -> str:
-    """Returns the unit of the first caption that has one, or "". `name` is the file's."""
-    for caption in captions:
-        units = {
-            match.lastgroup or "" for match in _UNIT.finditer(_SUM.sub(" ", words_of(caption)))
-        }
-        if len(units) > 1:
-            raise TableError(
-                f"{name} speaks of both {' and '.join(sorted(units))}. Choose the unit (--unit)."
-            )
-        if units:
-            return units.pop()
-    return ""
+def stated_units(captions: Iterable[str]) -> list[str]:
+    """Returns the units that the captions state, in the order in which they come."""
+    found = (_UNIT.finditer(_SUM.sub(" ", words_of(caption))) for caption in captions)
+    return list({match.lastgroup or "": 0 for matches in found for match in matches})
 
 
-def settled_unit(name: str, chosen: str, captions: Iterable[str]) -> tuple[str, list[str]]:
-    """Returns the user's unit, or else the file's, or else "", with a warning if they differ."""
-    if not chosen:
-        return stated_unit(name, captions), []
-    try:
-        stated = stated_unit(name, captions)
-    except TableError:
-        stated = ""
-    clash = f"The file says that it is in {stated}, but it is read in {chosen}, as you chose."
-    return chosen, [clash] * (stated not in ("", chosen))
+def settled_unit(chosen: str, captions: Iterable[str]) -> tuple[str, list[str]]:
+    """Returns the user's unit, or else the file's first, or else "". Any other is warned of."""
+    stated = stated_units(captions)
+    if chosen:
+        clash = f"The file speaks of {' and '.join(stated)}, but is read in {chosen}."
+        return chosen, [clash] * (bool(stated) and chosen not in stated)
+    clash = f"The file speaks of {' and '.join(stated)}. It is read in the first (see --unit)."
+    return next(iter(stated), ""), [clash] * (len(stated) > 1)
+
+
+def is_share_of_gdp(caption: str) -> bool:
+    return bool(
+        re.search(r"(%|\bper ?cent\w*|\bpct|\bshare) ?(of )?(\w+ )?g[dn]p\b", words_of(caption))
+    )
 
 
 def stated_currency(captions: Iterable[str]) -> str:

@@ -13,14 +13,9 @@ from extraction.spreadsheets.reader import Sheet, TableError, normalise_header
 from review.imports.captions import UNITS
 from review.imports.faults import BadRows
 from review.imports.gdp_table import GdpFile, GdpMapping, open_gdp
+from review.imports.guesses import MOST_CODES, with_guesses
 from review.imports.shock_columns import CODED, MAPPED
-from review.imports.shock_table import (
-    MOST_CODES,
-    ShockMapping,
-    ShockTable,
-    open_shocks,
-    with_guesses,
-)
+from review.imports.shock_table import ShockMapping, ShockTable, open_shocks
 from review.screens.parameters import as_text, text_in
 from review.series.current import count
 
@@ -81,7 +76,7 @@ class MappingForm:
         ]
 
     def _example(self, column: str) -> str:
-        return next(filter(code_key, (row.shown(column) for row in self.source.rows)), "")
+        return next(filter(code_key, (row.shown(column) for row in self.source.filled(column))), "")
 
     @cached_property
     def filterable(self) -> list[tuple[str, str]]:
@@ -153,7 +148,7 @@ def shocks_posted(post: QueryDict, data: bytes, name: str) -> tuple[ShockTable, 
         arguments |= {flag: flag in post for flag in ("flip_signs", "skip_unusable")}
     table = open_shocks(data, name, ShockMapping(**arguments))
     try:
-        table = with_guesses(table) if is_new else table
+        table = with_guesses(table, only_codes=not is_new)
     except TableError as error:
         raise BadRows([str(error)]) from None
     form = MappingForm(
@@ -172,8 +167,8 @@ def shocks_posted(post: QueryDict, data: bytes, name: str) -> tuple[ShockTable, 
 def _codes(table: ShockTable, ours: str) -> list[Choice]:
     """Returns a choice for each of a column's codes, the commonest first."""
     column, theirs = CODED[ours], table.columns.get(ours, "")
-    # A table that has no such column may be all of spending, or all of one tax.
-    held = codes_in(table.kept, theirs) if theirs or ours == "instrument" else {}
+    # A table that has no such column may be all of spending, of one tax or of one motive.
+    held = codes_in(table.kept, theirs) if theirs or ours in ("instrument", "motivation") else {}
     choices = []
     for code, rows in list(held.items())[:MOST_CODES]:
         chosen = column.code_for(table.codes[ours].get(code_key(code), code)) or ""

@@ -19,6 +19,7 @@ from review.exports.shock_tables import QUOTES, SHOCKS, shock_row
 from review.imports.faults import BadRows, by_cause, rows_named
 from review.imports.later_edits import LaterEdits
 from review.imports.match_acts import Matcher, by_act, draft_act
+from review.imports.queries import queries
 from review.imports.read_shocks import Incoming, read_shocks
 from review.imports.shock_table import ShockTable
 from review.method.terms import Instrument, Term
@@ -234,7 +235,9 @@ def plan_import(corpus: Corpus, table: ShockTable, *, replace: bool = False) -> 
             step.outcome = StepOutcome.REPLACED if step.rivals else StepOutcome.MATCHED
     if faults:
         raise BadRows(faults)
-    plan = ImportPlan(list(steps.values()), remarks + _repeats(rows), basis)
+    plan = ImportPlan(
+        list(steps.values()), [*remarks, *queries(table, rows), *_repeats(rows)], basis
+    )
     plan.remarks[:0] = implausible_shares(changes, Gdp.of(corpus))
     plan.remarks += _unverified([one for step in plan.changing for one in step.rows])
     plan.remarks += [

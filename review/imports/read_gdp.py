@@ -9,13 +9,15 @@ from itertools import pairwise
 from statistics import median
 
 from extraction.lexicon.countries import Country
-from extraction.spreadsheets.mapping import codes_in, named
+from extraction.spreadsheets.mapping import codes_in
 from extraction.spreadsheets.periods import Quarter
-from extraction.spreadsheets.reader import Row, Sheet, TableError
+from extraction.spreadsheets.reader import Row, TableError
 from extraction.spreadsheets.writer import plain_number
 from review.imports.captions import IN_BILLIONS, settled_unit, stated_currency, words_of
 from review.imports.faults import BadRows
-from review.imports.gdp_table import GdpFile, GdpSeries, other_than_nominal, publisher, series_in
+from review.imports.gdp_kinds import REAL, other_than_nominal, says_gdp, says_nominal
+from review.imports.gdp_series import GdpSeries, series_in
+from review.imports.gdp_table import VALUES, GdpFile
 
 Figures = dict[Quarter, Decimal]
 
@@ -68,45 +70,26 @@ def read_gdp(file: GdpFile, country: Country, currency: str = "") -> GdpReading:
 
 
 def _read(file: GdpFile, series: GdpSeries, country: Country, currency: str) -> GdpReading:
-    sheet, name = series.sheet, file.source.name
-    rows = [row for row in sheet.rows if row.text("gdp") != "#N/A"]
-    labels = [*_same_in_all(sheet, "unit", "({})"), *series.labels]
-    # The layout of real GDP is the same there, and only the file's name tells.
-    labels += [name] * (publisher(file) == "DOSM")
-    warnings = list(_kinds(name, labels, is_chosen="gdp" in file.given.columns))
+    name = file.source.name
+    # DOSM's real GDP has the same layout, and only the file's name tells.
+    labels = series.labels + [name] * (file.publisher == "DOSM")
+    warnings = list(_kinds(file, labels))
+    rows = [row for row in series.sheet.rows if row.text("gdp") != "#N/A"]
     if not (rows := [row for row in rows if row.decimal("gdp") is not None]):
         raise TableError(f"{name} has no GDP figures.")
-    quarters, years = _figures(rows, currency, is_annual=_is_annual(rows, file))
+    anniversary = _anniversary(rows, file)
+    quarters, years = _figures(rows, currency, is_annual=bool(anniversary))
+    if anniversary and anniversary[0] not in (1, 12):
+        warnings.append("Its years may be fiscal years, but each is read as the calendar year.")
     warnings += _shape(file, series.titles, quarters, years)
     captions = [*labels, *series.titles]
-    unit, clash = settled_unit(name, file.given.unit, captions)
-    how = [f"The figures are read in {unit}."] if unit else []
-    if not unit and publisher(file) == "DOSM":
-        unit, how = "millions", ["The figures are read in millions, as DOSM gives them."]
-    annualised, cause = _annualised(file, captions, quarters, years)
-    if quarters and annualised is False:
-        quarters = {quarter: 4 * value for quarter, value in quarters.items()}
-        how.append(f"Its quarters are not annualised{cause}, so each is multiplied by four.")
-    elif quarters:
-        how.append(f"Its quarters are taken to be at annual rates{cause}.")
+    how = [f"It is the file's {', '.join(series.picked)}."] * bool(series.picked)
+    unit = _unit(file, captions, max([*quarters.values(), *years.values()]), how, warnings)
+    quarters = _at_annual_rates(file, captions, quarters, years, country, how, warnings)
     figures = {one: value for year, value in years.items() for one in Quarter.of_year(year)}
-    factor = IN_BILLIONS[unit or "billions"]
-    values = {quarter: value * factor for quarter, value in sorted((figures | quarters).items())}
-    if not unit:
-        how.insert(0, "The file states no unit, so it is read in billions.")
-        if max(values.values()) > SUSPICIOUS_BILLIONS:
-            warnings.append(
-                "That is implausibly large for most currencies. Is the unit millions (--unit)?"
-            )
-    if quarters and annualised is None and (country.code != "US" or warnings):
-        warnings.append(
-            "The file does not say whether its quarters are at annual rates. Outside the United "
-            "States most are not: if each is three months' output, say so (--not-annualised)."
-        )
-    if not Decimal("0.5") < (_ratio(quarters, years) or 1) < 2:
-        warnings.append("Its quarters, as read, differ from its own years by a factor of four.")
+    values = {one: value * IN_BILLIONS[unit] for one, value in sorted((figures | quarters).items())}
     ours = currency or country.currency
-    theirs = stated_currency([*_same_in_all(sheet, "currency"), *captions])
+    theirs = stated_currency([*codes_in(series.sheet, "currency"), *captions])
     if ours and theirs not in ("", ours):
         cause = (
             f"is in {theirs}, but the corpus's shocks {'are' if currency else 'will be'} in {ours}."
@@ -114,39 +97,78 @@ def _read(file: GdpFile, series: GdpSeries, country: Country, currency: str) -> 
         if file.is_across:
             raise TableError(f"{name} {cause} Download GDP in current local currency.")
         warnings.append(f"The file {cause}")
-    return GdpReading(values, theirs or ours, how, [*clash, *warnings, *series.remarks])
+    return GdpReading(values, theirs or ours, how, [*warnings, *file.source.remarks])
 
 
-def _same_in_all(sheet: Sheet, column: str, form: str = "{}") -> list[str]:
-    values = [one for one in codes_in(sheet, column) if one]
-    if len(values) > 1:
-        raise TableError(
-            f"{sheet.name} has more than one {column}: {named(values)}. "
-            "Choose the rows to keep (--where)."
+def _unit(
+    file: GdpFile, captions: Sequence[str], largest: Decimal, how: list[str], warnings: list[str]
+) -> str:
+    """Returns the unit, and adds to `how` and `warnings`."""
+    unit, clash = settled_unit(file.given.unit, captions)
+    warnings += clash
+    if unit:
+        how.append(f"The figures are read in {unit}.")
+    elif file.publisher == "DOSM":
+        unit = "millions"
+        how.append("The figures are read in millions, as DOSM gives them.")
+    else:
+        how.append("The file states no unit, so it is read in billions.")
+        if largest > SUSPICIOUS_BILLIONS:
+            warnings.append(
+                "That is implausibly large for most currencies. Choose its unit (--unit)."
+            )
+    return unit or "billions"
+
+
+def _at_annual_rates(
+    file: GdpFile,
+    captions: Sequence[str],
+    quarters: Figures,
+    years: Mapping[int, Decimal],
+    country: Country,
+    how: list[str],
+    warnings: list[str],
+) -> Figures:
+    """Returns the quarters' figures at annual rates, and adds to `how` and `warnings`."""
+    annualised, cause = _annualised(file, captions, quarters, years)
+    if quarters and annualised is False:
+        quarters = {quarter: 4 * value for quarter, value in quarters.items()}
+        how.append(f"Its quarters are not annualised{cause}, so each is multiplied by four.")
+    elif quarters:
+        how.append(f"Its quarters are taken to be at annual rates{cause}.")
+    is_usual = country.code == "US" and file.columns.get("gdp") in VALUES
+    if quarters and annualised is None and not is_usual:
+        warnings.append(
+            "The file does not say whether its quarters are at annual rates, and few series but US "
+            "headline GDP are. If each is three months' output, say so (--not-annualised)."
         )
-    return [form.format(one) for one in values]
+    if not Decimal("0.5") < (_ratio(quarters, years) or 1) < 2:
+        warnings.append("Its quarters, as read, differ from its own years by a factor of four.")
+    return quarters
 
 
-def _kinds(name: str, captions: Sequence[str], *, is_chosen: bool) -> Iterator[str]:
+def _kinds(file: GdpFile, captions: Sequence[str], *, refuse: bool = True) -> Iterator[str]:
     """Refuses what is not nominal GDP, or only warns of it if the user has chosen its column."""
-    for caption in captions:
-        if kind := other_than_nominal(caption):
-            cause = f"“{caption[:100]}” is {kind}, and shocks need the level of nominal GDP."
-            if not is_chosen:
-                raise TableError(f"{name}: {cause}")
-            yield cause
-            return
+    for caption in [one for one in captions if other_than_nominal(one)][:1]:
+        kind = other_than_nominal(caption)
+        cause = f"“{caption[:100]}” is {kind}, and shocks need the level of nominal GDP."
+        if refuse and "gdp" not in file.given.columns:
+            raise TableError(f"{file.source.name}: {cause}")
+        yield cause
 
 
-def _is_annual(rows: list[Row], file: GdpFile) -> bool:
-    """Returns whether the periods are all one day of the year, as FRED writes years."""
+def _anniversary(rows: list[Row], file: GdpFile) -> tuple[int, int] | None:
+    """Returns the month and day of every period, if they are years dated as FRED dates them."""
     try:
-        days = [row.loose_date("quarter") for row in rows]
+        dates = [row.loose_date("quarter") for row in rows]
     except TableError:
-        return False
-    anniversaries = {one and one.day and (one.day.month, one.day.day) for one in days}
-    is_dated = None not in anniversaries and file.columns.get("quarter") != "quarter"
-    return is_dated and len(anniversaries) == 1 < len(rows)
+        return None
+    days = {(one.day.month, one.day.day) if one and one.day else None for one in dates}
+    return (
+        days.pop()
+        if len(days) == 1 < len(rows) and file.columns.get("quarter") != "quarter"
+        else None
+    )
 
 
 def _figures(
@@ -176,11 +198,13 @@ def _shape(
     """Refuses or warns of figures that behave like rates or an index, whatever their header."""
     name, is_chosen = file.source.name, "gdp" in file.given.columns
     every = [*quarters.values(), *years.values()]
-    # A title may mention growth in passing, but the figures then show that they are levels.
+    # A title may mention growth in passing, or be about other columns too.
     telling = [
         one for one in titles if max(every) < LARGEST_INDEX or "GDP" in other_than_nominal(one)
     ]
-    yield from _kinds(name, telling, is_chosen=is_chosen)
+    if not says_nominal(file.source.headers.get(file.columns.get("gdp", ""), "")):
+        is_real = any(other_than_nominal(one) == REAL and says_gdp(one) for one in telling)
+        yield from _kinds(file, telling, refuse=is_real)
     steps = [(str(b), quarters[b] / quarters[a]) for a, b in pairwise(quarters) if b - a == 1]
     steps += [(str(b), years[b] / years[a]) for a, b in pairwise(years) if b - a == 1]
     jumps = [(period, factor) for period, factor in steps if not 1 / JUMP <= factor <= JUMP]
@@ -218,4 +242,4 @@ def _annualised(
         return ratio > Decimal("0.5"), ", as its years show"
     for match in filter(None, (_ANNUAL_RATE.search(words_of(one)) for one in captions)):
         return not match["not"], ", as it says"
-    return (False, f", as in all {publisher(file)} files") if publisher(file) else (None, "")
+    return (False, f", as in all {file.publisher} files") if file.publisher else (None, "")

@@ -1,18 +1,17 @@
 """Reads a table of shocks into unsaved rows, checking every one."""
 
-from collections.abc import Iterator, Sequence
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.grouping.names import parse
 from extraction.spreadsheets.periods import LooseDate, Quarter
-from extraction.spreadsheets.rows import Row, RowError
+from extraction.spreadsheets.rows import Row, RowError, is_missing
 from extraction.spreadsheets.writer import plain_number
 from review.coding.citations import CitationIndex
-from review.exports.shock_tables import QUOTES, RATIONALE
 from review.imports.captions import IN_BILLIONS
-from review.imports.faults import BadRows, by_cause, rows_named
-from review.imports.read_quotes import QuoteReader, is_mark, words_in
+from review.imports.faults import BadRows, by_cause
+from review.imports.read_quotes import QuoteReader, words_in
 from review.imports.shock_columns import (
     CODED,
     CUT,
@@ -20,6 +19,7 @@ from review.imports.shock_columns import (
     RISE,
     direction_named,
     instrument_named,
+    motivation_named,
 )
 from review.imports.shock_table import ShockTable
 from review.method import sizes
@@ -32,6 +32,11 @@ from review.series.current import count
 
 _LONGEST = {"act_name": NAME_LENGTH, "shock_id": 40, "rate_unit": 100, "coded_by": 200}
 _NOT_ACCEPTED = ("proposed", "rejected", "deferred", "set_aside")
+_NO_NAMES = {
+    r"all measures|(sub[ -]?|grand |net )?totals?\W*"
+    r"((for |of )?(all|budget|tax|measures|changes|effect|\d+\b)\W*)*": "is a total, and no act",
+    '["”〃]|ditto|do\\.|idem': "is no name; repeat the one above",
+}
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class Incoming:
 def read_shocks(
     table: ShockTable, citation_index: CitationIndex
 ) -> tuple[list[Incoming], list[str]]:
-    """Returns the table's shocks and some remarks on them, or raises BadRows.
+    """Returns the table's shocks and a remark on any rows that are left out, or raises BadRows.
 
     It skips the rows that `export shocks --all` wrote for acts that are not accepted.
     """
@@ -82,10 +87,10 @@ def read_shocks(
         except RowError as error:
             errors.append(error)
     passed_over = len(table.sheet.rows) - len(whole) - len(errors)
-    found, quotes, reader = [], QuoteReader(citation_index, whole), _Reader(table)
+    found, quotes = [], QuoteReader(citation_index, whole)
     for row in whole:
         try:
-            found.append(Incoming(row, reader.shock(row, quotes), quotes.unverified(row)))
+            found.append(Incoming(row, _shock(row, table, quotes), quotes.unverified(row)))
         except RowError as error:
             errors.append(error)
     faults = by_cause(sorted(errors, key=lambda error: error.number))
@@ -93,123 +98,116 @@ def read_shocks(
         empty = f"{table.sheet.name} has a header but no shocks."
         raise BadRows(faults or [empty], len(errors) if found else 0)
     remarks = [f"Left out, as you chose: {fault}" for fault in faults]
-    remarks += [*_queries(found), *reader.remarks(found), *table.remarks, *_unread(found)]
     if passed_over:
         remarks.append(f"Passed over, as not accepted: {count(passed_over, 'row')}.")
     return _without_written_reversals(found), remarks
 
 
-class _Reader:
-    """Reads a row in the light of the whole table."""
+def _shock(row: Row, table: ShockTable, quotes: QuoteReader) -> Shock:
+    _check_name(row, table)
+    instrument = row.parse("instrument", instrument_named) or Instrument.UNSPECIFIED_TAX
+    amount, retroactive = _amount(row, "amount", table), _amount(row, "amount_retroactive", table)
+    before, after = (_rate(row, column) for column in ("rate_before", "rate_after"))
+    direction = _direction(row, instrument, amount, table)
+    if direction is None and before is not None and after is not None and instrument.is_tax:
+        direction = _sign(after - before)
+    # Our own export has such rows, if a published table brought them in.
+    if direction is None and table.is_own_format and not row.text("act_id"):
+        raise row.error("amount", "is unknown, so the row needs a direction of 1, -1 or 0")
+    if retroactive is None and amount is not None and "amount_retroactive" in row.sheet.headers:
+        retroactive = Decimal(0)
+    if retroactive and amount and direction and table.is_unsigned:
+        retroactive *= direction * _sign(amount)
+    in_percent = any(row.text(one).endswith("%") for one in ("rate_before", "rate_after"))
+    signed, ends = row.loose_date("date_signed"), row.date("date_end")
+    quarter, effective = _time(row, signed, table)
+    shock = Shock(
+        key=row.text("shock_id"),
+        coded_by=row.text("coded_by"),
+        imported=True,
+        date_announced=str(row.loose_date("date_announced") or ""),
+        date_signed=str(signed or ""),
+        date_effective=str(effective or ""),
+        date_end=str(ends or ""),
+        quarter=str(quarter or ""),
+        direction=direction or 0,
+        direction_unknown=direction is None,
+        figures=_text(None if amount is None else abs(amount)),
+        retroactive=_text(retroactive),
+        currency=row.parse("currency", currency_code) or table.currency,
+        temporary=bool(ends or row.boolean("temporary")),
+        motivation=_motivation(row).value,
+        instrument=instrument.value,
+        rate_before=_text(before),
+        rate_after=_text(after),
+        rate_unit=row.text("rate_unit") or "percent" * in_percent,
+        note=row.text("note"),
+        alternative_motivation=_alternative(row),
+        rationale=words_in(row, "rationale"),
+        sources=quotes.sources(row),
+    )
+    try:
+        shock.changes()
+    except EntryError as error:
+        if error.field == "date_end":
+            raise row.error("date_end", "is not in a later quarter than its start") from None
+        cause = "is empty, and the dates do not settle it; give it, or the year of the change"
+        raise row.error("quarter", cause) from None
+    return shock
 
-    def __init__(self, table: ShockTable) -> None:
-        self._table, self._is_published = table, not table.is_own_format
-        self._factor = IN_BILLIONS[table.unit or "billions"] * (-1 if table.given.flip_signs else 1)
-        sheet = table.sheet
-        self._is_unsigned = (
-            self._is_published
-            and "direction" in sheet.headers
-            and not any(row.shown("amount").startswith(("-", "−", "–", "(")) for row in sheet.rows)
-        )
-        self._undirected: set[int] = set()
 
-    def shock(self, row: Row, quotes: QuoteReader) -> Shock:
-        if not row.text("act_name"):
-            raise row.error("act_name", "is empty")
-        for column, longest in _LONGEST.items():
-            if len(row.text(column)) > longest:
-                raise row.error(column, f"is longer than {longest} characters")
-        amount, retroactive = self._amount(row, "amount"), self._amount(row, "amount_retroactive")
-        if retroactive is None and amount is not None and "amount_retroactive" in row.sheet.headers:
-            retroactive = Decimal(0)
-        instrument = row.parse("instrument", instrument_named) or Instrument.UNSPECIFIED_TAX
-        before, after = (_rate(row, column) for column in ("rate_before", "rate_after"))
-        in_percent = any(row.text(one).endswith("%") for one in ("rate_before", "rate_after"))
-        period, effective = row.period(), row.loose_date("date_effective")
-        if isinstance(period, int):
-            effective = effective or LooseDate(period)
-        shock = Shock(
-            key=row.text("shock_id"),
-            coded_by=row.text("coded_by"),
-            imported=True,
-            date_announced=str(row.loose_date("date_announced") or ""),
-            date_signed=str(row.loose_date("date_signed") or ""),
-            date_effective=str(effective or ""),
-            quarter=str(period) if isinstance(period, Quarter) else "",
-            direction=self._direction(row, instrument, amount, before, after),
-            figures=_text(None if amount is None else abs(amount)),
-            retroactive=_text(retroactive),
-            currency=row.parse("currency", currency_code) or self._table.currency,
-            temporary=bool(row.boolean("temporary")),
-            motivation=_motivation(row).value,
-            instrument=instrument.value,
-            rate_before=_text(before),
-            rate_after=_text(after),
-            rate_unit=row.text("rate_unit") or "percent" * in_percent,
-            note=row.text("note"),
-            alternative_motivation=_alternative(row),
-            rationale=words_in(row, "rationale"),
-            sources=quotes.sources(row),
-        )
-        try:
-            shock.changes()
-        except EntryError:
-            cause = "is empty, and the dates do not settle it; give it, or the year of the change"
-            raise row.error("quarter", cause) from None
-        return shock
+def _check_name(row: Row, table: ShockTable) -> None:
+    if not (name := row.text("act_name")):
+        raise row.error("act_name", "is empty")
+    for column, longest in _LONGEST.items():
+        if len(row.text(column)) > longest:
+            raise row.error(column, f"is longer than {longest} characters")
+    for pattern, cause in () if table.is_own_format else _NO_NAMES.items():
+        if re.fullmatch(pattern, name.lower()):
+            raise row.error("act_name", cause)
 
-    def _amount(self, row: Row, column: str) -> Decimal | None:
-        if self._is_published and row.text(column) in NO_FIGURE:
-            return None
-        if (value := row.decimal(column)) is None:
-            return None
-        if abs(value * self._factor) >= sizes.LARGEST:
-            unit = self._table.unit or "billions"
-            raise row.error(
-                column, f"is too large; amounts are in {unit}, unless you choose --unit"
-            )
-        return sizes.rounded(value * self._factor)
 
-    def _direction(
-        self,
-        row: Row,
-        instrument: Instrument,
-        amount: Decimal | None,
-        before: Decimal | None,
-        after: Decimal | None,
-    ) -> int:
-        # A dash is a minus here, not an empty cell.
-        word = "-1" if row.text("direction") == "-" else row.parse("direction", direction_named)
-        rise = 1 if instrument.is_tax else -1
-        given = None if word is None else {RISE: rise, CUT: -rise}.get(word) or int(word)
-        if amount is not None:
-            sign = _sign(amount)
-            if sign and given and self._is_unsigned:
-                return given
-            if sign and given not in (None, sign):
-                raise row.error("direction", f"contradicts the amount, {row.text('amount')}")
-            return sign or given or 0
-        if given is not None:
-            return given
-        if before is not None and after is not None and instrument.is_tax:
-            return _sign(after - before)
-        if not self._is_published:
-            raise row.error("amount", "is unknown, so the row needs a direction of 1, -1 or 0")
-        self._undirected.add(row.number)
-        return 0
+def _time(
+    row: Row, signed: LooseDate | None, table: ShockTable
+) -> tuple[Quarter | None, LooseDate | None]:
+    """Returns the quarter that the row gives, and its date of effect, which may be only a year."""
+    effective, is_open = row.loose_date("date_effective"), is_missing(row.text("quarter"))
+    # Beside our own columns a year may be that of the act, and its dates come first.
+    if table.is_own_format and is_open and effective:
+        return None, effective
+    if not isinstance(period := row.period(), int):
+        return period, effective
+    if table.is_own_format and is_open and signed and signed.day and signed.year == period:
+        return None, None
+    return None, effective or LooseDate(period)
 
-    def remarks(self, rows: Sequence[Incoming]) -> Iterator[str]:
-        if numbers := [one.row.number for one in rows if one.row.number in self._undirected]:
-            yield (
-                "With neither an amount nor a direction, so counted as of unknown size: "
-                f"{rows_named(numbers)}."
-            )
-        sized = [one.shock for one in rows if one.shock.figures]
-        if self._is_unsigned and sized:
-            yield "No amount is negative, so each takes its sign from its direction."
-        elif self._is_published and any(one.instrument == Instrument.SPENDING for one in sized):
-            way = "rise" if self._table.given.flip_signs else "cut"
-            yield f"A positive amount of spending is read as a {way} (see --flip-signs)."
+
+def _amount(row: Row, column: str, table: ShockTable) -> Decimal | None:
+    if not table.is_own_format and row.text(column) in NO_FIGURE:
+        return None
+    if (value := row.decimal(column)) is None:
+        return None
+    unit = table.unit or "billions"
+    if abs(billions := value * IN_BILLIONS[unit]) >= sizes.LARGEST:
+        raise row.error(column, f"is too large; amounts are in {unit}, unless you choose --unit")
+    return sizes.rounded(-billions if table.given.flip_signs else billions)
+
+
+def _direction(
+    row: Row, instrument: Instrument, amount: Decimal | None, table: ShockTable
+) -> int | None:
+    # A dash is a minus here, not an empty cell.
+    word = "-1" if row.text("direction") == "-" else row.parse("direction", direction_named)
+    rise = 1 if instrument.is_tax else -1
+    given = None if word is None else {RISE: rise, CUT: -rise}.get(word) or int(word)
+    if amount is None:
+        return given
+    sign = _sign(amount)
+    if sign and given and table.is_unsigned:
+        return given
+    if sign and given not in (None, sign):
+        raise row.error("direction", f"contradicts the amount, {row.text('amount')}")
+    return sign or given or 0
 
 
 def _rate(row: Row, column: str) -> Decimal | None:
@@ -227,43 +225,8 @@ def _text(value: Decimal | None) -> str:
     return "" if value is None else plain_number(value)
 
 
-def _queries(rows: Sequence[Incoming]) -> Iterator[str]:
-    """Yields a question for each kind of date that is possible, but more often a slip."""
-    early, astray = [], []
-    for one in rows:
-        change, signed = one.shock.changes()[0], LooseDate.from_iso(one.shock.date_signed)
-        if signed and change.quarters[-1] < Quarter.containing(signed.first):
-            early.append(
-                (
-                    one.row.number,
-                    f"{change.period}, but signed {'on' if signed.day else 'in'} {signed.in_words}",
-                )
-            )
-        if isinstance(year := one.row.period(), int) and year != change.quarter.year:
-            astray.append((one.row.number, f"{change.period} by its dates, but its year is {year}"))
-    questions = {"The quarter is before the signing": early, "The dates give another year": astray}
-    for question, found in questions.items():
-        if found:
-            number, example = found[0]
-            yield (
-                f"{question} in {rows_named([number for number, _ in found])}. Is that right? "
-                f"Row {number} is dated {example}."
-            )
-
-
-def _unread(rows: Sequence[Incoming]) -> Iterator[str]:
-    if numbers := [one.row.number for one in rows if one.lacks_alternative]:
-        yield (
-            f"Not marked as borderline: {rows_named(numbers)}. "
-            "That column must name the alternative motive, such as countercyclical."
-        )
-    for column in (RATIONALE, *QUOTES):
-        if numbers := [one.row.number for one in rows if is_mark(one.row, column.name)]:
-            yield f"Only yes or no in {column.name}, so not read: {rows_named(numbers)}."
-
-
 def _motivation(row: Row) -> Motivation:
-    motivation = row.parse("motivation", Motivation.named) or Motivation.UNCLEAR
+    motivation = row.parse("motivation", motivation_named) or Motivation.UNCLEAR
     if row.boolean("exogenous") not in (None, motivation.exogenous):
         raise row.error("exogenous", f"contradicts the motivation, {motivation.label.lower()}")
     return motivation

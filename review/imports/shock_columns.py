@@ -19,8 +19,18 @@ _DIRECTIONS = {
     **dict.fromkeys((CUT, "decrease", "reduction", "down"), CUT),
     **{move.label.lower(): str(move.direction) for move in Move},
 }
-_UNIT = "(_(in|of|m|mn|bn|b|rm|usd|gbp|eur|millions?|billions?|thousands?|crores?|000))*"
 _WHEN = "(date|year|on|month)"
+_EFFECTIVE = "(date_)?(of_)?(effective|implement[a-z]*|in_force)(_date|_on|_from)?|start_date"
+_MOTIVES = {"deficit": "deficit_driven", "consolidation": "deficit_driven"}
+
+
+def motivation_named(text: str) -> Motivation:
+    """Returns the motive, even after its group, as in the Romers' "Exogenous; Long-run"."""
+    group = re.match(r"(?i)(exogenous|endogenous)\W+(?=\w)", text)
+    found = Motivation.named(text[group.end() :] if group else text, _MOTIVES)
+    if group and group[1].lower() != found.group:
+        raise ValueError(f"contradicts itself: {found.label.lower()} is {found.group}")
+    return found
 
 
 def direction_named(text: str) -> str:
@@ -70,25 +80,28 @@ MAPPED = (
     ShockColumn(
         "date_effective",
         "Takes effect",
-        "(date_)?(of_)?(effective|implement[a-z]*|in_force)(_date|_on|_from)?|start_date",
+        _EFFECTIVE,
     ),
     ShockColumn("year", "Year", "(effective|implem[a-z]*)_year|year_(of_)?(effect|implem).*"),
     ShockColumn(
         "quarter",
         "Quarter",
-        "qtr|period|(effective|implem[a-z]*)_quarter|quarter_(of_)?(effect|implem).*",
+        f"{_EFFECTIVE}|date|timing|qtr|period|"
+        "(effective|implem[a-z]*)_quarter|quarter_(of_)?(effect|implem).*",
     ),
     ShockColumn(
         "amount",
         "Amount",
+        "(?!.*(gdp|gnp|pct|percent|retro))"
         "(amount|size|magnitude|yield|revenue(_effect|_impact|_change)?"
-        f"|change_in_(revenues?|liabilities)){_UNIT}",
+        "|change_in_(revenues?|liabilities))(_.*)?",
     ),
-    ShockColumn("amount_retroactive", "Retroactive part", f"retroactive(_part|_amount)?{_UNIT}"),
+    ShockColumn("date_end", "Ends on"),
+    ShockColumn("amount_retroactive", "Retroactive part", "(?!.*gdp)(amount_)?retroactive(_.*)?"),
     ShockColumn(
         "direction",
         "Direction",
-        "sign",
+        "sign|change|type",
         (
             *((RISE, "Rise in the tax or spending"), (CUT, "Cut in the tax or spending")),
             *(("1", "Raises the budget balance"), ("-1", "Lowers the budget balance")),
@@ -110,18 +123,18 @@ MAPPED = (
         "Motivation",
         "motive|motivation_(type|category)|classification",
         Motivation.choices(),
-        Motivation.named,
+        motivation_named,
     ),
     ShockColumn("borderline", "Alternative motive", "", Motivation.choices(), Motivation.named),
-    ShockColumn("exogenous", "Exogenous, as a check", "", _YES_OR_NO, yes_or_no),
+    ShockColumn("exogenous", "Exogenous (a check)", "", _YES_OR_NO, yes_or_no),
     ShockColumn("temporary", "Temporary", "", _YES_OR_NO, yes_or_no),
     ShockColumn("note", "Note", "comments?|remarks?|.*_notes?"),
 )
 """The columns that the browser offers to map. A flag can map any of `READ`."""
 CODED = {column.name: column for column in MAPPED if column.code}
 FIGURES = ("amount", "amount_retroactive", "rate_before", "rate_after")
-DATES = ("date_announced", "date_signed", "date_effective", "year", "quarter")
-READ = (*(column.name for column in SHOCKS), "year", "aliases")
+DATES = ("date_announced", "date_signed", "date_effective", "date_end", "year", "quarter")
+READ = (*(column.name for column in SHOCKS), "year", "date_end", "aliases")
 OWN_FORMAT = ("act_name", "date_signed", "quarter", "amount", "motivation")
 """A table with these columns is in our own format, and nothing more is guessed about it."""
 _ALIASES = {"act": "act_name", "name": "act_name", "signed": "date_signed", "notes": "note"}
@@ -129,9 +142,12 @@ _SPELLINGS = {name.replace("_", ""): name for name in OWN_FORMAT} | _ALIASES
 
 
 def by_our_names(theirs: Collection[str]) -> dict[str, str]:
-    """Returns the table's column for each of ours that it calls as we do."""
+    """Returns the table's column for each of ours that it calls as we do.
+
+    An end is read only on request, as many tables also give its reversal a row.
+    """
     spelt = {_SPELLINGS[one]: one for one in reversed(list(theirs)) if one in _SPELLINGS}
-    return spelt | {name: name for name in READ if name in theirs}
+    return spelt | {name: name for name in READ if name in theirs and name != "date_end"}
 
 
 def usual_for(column: ShockColumn, theirs: Collection[str]) -> list[str]:

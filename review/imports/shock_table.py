@@ -1,46 +1,29 @@
-"""Opens a table of shocks as its authors saved it, and restates it in our columns and codes.
-
-What its headers make plain is assumed. `guesses` proposes the rest, for a person to check.
-"""
+"""Opens a table of shocks as its authors saved it, and restates it in our columns and codes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import cached_property
 
-from extraction.lexicon.countries import load_language
-from extraction.lexicon.effects import effect_of
-from extraction.spreadsheets.mapping import (
-    TableMapping,
-    code_key,
-    codes_in,
-    named,
-    translated,
-)
-from extraction.spreadsheets.reader import Row, Sheet, TableError, read_sheets
+from extraction.spreadsheets.mapping import TableMapping, code_key, codes_in, named, translated
+from extraction.spreadsheets.reader import Sheet, TableError, read_sheets
 from review.imports import shock_columns
-from review.imports.captions import settled_unit, stated_currency
+from review.imports.captions import is_share_of_gdp, settled_unit, stated_currency, stated_units
 from review.imports.faults import BadRows
+from review.imports.recognition import instruments, usual_columns
 from review.imports.shock_columns import CODED, MAPPED, OWN_FORMAT, READ, by_our_names, usual_for
-from review.method.terms import Instrument, Motivation
+from review.method.terms import Instrument
 from review.series.current import count
 
-MOST_CODES = 60
-"""A column with more values than this holds no codes."""
-MOST = 0.5
-"""The least share of a column's cells that must fit for its header to be believed."""
-SAMPLED_ROWS = 300
-"""How many rows are looked at to tell what a column holds."""
-LIKELY_MILLIONS = 1000
-"""A published table whose largest amount passes this is more likely in millions than billions."""
 _NEEDED = (
     ("act_name",),
     ("quarter", "year", "date_effective"),
     ("amount", "direction", "rate_after"),
     ("motivation",),
 )
-_FLAG_COLUMNS = {"0 false no n": "exclu.*|omit.*|drop.*", "1 true yes y": "inclu.*|keep|used?"}
+_UNIT_COLUMNS = ("unit", "units", "amount_unit", "scale")
+_COUNTRY_COLUMNS = ("country", "country_code", "country_name", "iso", "iso3")
 
 
 @dataclass(frozen=True)
@@ -71,9 +54,16 @@ class ShockTable:
     currency: str
     remarks: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def is_own_format(self) -> bool:
         return _is_own_format(self.source)
+
+    @cached_property
+    def is_unsigned(self) -> bool:
+        """Whether its amounts are only sizes, and another column has their direction."""
+        amounts = (row.shown("amount") for row in self.sheet.rows)
+        has_signs = any(one.startswith(("-", "−", "–", "(")) and one[1:] for one in amounts)
+        return "direction" in self.columns and not has_signs and not self.is_own_format
 
     @cached_property
     def flags(self) -> str:
@@ -92,16 +82,37 @@ class ShockTable:
         """Whether the user has turned down a column that would be assumed, or asked for."""
         if self.given.columns.get(ours) != "" or self.is_own_format:
             return False
-        return ours == "motivation" or ours in _usual_columns(self.kept, {})
+        return ours == "motivation" or ours in usual_columns(self.kept, {})
 
     def check(self, *, optional: Sequence[str] = ()) -> None:
-        """Raises BadRows if it lacks a column that every table needs."""
+        """Raises BadRows if it lacks a column that every table needs, or cannot be one series."""
+        if fault := next(self._faults(optional), None):
+            raise BadRows([f"{self.source.name} {fault}."])
+
+    def _faults(self, optional: Sequence[str]) -> Iterator[str]:
+        settled = {*self.columns, *optional}
         # Leaving the motive unread is a choice that has to be made, as every shock is then unclear.
-        settled = {*self.columns, *optional, *({"motivation"} & set(self.given.columns))}
+        if "motivation" in self.given.columns or "" in self.codes["motivation"]:
+            settled.add("motivation")
         if missing := [" or ".join(names) for names in _NEEDED if settled.isdisjoint(names)]:
-            name, held = self.source.name, named([*self.source.headers.values()])
-            lacks = f"{name} has no column named {'; nor '.join(missing)}."
-            raise BadRows([f"{lacks} Say which of its columns that is (--column): it has {held}."])
+            yield (
+                f"has no column named {'; nor '.join(missing)}. Say which of its columns that is "
+                f"(--column): it has {named([*self.source.headers.values()])}"
+            )
+        if self.is_own_format:
+            return
+        captions = _captions(self.kept, self.columns)
+        if share := next(filter(is_share_of_gdp, captions[: 1 if self.unit else None]), None):
+            yield (
+                f"says “{share[:100]}”, but shocks are sums of money. Choose a column that has "
+                "those (--column), or their unit (--unit) if that is not about the amounts"
+            )
+        for column in _COUNTRY_COLUMNS:
+            places = [place for place in codes_in(self.kept, column) if place]
+            if len(places) > 1 and column not in self.given.headers():
+                yield f"has rows of {named(places)}. Choose the corpus's country (--where)"
+        if len(units := stated_units(_unit_cells(self.kept))) > 1:
+            yield f"has amounts in {' and in '.join(units)}. Import one unit at a time (--where)"
 
 
 def open_shocks(data: bytes, name: str, given: ShockMapping | None = None) -> ShockTable:
@@ -126,25 +137,27 @@ def open_shocks(data: bytes, name: str, given: ShockMapping | None = None) -> Sh
 def mapped(source: Sheet, given: ShockMapping) -> ShockTable:
     """Returns the table as this mapping reads it, or raises `TableError`."""
     said = by_our_names(source.columns) | given.given_columns(source, READ)
-    kept = given.kept(source, said)
-    usual = {} if _is_own_format(source) else _usual_columns(kept, said)
+    kept, is_own = given.kept(source, said), _is_own_format(source)
+    usual = {} if is_own else usual_columns(kept, said)
     columns = {ours: theirs for ours, theirs in (said | usual).items() if theirs}
     sheet = kept.renamed(columns)
     codes = given.codes(sheet, READ, shock_columns.fits)
-    unit, remarks = settled_unit(source.name, given.unit, _captions(sheet))
+    captions = _captions(kept, columns)
+    unit, remarks = settled_unit(given.unit, captions)
+    if is_own and not given.unit and unit not in ("", "billions", *stated_units(captions[:1])):
+        # Our own column is in billions, whatever a title above it may be about.
+        unit, remarks = "", [f"The file speaks of {unit}, but is read in billions (see --unit)."]
     taxes = usual_for(CODED["instrument"], [columns.get("instrument", "")])
     if taxes and taxes != ["instrument"]:
-        codes["instrument"] = _instruments(sheet) | codes["instrument"]
-        remarks += _unspecified(sheet, codes["instrument"], given)
+        assumed = instruments(sheet)
+        remarks += _assumed(assumed, codes["instrument"], sheet.headers["instrument"])
+        codes["instrument"] = {code_key(k): v for k, v in assumed.items()} | codes["instrument"]
     if idle := given.idle_values(sheet, READ, shock_columns.fits):
         remarks.append(f"Not used, as no column that is read has that code: {named(idle)}.")
-    remarks += source.remarks
-    read = {*columns.values(), *given.headers()}
-    if unread := [header for one, header in source.headers.items() if one not in read]:
-        remarks.append(f"Columns that are not read: {named(unread)}.")
+    remarks += [*source.remarks, *_unread(source, columns, given)]
     if others := len(source.rows) - len(kept.rows):
         remarks.append(f"Not among the rows to keep: {count(others, 'row')}.")
-    currency = stated_currency(_captions(sheet))
+    currency = stated_currency(captions[: 1 if is_own else None])
     return ShockTable(
         given, source, columns, kept, codes, translated(sheet, codes), unit, currency, remarks
     )
@@ -154,149 +167,38 @@ def _is_own_format(sheet: Sheet) -> bool:
     return by_our_names(sheet.columns).keys() >= set(OWN_FORMAT)
 
 
-def _captions(sheet: Sheet) -> list[str]:
-    return [sheet.headers["amount"], *reversed(sheet.preamble)] if "amount" in sheet.headers else []
+def _captions(sheet: Sheet, columns: Mapping[str, str]) -> list[str]:
+    """Returns whatever may state the amounts' unit, their header first."""
+    if not (amount := columns.get("amount")):
+        return []
+    below = (
+        row.shown(amount) for row in sheet.rows[:1] if columns.get("act_name") not in row.cells
+    )
+    return [sheet.headers[amount], *below, *_unit_cells(sheet), *sheet.preamble, *sheet.asides]
 
 
-def _usual_columns(sheet: Sheet, said: Mapping[str, str]) -> dict[str, str]:
-    """Returns the columns that have a usual name for one of ours, and hold what it should."""
-    found: dict[str, str] = {}
-    for column in MAPPED:
-        free = [one for one in sheet.columns if one not in (*said.values(), *found.values())]
-        shares = {one: _usable(sheet, one, column.name) for one in usual_for(column, free)}
-        if column.name not in said and max(shares.values(), default=0) >= MOST:
-            found[column.name] = max(shares, key=shares.__getitem__)
-    # A bare "date" is when it takes effect, unless another column says that.
-    if "date" in sheet.columns and "date" not in said.values():
-        read = {ours for ours, theirs in (found | dict(said)).items() if theirs}
-        ours = "date_signed" if read & {"date_effective", "quarter", "year"} else "date_effective"
-        if ours not in {*said, *found} and _usable(sheet, "date", ours) >= MOST:
-            found[ours] = "date"
-    return found
+def _unit_cells(sheet: Sheet) -> list[str]:
+    return [f"({code})" for column in _UNIT_COLUMNS for code in codes_in(sheet, column) if code]
 
 
-def _usable(sheet: Sheet, theirs: str, ours: str) -> float:
-    """Returns the share of a column's filled cells that our column could take, or else `MOST`."""
-
-    def is_usable(row: Row) -> bool:
-        try:
-            if ours in shock_columns.FIGURES:
-                row.decimal(theirs, percent=True)
-            elif ours == "instrument":
-                return _instrument(sheet, theirs, row.shown(theirs)) != Instrument.UNSPECIFIED_TAX
-        except TableError:
-            return False
-        return True
-
-    filled = [
-        row
-        for row in sheet.rows
-        if code_key(row.shown(theirs)) not in ("", *shock_columns.NO_FIGURE)
-    ]
-    sample = filled[:: len(filled) // SAMPLED_ROWS + 1]
-    return sum(map(is_usable, sample)) / len(sample) if sample else MOST
-
-
-def _instrument(sheet: Sheet, column: str, code: str) -> str:
-    if re.search("spending|expenditure", sheet.headers[column].lower()):
-        return Instrument.SPENDING
-    if known := CODED["instrument"].code_for(code):
-        return known
-    return effect_of(f"{code[:100]} tax", load_language("en")).instrument
-
-
-def _instruments(sheet: Sheet) -> dict[str, str]:
-    codes = codes_in(sheet, "instrument")
-    return {code_key(code): _instrument(sheet, "instrument", code) for code in codes}
-
-
-def _unspecified(sheet: Sheet, codes: Mapping[str, str], given: ShockMapping) -> list[str]:
-    said = given.codes(sheet, ["instrument"], shock_columns.fits)["instrument"]
-    unknown = [
-        code
-        for code in codes_in(sheet, "instrument")
-        if code and code_key(code) not in said and not CODED["instrument"].code_for(code)
-    ]
-    header = sheet.headers["instrument"]
-    by_instrument: dict[str, list[str]] = {}
-    for code in unknown:
-        by_instrument.setdefault(codes[code_key(code)], []).append(code)
+def _assumed(instruments: Mapping[str, str], given: Mapping[str, str], header: str) -> list[str]:
+    by_instrument = defaultdict(list)
+    for code, ours in instruments.items():
+        if code and code_key(code) not in given and not CODED["instrument"].code_for(code):
+            by_instrument[Instrument(ours)].append(code)
     return [
-        f"Taken as {Instrument(ours).label.lower()}: {named(theirs)} in {header}."
+        f"Taken as {ours.label.lower()}: {named(theirs)} in {header}."
         for ours, theirs in by_instrument.items()
     ]
 
 
-def guesses(table: ShockTable) -> ShockMapping:
-    """Returns what its cells suggest, beyond what its headers say and the user has given."""
-    if table.is_own_format:
-        return ShockMapping()
-    sheet, headers = table.kept, table.source.headers
-    free = [one for one in sheet.columns if one not in table.columns.values()]
-    codes = {one: codes_in(sheet, one) for one in free}
-    columns, values = {}, {}
-    signed = [one for one in free if _amounts(sheet, one) and min(_amounts(sheet, one)) < 0]
-    if "amount" not in table.columns and "rate_after" not in table.columns and len(signed) == 1:
-        columns["amount"] = signed[0]
-    motives = {one: _motives(held) for one, held in codes.items() if len(held) <= MOST_CODES}
-    if "motivation" not in table.columns and any(motives.values()):
-        columns["motivation"] = max(motives, key=lambda one: len(motives[one]))
-    if motive := (table.columns | columns).get("motivation"):
-        known = table.codes["motivation"]
-        values = {
-            f"motivation:{code}": ours
-            for code, ours in _motives(codes_in(sheet, motive)).items()
-            if code_key(code) not in known and not CODED["motivation"].code_for(code)
-        }
-    where = [
-        (headers[one], code)
-        for wanted, pattern in _FLAG_COLUMNS.items()
-        for one in free
-        for code in codes[one]
-        if re.fullmatch(pattern, one) and len(codes[one]) > 1
-        if code_key(code) in wanted.split() or (not code and wanted.startswith("0"))
-    ]
-    amounts = _amounts(sheet, (table.columns | columns).get("amount", ""))
-    is_large = not table.unit and max(map(abs, amounts), default=0) > LIKELY_MILLIONS
-    return ShockMapping(
-        columns={ours: headers[theirs] for ours, theirs in columns.items()},
-        values=values,
-        where=where,
-        unit="millions" * is_large,
-    )
-
-
-def with_guesses(table: ShockTable) -> ShockTable:
-    given, more = table.given, guesses(table)
-    both = replace(
-        given,
-        columns={**more.columns, **given.columns},
-        values={**more.values, **given.values},
-        where=[*given.where, *more.where],
-        unit=given.unit or more.unit,
-    )
-    return mapped(table.source, both)
-
-
-def _amounts(sheet: Sheet, column: str) -> list[Decimal]:
-    """Returns the column's numbers, if nearly all that it holds are numbers."""
-    found = []
-    if _usable(sheet, column, "amount") > 0.9:
-        for row in sheet.rows:
-            try:
-                found.append(row.decimal(column))
-            except TableError:
-                continue
-    return [one for one in found if one is not None]
-
-
-def _motives(codes: Mapping[str, int]) -> dict[str, str]:
-    """Returns the motive of each code that is its name or its initials."""
-    initials = {"".join(word[0] for word in one.split("_")): one.value for one in Motivation}
-    initials = {key: one for key, one in initials.items() if len(key) > 1} | {
-        "cc": "countercyclical"
-    }
-    found = {
-        code: CODED["motivation"].code_for(code) or initials.get(code_key(code)) for code in codes
-    }
-    return {code: motive for code, motive in found.items() if motive}
+def _unread(source: Sheet, columns: Mapping[str, str], given: ShockMapping) -> Iterator[str]:
+    read = {*columns.values(), *given.headers(), *_UNIT_COLUMNS}
+    if unread := {one: header for one, header in source.headers.items() if one not in read}:
+        yield f"Columns that are not read: {named([*unread.values()])}."
+    ends = (header for one, header in unread.items() if re.search(r"(^|_)(ends?|expiry)(_|$)", one))
+    for header in ends:
+        yield (
+            f"No measure is reversed on its “{header}”. Unless reversals have their own rows, "
+            "read that column as when it ends (--column date_end)."
+        )

@@ -16,7 +16,8 @@ from extraction.models import Corpus
 from extraction.spreadsheets.reader import TableError, table_file
 from review.imports.captions import UNITS
 from review.imports.faults import BadRows
-from review.imports.shock_table import ShockMapping, ShockTable, guesses, open_shocks
+from review.imports.guesses import guesses
+from review.imports.shock_table import ShockMapping, ShockTable, open_shocks
 
 
 def _text(argument: str) -> str:

@@ -22,7 +22,7 @@ class Entry:
     """A shock as plain data."""
 
     direction: int
-    """1 if it raises the budget balance, -1 if it lowers it, 0 if neither is known of it."""
+    """1 if it raises the budget balance, -1 if it lowers it, 0 if it is neutral or not known."""
     motivation: Motivation
     instrument: Instrument = Instrument.UNSPECIFIED_TAX
     signed: LooseDate | None = None
@@ -42,6 +42,7 @@ class Entry:
     """The part of `size` that ends. None for all of it."""
     second_motivation: Motivation | None = None
     second_percent: int = 0
+    direction_unknown: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,11 @@ class Change:
     reversal: bool = False
     second_motive: bool = False
     year_only: bool = False
+    direction_unknown: bool = False
+
+    @property
+    def is_neutral(self) -> bool:
+        return not (self.direction or self.direction_unknown)
 
     @property
     def period(self) -> str:
@@ -86,6 +92,7 @@ def changes(entry: Entry) -> list[Change]:
         _retroactive(entry, quarter, amount),
         temporary=entry.temporary or entry.basis is Basis.ONE_OFF,
         year_only=bool(year),
+        direction_unknown=entry.direction_unknown,
     )
     return [part for change in (start, *_ending(entry, start)) for part in _shares(entry, change)]
 
@@ -139,10 +146,10 @@ def _ending(entry: Entry, start: Change) -> list[Change]:
     elif entry.end:
         quarter = timing.quarter_of(entry.end)
         size = entry.size if entry.temporary_size is None else entry.temporary_size
-        if quarter <= start.quarter:
+        if quarter <= start.quarters[-1]:
             raise EntryError(
                 "date_end",
-                f"It must end after {start.quarter}. Enter a shorter measure as a one-off sum.",
+                f"It must end after {start.period}. Enter a shorter measure as a one-off sum.",
             )
         if size is not None and entry.size is not None and size > entry.size:
             raise EntryError("temporary_figures", "The part that ends is more than the whole.")

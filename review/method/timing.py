@@ -47,6 +47,14 @@ def _telling(signed: LooseDate | None, effective: LooseDate | None) -> list[Loos
     # A law is usually signed before it takes effect, so a bare year of signing yields to that.
     if signed and effective and signed.only_year and signed.year <= effective.year:
         signed = None
+    # One that is signed at the end of its year of effect falls in the next, whatever the day.
+    if (
+        signed
+        and effective
+        and effective.only_year
+        and quarter_of(signed.first).year > effective.year
+    ):
+        effective = effective if signed.only_year else None
     return [one for one in (effective, signed) if one]
 
 

@@ -108,6 +108,8 @@ class Shock(models.Model):
     quarter = models.CharField(max_length=6, blank=True)
 
     direction = models.SmallIntegerField()
+    # Its direction is 0 because an imported table did not say, not because it is neutral.
+    direction_unknown = models.BooleanField(default=False)
     figures = models.CharField(max_length=200, blank=True)
     unit = models.CharField(max_length=10, choices=Unit.choices(), default=Unit.BILLIONS.value)
     basis = models.CharField(
@@ -175,6 +177,7 @@ class Shock(models.Model):
     def entry(self) -> entries.Entry:
         return entries.Entry(
             direction=self.direction,
+            direction_unknown=self.direction_unknown,
             motivation=Motivation(self.motivation),
             instrument=Instrument(self.instrument),
             signed=LooseDate.from_iso(self.date_signed),

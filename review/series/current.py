@@ -180,7 +180,7 @@ class Dataset:
         exogenous = [row for row in self.lines if row.change.motivation.exogenous]
         covered = self.coverage(scope)
         signed, unsigned = Variant(scope, timing=Timing.SIGNING).select(exogenous)
-        rated, rateless = Variant(scope, rates=True).select(self.lines)
+        rateless = Variant(scope, rates=True).select(self.lines).doubtful
         return _counted(
             {
                 "Exogenous, but with dates that do not tell whether it was anticipated": len(
@@ -191,7 +191,7 @@ class Dataset:
                     not quarterly.covers(covered, *row.change.quarters) for row in signed
                 ),
                 "Without both rates in percent, so not in the changes of rate": len(rateless)
-                * bool(rated and Variant(scope).has_rates),
+                * Variant(scope).has_rates,
             }
         )
 

@@ -1,7 +1,7 @@
 """Finds changes that may be in the series twice, under two acts or in a net amount."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from django.db.models import Q
@@ -20,8 +20,15 @@ FEW_SHOCKS = 2
 """The most shocks in a quarter among which a likeness says anything. A budget has dozens."""
 
 
-def _place(change: Change) -> Hashable:
-    return change.period, change.instrument.is_tax, change.direction
+def _placing(rows: Iterable[ShockRow]) -> Callable[[Change], Hashable]:
+    """Returns a key for when and which way. A year with an undated change is one time."""
+    loose = {row.change.quarter.year for row in rows if row.change.year_only}
+
+    def place(change: Change) -> Hashable:
+        when = change.quarter.year if change.quarter.year in loose else change.quarter
+        return when, change.instrument.is_tax, change.direction
+
+    return place
 
 
 def twins(rows: Sequence[ShockRow], corpus: Corpus) -> list[Act]:
@@ -32,13 +39,13 @@ def twins(rows: Sequence[ShockRow], corpus: Corpus) -> list[Act]:
     """
     imports = corpus.decisions.in_effect().filter(kind="import").order_by("pk")
     table_of = dict(imports.values_list("acts", "pk"))
-    crowds = Counter(row.change.period for row in rows)
+    place, crowds = _placing(rows), Counter(row.change.period for row in rows)
     paths: dict[Act, list[Hashable]] = defaultdict(list)
     # For each change, the acts that have it, each with the table that lists it or else itself.
     alike: dict[Hashable, dict[Act, object]] = defaultdict(dict)
     for row in rows:
         if row.change.amount:
-            change = _place(row.change), row.change.amount, row.change.motivation
+            change = place(row.change), row.change.amount, row.change.motivation
             if row.shock.fiscal_year:
                 paths[row.act].append(change)
             else:
@@ -56,15 +63,14 @@ def neighbours(
 
     Where either side has many, only the same amount makes a pair.
     """
+    place = _placing([*new, *held])
     places: dict[Hashable, dict[Decimal, ShockRow]] = defaultdict(dict)
     for row in held:
-        places[_place(row.change)][row.change.amount or Decimal(0)] = row
-    crowds = Counter(_place(row.change) for row in new) | Counter(
-        _place(row.change) for row in held
-    )
+        places[place(row.change)][row.change.amount or Decimal(0)] = row
+    crowds = Counter(place(row.change) for row in new) | Counter(place(row.change) for row in held)
     for row in new:
-        amount, others = row.change.amount or Decimal(0), places[_place(row.change)]
-        if crowds[_place(row.change)] <= FEW_SHOCKS and others:
+        amount, others = row.change.amount or Decimal(0), places[place(row.change)]
+        if crowds[place(row.change)] <= FEW_SHOCKS and others:
             yield row, others[min((abs(other - amount), other) for other in others)[1]]
         elif amount and amount in others:
             yield row, others[amount]

@@ -67,7 +67,7 @@ class Point:
         """
         total = self.total(motive)
         changes = _with(motive, self.changes) if self.covered else []
-        unknown = [one.direction for one in changes if one.amount is None and one.direction]
+        unknown = [one.direction for one in changes if one.amount is None and not one.is_neutral]
         if net := total or sum(unknown):
             return 1 if net > 0 else -1
         return None if unknown or total is None else 0

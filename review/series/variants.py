@@ -114,7 +114,7 @@ def _in_points(rows: list[ShockRow]) -> Selection:
     for row in rows:
         if rate_change(row) is not None:
             moves[row.act.pk, row.change.period, *row.rates].append(row)
-        elif row.change.direction:
+        elif not row.change.is_neutral:
             rateless.append(row)
     restated = []
     for sharing in moves.values():

@@ -35,7 +35,7 @@ def series_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         try:
             decision = set_coverage(corpus=corpus, spans=list(filter(any, spans)), by=request.user)
             messages.success(request, f"{decision.summary}.")
-            return redirect("dataset", corpus.slug)
+            return redirect(request.get_full_path())
         except Refused as refusal:
             forms[-1].add_error(None, str(refusal))
     dataset = Dataset(corpus)
@@ -104,8 +104,8 @@ def _drawn(asked: QueryDict, dataset: Dataset) -> dict[str, Any]:
         "quarter": quarter,
         "in_quarter": _with_pages(dataset.corpus, in_bar),
         "has_shocks": bool(rows),
-        "shock_count": len(counted),
-        "act_count": len({row.act for row in counted}),
+        "shock_count": len(counted) + len(doubtful),
+        "act_count": len({row.act for row in (*counted, *doubtful)}),
         "has_unclear": any(row.change.motivation.exogenous is None for row in counted),
         "coverage": spans_in_words(dataset.coverage(scope)),
         "warnings": dataset.warnings(scope),

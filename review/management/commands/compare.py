@@ -6,9 +6,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from extraction.corpora import corpus_named
+from extraction.errors import Refused
 from extraction.management.base import output
 from review.comparison.output import as_json, as_text
 from review.comparison.report import compare
+from review.imports.faults import BadRows
 from review.management.tables import ShocksCommand
 
 
@@ -22,8 +24,11 @@ class Command(ShocksCommand):
 
     def handle(self, **options: Any) -> None:
         corpus = corpus_named(options["corpus"])
-        with self.shocks(*self.file()) as table:
-            comparison = compare(corpus, table)
+        try:
+            with self.shocks(*self.file()) as table:
+                comparison = compare(corpus, table)
+        except BadRows as error:
+            raise Refused(f"{error.faults[0]} Nothing was compared.") from None
         for remark in comparison.remarks:
             self.say(remark)
         if options["format"] == "json":

@@ -89,6 +89,18 @@ def test_a_budgets_measures_pair_by_tax_or_amount_and_never_by_chance(corpus, co
     ]
 
 
+def test_a_rise_and_a_cut_of_one_quarter_are_two_acts(corpus, compared):
+    bring(corpus, OURS[1])
+    assert not compared("Dividend relief,,1965Q2,-9,long-run")["pairs"]
+
+
+def test_a_shock_of_unknown_size_is_no_zero_in_the_correlation(corpus, compared):
+    bring(corpus, *OURS)
+    theirs = [line + "," for line in OURS[1:]] + [OURS[0].replace("-8", "") + ",-1"]
+    text = compared(*theirs, header=f"{HEADER},direction", format="text")
+    assert "Correlation 1.000, leaving out 1 quarter of unknown size" in text
+
+
 def test_another_currency_is_refused(corpus, compared):
     bring(corpus, *OURS)
     with pytest.raises(CommandError, match="is in EUR"):

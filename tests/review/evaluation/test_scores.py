@@ -63,9 +63,17 @@ def test_an_act_accepted_under_a_description_is_found_by_its_date_and_tax(corpus
         [Known("Highway Act of 1965", 1965)],
         [Known("Excise Tax Act of 1965", 1965)],
         [Known("Revenue Act of 1966", 1966)],
+        [Known("Tax Reduction Act of 1965", 1965)],
         [known, Known("Tax Adjustment Act of 1965", 1965)],
     ):
         assert counts(scored(corpus, *others), "recall") == (0, len(others))
+
+
+def test_a_description_that_may_repeat_a_named_act_finds_no_other(corpus, act, reviewer):
+    rename_act(act=act("payroll"), name="1964 tax cut", year=1964, by=reviewer)
+    judge_acts(acts=[act("tax cut"), act("Harbour")], value="accepted", by=reviewer)
+    result = scored(corpus, HARBOUR_ACT, Known("Interest Tax Act of 1964", 1964))
+    assert [one.state for one in result.outcomes] == ["found", "missed"]
 
 
 def test_a_missed_act_is_compared_with_only_a_few_of_its_year(corpus, monkeypatch):

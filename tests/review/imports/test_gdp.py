@@ -70,9 +70,12 @@ def test_annual_gdp_stands_for_each_quarter(text):
         ("DATE,A191RL1Q225SBEA\n1970-01-01,3", "is a growth rate"),
         ("DATE,GDP_PC1\n1970-01-01,3", "is a growth rate"),
         ("year,gdp\n1970,8.7\n1971,4.4\n1972,6.1", "are a growth rate"),
-        ("Index 2017=100\nyear,gdp\n1970,25", "is an index"),
+        ("year,GDP (2017=100)\n1970,25", "is an index"),
+        ("year,GDP at 2015 prices\n1970,25", "is real GDP"),
+        ("Item,1969,1970\nReal GDP,8,9", "is real GDP"),
+        ("Indicator Name,1969,1970\nTax revenue (current LCU),8,9", "row 2 is not GDP"),
         ("year,GDP per capita\n1970,5000", "is GDP per head"),
-        ("Chained 2017 dollars\nyear,gdp\n1970,5000", "is real GDP"),
+        ("GDP in chained 2017 dollars\nyear,gdp\n1970,5000", "is real GDP"),
         ("Title,GDP: chained volume measures £m\nCDID,ABMI\n1970,5000", "is real GDP"),
         ("year,gdp,unit\n1970,9,millions\n1971,9,billions", "more than one unit"),
         ("year,output,spending\n1970,9,8", "say which column"),
@@ -109,6 +112,13 @@ def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, administrato
         (f'{ONS}"1970 Q2","2250"', "GB", 9),
         ("quarter,gdp\n1969,8\n1970Q2,9", "GB", 9),
         ("series,date,value\nabs,1970-04-01,2250\ngrowth_yoy,1970-04-01,-1.2", "MY", 9),
+        ("value,date,series\n2250,1970-04-01,ABS", "MY", 9),
+        ("date,gdp\n1970-01,8\n1970-04,9\n1970-07,10", "US", 9),
+        ("Item,Scale,1969,1970\nGDP,Millions,8000,9000", "US", 9),
+        ("Line,,1970,1970\nLine,,Q1,Q2\n1,Gross domestic product,8,9\n2,Exports,1,2", "US", 9),
+        ("unit,time,value\nCP_MEUR,1970,9000\nCLV10_MEUR,1970,50000", "FR", 9),
+        ("year,gdp,series,unit\n1969,8,old,bn\n1970,9,new,billions", "US", 9),
+        ("From the Real-Time Data Set, for the growth paper\nyear,gdp\n1970,9", "US", 9),
         (BANK, "MY", 12),
         (BANK, "KR", 2800),
         ("geo,time_period,obs_value\nFR,1970,9\nDE,1970,30", "FR", 9),
@@ -150,18 +160,28 @@ def test_the_world_banks_file_must_have_the_country_in_its_own_money(country, wh
 @pytest.mark.parametrize(
     ("text", "mapping", "warning"),
     [
-        ("DATE,XXNGDP\n1970-01-01,500000", {}, "Is the unit millions"),
+        ("DATE,XXNGDP\n1970-01-01,500000", {}, "implausibly large"),
         ("DATE,XXNGDP\n1970-01-01,500000", {}, "--not-annualised"),
-        ("Millions\nyear,gdp\n1970,9000", {"unit": "billions"}, "says that it is in millions"),
+        (
+            "Millions\nyear,gdp\n1970,9000",
+            {"unit": "billions"},
+            "speaks of millions, but is read in billions",
+        ),
         ("quarter,gdp\n1970,900\n1970Q1,900", {"annualised": False}, "factor of four"),
         ("year,gdp\n1970,900\n1971,950000", {}, "changes by a factor"),
         ("year,gdp\n1970,96\n1971,100", {}, "as in an index"),
         ("year,real\n1970,900", {"columns": {"gdp": "real"}}, "is real GDP"),
+        ("Index 2017=100\nyear,gdp\n1970,25", {}, "is an index"),
+        ("date,gdp\n1970-06-01,900\n1971-06-01,950", {}, "may be fiscal years"),
         ("year,GDP £bn\n1970,900", {}, "is in GBP"),
     ],
 )
 def test_what_may_be_wrong_is_warned_of(text, mapping, warning):
     assert warning in " ".join(reading(text, **mapping).warnings)
+
+
+def test_the_row_that_is_read_is_named():
+    assert "It is the file's Malaysia, GDP (current LCU)." in reading(BANK, "MY").how
 
 
 def test_freds_own_file_needs_no_warning():

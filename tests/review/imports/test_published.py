@@ -51,7 +51,7 @@ def test_cloynes_workbook_gives_each_years_exogenous_sum(db, shared):
     mapping = "--column=amount=TaxData", "--column=motivation=Minor", "--where=Excluded=0"
     told = said("import_shocks", path, "--country=GB", "--unit=millions", *mapping, *codes)
     assert "Imported 2,218 shocks" in told
-    assert len(told.splitlines()) < 12
+    assert len(told.splitlines()) < 20
     told = said("import_gdp", path, "--unit=millions")
     assert "2009: GBP 1,393 billion a year" in told
     assert "--not-annualised" not in told
@@ -153,6 +153,101 @@ def test_a_dry_run_stores_nothing(run):
 def test_periods_units_and_signs_are_read_as_tables_give_them(run, text, flags, expected):
     run(text, *flags)
     assert shocks(Corpus.objects.get()) == [expected]
+
+
+PUBLISHED = "Measure,Quarter,Amount,Motivation"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{PUBLISHED},Unit\nA,1970Q1,5,Exogenous; Long-run,million", "0.005"),
+        (f"{PUBLISHED}\n,,$m,\nA,1970Q1,5,", "0.005"),
+        (f"{PUBLISHED}\nA,1970Q1,5,\nNote: figures in $ million", "0.005"),
+        (f"Acts for over a million people\n{PUBLISHED}\nA,1970Q1,5,", "5"),
+        (f"Millions were affected\n{HEADER}\nA,1970,1970Q1,5,", "5"),
+        (f"{PUBLISHED}\nA,1970Q1,5,\nTotal for 1970,1970Q1,5,\nditto,1970Q1,5,", "5"),
+        (f"{PUBLISHED},Type\nTotal exemption of tea,1970Q1,5,,Tax cut", "-5"),
+        ("Name,Effective,Size (Rs crore),Motive\nA,1970 Q1,500,", "5"),
+        ("Name,Announced,Effective,Size,Motive\nA,26/09/1969,01/02/1970,5,", "5"),
+        (f"{HEADER},year\nA,1970-01-05,,5,,1970", "5"),
+        (f"{HEADER},year,date_effective\nA,1969,,5,,1969/70,1970-01-01", "5"),
+    ],
+)
+def test_units_notes_and_totals_around_a_row_do_not_distort_it(run, text, expected):
+    run(text, "--skip-unusable")
+    assert shocks(Corpus.objects.get()) == [("1970Q1", expected)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"In percent of GDP\n{PUBLISHED}\nA,1970Q1,-1.2,", "shocks are sums of money"),
+        (f"{PUBLISHED},Country\nA,1970Q1,1,,DEU\nB,1970Q1,1,,FRA", "Choose the corpus's country"),
+        (f"{PUBLISHED},Unit\nA,1970Q1,1,,bn\nB,1970Q1,1,,million", "one unit at a time"),
+        (f"{PUBLISHED}\nA,1970Q1,1,\nSubtotal,1970Q1,1,", "is a total"),
+        (f"{PUBLISHED}\nA,0964.25,1,", "is not a year between"),
+        (f"{PUBLISHED}\nA,2017-18,1,", "is a fiscal year"),
+        (f"{PUBLISHED}\nA,1970Q1,1,Endogenous; Long-run", "contradicts itself"),
+    ],
+)
+def test_what_would_give_a_wrong_series_is_refused(run, text, message):
+    with pytest.raises(CommandError, match=message):
+        run(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "query"),
+    [
+        (f"{PUBLISHED}\nA,1970Q1,5,", (), "states no unit"),
+        (f"{PUBLISHED}\nA,1970Q1,5,", (), "With no motive"),
+        (f"{PUBLISHED},Date\nA,1970Q1,5,,1969-10-01", (), "taken as the date of signing"),
+        (f"{PUBLISHED},End date\nA,1970Q1,5,,1971-01-01", (), "No measure is reversed"),
+        (f"{PUBLISHED},Old rate,New rate\nA,1970Q1,5,,0.3,0.28", (), "Every rate is below 1"),
+        ("Name,Year,Cost,Motive\nA,1970,5,", ["--column=amount=Cost"], "read as a tax rise"),
+        (f"In millions\n{HEADER}\nA,1970,1970Q1,5,", (), "but is read in billions"),
+    ],
+)
+def test_what_may_be_meant_otherwise_is_pointed_out(run, text, flags, query):
+    assert query in run(text, *flags)
+
+
+def test_an_end_is_read_on_request(run):
+    run(f"{PUBLISHED},Until\nA,1970Q1,5,,1971-01-01", "--column=date_end=Until")
+    assert shocks(Corpus.objects.get()) == [("1970Q1", "5"), ("1971Q1", "-5")]
+
+
+def test_a_size_without_a_sign_gives_its_retroactive_part_the_same_one(run):
+    run(f"{PUBLISHED},Direction,Retroactive\nA,1970Q1,5,,cut,2")
+    assert rows(Corpus.objects.get(), "shocks", "amount", "amount_retroactive") == [("-5", "-2")]
+
+
+def test_a_shock_of_unknown_direction_is_not_taken_for_neutral_and_reads_back(run):
+    run(f"{PUBLISHED},Tax\nA,1970Q1,?,long-run,CIT")
+    corpus, columns = Corpus.objects.get(), ("exogenous_sign", "exogenous_rate_change")
+    assert rows(corpus, "quarterly", *columns, instrument="corporate") == [("", "")]
+    run(exported(corpus, "shocks").decode(), "--corpus=copy")
+    assert rows(Corpus.objects.get(slug="copy"), "shocks", "direction") == [("",)]
+
+
+def test_words_that_are_merged_over_rows_hold_for_each_and_a_number_for_the_first(run):
+    lines = [[*OURS, "direction"], SALT, [None, "1970-01-05", "1971Q1", None, None, 1]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(s=lines)))
+    for column in "ADE":
+        book["s"].merge_cells(f"{column}2:{column}3")
+    book.save(merged := io.BytesIO())
+    run(merged.getvalue())
+    assert rows(Corpus.objects.get(), "shocks", "act_name", "amount", "motivation") == [
+        (SALT[0], "2", "long_run"),
+        (SALT[0], "", "long_run"),
+    ]
+
+
+def test_a_shock_known_to_its_year_may_double_one_of_its_quarters(corpus):
+    bring(corpus, "Salt Act,1970,1970Q2,2,long-run")
+    plan = bring(corpus, "Brine levy,1970,2,long-run", header="name,year,size,motive")
+    assert any("“Salt Act” already has +2" in remark for remark in plan.remarks)
+    assert "may be doubled: 2 acts" in warnings(corpus)
 
 
 def test_a_code_that_names_no_column_leaves_names_and_amounts_alone(run):

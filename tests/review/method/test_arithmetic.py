@@ -47,6 +47,7 @@ def test_a_change_after_the_midpoint_falls_in_the_next_quarter(year, last_in, fi
         ("1970-06-01", "", "1970Q3"),
         ("1969", "1970-01-01", "1970Q1"),
         ("1970-06-01", "1969", "1970Q3"),
+        ("1969-12-20", "1969", "1970Q1"),
     ],
 )
 def test_the_later_of_signing_and_taking_effect_dates_a_shock(signed, effective, quarter):
@@ -151,3 +152,17 @@ def test_bars_are_in_proportion_and_unknown_amounts_are_marked():
     assert down.boxes[0].height == pytest.approx(2 * up.boxes[0].height)
     assert ring.mark[1] > drawn.zero
     assert ring.title == "1972Q1: 1 of unknown size"
+
+
+def test_a_change_known_to_its_year_cannot_end_within_it():
+    with pytest.raises(EntryError, match="must end after 1970"):
+        result(effective=day("1970"), end=date(1970, 7, 1))
+
+
+def test_a_neutral_reform_agrees_with_zero_and_with_no_other_size():
+    neutral, zero, rise = (
+        changes(replace(CUT, direction=direction, size=size))
+        for direction, size in ((0, None), (0, Decimal(0)), (1, Decimal(1)))
+    )
+    assert agreement.same(neutral, zero)
+    assert not agreement.same(neutral, rise)

@@ -139,6 +139,8 @@ def test_a_rate_with_two_motives_moves_once_and_moves_back_when_it_ends(corpus, 
 def test_a_neutral_reform_can_be_coded_and_edited(corpus, reviewer, client_of):
     act = accepted_act(corpus, reviewer)
     assert "size of 0, or none" in code(reviewer, act, expect=422, change="tax_neutral")
+    path = {"figures": "1982: 0; 1983: 0", "basis": "calendar_year"}
+    assert "size of 0, or none" in code(reviewer, act, expect=422, change="tax_neutral", **path)
     code(reviewer, act, change="tax_neutral", figures="0")
     [(key, *shock)] = rows(corpus, "shocks", "shock_id", "amount", "direction")
     assert shock == ["0", "0"]
