@@ -46,8 +46,9 @@ def series_in(file: GdpFile, country: Country) -> GdpSeries:
         sheet, row = _down(kept, source)
         texts = (text for text in map(row.shown, row.cells) if re.search("[A-Za-z]{2}", text))
         labels = [text for text in texts if len(text) <= LONGEST_LABEL]
-        if not any(map(says_gdp, [*labels, *source.preamble])) and not given.where:
-            raise TableError(f"{source.name}: row {row.number} is not GDP, but {named(labels)}.")
+        what = [row.shown(one) for one in (*SERIES, "column_1", "column_2") if one in row.cells]
+        if what and not given.where and not any(map(says_gdp, [*labels, *source.preamble])):
+            raise TableError(f"{source.name}: row {row.number} is not GDP, but {named(what)}.")
         picked = [
             one for column in ("country_name", "country", *SERIES) if (one := row.shown(column))
         ]
@@ -69,6 +70,12 @@ def series_in(file: GdpFile, country: Country) -> GdpSeries:
         *source.asides,
     ]
     return GdpSeries(sheet, picked, [*_units(kept, file), *labels], titles)
+
+
+def country_coded(place: str) -> str:
+    """Returns the two-letter code of a country's code or name, or ""."""
+    known = None if place.isdigit() else iso3166.countries.get(place, None)
+    return known.alpha2 if known else ""
 
 
 def _values(sheet: Sheet, column: str) -> list[str]:
@@ -122,7 +129,7 @@ def _has_several(sheet: Sheet, file: GdpFile) -> bool:
 def _of_country(sheet: Sheet, file: GdpFile, country: Country) -> Sheet:
     column = next((one for one in COUNTRIES if one in sheet.columns), "")
     places = _values(sheet, column)
-    codes = {one: known.alpha2 for one in places if (known := iso3166.countries.get(one, None))}
+    codes = {one: code for one in places if (code := country_coded(one))}
     own = [one for one in places if country.code == codes.get(one) or one == country.name]
     if own and (len(codes) > 1 or _has_several(sheet, file)):
         return _only(sheet, column, own)

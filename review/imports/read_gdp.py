@@ -9,14 +9,14 @@ from itertools import pairwise
 from statistics import median
 
 from extraction.lexicon.countries import Country
-from extraction.spreadsheets.mapping import codes_in
+from extraction.spreadsheets.mapping import codes_in, named
 from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.reader import Row, TableError
 from extraction.spreadsheets.writer import plain_number
 from review.imports.captions import IN_BILLIONS, settled_unit, stated_currency, words_of
 from review.imports.faults import BadRows
 from review.imports.gdp_kinds import REAL, other_than_nominal, says_gdp, says_nominal
-from review.imports.gdp_series import GdpSeries, series_in
+from review.imports.gdp_series import GdpSeries, country_coded, series_in
 from review.imports.gdp_table import VALUES, GdpFile
 
 Figures = dict[Quarter, Decimal]
@@ -83,7 +83,9 @@ def _read(file: GdpFile, series: GdpSeries, country: Country, currency: str) -> 
         warnings.append("Its years may be fiscal years, but each is read as the calendar year.")
     warnings += _shape(file, series.titles, quarters, years)
     captions = [*labels, *series.titles]
-    how = [f"It is the file's {', '.join(series.picked)}."] * bool(series.picked)
+    how = [f"It reads the rows of {named(series.picked)}."] * bool(series.picked)
+    if abroad := [one for one in series.picked if country_coded(one) not in ("", country.code)]:
+        warnings.append(f"This is the GDP of {abroad[-1]}, not of {country.name}.")
     unit = _unit(file, captions, max([*quarters.values(), *years.values()]), how, warnings)
     quarters = _at_annual_rates(file, captions, quarters, years, country, how, warnings)
     figures = {one: value for year, value in years.items() for one in Quarter.of_year(year)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.spreadsheets.rows import yes_or_no
 from review.exports.shock_tables import SHOCKS
-from review.method.terms import INSTRUMENT_SYNONYMS, Instrument, Motivation, Move
+from review.method.terms import INSTRUMENT_SYNONYMS, Instrument, Motivation
 
 NO_FIGURE = ("*", "?")
 """What published tables print for an amount that is negligible or was not estimated."""
@@ -17,7 +17,12 @@ _DIRECTIONS = {
     **dict.fromkeys(("0", "neutral", "revenue neutral", "no change"), "0"),
     **dict.fromkeys((RISE, "increase", "hike", "raise", "up"), RISE),
     **dict.fromkeys((CUT, "decrease", "reduction", "down"), CUT),
-    **{move.label.lower(): str(move.direction) for move in Move},
+}
+_DIRECTIONS |= {
+    f"{side} {word}": str(sign if way == RISE else -sign)
+    for side, sign in (("tax", 1), ("spending", -1))
+    for word, way in _DIRECTIONS.items()
+    if way in (RISE, CUT)
 }
 _WHEN = "(date|year|on|month)"
 _EFFECTIVE = "(date_)?(of_)?(effective|implement[a-z]*|in_force)(_date|_on|_from)?|start_date"

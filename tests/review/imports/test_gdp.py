@@ -119,6 +119,7 @@ def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, administrato
         ("unit,time,value\nCP_MEUR,1970,9000\nCLV10_MEUR,1970,50000", "FR", 9),
         ("year,gdp,series,unit\n1969,8,old,bn\n1970,9,new,billions", "US", 9),
         ("From the Real-Time Data Set, for the growth paper\nyear,gdp\n1970,9", "US", 9),
+        ("Country,1970,1970\n,Q1,Q2\nMalaysia,8,9", "MY", 9),
         (BANK, "MY", 12),
         (BANK, "KR", 2800),
         ("geo,time_period,obs_value\nFR,1970,9\nDE,1970,30", "FR", 9),
@@ -173,6 +174,7 @@ def test_the_world_banks_file_must_have_the_country_in_its_own_money(country, wh
         ("year,real\n1970,900", {"columns": {"gdp": "real"}}, "is real GDP"),
         ("Index 2017=100\nyear,gdp\n1970,25", {}, "is an index"),
         ("date,gdp\n1970-06-01,900\n1971-06-01,950", {}, "may be fiscal years"),
+        ("year,gdp,country\n1970,900,SGP", {}, "GDP of SGP, not of United States"),
         ("year,GDP £bn\n1970,900", {}, "is in GBP"),
     ],
 )
@@ -181,7 +183,7 @@ def test_what_may_be_wrong_is_warned_of(text, mapping, warning):
 
 
 def test_the_row_that_is_read_is_named():
-    assert "It is the file's Malaysia, GDP (current LCU)." in reading(BANK, "MY").how
+    assert "It reads the rows of “Malaysia”, “GDP (current LCU)”." in reading(BANK, "MY").how
 
 
 def test_freds_own_file_needs_no_warning():
