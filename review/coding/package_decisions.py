@@ -221,12 +221,13 @@ def _alternative(old: Shock, motivation: str) -> str:
 def _fault(shock: Shock) -> str:
     if not shock.motivation:
         return "It needs a motive: the package's, or one of its own."
+    undated = "It needs the day on which it takes effect: the package's, or one of its own."
     try:
-        shock.changes()
+        start = shock.changes()[0]
     except EntryError as error:
-        undated = "It needs the day on which it takes effect: the package's, or one of its own."
         return undated if error.field == "quarter" else str(error)
-    return ""
+    # A calendar year does not say in which fiscal year a step falls.
+    return undated if start.year_only and shock.fiscal_year else ""
 
 
 def _write_rows(draft: Draft, status: PackageStatus, rows: dict[str, Row], edit: GridEdit) -> None:

@@ -63,7 +63,7 @@ def seen_by(clients, act, administrator):
     with zipfile.ZipFile(io.BytesIO(release.content)) as archive:
         # The data package holds only the other files' hashes, and the time.
         names = set(archive.namelist()) - {"datapackage.json"}
-        found |= {("release", name): archive.read(name).decode() for name in names}
+        found |= {("release", name): archive.read(name).decode("latin-1") for name in names}
     return {key: re.sub(f"{UNTELLING}|{TIMES}", "", text) for key, text in found.items()}
 
 

@@ -157,7 +157,7 @@ def test_a_release_has_the_working(corpus, grid, administrator):
     accepted = digest_of(release_warnings(Dataset(corpus)))
     release = sign_off(corpus=corpus, by=administrator, acknowledged=accepted)
     with zipfile.ZipFile(io.BytesIO(release.content)) as archive:
-        files = {name: archive.read(name).decode() for name in archive.namelist()}
+        files = {name: archive.read(name).decode(errors="replace") for name in archive.namelist()}
     assert "2 acts in 1 net amount" in files["methods.md"]
     assert "2025-26: stated total 1750 million, less 1700 coded separately" in files["codings.csv"]
     assert files["codings.csv"].count("net_taxes") == 2
