@@ -129,7 +129,7 @@ def _sheet(
         for number, cells in body
     )
     return Sheet(
-        name=f"{name}, sheet {grid.title}" if len(titles) > 1 else name,
+        file=name,
         headers=dict(headers.values()),
         delimiter=grid.delimiter,
         title=grid.title,

@@ -36,8 +36,7 @@ class RowError(TableError):
 class Sheet:
     """A table's columns, and its rows that are not blank."""
 
-    name: str
-    """The file's name, with the worksheet's if there are several."""
+    file: str
     headers: Mapping[str, str]
     """Each column's header as it is written, by its normalised form."""
     delimiter: str = ""
@@ -52,6 +51,11 @@ class Sheet:
     """The columns whose header comes again. The later ones are numbered."""
     rows: list["Row"] = field(default_factory=list)
     _habits: dict[tuple[object, str], Any] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        """The file's name, with the worksheet's if there are several."""
+        return f"{self.file}, sheet {self.title}" if self.others else self.file
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from review.decisions.draft import Draft
 from review.decisions.log import NOTE_LENGTH, deciding
 from review.imports.outdated import is_outdated
 from review.imports.plan import ImportPlan, ImportStep, StepOutcome, plan_import, shock_key
-from review.imports.shock_table import ShockMapping, open_shocks
+from review.imports.shock_table import ShockTable
 from review.models import Act, Verdict
 from review.models.shocks import Coding, Shock
 
@@ -40,10 +40,8 @@ class _Outdated(Exception):
 def import_shocks(
     *,
     corpus: Corpus,
-    data: bytes,
-    name: str,
+    table: ShockTable,
     by: User | None,
-    mapping: ShockMapping | None = None,
     replace: bool = False,
     previewed: str | None = None,
 ) -> ImportPlan:
@@ -51,7 +49,6 @@ def import_shocks(
 
     Given the digest of a `previewed` plan, it carries out no other.
     """
-    table = open_shocks(data, name, mapping)
     note = f"Read with {table.flags}"[:NOTE_LENGTH] if table.flags else ""
     for _ in range(ATTEMPTS):
         plan = plan_import(corpus, table, replace=replace)
@@ -61,7 +58,7 @@ def import_shocks(
             raise NotAsPreviewed(plan)
         writes = _Writes(corpus, by)
         writes.prepare(plan.changing)
-        summary = f"Imported {plan.summary} from {name}"
+        summary = f"Imported {plan.summary} from {table.source.file}"
         # Planning leaves a full collection nearly due, and it would fall while others wait.
         gc.collect()
         try:

@@ -13,7 +13,7 @@ from extraction.models import Corpus
 from extraction.spreadsheets.writer import plain_number
 from review.coding.decisions import currencies
 from review.decisions.log import deciding
-from review.imports.gdp_table import GdpFile, GdpMapping, open_gdp
+from review.imports.gdp_table import GdpFile
 from review.imports.read_gdp import JUMP, Figures, GdpReading, read_gdp
 from review.method.entries import Change
 from review.models.shocks import Gdp
@@ -81,17 +81,15 @@ def plan_gdp(corpus: Corpus, file: GdpFile) -> GdpPlan:
 def import_gdp(
     *,
     corpus: Corpus,
-    data: bytes,
-    name: str,
+    file: GdpFile,
     by: User | None,
-    mapping: GdpMapping | None = None,
     previewed: str | None = None,
 ) -> tuple[str, list[str]]:
     """Sets GDP for the file's quarters and keeps the others. Returns a report, and warnings.
 
     Given the digest of a `previewed` plan, it carries out no other.
     """
-    plan = plan_gdp(corpus, open_gdp(data, name, mapping))
+    plan = plan_gdp(corpus, file)
     with transaction.atomic():
         corpus.lock()
         plan = GdpPlan(plan.reading, Gdp.of(corpus), plan.changes)
@@ -99,7 +97,7 @@ def import_gdp(
             return f"GDP is unchanged: {plan.summary}. {plan.words}", plan.warnings
         if previewed not in (None, plan.digest):
             raise Refused("What this would do has changed since the preview. Look again.")
-        summary = f"Imported GDP from {name}: {plan.summary}"
+        summary = f"Imported GDP from {file.source.file}: {plan.summary}"
         values = sorted((plan.held | plan.reading.values).items())
         stored = {str(quarter): plain_number(value) for quarter, value in values}
         with deciding(corpus, kind="gdp", by=by, summary=summary, note=plan.words) as draft:

@@ -93,10 +93,10 @@ class ShocksCommand(TableCommand):
         )
 
     @contextmanager
-    def shocks(self, data: bytes, name: str) -> Iterator[ShockTable]:
+    def shocks(self) -> Iterator[ShockTable]:
         """Opens the table, says how it is read, and lists all the faults that the block finds."""
         choices = {flag: self.options[flag] for flag in ("flip_signs", "skip_unusable")}
-        table = open_shocks(data, name, ShockMapping(**self.mapping_flags(), **choices))
+        table = open_shocks(*self.file(), ShockMapping(**self.mapping_flags(), **choices))
         if table.flags and not table.is_own_format:
             self.say(f"Reading it as: {table.flags}")
         if table.unit and not table.given.unit:

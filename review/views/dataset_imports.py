@@ -74,13 +74,7 @@ def import_shocks_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
             context |= _preview(plan_import(corpus, table, replace=replace))
             return False
         plan = import_shocks(
-            corpus=corpus,
-            data=data,
-            name=name,
-            by=request.user,
-            mapping=table.given,
-            replace=replace,
-            previewed=previewed,
+            corpus=corpus, table=table, by=request.user, replace=replace, previewed=previewed
         )
         messages.success(request, plan.report)
         return True
@@ -98,14 +92,7 @@ def import_gdp_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
             years = plan.reading.by_year().items()
             context["years"] = [(year, plan.reading.in_words(value)) for year, value in years]
             return False
-        report, _ = import_gdp(
-            corpus=corpus,
-            data=data,
-            name=name,
-            by=request.user,
-            mapping=file.given,
-            previewed=previewed,
-        )
+        report, _ = import_gdp(corpus=corpus, file=file, by=request.user, previewed=previewed)
         messages.success(request, report)
         return True
 

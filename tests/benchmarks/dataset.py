@@ -67,12 +67,13 @@ def import_lock_seconds(count, clock=time.perf_counter):
     from extraction.corpora import create_corpus
     from review.decisions.undo import undo
     from review.imports.apply import import_shocks
+    from review.imports.shock_table import open_shocks
 
     corpus = create_corpus(name=f"Import of {count}", country="US")
 
     def bring(extra):
         data = shocks_file(count, extra)
-        import_shocks(corpus=corpus, data=data, name="shocks.csv", by=None, replace=True)
+        import_shocks(corpus=corpus, table=open_shocks(data, "shocks.csv"), by=None, replace=True)
 
     def take_back():
         undo(decision=corpus.decisions.in_effect().latest("pk"), by=None)
@@ -100,7 +101,7 @@ def measure_pairing(count):
     corpus = create_corpus(name=f"Pairing of {count}", country="US")
     extract_acts(corpus, count, years=10)
     lines = shocks_file(count, years=10).splitlines()
-    import_shocks(corpus=corpus, data=b"\n".join(lines), name="shocks.csv", by=None)
+    import_shocks(corpus=corpus, table=open_shocks(b"\n".join(lines), "shocks.csv"), by=None)
     lines[1::2] = [b"Other Tax " + line for line in lines[1::2]]
     with timed(f"evaluate, {count:,} acts"):
         score(corpus, scope_called(corpus, ALL), read_known(b"\n".join(lines), "known.csv")[0])
@@ -115,6 +116,7 @@ def measure(count):
     from extraction.models import Role
     from review.exports.releases import digest_of, release_warnings, sign_off
     from review.imports.apply import import_shocks
+    from review.imports.shock_table import open_shocks
     from review.series.current import Dataset
     from tests.factories import make_user
 
@@ -124,7 +126,7 @@ def measure(count):
     client.get("/c/default/coding/")
     print("| step | CPU time |\n|---|---|")
     with timed("import"):
-        import_shocks(corpus=corpus, data=shocks_file(count), name="shocks.csv", by=user)
+        import_shocks(corpus=corpus, table=open_shocks(shocks_file(count), "shocks.csv"), by=user)
     pages = {
         "list of acts to code": "coding/",
         "one act's coding screen": f"coding/{corpus.acts.first().pk}/",

@@ -25,7 +25,7 @@ class Command(ShocksCommand):
     def handle(self, **options: Any) -> None:
         corpus = corpus_named(options["corpus"])
         try:
-            with self.shocks(*self.file()) as table:
+            with self.shocks() as table:
                 comparison = compare(corpus, table)
         except BadRows as error:
             raise Refused(f"{error.faults[0]} Nothing was compared.") from None

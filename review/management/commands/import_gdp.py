@@ -26,16 +26,15 @@ class Command(TableCommand):
         parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
 
     def handle(self, **options: Any) -> None:
-        data, name = self.file()
         annualised = False if options["not_annualised"] else options["annualised"] or None
-        mapping = GdpMapping(**self.mapping_flags(), annualised=annualised)
-        plan = plan_gdp(self.corpus_so_far(), open_gdp(data, name, mapping))
-        report, warnings = f"Would import {plan.summary}. {plan.words}", plan.warnings
+        file = open_gdp(*self.file(), GdpMapping(**self.mapping_flags(), annualised=annualised))
+        corpus = self.corpus_so_far()
+        if options["dry_run"] or not corpus.pk:
+            plan = plan_gdp(corpus, file)
+            report, warnings = f"Would import {plan.summary}. {plan.words}", plan.warnings
         if not options["dry_run"]:
             corpus = open_corpus(name=options["corpus"], country=options["country"])
-            report, warnings = import_gdp(
-                corpus=corpus, data=data, name=name, by=None, mapping=mapping
-            )
+            report, warnings = import_gdp(corpus=corpus, file=file, by=None)
         self.say(report)
         for warning in warnings:
             self.say(f"Warning: {warning}")

@@ -22,20 +22,13 @@ class Command(ShocksCommand):
         parser.add_argument("--dry-run", action="store_true", help="only say what would be done")
 
     def handle(self, **options: Any) -> None:
-        (data, name), corpus, replace = self.file(), self.corpus_so_far(), options["replace"]
-        with self.shocks(data, name) as table:
+        corpus, replace = self.corpus_so_far(), options["replace"]
+        with self.shocks() as table:
             if options["dry_run"] or not corpus.pk:
                 plan = plan_import(corpus, table, replace=replace)
             if not options["dry_run"]:
                 corpus = open_corpus(name=options["corpus"], country=options["country"])
-                plan = import_shocks(
-                    corpus=corpus,
-                    data=data,
-                    name=name,
-                    by=None,
-                    mapping=table.given,
-                    replace=replace,
-                )
+                plan = import_shocks(corpus=corpus, table=table, by=None, replace=replace)
         for step in plan.steps:
             if step.outcome is StepOutcome.REPLACED:
                 self.say(f"The file's rows replace the shocks of “{step.act}”.")

@@ -9,6 +9,7 @@ from extraction.spreadsheets.writer import to_bytes
 from review.acts.decisions import judge_acts
 from review.exports.registry import export
 from review.imports.apply import import_shocks
+from review.imports.shock_table import open_shocks
 from review.method.terms import Question
 from review.models import Ledger
 from review.screens.coding_evidence import own_passages
@@ -68,7 +69,7 @@ def warnings(corpus):
 
 def bring(corpus, *lines, header=HEADER, **options):
     data = "\n".join([header, *lines]).encode()
-    return import_shocks(corpus=corpus, data=data, name="mine.csv", by=None, **options)
+    return import_shocks(corpus=corpus, table=open_shocks(data, "mine.csv"), by=None, **options)
 
 
 def finish(user, act, expect=200, **fields):

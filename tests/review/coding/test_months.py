@@ -6,6 +6,7 @@ import pytest
 
 from extraction.corpora import open_corpus
 from review.imports.apply import import_shocks
+from review.imports.shock_table import open_shocks
 from tests.review.coding.coders import accepted_act, code, exported, rows, shocks
 
 TIMING = ("date_signed", "date_effective", "quarter", "lag_days", "anticipated")
@@ -33,7 +34,7 @@ def test_no_day_is_made_up_and_the_export_reads_back(
     code(reviewer, act, date_signed=signed, date_effective=effective)
     assert rows(corpus, "shocks", *TIMING) == [timing]
     other = open_corpus(name="elsewhere")
-    import_shocks(corpus=other, data=exported(corpus, "shocks"), name="ours.csv", by=None)
+    import_shocks(corpus=other, table=open_shocks(exported(corpus, "shocks"), "ours.csv"), by=None)
     assert rows(other, "shocks", *TIMING) == [timing]
 
 

@@ -8,6 +8,7 @@ from review.decisions.derived_columns import refresh
 from review.decisions.log import Conflict
 from review.decisions.undo import Blocked, undo
 from review.imports.gdp import import_gdp
+from review.imports.gdp_table import open_gdp
 from review.models import Ledger, Protocol
 from tests.factories import make_act, work
 from tests.review.coding.coders import bring
@@ -146,7 +147,9 @@ def test_under_a_blind_protocol_only_the_author_or_an_administrator_undoes(
 
 
 def test_a_reviewer_cannot_undo_an_import(corpus, reviewer, administrator):
-    import_gdp(corpus=corpus, data=b"quarter,gdp\n1970Q1,40\n", name="gdp.csv", by=administrator)
+    import_gdp(
+        corpus=corpus, file=open_gdp(b"quarter,gdp\n1970Q1,40\n", "gdp.csv"), by=administrator
+    )
     bring(corpus, "Salt Act of 1970,1970-01-05,1970Q1,2,long-run")
     for decision in corpus.decisions.order_by("pk"):
         with pytest.raises(Refused, match="Only an administrator"):

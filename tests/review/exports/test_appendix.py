@@ -16,6 +16,7 @@ from review.coding.settings import set_second_coding
 from review.exports.appendix import appendix
 from review.exports.releases import digest_of, release_warnings, sign_off
 from review.imports.gdp import import_gdp
+from review.imports.gdp_table import open_gdp
 from review.series.current import Dataset
 from tests.factories import make_act, make_document
 from tests.review.coding.coders import accepted_act, bring, exported, no_shock
@@ -45,7 +46,7 @@ def steps(exhibit):
 
 def test_an_exhibit_has_the_coding_and_each_quotation_under_its_question(corpus, act, reviewer):
     document = report(corpus)
-    import_gdp(corpus=corpus, data=b"year,gdp\n1964,920", name="gdp.csv", by=None)
+    import_gdp(corpus=corpus, file=open_gdp(b"year,gdp\n1964,920", "gdp.csv"), by=None)
     general = [{"document": document.key, "page": 1, "at": ""}, {"citation": "Smith (1970)"}]
     save(
         act,

@@ -17,6 +17,7 @@ from extraction.profiles.rules import Profile
 from review.exports.datapackage import codebook
 from review.exports.releases import digest_of, release_warnings, sign_off
 from review.imports.gdp import import_gdp
+from review.imports.gdp_table import open_gdp
 from review.series.current import Dataset
 from tests.factories import make_user
 from tests.review.coding.coders import accepted_act, code
@@ -43,7 +44,7 @@ def test_a_methods_note_shows_every_name_note_and_warning_as_written(corpus, rev
     code(reviewer, accepted_act(corpus, reviewer))
     accepted_act(corpus, reviewer, f"Uncoded {MARKUP} Act")
     corpus.runs.update(model=f"model {MARKUP}")
-    import_gdp(corpus=corpus, data=b"year,gdp\n1964,685", name="*gdp* <i>.csv", by=None)
+    import_gdp(corpus=corpus, file=open_gdp(b"year,gdp\n1964,685", "*gdp* <i>.csv"), by=None)
     warnings = release_warnings(Dataset(corpus))
     assert MARKUP in "".join(warnings)
     by = make_user("_ana_")

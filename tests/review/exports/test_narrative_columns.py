@@ -13,6 +13,7 @@ from review.acts.integrity import faults
 from review.exports.registry import export
 from review.exports.shock_tables import codings_table
 from review.imports.apply import import_shocks
+from review.imports.shock_table import open_shocks
 from review.models.shocks import Shock
 from review.series.current import Dataset
 from tests.factories import work
@@ -101,7 +102,7 @@ def test_the_end_of_a_temporary_measure_has_its_own_lag(corpus, reviewer):
 
 def test_33_of_the_romers_60_exogenous_changes_are_anticipated(corpus, shared):
     data = (shared / "keys" / "romer_shocks.csv").read_bytes()
-    import_shocks(corpus=corpus, data=data, name="romer.csv", by=None)
+    import_shocks(corpus=corpus, table=open_shocks(data, "romer.csv"), by=None)
     found = rows(corpus, "shocks", "exogenous", "anticipated")
     assert (found.count(("1", "1")), found.count(("1", "0"))) == (33, 27)
 
@@ -112,9 +113,11 @@ def test_the_narrative_reads_back_and_importing_it_again_changes_nothing(
 ):
     report(elsewhere, *MORE)
     file = {"data": to_bytes(export(corpus, "shocks").table, format), "name": f"ours.{format}"}
-    assert not import_shocks(corpus=corpus, by=None, replace=True, **file).changing
-    assert not import_shocks(corpus=elsewhere, by=None, **file).remarks
-    assert not import_shocks(corpus=elsewhere, by=None, **file).changing
+    assert not import_shocks(
+        corpus=corpus, table=open_shocks(**file), by=None, replace=True
+    ).changing
+    assert not import_shocks(corpus=elsewhere, table=open_shocks(**file), by=None).remarks
+    assert not import_shocks(corpus=elsewhere, table=open_shocks(**file), by=None).changing
 
     def narrative(of):
         return [" ".join(cell.split()) for cell in rows(of, "shocks", *NARRATIVE)[0]]
@@ -130,20 +133,22 @@ def test_the_narrative_reads_back_and_importing_it_again_changes_nothing(
 
 
 def test_without_the_document_a_quotation_is_only_an_outside_source(corpus, coded, elsewhere):
-    plan = import_shocks(corpus=elsewhere, data=exported(corpus, "shocks"), name="a.csv", by=None)
+    plan = import_shocks(
+        corpus=elsewhere, table=open_shocks(exported(corpus, "shocks"), "a.csv"), by=None
+    )
     assert "kept only as an outside source: 5 quotations, in row 2." in plan.remarks[0]
     page = page_of(elsewhere)
     assert f"Unverified quotation: “{WHY}”" in page.text()
     assert not page.css("blockquote")
     again = exported(elsewhere, "shocks")
-    assert not import_shocks(corpus=elsewhere, data=again, name="b.csv", by=None).changing
+    assert not import_shocks(corpus=elsewhere, table=open_shocks(again, "b.csv"), by=None).changing
 
 
 def test_our_export_is_unchanged_even_if_a_quotation_cuts_a_word(corpus, reviewer):
     sources = [quoting(report(corpus), "8.4 bil", "size")]
     save(accepted_act(corpus, reviewer), reviewer, sources=sources)
     data = exported(corpus, "shocks")
-    assert not import_shocks(corpus=corpus, data=data, name="a.csv", by=None).changing
+    assert not import_shocks(corpus=corpus, table=open_shocks(data, "a.csv"), by=None).changing
 
 
 @pytest.mark.parametrize(

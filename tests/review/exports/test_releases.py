@@ -10,6 +10,7 @@ import pytest
 from review.acts.decisions import judge_acts, merge_acts
 from review.coding.settings import set_second_coding
 from review.imports.gdp import import_gdp
+from review.imports.gdp_table import open_gdp
 from tests.factories import make_act, make_document, make_run, mention
 from tests.review.coding.coders import accepted_act, code, exported, post
 from tests.review.screens.reports import doubtful_acts
@@ -70,7 +71,7 @@ def test_the_methods_note_counts_an_act_that_the_corpus_offers(corpus, act, sign
 
 
 def test_a_release_validates_and_tells_what_happened(corpus, act, sign_off, tmp_path):
-    import_gdp(corpus=corpus, data=b"year,gdp\n1964,685", name="accounts.csv", by=None)
+    import_gdp(corpus=corpus, file=open_gdp(b"year,gdp\n1964,685", "accounts.csv"), by=None)
     zipfile.ZipFile(io.BytesIO(sign_off())).extractall(tmp_path)
     report = frictionless.validate(tmp_path / "datapackage.json")
     assert report.valid, report.flatten(["type", "note"])

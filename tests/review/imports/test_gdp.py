@@ -90,7 +90,9 @@ def test_what_is_not_nominal_gdp_is_refused(text, message):
 def test_gdp_gives_percentages_and_a_revision_can_be_undone(corpus, administrator):
     bring(corpus, SALT)
     for value in (1000, 1000, 800):
-        import_gdp(corpus=corpus, data=f"quarter,gdp\n1970Q1,{value}".encode(), name="g", by=None)
+        import_gdp(
+            corpus=corpus, file=open_gdp(f"quarter,gdp\n1970Q1,{value}".encode(), "g"), by=None
+        )
     assert rows(corpus, "quarterly", "exogenous_pct_gdp") == [("0.25",)]
     assert corpus.decisions.filter(kind="gdp").count() == 2
     undo(decision=corpus.decisions.latest("pk"), by=administrator)

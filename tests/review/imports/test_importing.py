@@ -15,6 +15,7 @@ from review.coding.citations import page_token
 from review.decisions.undo import undo
 from review.exports.registry import export
 from review.imports.apply import import_shocks
+from review.imports.shock_table import open_shocks
 from tests.factories import make_act, make_user
 from tests.review.coding.coders import (
     HEADER,
@@ -152,10 +153,10 @@ def test_our_own_export_reads_back(corpus, reviewer, format):
     code(reviewer, act, basis="one_off", rate_before="2", rate_after="1.5", rate_unit="percent")
     code(reviewer, act, change="spending_cut", second_motivation="unclear", second_percent=10)
     data = to_bytes(export(corpus, "shocks").table, format)
-    assert not import_shocks(corpus=corpus, data=data, name="ours", by=None).changing
+    assert not import_shocks(corpus=corpus, table=open_shocks(data, "ours"), by=None).changing
 
     other = create_corpus(name="copy", country="US")
-    import_shocks(corpus=other, data=data, name="ours", by=None)
+    import_shocks(corpus=other, table=open_shocks(data, "ours"), by=None)
     copy = exported(other, "shocks").replace(other.acts.get().pk.encode(), act.pk.encode())
     assert copy == exported(corpus, "shocks")
     assert exported(other, "quarterly") == exported(corpus, "quarterly")

@@ -13,6 +13,7 @@ from review.coding.decisions import move_shock
 from review.decisions.undo import Blocked, undo
 from review.exports.releases import digest_of, release_warnings, sign_off
 from review.imports.apply import import_shocks
+from review.imports.shock_table import open_shocks
 from review.series.current import Dataset
 from tests.review.coding.coders import accepted_act, bring, code, exported, rows, url_of, warnings
 from tests.review.packages.budgets import (
@@ -114,7 +115,7 @@ def test_an_imported_member_is_subtracted(corpus, grid):
 def test_importing_the_export_changes_nothing(corpus, grid, replace):
     data = exported(corpus, "shocks")
     assert not import_shocks(
-        corpus=corpus, data=data, name="s.csv", by=None, replace=replace
+        corpus=corpus, table=open_shocks(data, "s.csv"), by=None, replace=replace
     ).changing
     assert exported(corpus, "shocks") == data
 

@@ -16,6 +16,8 @@ from review.exports.registry import export
 from review.exports.releases import digest_of, release_warnings, sign_off
 from review.imports.apply import import_shocks
 from review.imports.gdp import import_gdp
+from review.imports.gdp_table import open_gdp
+from review.imports.shock_table import open_shocks
 from review.series.current import Dataset
 from review.series.variants import Borderline
 from tests.review.coding.coders import (
@@ -39,7 +41,9 @@ def by_period(corpus, table, *columns, **options):
 
 
 def gdp(corpus, *lines):
-    import_gdp(corpus=corpus, data="\n".join(["quarter,gdp", *lines]).encode(), name="g", by=None)
+    import_gdp(
+        corpus=corpus, file=open_gdp("\n".join(["quarter,gdp", *lines]).encode(), "g"), by=None
+    )
 
 
 def test_a_phased_act_is_a_surprise_then_anticipated_and_all_at_its_signing(corpus):
@@ -93,7 +97,7 @@ def test_a_shock_known_only_to_its_year_counts_there_and_empties_its_quarters(co
     columns = "date_effective", "quarter", "lag_days", "anticipated"
     assert rows(corpus, "shocks", *columns)[0] == ("1965", "", "", "1")
     other = create_corpus(name="copy", country="US")
-    import_shocks(corpus=other, data=exported(corpus, "shocks"), name="ours.csv", by=None)
+    import_shocks(corpus=other, table=open_shocks(exported(corpus, "shocks"), "ours.csv"), by=None)
     assert exported(other, "annual") == exported(corpus, "annual")
 
 
