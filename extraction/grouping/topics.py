@@ -64,6 +64,11 @@ class Subjects:
     def taxes(self, topics: Iterable[str]) -> bool:
         return not self._taxes.isdisjoint(topics)
 
+    def instrument(self, name: str) -> str:
+        """Returns what a name says that its act changes, as the `shocks` export has it, or ""."""
+        effects = (effect_of(name, language).instrument for language in self._languages)
+        return next(filter(None, effects), "")
+
     def of(self, name: str, topic: str = "") -> Subject:
         """Returns a name's subject. `topic`, the extractor's, is used if the name shows none."""
         if (name, topic) not in self._known:

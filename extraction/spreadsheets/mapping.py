@@ -33,6 +33,11 @@ def codes_in(sheet: Sheet, column: str) -> dict[str, int]:
     return dict((+counts).most_common())
 
 
+def values_in(sheet: Sheet, column: str) -> list[str]:
+    """Returns the column's values that are not empty, the commonest first."""
+    return [value for value in codes_in(sheet, column) if value]
+
+
 def named(texts: Sequence[str]) -> str:
     shown = ", ".join(f"“{text[:60]}”" for text in texts[:MOST_NAMED])
     return shown + f" and {len(texts) - MOST_NAMED:,} more" * (len(texts) > MOST_NAMED)

@@ -16,6 +16,7 @@ __all__ = [
     "normalise_header",
     "read_sheet",
     "read_sheets",
+    "storable",
     "table_file",
 ]
 
@@ -30,11 +31,16 @@ def normalise_header(text: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()))
 
 
+def storable(argument: str) -> str:
+    """Returns a file's name or a command's argument without the bytes that are not UTF-8."""
+    return os.fsencode(argument).decode(errors="replace")
+
+
 def table_file(path: Path) -> tuple[bytes, str]:
     """Returns the file's content, or just enough of it to be refused as too large, and its name."""
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1), os.fsencode(path.name).decode(errors="replace")
+            return file.read(MOST_BYTES + 1), storable(path.name)
     except OSError as error:
         raise TableError(f"Cannot read {path}: {error.strerror}.") from None
 

@@ -137,14 +137,14 @@ def compare(corpus: Corpus, table: ShockTable) -> Comparison:
         )
     subjects = Subjects(corpus.country)
     theirs, ours = (
-        {completed(listing, subjects, corpus.country): account for listing, account in side}
+        {completed(listing, subjects): account for listing, account in side}
         for side in (map(_their_act, by_act(incoming)), _our_acts(dataset))
     )
     paired = pair(list(theirs), list(ours))
     rows = [row for account in theirs.values() for row in account.rows]
     sides = {Side.of(row.change.instrument) for row in rows}
     taken = {listing for listing, _ in paired.values()}
-    has_motives = "motivation" in table.columns or "" in table.codes["motivation"]
+    has_motives = table.has_motives
     series = (compare_series(dataset, rows, side.value) for side in Side if has_motives)
     remarks[:0] = implausible_shares([row.change for row in rows], dataset.gdp)
     if not has_motives:

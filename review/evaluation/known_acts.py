@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from extraction.errors import Refused
 from extraction.grouping.names import name_key, parse
 from extraction.spreadsheets.reader import Row, TableError, read_sheet
-from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
+from review.method.terms import instrument_named
 from review.models.acts import NAME_LENGTH
 
 MOST_ACTS = 5000
@@ -83,5 +83,5 @@ def _known(row: Row) -> Known:
     with suppress(TableError):
         signed = str(row.loose_date("date_signed") or "")
     with suppress(ValueError):
-        instrument = Instrument.named(row.text("instrument"), INSTRUMENT_SYNONYMS).value
+        instrument = instrument_named(row.text("instrument")).value
     return Known(name, year, aliases_in(row), signed, instrument)

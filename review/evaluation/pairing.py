@@ -11,8 +11,6 @@ from typing import TypeVar
 from extraction.grouping.name_index import NameIndex
 from extraction.grouping.names import name_key, parse
 from extraction.grouping.topics import Subjects
-from extraction.lexicon.countries import load_country, load_language
-from extraction.lexicon.effects import effect_of
 from extraction.spreadsheets.periods import LooseDate
 from review.coding.status import CodingStatus
 from review.method.terms import Instrument, Side
@@ -84,13 +82,11 @@ class Listing:
         return frozenset() if vague else self.instruments
 
 
-def completed(listing: Listing, subjects: Subjects, country: str) -> Listing:
+def completed(listing: Listing, subjects: Subjects) -> Listing:
     """Returns the listing with what its name says of a tax or a direction that it lacks."""
-    languages = map(load_language, load_country(country).languages)
-    named = next(filter(None, (effect_of(listing.name, one).instrument for one in languages)), "")
     subject = subjects.of(listing.name)
     # "Revenue Act" has no word for a tax.
-    named = named or Instrument.UNSPECIFIED_TAX * subject.taxes
+    named = subjects.instrument(listing.name) or Instrument.UNSPECIFIED_TAX * subject.taxes
     is_vague = not listing.taxes and listing.sides <= {Side.of(named)}
     return replace(
         listing,

@@ -47,7 +47,7 @@ def outcomes(known: Sequence[Known], predictions: Predictions) -> list[KnownActO
     for candidate in predictions.candidates:
         for year in _years(candidate, window):
             by_year[year].append(candidate)
-    theirs = {act: completed(_known_listing(act), subjects, corpus.country) for act in known}
+    theirs = {act: completed(_known_listing(act), subjects) for act in known}
     ours = dict(_listings(predictions, subjects))
     named = namesakes(theirs.values(), ours)
     matches = {
@@ -106,14 +106,13 @@ def _known_listing(act: Known) -> Listing:
 def _listings(
     predictions: Predictions, subjects: Subjects
 ) -> Iterator[tuple[Listing, PredictedAct]]:
-    corpus = predictions.corpus
-    statuses = {one.act.pk: one for one in accepted(corpus)}
+    statuses = {one.act.pk: one for one in accepted(predictions.corpus)}
     for candidate in predictions.candidates:
         own = candidate.name, candidate.year
         names = [own, *sorted(candidate.names - {own}, key=str)]
         if candidate.act and (status := statuses.get(candidate.act.pk)):
             listing = Listing.of_accepted(status, names)
-            yield completed(listing, subjects, corpus.country), candidate
+            yield completed(listing, subjects), candidate
         else:
             yield Listing(names, candidate.year), candidate
 

@@ -7,7 +7,7 @@ from extraction.models import Corpus
 from extraction.spreadsheets.writer import Table
 from review.exports import evidence_tables, quotes_table, shock_tables
 from review.exports.series_tables import series_table
-from review.method.terms import INSTRUMENT_SYNONYMS, Instrument
+from review.method.terms import instrument_named
 from review.series.current import SCOPES, Dataset, source_warnings
 from review.series.rows import TAXES
 from review.series.sourcing import Sourcing
@@ -72,7 +72,7 @@ def scope_named(instrument: str) -> str:
     if instrument.lower() in ("", "tax", TAXES):
         return TAXES
     try:
-        return Instrument.named(instrument, INSTRUMENT_SYNONYMS).value
+        return instrument_named(instrument).value
     except ValueError:
         raise Refused(
             f"{instrument!r} is not an instrument. Choose one of {', '.join(SCOPES)}; "

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from extraction.spreadsheets.mapping import values_in
+from extraction.spreadsheets.rows import Sheet
+
 UNITS = ("units", "thousands", "millions", "billions")
 """The units that can be chosen. A table may also state those of the other scales."""
 IN_BILLIONS = {
@@ -42,6 +45,11 @@ _CURRENCIES = {
 
 def words_of(caption: str) -> str:
     return caption[:500].lower().replace("_", " ")
+
+
+def unit_cells(sheet: Sheet, columns: Iterable[str]) -> list[str]:
+    """Returns these columns' values as captions, in brackets so that a bare "m" is a unit."""
+    return [f"({value})" for column in columns for value in values_in(sheet, column)]
 
 
 def stated_units(captions: Iterable[str]) -> list[str]:

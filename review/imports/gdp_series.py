@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import iso3166
 
 from extraction.lexicon.countries import Country
-from extraction.spreadsheets.mapping import TableMapping, codes_in, named, translated
+from extraction.spreadsheets.mapping import TableMapping, named, translated, values_in
 from extraction.spreadsheets.reader import Row, Sheet, TableError
-from review.imports.captions import stated_currency, stated_units
+from review.imports.captions import stated_currency, stated_units, unit_cells
 from review.imports.gdp_kinds import other_than_nominal, says_gdp
 from review.imports.gdp_table import ACROSS, COUNTRIES, ONS, READ, SERIES, UNIT_COLUMNS, GdpFile
 
@@ -78,17 +78,13 @@ def country_coded(place: str) -> str:
     return known.alpha2 if known else ""
 
 
-def _values(sheet: Sheet, column: str) -> list[str]:
-    return [value for value in codes_in(sheet, column) if value]
-
-
 def _only_value(sheet: Sheet, column: str) -> list[str]:
-    return values if len(values := _values(sheet, column)) == 1 else []
+    return values if len(values := values_in(sheet, column)) == 1 else []
 
 
 def _units(sheet: Sheet, file: GdpFile) -> list[str]:
     columns = dict.fromkeys((file.columns.get("unit", ""), *UNIT_COLUMNS))
-    cells = [f"({value})" for column in columns for value in _values(sheet, column)]
+    cells = unit_cells(sheet, columns)
     if len(units := stated_units(cells)) > 1:
         raise TableError(
             f"{sheet.name} has more than one unit: {' and '.join(units)}. "
@@ -128,7 +124,7 @@ def _has_several(sheet: Sheet, file: GdpFile) -> bool:
 
 def _of_country(sheet: Sheet, file: GdpFile, country: Country) -> Sheet:
     column = next((one for one in COUNTRIES if one in sheet.columns), "")
-    places = _values(sheet, column)
+    places = values_in(sheet, column)
     codes = {one: code for one in places if (code := country_coded(one))}
     own = [one for one in places if country.code == codes.get(one) or one == country.name]
     if own and (len(codes) > 1 or _has_several(sheet, file)):
@@ -157,7 +153,7 @@ def _one_series(sheet: Sheet, file: GdpFile, country: Country) -> Sheet:
     # A table of the national accounts has no header over the names of its lines.
     unnamed = [one for one in ("column_1", "column_2") if file.is_across]
     for column in (*SERIES, *unnamed, *UNIT_COLUMNS):
-        names = _values(sheet, column)
+        names = values_in(sheet, column)
         is_mixed = len({other_than_nominal(name) for name in names}) > 1
         if len(names) > 1 and (is_mixed or _has_several(sheet, file)):
             for is_wanted in preferences:
@@ -185,10 +181,10 @@ def _down(sheet: Sheet, source: Sheet) -> tuple[Sheet, Row]:
     if not rows:
         raise TableError(f"{sheet.name} has no GDP figures.")
     if len(rows) > 1:
-        column = next((one for one in sheet.columns if len(_values(sheet, one)) > 1), "")
+        column = next((one for one in sheet.columns if len(values_in(sheet, one)) > 1), "")
         raise TableError(
             f"{sheet.name} holds several series. Choose the row of nominal GDP (--where): "
-            f"{sheet.headers.get(column, 'it')} has {named(_values(sheet, column))}."
+            f"{sheet.headers.get(column, 'it')} has {named(values_in(sheet, column))}."
         )
     [row] = rows
     cells = (

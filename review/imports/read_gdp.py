@@ -33,6 +33,15 @@ _ANNUAL_RATE = re.compile(
 )
 
 
+def by_year(figures: Figures) -> dict[int, Decimal]:
+    """Returns each year's GDP. A part of a year counts only if no year is whole."""
+    years = defaultdict(list)
+    for quarter, value in sorted(figures.items()):
+        years[quarter.year].append(value)
+    whole = {year: own for year, own in years.items() if len(own) == 4} or years
+    return {year: sum(own, Decimal(0)) / len(own) for year, own in whole.items()}
+
+
 @dataclass(frozen=True)
 class GdpReading:
     values: Figures
@@ -42,21 +51,13 @@ class GdpReading:
     """Sentences on the unit and the annual rate, and on what settled them."""
     warnings: list[str]
 
-    def by_year(self) -> dict[int, Decimal]:
-        """Returns each year's GDP. A part of a year counts only if no year is whole."""
-        years = defaultdict(list)
-        for quarter, value in sorted(self.values.items()):
-            years[quarter.year].append(value)
-        whole = {year: own for year, own in years.items() if len(own) == 4} or years
-        return {year: sum(own, Decimal(0)) / len(own) for year, own in whole.items()}
-
     def in_words(self, billions: Decimal) -> str:
         shown = f"{billions:,.0f}" if billions >= 1000 else plain_number(Decimal(f"{billions:.6g}"))
         return f"{self.currency} {shown} billion a year".strip()
 
     @property
     def result(self) -> str:
-        years = self.by_year()
+        years = by_year(self.values)
         ends = sorted({min(years), max(years)})
         return " ".join(f"{year}: {self.in_words(years[year])}." for year in ends)
 
@@ -151,7 +152,7 @@ def _at_annual_rates(
 
 def _kinds(file: GdpFile, captions: Sequence[str], *, refuse: bool = True) -> Iterator[str]:
     """Refuses what is not nominal GDP, or only warns of it if the user has chosen its column."""
-    for caption in [one for one in captions if other_than_nominal(one)][:1]:
+    if caption := next(filter(other_than_nominal, captions), ""):
         kind = other_than_nominal(caption)
         cause = f"“{caption[:100]}” is {kind}, and shocks need the level of nominal GDP."
         if refuse and "gdp" not in file.given.columns:
@@ -200,17 +201,16 @@ def _shape(
     """Refuses or warns of figures that behave like rates or an index, whatever their header."""
     name, is_chosen = file.source.name, "gdp" in file.given.columns
     every = [*quarters.values(), *years.values()]
+    largest = max(every)
     # A title may mention growth in passing, or be about other columns too.
-    telling = [
-        one for one in titles if max(every) < LARGEST_INDEX or "GDP" in other_than_nominal(one)
-    ]
+    telling = [one for one in titles if largest < LARGEST_INDEX or "GDP" in other_than_nominal(one)]
     if not says_nominal(file.source.headers.get(file.columns.get("gdp", ""), "")):
         is_real = any(other_than_nominal(one) == REAL and says_gdp(one) for one in telling)
         yield from _kinds(file, telling, refuse=is_real)
     steps = [(str(b), quarters[b] / quarters[a]) for a, b in pairwise(quarters) if b - a == 1]
     steps += [(str(b), years[b] / years[a]) for a, b in pairwise(years) if b - a == 1]
     jumps = [(period, factor) for period, factor in steps if not 1 / JUMP <= factor <= JUMP]
-    if max(every) < LARGEST_RATE and 8 * sum(factor < 1 for _, factor in jumps) > len(steps):
+    if largest < LARGEST_RATE and 8 * sum(factor < 1 for _, factor in jumps) > len(steps):
         cause = "Small figures that rise and fall so sharply are a growth rate, not GDP's level."
         if not is_chosen:
             raise TableError(f"{name}: {cause}")
@@ -218,9 +218,8 @@ def _shape(
     elif jumps:
         period, factor = jumps[0]
         yield f"GDP changes by a factor of {factor:.3g} in {period}. Does the unit change there?"
-    by_year = GdpReading(quarters, "", [], []).by_year()
-    bases = [year for year, value in (by_year | dict(years)).items() if abs(value - 100) < 0.005]
-    if len(every) > 1 and (bases or 100 in every):
+    has_base = any(abs(one - 100) < 0.005 for one in (by_year(quarters) | dict(years)).values())
+    if len(every) > 1 and (has_base or 100 in every):
         yield "One period's figure is exactly 100, as in an index. Shocks need GDP in money."
 
 

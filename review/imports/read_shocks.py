@@ -18,14 +18,13 @@ from review.imports.shock_columns import (
     NO_FIGURE,
     RISE,
     direction_named,
-    instrument_named,
     motivation_named,
 )
 from review.imports.shock_table import ShockTable
 from review.method import sizes
 from review.method.entries import EntryError
 from review.method.sizes import currency_code
-from review.method.terms import Instrument, Motivation
+from review.method.terms import Instrument, Motivation, instrument_named
 from review.models.acts import NAME_LENGTH
 from review.models.shocks import Shock
 from review.series.current import count

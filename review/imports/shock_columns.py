@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from extraction.spreadsheets.rows import yes_or_no
 from review.exports.shock_tables import SHOCKS
-from review.method.terms import INSTRUMENT_SYNONYMS, Instrument, Motivation
+from review.method.terms import Instrument, Motivation, instrument_named
 
 NO_FIGURE = ("*", "?")
 """What published tables print for an amount that is negligible or was not estimated."""
@@ -44,10 +44,6 @@ def direction_named(text: str) -> str:
     if words not in _DIRECTIONS:
         raise ValueError("is not 1 (raises the budget balance), -1 (lowers it), rise or cut")
     return _DIRECTIONS[words]
-
-
-def instrument_named(text: str) -> Instrument:
-    return Instrument.named(text, INSTRUMENT_SYNONYMS)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from extraction.spreadsheets.mapping import TableMapping, code_key, codes_in, named, translated
+from extraction.spreadsheets.mapping import (
+    TableMapping,
+    code_key,
+    named,
+    translated,
+    values_in,
+)
 from extraction.spreadsheets.reader import Sheet, TableError, read_sheets
 from review.imports import shock_columns
-from review.imports.captions import is_share_of_gdp, settled_unit, stated_currency, stated_units
+from review.imports.captions import (
+    is_share_of_gdp,
+    settled_unit,
+    stated_currency,
+    stated_units,
+    unit_cells,
+)
 from review.imports.faults import BadRows
 from review.imports.recognition import instruments, usual_columns
 from review.imports.shock_columns import CODED, MAPPED, OWN_FORMAT, READ, by_our_names, usual_for
@@ -58,6 +70,11 @@ class ShockTable:
     def is_own_format(self) -> bool:
         return _is_own_format(self.source)
 
+    @property
+    def has_motives(self) -> bool:
+        """Whether a column gives its motives, or the user has given one for every row."""
+        return "motivation" in self.columns or "" in self.codes["motivation"]
+
     @cached_property
     def is_unsigned(self) -> bool:
         """Whether its amounts are only sizes, and another column has their direction."""
@@ -92,7 +109,7 @@ class ShockTable:
     def _faults(self, optional: Sequence[str]) -> Iterator[str]:
         settled = {*self.columns, *optional}
         # Leaving the motive unread is a choice that has to be made, as every shock is then unclear.
-        if "motivation" in self.given.columns or "" in self.codes["motivation"]:
+        if "motivation" in self.given.columns or self.has_motives:
             settled.add("motivation")
         if missing := [" or ".join(names) for names in _NEEDED if settled.isdisjoint(names)]:
             yield (
@@ -108,10 +125,10 @@ class ShockTable:
                 "those (--column), or their unit (--unit) if that is not about the amounts"
             )
         for column in _COUNTRY_COLUMNS:
-            places = [place for place in codes_in(self.kept, column) if place]
+            places = values_in(self.kept, column)
             if len(places) > 1 and column not in self.given.headers():
                 yield f"has rows of {named(places)}. Choose the corpus's country (--where)"
-        if len(units := stated_units(_unit_cells(self.kept))) > 1:
+        if len(units := stated_units(unit_cells(self.kept, _UNIT_COLUMNS))) > 1:
             yield f"has amounts in {' and in '.join(units)}. Import one unit at a time (--where)"
 
 
@@ -174,11 +191,13 @@ def _captions(sheet: Sheet, columns: Mapping[str, str]) -> list[str]:
     below = (
         row.shown(amount) for row in sheet.rows[:1] if columns.get("act_name") not in row.cells
     )
-    return [sheet.headers[amount], *below, *_unit_cells(sheet), *sheet.preamble, *sheet.asides]
-
-
-def _unit_cells(sheet: Sheet) -> list[str]:
-    return [f"({code})" for column in _UNIT_COLUMNS for code in codes_in(sheet, column) if code]
+    return [
+        sheet.headers[amount],
+        *below,
+        *unit_cells(sheet, _UNIT_COLUMNS),
+        *sheet.preamble,
+        *sheet.asides,
+    ]
 
 
 def _assumed(instruments: Mapping[str, str], given: Mapping[str, str], header: str) -> list[str]:

@@ -1,7 +1,6 @@
 """What the commands that read someone else's table share: its flags, and the list of its faults."""
 
 import argparse
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,19 +12,15 @@ from extraction.corpora import DEFAULT_COUNTRY, country_code, slug_of
 from extraction.errors import Refused
 from extraction.management.base import ShockbookCommand
 from extraction.models import Corpus
-from extraction.spreadsheets.reader import TableError, table_file
+from extraction.spreadsheets.reader import TableError, storable, table_file
 from review.imports.captions import UNITS
 from review.imports.faults import BadRows
 from review.imports.guesses import guesses
 from review.imports.shock_table import ShockMapping, ShockTable, open_shocks
 
 
-def _text(argument: str) -> str:
-    return os.fsencode(argument).decode(errors="replace")
-
-
 def _pair(argument: str) -> tuple[str, str]:
-    left, equals, right = _text(argument).partition("=")
+    left, equals, right = storable(argument).partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"{argument!r} needs an equals sign")
     return left.strip(), right.strip()
@@ -33,14 +28,16 @@ def _pair(argument: str) -> tuple[str, str]:
 
 def _translation(argument: str) -> tuple[str, str]:
     _pair(argument)
-    theirs, _, ours = _text(argument).rpartition("=")
+    theirs, _, ours = storable(argument).rpartition("=")
     return theirs.strip(), ours.strip()
 
 
 class TableCommand(ShockbookCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="a CSV file or .xlsx workbook")
-        parser.add_argument("--sheet", type=_text, default="", metavar="NAME", help="of a workbook")
+        parser.add_argument(
+            "--sheet", type=storable, default="", metavar="NAME", help="of a workbook"
+        )
         for flag, parse, form, meaning in (
             ("--column", _pair, "OURS=THEIRS", "the file's header for one of our columns"),
             ("--value", _translation, "[COLUMN:]THEIRS=OURS", "our value for one of its codes"),

@@ -107,6 +107,10 @@ INSTRUMENT_SYNONYMS = {
 }
 
 
+def instrument_named(text: str) -> Instrument:
+    return Instrument.named(text, INSTRUMENT_SYNONYMS)
+
+
 class Move(Term):
     """A rise or cut in taxes or spending. Coders choose one, and need no sign convention."""
 

@@ -48,13 +48,8 @@ def _telling(signed: LooseDate | None, effective: LooseDate | None) -> list[Loos
     if signed and effective and signed.only_year and signed.year <= effective.year:
         signed = None
     # One that is signed at the end of its year of effect falls in the next, whatever the day.
-    if (
-        signed
-        and effective
-        and effective.only_year
-        and quarter_of(signed.first).year > effective.year
-    ):
-        effective = effective if signed.only_year else None
+    if signed and effective and effective.only_year and not signed.only_year:
+        effective = effective if quarter_of(signed.first).year <= effective.year else None
     return [one for one in (effective, signed) if one]
 
 

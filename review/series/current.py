@@ -72,7 +72,7 @@ class Dataset:
         acts = acts.exclude(review_state=Act.ReviewState.AWAITING_SECOND)
         return rows_of(coding_statuses(self.corpus, acts.filter(codings__isnull=False).distinct()))
 
-    @property
+    @cached_property
     def currency(self) -> str:
         used = {row.shock.currency: row.act for row in self.lines if row.shock.currency}
         if len(used) > 1:

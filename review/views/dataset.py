@@ -98,7 +98,7 @@ def _drawn(asked: QueryDict, dataset: Dataset) -> dict[str, Any]:
         "scales": scales,
         "timings": list(Timing),
         "borderlines": list(Borderline) if any(row.alternative for row in rows) else [],
-        "rates_by_tax": has_rates and not variant.has_rates and scope == TAXES,
+        "rates_by_tax": has_rates and scope == TAXES,
         "retroactive": retroactive,
         "query": urlencode({"instrument": scope} | {k: asked[k] for k in kept if k in asked}),
         "quarter": quarter,

@@ -23,6 +23,7 @@ from review.imports.faults import BadRows
 from review.imports.gdp import import_gdp, plan_gdp
 from review.imports.mapping_form import gdp_posted, shocks_posted
 from review.imports.plan import ImportPlan, plan_import
+from review.imports.read_gdp import by_year
 from review.imports.shock_table import ShockTable
 
 MOST_SHOWN = 500
@@ -89,7 +90,7 @@ def import_gdp_page(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         context["gdp"] = file
         if not (previewed := request.POST.get("previewed")):
             context["plan"] = plan = plan_gdp(corpus, file)
-            years = plan.reading.by_year().items()
+            years = by_year(plan.reading.values).items()
             context["years"] = [(year, plan.reading.in_words(value)) for year, value in years]
             return False
         report, _ = import_gdp(corpus=corpus, file=file, by=request.user, previewed=previewed)
