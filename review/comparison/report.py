@@ -20,9 +20,10 @@ from review.imports.read_shocks import Incoming, read_shocks
 from review.imports.shock_table import ShockTable
 from review.method.terms import Side
 from review.models import Act
-from review.series.current import Dataset, count, implausible_shares
+from review.series.current import Dataset, implausible_shares
 from review.series.rows import ShockRow
 from review.series.variants import rate_change
+from review.series.wording import count
 
 ASPECTS = ("quarter", "size", "motive")
 TOLERANCE = Decimal("0.005")

@@ -9,9 +9,10 @@ from statistics import StatisticsError, correlation, mean
 from extraction.spreadsheets.periods import Quarter
 from review.series import quarterly
 from review.series.chart import Chart, Scale, overlay
-from review.series.current import SCOPES, Dataset, count
+from review.series.current import SCOPES, Dataset
 from review.series.quarterly import Point
 from review.series.rows import ShockRow
+from review.series.wording import count
 
 _GROUP = "exogenous"
 LEAST_WITH_GDP = 0.8

@@ -16,8 +16,8 @@ from review.method.sizes import signed
 from review.method.terms import Basis, Motivation, Question, Unit
 from review.models import Act
 from review.models.shocks import Shock
-from review.series.current import spans
 from review.series.rows import ShockRow
+from review.series.wording import spans
 
 T = TypeVar("T", bound=Hashable)
 

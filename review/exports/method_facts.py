@@ -11,7 +11,8 @@ from review.coding.settings import coders_agreement
 from review.method.terms import Instrument, Side
 from review.models import Act
 from review.models.shocks import Coding
-from review.series.current import Dataset, count, spans, spans_in_words
+from review.series.current import Dataset
+from review.series.wording import count, spans, spans_in_words
 
 CODING_RULES = (
     "Coding follows the narrative method of Christina Romer and David Romer. A shock is dated "

@@ -14,8 +14,9 @@ from review.evaluation.precision import rejection_reasons
 from review.exports import method_facts
 from review.models import Act, Verdict
 from review.models.shocks import Release, Suggestion
-from review.series.current import Dataset, count
+from review.series.current import Dataset
 from review.series.sourcing import Sourcing
+from review.series.wording import count
 from review.suggestions.tasks import agreement_with_coders
 
 

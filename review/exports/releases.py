@@ -30,8 +30,9 @@ from review.exports.methods_note import methods_note
 from review.method.terms import Instrument
 from review.models import Act
 from review.models.shocks import Release
-from review.series.current import Dataset, count
+from review.series.current import Dataset
 from review.series.variants import Borderline, Variant
+from review.series.wording import count
 
 DECISIONS = (
     Column("decision", "integer", "Number of the decision. decisions.jsonl has what it changed."),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from extraction.errors import Refused
 from extraction.spreadsheets.rows import RowError
-from review.series.current import spans
+from review.series.wording import spans
 
 MOST_ROWS_NAMED = 60
 EXAMPLES = 5

@@ -17,7 +17,8 @@ from review.imports.gdp_table import GdpFile
 from review.imports.read_gdp import JUMP, Figures, GdpReading, read_gdp
 from review.method.entries import Change
 from review.models.shocks import Gdp
-from review.series.current import Dataset, count, implausible_shares
+from review.series.current import Dataset, implausible_shares
+from review.series.wording import count
 
 
 @dataclass(frozen=True)

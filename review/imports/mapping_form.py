@@ -17,7 +17,7 @@ from review.imports.guesses import MOST_CODES, with_guesses
 from review.imports.shock_columns import CODED, MAPPED
 from review.imports.shock_table import ShockMapping, ShockTable, open_shocks
 from review.screens.parameters import as_text, text_in
-from review.series.current import count
+from review.series.wording import count
 
 MOST_KEPT = 300
 """The most values of a column that are offered for choosing rows. There are fewer countries."""

@@ -26,8 +26,9 @@ from review.method.terms import Instrument, Term
 from review.models import Act, Ledger, Protocol
 from review.models.shocks import Gdp, Shock
 from review.series import double_counting
-from review.series.current import count, implausible_shares, rows_of
+from review.series.current import implausible_shares, rows_of
 from review.series.rows import ShockRow
+from review.series.wording import count
 
 ACT_COLUMNS = ("name", "year", "aliases", "status", "review_state", "merged_into_id")
 """The columns of an act that a plan depends on."""

@@ -27,7 +27,7 @@ from review.method.sizes import currency_code
 from review.method.terms import Instrument, Motivation, instrument_named
 from review.models.acts import NAME_LENGTH
 from review.models.shocks import Shock
-from review.series.current import count
+from review.series.wording import count
 
 _LONGEST = {"act_name": NAME_LENGTH, "shock_id": 40, "rate_unit": 100, "coded_by": 200}
 _NOT_ACCEPTED = ("proposed", "rejected", "deferred", "set_aside")

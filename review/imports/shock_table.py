@@ -26,7 +26,7 @@ from review.imports.faults import BadRows
 from review.imports.recognition import instruments, usual_columns
 from review.imports.shock_columns import CODED, MAPPED, OWN_FORMAT, READ, by_our_names, usual_for
 from review.method.terms import Instrument
-from review.series.current import count
+from review.series.wording import count
 
 _NEEDED = (
     ("act_name",),

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
 
 from extraction.errors import Refused
 from extraction.models import Corpus, Document
@@ -18,6 +17,7 @@ from review.series import double_counting, quarterly
 from review.series.rows import TAXES, ShockRow
 from review.series.support import supported_spans
 from review.series.variants import Timing, Variant
+from review.series.wording import count, listed, spans
 
 SCOPES = {TAXES: "All taxes"} | {one.value: one.label for one in Instrument}
 """The label of each scope that a series can have: all taxes, or one instrument."""
@@ -236,25 +236,3 @@ def _counted(shocks: dict[str, int]) -> list[str]:
 def source_warnings(corpus: Corpus) -> list[str]:
     acts = list(corpus.acts.unsourced().order_by("year", "name"))
     return [f"Accepted, but with no passage as evidence: {listed(acts)}."] if acts else []
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(acts: Sequence[Act], most: int = 3) -> str:
-    names = ", ".join(f"“{act}”" for act in acts[:most])
-    return f"{count(len(acts), 'act')} ({names}{', …' if len(acts) > most else ''})"
-
-
-def spans_in_words(covered: Sequence[quarterly.Span]) -> str:
-    return ", ".join(f"{first} to {last}" for first, last in covered)
-
-
-def spans(years: Iterable[int]) -> str:
-    """Formats years as ranges, such as `1950-1953, 1960`."""
-    runs = (
-        [year for _, year in run]
-        for _, run in groupby(enumerate(sorted(years)), lambda pair: pair[1] - pair[0])
-    )
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

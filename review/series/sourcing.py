@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from extraction.models import Corpus, Document
 from review.method.terms import Question
-from review.series.current import count, listed
 from review.series.rows import ShockRow
+from review.series.wording import count, listed
 
 
 class Sourcing:

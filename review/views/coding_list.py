@@ -22,7 +22,8 @@ from review.method.packages import Package
 from review.models import Act, Protocol
 from review.models.shocks import Suggestion
 from review.screens.parameters import text_in
-from review.series.current import count, rows_of
+from review.series.current import rows_of
+from review.series.wording import count
 from review.suggestions import tasks
 
 PAGE = 100

@@ -21,9 +21,10 @@ from review.coding.settings import declared_spans, set_coverage
 from review.exports.registry import SERIES
 from review.screens.parameters import term_in, text_in
 from review.series.chart import Scale, chart
-from review.series.current import SCOPES, Dataset, spans_in_words
+from review.series.current import SCOPES, Dataset
 from review.series.rows import TAXES, ShockRow
 from review.series.variants import Borderline, Timing, Variant, rate_change
+from review.series.wording import spans_in_words
 
 
 @corpus_view(post=Role.ADMINISTRATOR)
