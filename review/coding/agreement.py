@@ -45,7 +45,7 @@ def _cell(change: Change) -> Hashable:
 
 
 def same(one: Sequence[Change], other: Sequence[Change]) -> bool:
-    """Returns whether both add the same to every series, with and without retroactive parts."""
+    """Returns whether both add the same amounts to each period, and the same retroactive parts."""
     return all(totals(one, _cell) == totals(other, _cell) for totals in (_amounts, _retroactive))
 
 
