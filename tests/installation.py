@@ -78,6 +78,13 @@ class Installation:
         if self._server_url:
             self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
 
+    def customise(self, code):
+        """Run code at the start of every Python process, to imitate another platform."""
+        folder = self.home.parent / f"{self.home.name}-site"
+        folder.mkdir()
+        (folder / "sitecustomize.py").write_text(code, "utf-8")
+        self.env["PYTHONPATH"] += f"{os.pathsep}{folder}"
+
     def run(self, *arguments, check=True, **options):
         done = subprocess.run(
             self._command(arguments),

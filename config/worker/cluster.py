@@ -1,5 +1,6 @@
 """The worker's process: a django-q2 cluster that exits when its parent process does."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -56,14 +57,25 @@ def _die_with_parent() -> None:
     kill_tree(os.getpid())
 
 
+def _use_default_start_method() -> None:
+    """django-q2 forks wherever it can, but on macOS a forked child may abort on its first call."""
+    from django_q import cluster
+
+    cluster.get_mp_context = multiprocessing.get_context
+
+
 def main() -> None:
     import django
     from django.core.management import call_command
 
     threading.Thread(target=_die_with_parent, daemon=True).start()
     django.setup()
+    _use_default_start_method()
     call_command("qcluster", skip_checks=True)
 
 
 if __name__ == "__main__":
     main()
+elif __name__ == "__mp_main__":
+    # A spawned process imports everything afresh, and one of them starts the workers.
+    _use_default_start_method()
