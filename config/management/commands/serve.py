@@ -1,6 +1,7 @@
 """`shockbook serve`: the web server and the worker together."""
 
 import gc
+import socket
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
@@ -9,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
-from waitress.server import create_server
+from waitress.server import TcpWSGIServer, create_server
 
 from config.accounts import first_admin
 from config.worker.supervisor import Supervisor, until_stopped
@@ -68,6 +69,11 @@ def _listen(host: str, port: int) -> Any:
         "trusted_proxy": settings.PROXY,
         "trusted_proxy_headers": "x-forwarded-for",
     }
+    if exclusive := getattr(socket, "SO_EXCLUSIVEADDRUSE", None):
+        # On Windows, the SO_REUSEADDR that waitress sets lets two servers listen on one port.
+        TcpWSGIServer.set_reuse_addr = lambda self: self.socket.setsockopt(  # type: ignore
+            socket.SOL_SOCKET, exclusive, 1
+        )
     try:
         return create_server(
             get_wsgi_application(),

@@ -15,6 +15,19 @@ from config.home_folder import open_home
 from tests.installation import PATIENCE, health, running, wait_until
 
 ENV = '# A comment\r\n\r\nSHOCKBOOK_WORKERS = "C:\\new\\Zoë #2"  # no number\r\n'
+# Windows' SO_REUSEADDR shares a port, as SO_REUSEPORT does here.
+WINDOWS_SOCKETS = """
+import socket
+
+def setsockopt(self, level, option, value, real=socket.socket.setsockopt):
+    if (level, option) == (socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE):
+        return print("exclusive:", value)
+    if (level, option) == (socket.SOL_SOCKET, socket.SO_REUSEADDR):
+        option = socket.SO_REUSEPORT
+    real(self, level, option, value)
+
+socket.SO_EXCLUSIVEADDRUSE, socket.socket.setsockopt = -5, setsockopt
+"""
 
 
 def listening(server):
@@ -65,6 +78,17 @@ def test_a_port_in_use_is_named(installation):
     assert done.returncode == 1
     assert "already in use" in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_on_windows_a_second_server_does_not_share_the_port(installation):
+    installation.customise(WINDOWS_SOCKETS)
+    first = installation.serve("--no-worker")
+    port = listening(first)[0].port
+    second = installation.start("serve", "--no-browser", "--no-worker", "--port", port)
+    wait_until(lambda: second.poll() is not None or "Shockbook is at" in second.log.read_text())
+    assert second.poll() == 1
+    assert f"Cannot listen on 127.0.0.1:{port}" in second.log.read_text()
+    assert "exclusive: 1" in first.log.read_text()
 
 
 @pytest.mark.parametrize(
