@@ -1,6 +1,7 @@
 """The `shockbook` command."""
 
 import gc
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -17,6 +18,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     # At the default, 700, the collector takes a fifth of the time of filing a large corpus.
     gc.set_threshold(20_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, redirected output is in a code page that lacks most of Unicode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if sys.argv[1:] in (["--version"], ["version"]):
         print(version("shockbook"))
         return

@@ -12,7 +12,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from config.home_folder import open_home
-from tests.installation import PATIENCE, health, running, wait_until
+from tests.installation import PATIENCE, Installation, health, running, wait_until
 
 ENV = '# A comment\r\n\r\nSHOCKBOOK_WORKERS = "C:\\new\\Zoë #2"  # no number\r\n'
 # Windows' SO_REUSEADDR shares a port, as SO_REUSEPORT does here.
@@ -89,6 +89,12 @@ def test_on_windows_a_second_server_does_not_share_the_port(installation):
     assert second.poll() == 1
     assert f"Cannot listen on 127.0.0.1:{port}" in second.log.read_text()
     assert "exclusive: 1" in first.log.read_text()
+
+
+@pytest.mark.slow
+def test_a_name_that_the_outputs_code_page_lacks_does_not_stop_the_server(tmp_path):
+    with Installation(tmp_path / "Łukasz", PYTHONIOENCODING="cp1252") as installation:
+        assert r"\u0141ukasz" in installation.serve("--no-worker").log.read_text()
 
 
 @pytest.mark.parametrize(
