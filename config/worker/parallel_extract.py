@@ -1,7 +1,6 @@
 """Starts extra processes for a long built-in run, so that `shockbook extract` uses every core."""
 
 import os
-import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -35,8 +34,6 @@ def sharing(run_id: int, size: int) -> Iterator[None]:
 
 
 def main() -> None:
-    # On Windows, Ctrl-C reaches every process of the console.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     django.setup()
     from extraction.jobs import foreground
     from extraction.models import Run

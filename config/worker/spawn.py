@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def start_module(name: str, argument: int, **environment: str) -> "subprocess.Popen[bytes]":
-    """Starts the module with one argument, in a session of its own that Ctrl-C does not reach.
+    """Starts the module with one argument, in a process group that Ctrl-C does not reach.
 
     The child's standard input closes however this process ends, which tells the child to exit.
     """
@@ -17,5 +17,6 @@ def start_module(name: str, argument: int, **environment: str) -> "subprocess.Po
         [sys.executable, "-P", "-m", name, str(argument)],
         stdin=subprocess.PIPE,
         env={**os.environ, **environment, "PYTHONPATH": path},
-        start_new_session=True,
+        start_new_session=True,  # which Windows ignores
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

@@ -72,6 +72,7 @@ class _Child:
             stderr=subprocess.DEVNULL,
             # Pages are read in parallel, so Tesseract's own threads would only compete.
             env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+            # On Windows this gives it a hidden console of its own, which Ctrl-C does not reach.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         assert self._process.stdin
