@@ -1,5 +1,6 @@
 """`shockbook import_documents`: imports files, folders and zips, and returns when all are read."""
 
+import glob
 import os
 import time
 from collections import Counter
@@ -36,13 +37,16 @@ class Command(ShockbookCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("paths", nargs="+", type=Path, metavar="PATH", help="a file, folder or zip")
+        add("paths", nargs="+", type=Path, metavar="PATH", help="a file, folder, zip or *.pdf")
         add("--country", metavar="CODE", help="of a new corpus, such as MY (default: US)")
         add("--manifest", type=Path, metavar="FILE", help="a CSV or xlsx of titles, years and more")
 
     def handle(self, **options: Any) -> None:
-        paths = [Path(path).expanduser() for path in options["paths"]]
+        given = [Path(path).expanduser() for path in options["paths"]]
+        paths = [match for path in given for match in _matches(path) or [path]]
         if not any(path.exists() for path in paths):
+            if _is_pattern(paths[0]):
+                raise Refused(f"No file or folder matches {paths[0]}.")
             raise Refused(f"There is no file or folder {paths[0]}.")
         manifest = _manifest(Path(options["manifest"])) if options["manifest"] else None
         corpus = open_corpus(name=options["corpus"], country=options["country"])
@@ -101,6 +105,18 @@ class Command(ShockbookCommand):
                 f"{path}: {count:,} page{pluralize(count)} unread by OCR. {cause} "
                 "Import it again to retry."
             )
+
+
+def _is_pattern(path: Path) -> bool:
+    return any(wildcard in str(path) for wildcard in "*?") and not path.exists()
+
+
+def _matches(path: Path) -> list[Path]:
+    """Expands * and ?, which Windows' shells leave alone. Brackets stand for themselves."""
+    if not _is_pattern(path):
+        return []
+    pattern = str(path).replace("[", "[[]")
+    return sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
 
 
 def _manifest(path: Path) -> Manifest:
