@@ -28,6 +28,8 @@ def draft_in(folder: Path) -> Iterator[Path]:
     try:
         yield draft
     finally:
+        with suppress(OSError):
+            draft.chmod(0o600)  # Windows does not delete a read-only file
         draft.unlink(missing_ok=True)
 
 

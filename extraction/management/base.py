@@ -101,7 +101,13 @@ def output(path: Path | None, *, private: bool = False) -> Iterator[BinaryIO]:
                     with suppress(OSError):  # it is new, or the drive has no permissions
                         shutil.copymode(target, draft)
                 yield file
-            draft.replace(target)
+            try:
+                draft.replace(target)
+            except PermissionError as error:
+                raise Refused(
+                    f"{path} cannot be replaced, and is unchanged: {error.strerror}. If it is open "
+                    "in Excel or another program, close it and run the command again."
+                ) from error
 
 
 def progress() -> Progress:

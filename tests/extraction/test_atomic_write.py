@@ -1,5 +1,6 @@
 """A file that a command writes replaces the old one whole, and leaves nothing behind."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from config.backups.backup import keep_copy
 from extraction.management.base import output
@@ -72,6 +73,34 @@ def test_a_replaced_export_keeps_its_permissions(link):
     link.chmod(0o640)
     write(link.resolve())
     assert link.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.fixture
+def windows_files(monkeypatch):
+    """Windows replaces no file that is open, as all are here, and deletes no read-only one."""
+
+    def replace(draft, target):
+        raise PermissionError(errno.EACCES, "Access is denied", str(draft), None, str(target))
+
+    def unlink(path, missing_ok=False, real=Path.unlink):
+        if path.exists() and not path.stat().st_mode & 0o200:
+            raise PermissionError(errno.EACCES, "Access is denied", str(path))
+        real(path, missing_ok)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(Path, "unlink", unlink)
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("mode", [0o644, 0o444], ids=["writable", "read-only"])
+@pytest.mark.parametrize("command", [["export", "acts", "--output"], ["backup"]], ids=str)
+def test_a_file_open_in_excel_is_named_and_kept(corpus, windows_files, tmp_path, command, mode):
+    (path := tmp_path / "acts.csv").write_bytes(b"earlier")
+    path.chmod(mode)
+    with pytest.raises(CommandError, match=r"acts\.csv cannot be replaced.*close it") as refusal:
+        call_command(*command, str(path))
+    assert ".part" not in str(refusal.value)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"earlier")
 
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
