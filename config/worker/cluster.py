@@ -41,7 +41,12 @@ def kill_tree(pid: int) -> None:
         return
     with suppress(psutil.Error):
         first = psutil.Process(pid)
-        for process in [*first.children(recursive=True), first]:
+        # Suspended, the sentinel replaces no worker. Parents go after their children, since the
+        # cluster exits as soon as its sentinel has, even if it is the one doing the killing.
+        for process in first.children(recursive=True):
+            with suppress(psutil.Error):
+                process.suspend()
+        for process in [*reversed(first.children(recursive=True)), first]:
             with suppress(psutil.Error):
                 process.kill()
 

@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import socket
+from contextlib import suppress
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -28,6 +29,18 @@ def setsockopt(self, level, option, value, real=socket.socket.setsockopt):
 
 socket.SO_EXCLUSIVEADDRUSE, socket.socket.setsockopt = -5, setsockopt
 """
+# Windows kills one process at a time, and the others run on meanwhile.
+WINDOWS_KILLING = """
+import multiprocessing, os, time, psutil
+
+def kill(process, real=psutil.Process.kill):
+    real(process)
+    time.sleep(1)
+
+multiprocessing.set_start_method("spawn")
+psutil.Process.kill = kill
+del os.killpg
+"""
 
 
 def listening(server):
@@ -44,6 +57,23 @@ def test_however_the_server_ends_no_process_is_left(installation, how):
     assert server.wait(PATIENCE) == (-how if how == signal.SIGKILL else 0)
     wait_until(lambda: not any(map(running, family)))
     assert "Traceback" not in server.log.read_text()
+
+
+def test_on_windows_a_killed_server_leaves_no_process(installation):
+    installation.customise(WINDOWS_KILLING)
+    installation.env["SHOCKBOOK_WORKERS"] = "1"
+    server = installation.serve()
+    wait_until(lambda: health(server)["worker"] == "ok")
+    (cluster,) = (child for child in psutil.Process(server.pid).children() if child.children())
+    # This leaves out multiprocessing's resource tracker, which Windows does not have.
+    family = [one for one in cluster.children(True) if "spawn_main" in " ".join(one.cmdline())]
+    server.kill()
+    try:
+        wait_until(lambda: not any(map(running, [cluster, *family])), 30)
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(cluster.pid, signal.SIGKILL)
+    assert "reincarnated" not in server.log.read_text()
 
 
 def test_a_killed_servers_worker_is_not_reported_as_stalled(installation):
