@@ -1,14 +1,47 @@
-"""Stores what an extractor found in a chunk, and tells filing that there is something new."""
+"""Stores what an extractor found in a chunk, and gives it back in the form that grouping takes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.conf import settings
 
+from extraction.costings import Costing
 from extraction.extractors.base import Mention
 from extraction.extractors.vetting import vetted
+from extraction.grouping.resolve import MentionRecord
 from extraction.jobs.queue import task_named
 from extraction.models import Chunk, Corpus, ExtractedAct, ExtractedPassage, Reading
+from extraction.parsing.cleaned_text import Place
 from extraction.passages import passages_at
+
+RECORD_COLUMNS = (
+    *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside", "confidence"),
+    *("year_stated", "loose_title", "chunk", "direction", "costing"),
+)
+
+
+def record_of(row: Any, document: str, year: int | None, places: Iterable[Place]) -> MentionRecord:
+    """Returns the record for a mention's `RECORD_COLUMNS`, and its document's key and year."""
+    return MentionRecord(
+        id=row.pk,
+        name=row.name,
+        year=row.year,
+        named=row.named,
+        aliases=tuple(row.aliases),
+        topics=tuple(row.topics),
+        package=row.package,
+        offered=not row.set_aside,
+        confidence=row.confidence,
+        document=document,
+        document_year=year or 0,
+        places=tuple(places),
+        set_aside=row.set_aside,
+        year_stated=row.year_stated,
+        loose_title=row.loose_title,
+        chunk=row.chunk,
+        direction=row.direction,
+        costing=Costing.from_json(row.costing),
+    )
 
 
 def store_mentions(chunk: Chunk, readings: Sequence[Reading], mentions: Sequence[Mention]) -> None:

@@ -1,4 +1,4 @@
-"""Leaves out the pages that cannot hold an act, before a model is paid to read them."""
+"""Finds the pages that cannot hold an act, by their wording."""
 
 import re
 from collections.abc import Sequence
@@ -28,6 +28,7 @@ class Screened(StrEnum):
     BLANK = "no text"
     TABLE = "table"
     NOT_FISCAL = "no fiscal wording"
+    UNLIKELY = "unlikely to tell of a recent act"
 
 
 def blank_pages(pages: Sequence[PageText]) -> dict[int, Screened]:
@@ -58,11 +59,15 @@ def _reason(text: str, language: Language | None) -> Screened | None:
         return None if language is None or _is_fiscal(flat, language) else Screened.NOT_FISCAL
     # A paragraph or a note beside a table can report an act, and a table can list measures.
     if language is None:
-        return None if _PROSE.search(flat) else Screened.TABLE
+        return None if has_prose(flat) else Screened.TABLE
     noted = _near(
         flat, language, ("law", "enacted", "in_force"), ("tax", "spending", "fiscal_title")
     )
     return None if noted else Screened.TABLE
+
+
+def has_prose(text: str) -> bool:
+    return bool(_PROSE.search(flatten(text)))
 
 
 def _is_table(flat: str) -> bool:

@@ -27,7 +27,8 @@ _TOPICS = {
     "trade": "import_duty export_duty",
     "incentive": "investment_credit depreciation",
 }
-_INSTRUMENTS = {topic: kind for kind, topics in _TOPICS.items() for topic in topics.split()}
+INSTRUMENTS = (*_TOPICS, ANY_TAX, SPENDING)
+_BY_TOPIC = {topic: kind for kind, topics in _TOPICS.items() for topic in topics.split()}
 
 
 class Effect(NamedTuple):
@@ -43,7 +44,7 @@ def effect_of(name: str, language: Language) -> Effect:
     topics = [topic for topic, _ in language.rows_in("topics", text)]
     if language.count(text, "tax"):
         goods = ["excise"] * language.count(text, "goods")
-        kinds = (_INSTRUMENTS[topic] for topic in topics + goods if topic in _INSTRUMENTS)
+        kinds = (_BY_TOPIC[topic] for topic in topics + goods if topic in _BY_TOPIC)
         instrument = next(kinds, ANY_TAX)
     elif language.count(text, "spending") or topics:
         instrument = "" if topics == ["stimulus"] else SPENDING

@@ -15,8 +15,8 @@ import anthropic
 import httpx2
 from pydantic import BaseModel
 
-from extraction.llm.errors import CutOff, Declined, ModelError, Rejected, Stopped, Transient
-from extraction.llm.request import CHARACTERS_PER_TOKEN, Received, Request, Usage, schema_of
+from extraction.llm.errors import Declined, ModelError, Rejected, Stopped, TooLarge, Transient
+from extraction.llm.request import CHARACTERS_PER_TOKEN, Received, Request, Usage
 from extraction.llm.settings import ModelSettings
 from extraction.llm.validation import storable
 
@@ -30,28 +30,32 @@ STATUSES = {
     "request_too_large": 413,
 }
 
-_NO_MONEY = re.compile(r"credit balance|usage limit|spend(ing)?[ _]limit|billing|on_hold", re.I)
+_NO_MONEY = re.compile(
+    r"credit balance|usage (limit|threshold)|spend(ing)?[ _](limit|cap)|billing|on_hold|\bmonth",
+    re.I,
+)
 _TOO_LONG = re.compile(r"too long|context (size|length|window|limit)", re.I)
 
 
 def client_for(setup: ModelSettings) -> anthropic.Anthropic:
-    return _client(os.getpid(), setup.url, setup.key, setup.timeout)
+    return _client(os.getpid(), setup.url, setup.key, setup.workspace, setup.timeout)
 
 
 @cache
-def _client(pid: int, url: str, key: str, timeout: float) -> anthropic.Anthropic:
+def _client(pid: int, url: str, key: str, workspace: str, timeout: float) -> anthropic.Anthropic:
     """Returns a client, cached by process id because connections do not survive a fork."""
     return anthropic.Anthropic(
         # Without an explicit key the SDK would look for other credentials to send.
         api_key=key or "none",
         base_url=url,
+        default_headers={"anthropic-workspace-id": workspace} if workspace else {},
         timeout=httpx2.Timeout(timeout, connect=min(timeout, 15)),
         max_retries=0,
     )
 
 
 def body_of(request: Request[BaseModel], setup: ModelSettings) -> dict[str, Any]:
-    schema = anthropic.transform_schema(schema_of(request.shape))
+    schema = anthropic.transform_schema(request.schema)
     config: dict[str, Any] = {"format": {"type": "json_schema", "schema": schema}}
     if setup.effort != "default":
         config["effort"] = setup.effort
@@ -61,7 +65,7 @@ def body_of(request: Request[BaseModel], setup: ModelSettings) -> dict[str, Any]
     ]
     return {
         "model": setup.model,
-        "max_tokens": request.max_tokens,
+        "max_tokens": setup.room_for(request),
         "system": [{"type": "text", "text": request.instructions, **CACHED}],
         "messages": [{"role": "user", "content": [b for b in said if b["text"].strip()]}],
         "output_config": config,
@@ -70,7 +74,10 @@ def body_of(request: Request[BaseModel], setup: ModelSettings) -> dict[str, Any]
 
 @dataclass
 class Stream:
-    """One streamed call. If it breaks, `usage` holds what is known to have been billed."""
+    """One streamed call. If it breaks, `usage` holds what is known to have been billed.
+
+    That leaves out the thinking, which is billed but not sent.
+    """
 
     setup: ModelSettings
     body: dict[str, Any]
@@ -78,7 +85,7 @@ class Stream:
     abandoned: bool = False
 
     def receive(self, begun: Callable[[], None]) -> Received:
-        text, stop_reason, written = [], None, 0
+        text, stop_reason, detail, written = [], None, "", 0
         with (
             translated(self.setup),
             client_for(self.setup).messages.create(**self.body, stream=True) as events,
@@ -97,18 +104,29 @@ class Stream:
                 elif event.type == "message_delta":
                     self.usage = usage_in(event.usage, self.usage)
                     stop_reason = event.delta.stop_reason
+                    detail = detail_in(event.delta, self.setup) or detail
         if stop_reason is None:
             raise Transient("the reply broke off")
-        return Received(without_key("".join(text), self.setup), str(stop_reason)[:60], self.usage)
+        said = without_key("".join(text), self.setup)
+        return Received(said, str(stop_reason)[:60], self.usage, detail)
+
+
+def detail_in(ending: object, setup: ModelSettings) -> str:
+    """Returns the category and explanation that come with a refusal."""
+    details = getattr(ending, "stop_details", None)
+    parts = (getattr(details, name, None) for name in ("category", "explanation"))
+    return _one_line(": ".join(str(part) for part in parts if part), setup)
 
 
 def usage_in(reported: object, so_far: Usage) -> Usage:
     """Returns `so_far` updated with the reported counts, which are cumulative and optional."""
+    details = getattr(reported, "output_tokens_details", None)
     return Usage(
         input=getattr(reported, "input_tokens", None) or so_far.input,
         output=getattr(reported, "output_tokens", None) or so_far.output,
         cache_write=getattr(reported, "cache_creation_input_tokens", None) or so_far.cache_write,
         cache_read=getattr(reported, "cache_read_input_tokens", None) or so_far.cache_read,
+        thinking=getattr(details, "thinking_tokens", None) or so_far.thinking,
     )
 
 
@@ -118,6 +136,10 @@ def without_key(text: str, setup: ModelSettings) -> str:
     A short placeholder key for a local server, such as "x", is left: it may be a real word.
     """
     return storable(text.replace(setup.key, "[key]") if len(setup.key) >= 12 else text)
+
+
+def _one_line(said: str, setup: ModelSettings) -> str:
+    return " ".join(without_key(said, setup).split())[:300]
 
 
 @contextmanager
@@ -144,10 +166,13 @@ def meaning(
     setup: ModelSettings, status: int, said: str, code: str, wait: str | None
 ) -> ModelError:
     """Returns the error of ours that an HTTP status and its message stand for."""
-    said = " ".join(without_key(said, setup).split())[:300]
-    capped = status == 429 and wait is None and not code.startswith(("ramp", "schema"))
-    if status == 402 or capped or (status < 500 and not wait and _NO_MONEY.search(said + code)):
+    said = _one_line(said, setup)
+    if status == 402 or (status < 500 and not wait and _NO_MONEY.search(f"{said} {code}")):
         return Stopped(f"The account is out of credit or at its spending limit ({said}).")
+    if status in (400, 401, 403, 404) and re.search("workspace[ _-]id", said, re.I):
+        return Stopped(
+            f"Set ANTHROPIC_WORKSPACE_ID to the workspace that this key may use ({said})."
+        )
     if status == 401:
         return Stopped(f"{setup.server} did not accept the API key. Check ANTHROPIC_API_KEY.")
     if status == 403:
@@ -159,11 +184,13 @@ def meaning(
         )
     if status in (429, 503, 529):
         seconds = float(wait) if wait and re.fullmatch(r"\d+(\.\d+)?", wait) else None
-        return Transient(f"it is busy (error {status})", wait=seconds, busy=True)
+        return Transient(
+            f"it is busy (error {status}{f': {said}' * bool(said)})", wait=seconds, busy=True
+        )
     if status in (408, 409) or status >= 500:
         return Transient(f"it failed with error {status}")
     if status == 413 or _TOO_LONG.search(said):
-        return CutOff("The text is too long for the model.")
+        return TooLarge("The text is too long for the model.")
     if "content filter" in said.lower():
         return Declined("The model's reply was blocked by a content filter.")
     return Rejected(f"{setup.server} rejected the request with error {status} ({said}).")

@@ -15,9 +15,10 @@ from django.utils import timezone
 
 from extraction.llm import anthropic_api
 from extraction.llm.budget import store
-from extraction.llm.errors import CutOff, Declined, Stopped, Transient, Unusable
+from extraction.llm.errors import Declined, Rejected, Stopped, TooLarge, Transient, Unusable
 from extraction.llm.request import Received, Usage
 from extraction.llm.settings import ModelSettings
+from extraction.llm.validation import REJECTED
 from extraction.models.replies import Batch, Budget, Call
 
 LARGEST = 500
@@ -162,7 +163,10 @@ def _received(result: MessageBatchResult, setup: ModelSettings) -> Received:
         message = result.message
         text = "".join(block.text for block in message.content if block.type == "text")
         usage = anthropic_api.usage_in(message.usage, Usage())
-        return Received(anthropic_api.without_key(text, setup), str(message.stop_reason), usage)
+        detail = anthropic_api.detail_in(message, setup)
+        return Received(
+            anthropic_api.without_key(text, setup), str(message.stop_reason), usage, detail
+        )
     if result.type != "errored":
         raise Transient(f"the request was {result.type}")
     error = result.error.error
@@ -171,8 +175,12 @@ def _received(result: MessageBatchResult, setup: ModelSettings) -> Received:
     )
     if isinstance(fault, Stopped):
         raise fault
-    reasons: dict[type, str] = {CutOff: "model_context_window_exceeded", Declined: "refusal"}
-    return Received(str(fault), reasons.get(type(fault), error.type), Usage())
+    reasons: dict[type, str] = {
+        TooLarge: "model_context_window_exceeded",
+        Declined: "refusal",
+        Rejected: REJECTED,
+    }
+    return Received(str(fault), reasons.get(type(fault), error.type), Usage(), str(fault))
 
 
 @transaction.atomic

@@ -11,12 +11,12 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Case, F, Q, QuerySet, Sum, When
 from django.utils import timezone
 
 from extraction.jobs import queue
 from extraction.llm.errors import OverBudget, Pending
-from extraction.llm.prices import Price, dollars
+from extraction.llm.prices import Price, dollars, dollars_up_to
 from extraction.llm.request import Received, Usage
 from extraction.models.replies import Budget, Call, Gate
 
@@ -53,16 +53,20 @@ def _may_go(call: Call, most: int) -> bool:
 
 
 def _affordable(call: Call) -> bool:
-    limit = Budget.objects.get(pk=call.budget_id).limit
-    if limit is None:
+    budget = Budget.objects.get(pk=call.budget_id)
+    if (limit := budget.limit) is None:
         return True
-    sums = call.budget.calls.aggregate(spent=Sum("cost", default=0), holds=Sum("held", default=0))
-    if sums["spent"] + call.held > limit:
+    sums = budget.calls.aggregate(
+        spent=Sum("cost", default=0), lost=Sum("unseen", default=0), holds=Sum("held", default=0)
+    )
+    used = sums["spent"] + sums["lost"]
+    if used + call.held > limit:
+        spent = dollars_up_to(budget.carried + sums["spent"], sums["lost"])
         raise OverBudget(
-            f"The budget of {dollars(limit)} is reached: {dollars(sums['spent'])} is spent, "
+            f"The budget of {dollars(budget.cap or 0)} is reached: {spent} is spent, "
             f"and the next call could cost up to {dollars(call.held)}."
         )
-    if sums["spent"] + sums["holds"] + call.held <= limit:
+    if used + sums["holds"] + call.held <= limit:
         return True
     # A run collects its batches only once no chunk is at work, so waiting here would never end.
     if (
@@ -92,11 +96,14 @@ def keep_alive(calls: Iterable[Call]) -> None:
     in_flight().filter(pk__in=[call.pk for call in calls]).update(touched_at=timezone.now())
 
 
-def begin(call: Call, usage: Usage, price: Price | None) -> None:
+def begin(call: Call, usage: Usage, price: Price | None, room: int) -> None:
     """Records the prompt's cost as the reply begins, so that it counts if the process dies."""
-    bill = _bill(usage, price)
-    held = max(call.held - (bill["cost"] or 0), Decimal(0))
-    in_flight().filter(pk=call.pk).update(held=held, **bill)
+    in_flight().filter(pk=call.pk).update(held=_rest(usage, price, room), **_bill(usage, price))
+
+
+def _rest(usage: Usage, price: Price | None, room: int) -> Decimal:
+    """Returns the most that the rest of a reply of `room` tokens can cost."""
+    return price.of(Usage(output=max(room - usage.output, 0))) if price else Decimal(0)
 
 
 @transaction.atomic
@@ -110,17 +117,22 @@ def store(call: Call, received: Received, price: Price | None) -> None:
     replaced = twins.exclude(state=CallState.LOST).exclude(pk=call.pk).exists()
     call.state = CallState.LOST if replaced else CallState.STORED
     call.text, call.stop_reason = received.text, received.stop_reason
-    call.held, call.claim, call.body = Decimal(0), "", None
+    call.stop_detail, call.thinking_tokens = received.detail, received.usage.thinking
+    call.held, call.unseen, call.claim, call.body = Decimal(0), Decimal(0), "", None
     call.save()
 
 
-def lose(call: Call, usage: Usage, price: Price | None) -> None:
-    """Ends a call that got no whole reply. Its row is kept only if something was billed."""
+def lose(call: Call, usage: Usage, price: Price | None, room: int) -> None:
+    """Ends a call that got no whole reply. Its row is kept only if something was billed.
+
+    Nothing shows how long the model had thought, so all its room counts against the budget.
+    """
     row = in_flight().filter(pk=call.pk)
     if usage == Usage():
         row.delete()
     else:
-        row.update(state=CallState.LOST, held=0, claim="", **_bill(usage, price))
+        unseen = _rest(usage, price, room)
+        row.update(state=CallState.LOST, held=0, unseen=unseen, claim="", **_bill(usage, price))
 
 
 def free_abandoned() -> None:
@@ -131,7 +143,9 @@ def free_abandoned() -> None:
         Q(claim__in=dead) | Q(touched_at__lt=timezone.now() - queue.STALE)
     )
     if abandoned.exists():
-        abandoned.update(state=CallState.LOST, held=0, claim="")
+        # A call has a cost once its reply has begun.
+        unseen = Case(When(cost__isnull=False, then=F("held")), default=F("unseen"))
+        abandoned.update(state=CallState.LOST, unseen=unseen, held=0, claim="")
 
 
 def _bill(usage: Usage, price: Price | None, *, batch: bool = False) -> dict[str, Any]:

@@ -10,10 +10,13 @@ from pydantic import BaseModel
 
 from extraction.llm.budget import admit
 from extraction.llm.errors import Pending, Stopped
-from extraction.llm.request import Reply, Request, Slot
+from extraction.llm.request import Reply, Request, Slot, Usage
 from extraction.llm.settings import ModelSettings, current_setup
 from extraction.models import Document
 from extraction.models.replies import Budget, Call
+
+TRIES = 8
+"""How often a call is made while the server is busy or cannot be reached."""
 
 
 def open_model(
@@ -56,6 +59,7 @@ class Client:
     """Failed replies that were stored before this are passed over, and asked for anew."""
     check: Callable[[], None] = lambda: None
     """Called before each call. It raises `Interrupted` if the work is no longer wanted."""
+    tries: int = TRIES
 
     def replies(self, request: Request[BaseModel], slots: Sequence[Slot]) -> list[Reply]:
         key = self.setup.key_of(request)
@@ -65,7 +69,13 @@ class Client:
             self._fetch(request, key, missing)
             calls = {call.slot: call for call in stored.all()}
         return [
-            Reply(call.text, call.stop_reason, earlier=call.touched_at < self.since)
+            Reply(
+                call.text,
+                call.stop_reason,
+                earlier=call.touched_at < self.since,
+                detail=call.stop_detail,
+                usage=Usage(output=call.output_tokens, thinking=call.thinking_tokens),
+            )
             for call in map(calls.__getitem__, slots)
         ]
 
@@ -74,7 +84,7 @@ class Client:
 
         check_limit(self.budget.limit, self.setup)
         body, price = anthropic_api.body_of(request, self.setup), self.setup.price
-        held = price.ceiling(request.size, request.max_tokens, batch=self.batch) if price else 0
+        held = price.ceiling(request.size, body["max_tokens"], batch=self.batch) if price else 0
 
         def draft(slot: Slot) -> Call:
             return Call(
@@ -90,7 +100,13 @@ class Client:
 
         if not self.batch:
             calls = retries.ParallelCalls(
-                self.setup, key, body, draft, check=self.check, deadline=self.deadline
+                self.setup,
+                key,
+                body,
+                draft,
+                check=self.check,
+                deadline=self.deadline,
+                tries=self.tries,
             )
             calls.send(slots)
             return

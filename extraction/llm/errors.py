@@ -23,6 +23,14 @@ class CutOff(Unusable):
     """The reply or the request was too long."""
 
 
+class TooLarge(CutOff):
+    """The request does not fit in the model's context. Learning that costs little or nothing."""
+
+
+class Overthought(Unusable):
+    """Thinking left no room for the answer, which a shorter request would not mend."""
+
+
 class Malformed(Unusable):
     pass
 

@@ -35,3 +35,8 @@ PRICES = {"claude-sonnet-5-6": Price(Decimal(2), Decimal(10))}
 
 def dollars(amount: Decimal | float) -> str:
     return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def dollars_up_to(amount: Decimal, unseen: Decimal) -> str:
+    """Returns a cost, as a range if calls that broke off may have been billed for more."""
+    return " to ".join(dict.fromkeys([dollars(amount), dollars(amount + unseen)]))

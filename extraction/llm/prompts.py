@@ -1,5 +1,6 @@
 """Prompts: ours in `prompts/`, unless the user has a file of the same name in their home folder."""
 
+import re
 from pathlib import Path
 from string import Template
 
@@ -11,9 +12,15 @@ from extraction.llm.errors import Stopped
 LARGEST = 200_000
 """Bytes in a prompt's file."""
 
+_DEFINITION = re.compile(r"^ *- `(\w+)`.*(?:\n +[^-\s].*)*", re.MULTILINE)
+
 
 def load_prompt(name: str) -> Template:
-    """Returns the prompt `name`.md. `fill` replaces its $placeholders, and leaves any other $."""
+    """Returns the prompt `name`.md. `fill` replaces its $placeholders, and leaves any other $.
+
+    A user's own is given our definitions of the fields that it does not name, since the schema
+    requires them of the model all the same.
+    """
     ours = _read(Path(settings.ASSETS) / "prompts" / f"{name}.md")
     path = Path(settings.HOME) / "prompts" / f"{name}.md"
     if not path.exists():
@@ -24,7 +31,13 @@ def load_prompt(name: str) -> Template:
         if placeholder not in known:
             choices = ", ".join(f"${each}" for each in known) or "none"
             raise Stopped(f"{path}: ${placeholder} is not a placeholder. It may use: {choices}.")
-    return theirs
+    lacking = [
+        found[0]
+        for found in _DEFINITION.finditer(ours.template)
+        if f"`{found[1]}`" not in theirs.template
+    ]
+    more = ["", "## Further fields of your answer", "", *lacking] if lacking else []
+    return Template("\n".join([theirs.template, *more]))
 
 
 def fill(name: str, /, **values: object) -> str:

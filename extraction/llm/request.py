@@ -29,18 +29,24 @@ class Request(Generic[SchemaT]):
     End each object in a list with a short field, or the list may stop after one item.
     """
     max_tokens: int = 16_000
-    """Thinking counts toward it, and the budget holds this much back for each call in flight."""
+    """The room for thinking and answer at medium effort. See `ModelSettings.room_for`."""
+    asked_schema: str = ""
+    """JSON to send in place of the shape's own schema, so that a run outlasts a change of it."""
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return json.loads(self.asked_schema) if self.asked_schema else schema_of(self.shape)
 
     @property
     def instructions(self) -> str:
         """The system prompt, with the schema spelled out for servers without structured output."""
-        schema = json.dumps(schema_of(self.shape), separators=(",", ":"))
+        schema = json.dumps(self.schema, separators=(",", ":"))
         return f"{self.system}\n\nReply with one JSON object that follows this schema:\n{schema}"
 
     @property
     def size(self) -> int:
         """The bytes that the model reads, counting the copy of the schema that the server adds."""
-        parts = self.instructions, self.document, self.question, json.dumps(schema_of(self.shape))
+        parts = self.instructions, self.document, self.question, json.dumps(self.schema)
         return sum(len(part.encode()) for part in parts)
 
 
@@ -59,6 +65,8 @@ class Usage:
     output: int = 0
     cache_write: int = 0
     cache_read: int = 0
+    thinking: int = 0
+    """The part of `output` that went on thinking, if the server says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +76,8 @@ class Received:
     text: str
     stop_reason: str
     usage: Usage
+    detail: str = ""
+    """What the server said of a refusal: its category and explanation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +86,8 @@ class Reply:
     stop_reason: str
     earlier: bool = False
     """Whether it was stored before this work began. If so, its failure does not count as a try."""
+    detail: str = ""
+    usage: Usage = Usage()
 
 
 class Model(Protocol):

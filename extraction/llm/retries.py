@@ -24,9 +24,8 @@ from extraction.llm.request import Received, Slot
 from extraction.llm.settings import ModelSettings
 from extraction.models.replies import Call
 
-TRIES = 8
 FIRST_WAIT = 1.0
-"""Seconds before the first retry. It doubles each time, so the tries span about two minutes."""
+"""Seconds before the first retry. It doubles each time, so eight tries span about two minutes."""
 LONGEST_WAIT = 300.0
 POLL = 0.2
 """Seconds to wait for an event before looking again for calls to start."""
@@ -42,9 +41,11 @@ class ParallelCalls:
         *,
         check: Callable[[], None],
         deadline: datetime | None,
+        tries: int,
     ) -> None:
         self._setup, self._key, self._body, self._draft = setup, key, body, draft
-        self._check, self._deadline = check, deadline
+        self._check, self._deadline, self._tries = check, deadline, tries
+        self._room: int = body["max_tokens"]
         self._due: dict[Slot, float] = {}
         self._in_flight: dict[Call, Stream] = {}
         self._failures: Counter[Slot] = Counter()
@@ -78,7 +79,7 @@ class ParallelCalls:
             for call, stream in self._in_flight.items():
                 stream.abandoned = True
                 with suppress(DatabaseError):  # the hold then lapses by itself
-                    budget.lose(call, stream.usage, self._setup.price)
+                    budget.lose(call, stream.usage, self._setup.price, self._room)
         if self._error:
             raise self._error
 
@@ -113,12 +114,12 @@ class ParallelCalls:
         usage, price = self._in_flight[call].usage, self._setup.price
         if outcome is None:
             self._cached = True
-            budget.begin(call, usage, price)
+            budget.begin(call, usage, price, self._room)
             return
         if isinstance(outcome, Received):
             budget.store(call, outcome, price)
         else:
-            budget.lose(call, usage, price)
+            budget.lose(call, usage, price, self._room)
         del self._in_flight[call]
         if isinstance(outcome, Transient):
             self._back_off(Slot(*call.slot), outcome)
@@ -133,8 +134,8 @@ class ParallelCalls:
             self._failures.clear()
         self._failed_at = timezone.now()
         self._failures[slot] += 1
-        if self._failures[slot] >= TRIES:
-            message = f"Gave up on {self._setup.server} after {TRIES} tries: {fault}."
+        if self._failures[slot] >= self._tries:
+            message = f"Gave up on {self._setup.server} after {self._tries} tries: {fault}."
             self._error = self._error or Unavailable(message)
             return
         doubled = FIRST_WAIT * 2 ** (self._failures[slot] - 1) * random.uniform(0.75, 1.25)

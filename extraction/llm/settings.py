@@ -15,7 +15,8 @@ from extraction.llm.request import Request
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 ANTHROPIC = "https://api.anthropic.com"
-EFFORTS = ("low", "medium", "high", "xhigh", "max", "default")
+EFFORTS = {"low": 1, "medium": 1, "high": 2, "xhigh": 4, "max": 4, "default": 2}
+"""How many times a request's room each effort gets. With none sent, a model works at high."""
 NUMBER_LIMIT = 1_000_000
 
 
@@ -30,12 +31,20 @@ class ModelSettings:
     """Seconds of silence after which a call is given up."""
     url: str = field(repr=False)
     key: str = field(repr=False)
+    workspace: str = ""
 
     @property
     def server(self) -> str:
         """The address without any password in it, fit to store and show."""
         parts = urlsplit(self.url)
         return parts.netloc.rpartition("@")[2] + parts.path
+
+    def room_for(self, request: Request[BaseModel]) -> int:
+        """Returns the most tokens that a reply may take, which the budget holds for each call.
+
+        Thinking counts toward them, and at a high effort needs as much for a short answer.
+        """
+        return request.max_tokens + (EFFORTS[self.effort] - 1) * Request.max_tokens
 
     def key_of(self, request: Request[BaseModel]) -> str:
         """Returns the key under which a request's replies are stored.
@@ -70,9 +79,6 @@ def current_setup() -> ModelSettings:
     effort = _text("SHOCKBOOK_EFFORT").lower() or "medium"
     if effort not in EFFORTS:
         raise Stopped(f"SHOCKBOOK_EFFORT must be one of {', '.join(EFFORTS)}.")
-    key = _text("ANTHROPIC_API_KEY")
-    if not (key.isascii() and key.isprintable()):
-        raise Stopped("ANTHROPIC_API_KEY holds a character that no key has. Copy it again.")
     return ModelSettings(
         model=model,
         effort=effort,
@@ -80,7 +86,8 @@ def current_setup() -> ModelSettings:
         calls=int(_number("SHOCKBOOK_MODEL_CALLS", least=1) or 12),
         timeout=float(_number("SHOCKBOOK_MODEL_TIMEOUT", least=0.1) or 300),
         url=_url(),
-        key=key,
+        key=_header("ANTHROPIC_API_KEY", "key"),
+        workspace=_header("ANTHROPIC_WORKSPACE_ID", "id"),
     )
 
 
@@ -94,6 +101,12 @@ def why_unavailable() -> str:
 
 def _text(name: str) -> str:
     return os.environ.get(name, "").strip()
+
+
+def _header(name: str, noun: str) -> str:
+    if not (_text(name).isascii() and _text(name).isprintable()):
+        raise Stopped(f"{name} holds a character that no {noun} has. Copy it again.")
+    return _text(name)
 
 
 def _number(name: str, least: float) -> Decimal | None:

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from extraction.llm.errors import CutOff, Declined, Malformed
+from extraction.llm.errors import CutOff, Declined, Malformed, Overthought, Rejected, TooLarge
 from extraction.llm.request import Model, Reply, Request, SchemaT, Slot
 
 TRIES = 3
-TOO_LONG = ("max_tokens", "model_context_window_exceeded")
+REJECTED = "invalid_request_error"
+"""The stop reason under which a batched request's rejection is stored."""
+THINKING_SHARE = 0.75
+"""A reply that is cut off after spending this share on thinking was not too long an answer."""
 
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*\})\s*```", re.DOTALL | re.IGNORECASE)
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -34,23 +37,33 @@ def answers(
         for slot, reply in zip(slots, model.replies(request, slots), strict=True):
             try:
                 found[slot.sample] = read(reply, request.shape)
-            except (Malformed, Declined) as error:
+            except (Malformed, Overthought, Declined, Rejected) as error:
                 if reply.earlier:
                     continue
                 failures[slot.sample] += 1
-                if isinstance(error, Declined) or failures[slot.sample] >= tries:
+                if not isinstance(error, Malformed) or failures[slot.sample] >= tries:
                     raise
         slots = [Slot(sample, attempt + 1) for sample, attempt in slots if sample not in found]
     return [found[sample] for sample in samples]
 
 
 def read(reply: Reply, shape: type[SchemaT]) -> SchemaT:
+    detail = f" ({reply.detail.rstrip('.')})" if reply.detail else ""
     if reply.stop_reason == "refusal":
-        raise Declined("The model declined to read this text.")
-    if reply.stop_reason in TOO_LONG:
+        raise Declined(f"The model declined to read this text{detail}.")
+    if reply.stop_reason == REJECTED:
+        raise Rejected(reply.text)
+    if reply.stop_reason == "model_context_window_exceeded":
+        raise TooLarge("The text is too long for the model.")
+    if reply.stop_reason == "max_tokens":
+        if not reply.text.strip() or reply.usage.thinking > THINKING_SHARE * reply.usage.output:
+            raise Overthought(
+                f"The model's reply was cut off, as thinking used up its {reply.usage.output:,} "
+                "tokens. Lower SHOCKBOOK_EFFORT."
+            )
         raise CutOff("The model's reply was cut off for its length.")
     if reply.stop_reason != "end_turn":
-        raise Malformed(f"The model's reply ended early ({reply.stop_reason}).")
+        raise Malformed(f"The model's reply ended early, with {reply.stop_reason}{detail}.")
     try:
         return shape.model_validate(_json_in(reply.text))
     except ValidationError as error:

@@ -4,8 +4,8 @@ from extraction.models import profiles, replies
 from extraction.models.corpora import Corpus, Invitation, Membership, Role
 from extraction.models.documents import Document, Page, Passage, Reading
 from extraction.models.jobs import Job
-from extraction.models.mentions import ExtractedAct, ExtractedPassage
-from extraction.models.runs import Chunk, Run, RunDocument
+from extraction.models.mentions import ExtractedAct, ExtractedPassage, Likeness
+from extraction.models.runs import Chunk, Run, RunDocument, Span
 
 __all__ = [
     "Chunk",
@@ -15,6 +15,7 @@ __all__ = [
     "ExtractedPassage",
     "Invitation",
     "Job",
+    "Likeness",
     "Membership",
     "Page",
     "Passage",
@@ -22,6 +23,7 @@ __all__ = [
     "Role",
     "Run",
     "RunDocument",
+    "Span",
     "profiles",
     "replies",
 ]

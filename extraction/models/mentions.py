@@ -3,7 +3,7 @@
 from django.db import models
 
 from extraction.models.documents import Document, Passage
-from extraction.models.runs import Chunk
+from extraction.models.runs import Chunk, Span
 from extraction.set_aside import SetAside
 
 SET_ASIDE_CHOICES = [(reason.value, reason.label) for reason in SetAside]
@@ -46,3 +46,14 @@ class ExtractedPassage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["mention", "passage"], name="cited_once")]
+
+
+class Likeness(models.Model):
+    """A model took two mentions for one act, surely or not. Each pair is stored both ways round."""
+
+    span = models.ForeignKey(Span, models.CASCADE, related_name="likenesses")
+    mention = models.ForeignKey(ExtractedAct, models.CASCADE, related_name="likenesses")
+    other = models.ForeignKey(ExtractedAct, models.CASCADE, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "likenesses"

@@ -12,6 +12,19 @@ class Budget(models.Model):
 
     purpose = models.CharField(max_length=40)
     limit = models.DecimalField(max_digits=12, decimal_places=4, null=True, blank=True)
+    # What the runs whose place this one took had used. `limit` is what that left of the cap.
+    carried = models.DecimalField(max_digits=12, decimal_places=4, default=Decimal(0))
+
+    @property
+    def cap(self) -> Decimal | None:
+        """The amount that the person gave."""
+        return None if self.limit is None else self.limit + self.carried
+
+    @property
+    def used(self) -> Decimal:
+        """The most that all the calls under the cap may have cost, or still can."""
+        parts = {f"all_{name}": Sum(name, default=0) for name in ("cost", "unseen", "held")}
+        return Decimal(sum(self.calls.aggregate(**parts).values(), self.carried))
 
     @property
     def spent(self) -> Decimal:
@@ -62,11 +75,15 @@ class Call(models.Model):
 
     # Null when the model has no price.
     cost = models.DecimalField(max_digits=14, decimal_places=8, null=True)
+    # The most that a lost call may have been billed beyond `cost`, for thinking that was not sent.
+    unseen = models.DecimalField(max_digits=14, decimal_places=8, default=Decimal(0))
     input_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
+    thinking_tokens = models.PositiveIntegerField(default=0)
     cache_write_tokens = models.PositiveIntegerField(default=0)
     cache_read_tokens = models.PositiveIntegerField(default=0)
     stop_reason = models.CharField(max_length=60, blank=True)
+    stop_detail = models.TextField(blank=True, default="")
     text = models.TextField(blank=True)
     # The request, only while it waits to go out in a batch.
     body = models.JSONField(null=True)

@@ -39,6 +39,13 @@ class Run(models.Model):
     budget = models.OneToOneField(Budget, models.PROTECT, null=True, blank=True, related_name="run")
     state = models.CharField(max_length=20, choices=State, default=State.RUNNING)
     message = models.TextField(blank=True)
+    # Whether the model has given it a usable answer. See `runs/trial.py`.
+    tried = models.BooleanField(default=False)
+    failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+    # What its sample of screened-out pages gave, as `screen_loss.ScreenLoss` has it.
+    screen_loss = models.JSONField(null=True, blank=True)
+    # When its present spans were planned. Null while its chunks may still add mentions.
+    spanned_at = models.DateTimeField(null=True, blank=True)
     started_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -54,6 +61,15 @@ class Run(models.Model):
     @property
     def chunks(self) -> models.QuerySet["Chunk"]:
         return Chunk.objects.filter(run_document__run=self)
+
+    @property
+    def present_spans(self) -> models.QuerySet["Span"]:
+        spans = self.spans.order_by("first_year", "pk")
+        return spans.filter(planned_at=self.spanned_at) if self.spanned_at else spans.none()
+
+    @property
+    def is_on_trial(self) -> bool:
+        return bool(self.budget_id) and not self.tried
 
     @property
     def is_running(self) -> bool:
@@ -72,6 +88,10 @@ class Run(models.Model):
         if self.state != Run.State.CANCELLED:
             return self.is_unfinished
         return not self.corpus.runs.filter(extractor=self.extractor, pk__gt=self.pk).exists()
+
+    @property
+    def troubled_spans(self) -> models.QuerySet["Span"]:
+        return self.present_spans.filter(state__in=Chunk.TROUBLED)
 
     @property
     def troubled_chunks(self) -> models.QuerySet["Chunk"]:
@@ -114,6 +134,8 @@ class RunDocument(models.Model):
     planned = models.BooleanField(default=False)
     # Page number to the reason that it was left out.
     screened = models.JSONField(default=dict)
+    # The pages that the screen would have left out, and that were sent to see what it loses.
+    sampled = models.JSONField(default=list)
 
     objects = RunDocumentQuerySet.as_manager()
 
@@ -152,6 +174,8 @@ class Chunk(models.Model):
     # The ids of the readings that it covers, so that later OCR cannot change it midway.
     readings = models.JSONField(default=list)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    # How many times its pages have been halved because a reply was cut off.
+    splits = models.PositiveSmallIntegerField(default=0)
     # Renewed by a retry, so that the model's earlier failures do not count against it.
     asked_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)
@@ -165,3 +189,32 @@ class Chunk(models.Model):
         if self.first_page == self.last_page:
             return f"page {self.first_page}"
         return f"pages {self.first_page}–{self.last_page}"
+
+
+class Span(models.Model):
+    """The acts of a few years, of which a model is asked which are one. It has a chunk's states."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="spans")
+    planned_at = models.DateTimeField()
+    first_year = models.PositiveSmallIntegerField()
+    last_year = models.PositiveSmallIntegerField()
+    # The acts as the rules group them, as `grouping.consolidation.Entry` has them.
+    entries = models.JSONField(default=list)
+    state = models.CharField(max_length=20, choices=Chunk.State, default=Chunk.State.WAITING)
+    error = models.TextField(blank=True)
+    # The entries that won the vote as one act, as `grouping.consolidation.Join` has them.
+    joins = models.JSONField(default=list)
+
+    @property
+    def years(self) -> str:
+        return f"{self.first_year}–{self.last_year}"
+
+    @property
+    def is_troubled(self) -> bool:
+        return self.state in Chunk.TROUBLED
+
+    @property
+    def joined_names(self) -> list[list[str]]:
+        """The names of each join's entries."""
+        names = {mentions[0]: name for name, *_, mentions in self.entries}
+        return [[names[mentions[0]] for mentions in entries] for *_, entries in self.joins]

@@ -11,6 +11,7 @@ from django.db.models import Count
 
 from extraction.extractors.base import Excerpt
 from extraction.extractors.claude import cost_estimate
+from extraction.extractors.claude.consolidator import consolidation
 from extraction.extractors.claude.cost_estimate import Forecast, Scenario, Size
 from extraction.extractors.claude.requests import Prompts
 from extraction.llm.prices import dollars
@@ -83,9 +84,23 @@ def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
     requests = [request for _, each in measured for request in each]
     sizes = [size for key, size in requests if key not in paid]
 
+    years = [
+        document.year or 0
+        for document, (_, each) in zip(documents, measured, strict=True)
+        for key, _ in each
+        if key not in paid
+    ]
+    prompt = consolidation(Prompts(**run.prompts).consolidate, []).size
+
     def ours(scenario: Scenario, sizes: list[Size]) -> Forecast:
+        spans = cost_estimate.span_sizes(years, prompt, scenario)
         return cost_estimate.forecast(
-            sizes, scenario, samples=samples, batch=batch, at_once=setup.calls, price=setup.price
+            sizes + spans,
+            scenario,
+            samples=samples,
+            batch=batch,
+            at_once=setup.calls,
+            price=setup.price,
         )
 
     counts = [document.page_count for document in documents]
@@ -121,7 +136,7 @@ def _measure(
     name = f"estimate:{hashlib.sha256(repr(facts).encode()).hexdigest()}"
     if (known := cache.get(name)) is None:
         pages = {page.number: page for page in Reading.objects.current_of(document).texts()}
-        screened, chunks = plan(run, document, list(pages.values()))
+        screened, _, chunks = plan(run, document, list(pages.values()))
         requests = []
         for numbers in chunks:
             excerpt = Excerpt(info, tuple(pages[number] for number in numbers))

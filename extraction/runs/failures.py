@@ -1,11 +1,12 @@
 """Finds the documents whose extraction failed, wholly or on some pages, and is not yet mended."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from extraction.models import Chunk, Document, RunDocument
+from extraction.models import Chunk, Document, Reading, RunDocument
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,19 @@ def failures_of(documents: QuerySet[Document]) -> dict[int, Failure]:
             if causes[part.pk] and (part.run__extractor, part.revision) not in done:
                 failures[document] = Failure(part.run, tuple(causes[part.pk]))
     return failures
+
+
+def pages_unread(document: Document) -> set[int]:
+    """Returns the pages on which extraction failed or was declined, and that nothing else read."""
+    chunks = Chunk.objects.filter(run_document__document=document)
+
+    def pages(states: Iterable[str]) -> set[int]:
+        lists = chunks.filter(state__in=states).values_list("readings", flat=True)
+        return {numbers[pk] for readings in lists for pk in readings}
+
+    readings = Reading.objects.filter(page__document=document)
+    numbers = dict(readings.values_list("pk", "page__number"))
+    return pages(Chunk.TROUBLED) - pages([Chunk.State.DONE, Chunk.State.CHECKED])
 
 
 def _causes_by_part(parts: QuerySet[RunDocument]) -> defaultdict[int, list[str]]:

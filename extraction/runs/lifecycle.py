@@ -1,6 +1,7 @@
 """Starts, resumes and cancels runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -14,7 +15,18 @@ from extraction.llm.client import check_limit, new_budget
 from extraction.llm.settings import current_setup
 from extraction.models import Chunk, Corpus, Document, Job, Run, RunDocument
 from extraction.runs import tasks
-from extraction.runs.options import RunOptions, documents_for, run_for, setup_of, unfinished_run
+from extraction.runs.consolidation import ask_about_span, plan_spans
+from extraction.runs.options import (
+    BUDGET_STEP,
+    RunOptions,
+    account_of,
+    documents_for,
+    run_for,
+    setup_of,
+    unfinished_run,
+)
+from extraction.runs.states import end, locked, settle
+from extraction.runs.trial import try_run
 
 
 @transaction.atomic
@@ -38,25 +50,29 @@ def start_run(
         due = due.filter(pk__in=[document.pk for document in documents])
     if run.pk is None and not due:
         return None
-    limit = options.budget
-    if limit is None and earlier and earlier.budget and earlier.budget.limit is not None:
-        # A change of settings must not lift the cap.
-        used = 0 if run.pk else earlier.budget.spent + earlier.budget.held
-        limit = max(earlier.budget.limit - used, Decimal(0))
+    cap = options.budget
+    # Neither a change of settings nor a cancel lifts the cap, or forgets what was spent under it.
+    account = account_of(corpus, options.extractor)
+    if cap is None and account:
+        cap = account.cap
     if run.pk is None:
-        if earlier:
-            cancel_run(run=earlier, why="A run with other settings took its place.")
         if options.extractor == Run.Extractor.CLAUDE:
             run.budget = new_budget("extract")
+            run.budget.carried = (
+                account.used.quantize(BUDGET_STEP, "ROUND_UP") if account else Decimal(0)
+            )
+            run.budget.save()
+        if earlier:
+            cancel_run(run=earlier, why="A run with other settings took its place.")
         run.started_by = by
         run.save()
     to_store = run.options
-    with tasks.locked(run.pk) as run:
+    with locked(run.pk) as run:
         run.options = to_store
         run.save(update_fields=["options"])
         for document in due:
             _take_on(run, document)
-        _reopen(run, limit)
+        _reopen(run, cap)
     return run
 
 
@@ -72,7 +88,7 @@ def _take_on(run: Run, document: Document) -> None:
 def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = None) -> Run:
     """Resumes a run's own documents, in a new run if the model or prompt has changed."""
     run.corpus.lock()
-    with tasks.locked(run.pk) as run:
+    with locked(run.pk) as run:
         if not run.can_resume:
             why = "has ended" if run.state == Run.State.DONE else "has given way to a later run"
             raise Refused(f"{run} {why}. Start a new one: no stored reply is paid for twice.")
@@ -80,7 +96,7 @@ def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = Non
             if other := unfinished_run(run.corpus, run.extractor):
                 raise Refused(f"Finish or cancel {other} first.")
             # It goes on as any paused run does, with its own prompt, replies and budget.
-            tasks.end(run, Run.State.PAUSED)
+            end(run, Run.State.PAUSED)
     parts = run.documents.newest().exclude(state=RunDocument.State.DONE)
     resumed = start_run(
         corpus=run.corpus,
@@ -93,70 +109,99 @@ def resume_run(*, run: Run, budget: Decimal | None = None, by: User | None = Non
     return resumed or run
 
 
-def _reopen(run: Run, limit: Decimal | None) -> None:
+def _reopen(run: Run, cap: Decimal | None) -> None:
     if run.budget:
-        check_limit(limit, setup_of(run))
-        run.budget.limit = limit
+        check_limit(cap, setup_of(run))
+        run.budget.limit = None if cap is None else cap - run.budget.carried
         run.budget.save()
-    run.chunks.filter(state=Chunk.State.FAILED).update(asked_at=timezone.now())
-    again = [Chunk.State.HELD, Chunk.State.FAILED]
-    run.chunks.filter(state__in=again).update(state=Chunk.State.WAITING, error="")
     failed = run.documents.filter(state=RunDocument.State.FAILED)
+    # Declined pages wait for a person, unless the model has answered nothing else of theirs.
+    declined = Q(state=Chunk.State.DECLINED) & (
+        Q() if run.is_on_trial else Q(run_document__in=failed)
+    )
+    retried = run.chunks.filter(Q(state=Chunk.State.FAILED) | declined)
+    retried.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now())
+    run.chunks.filter(state=Chunk.State.HELD).update(state=Chunk.State.WAITING, error="")
     failed.update(state=RunDocument.State.RUNNING, error="")
     _queue_work(run)
 
 
 def _queue_work(run: Run) -> None:
+    # After a string of failures the run is tried anew.
+    run.tried &= run.failures_in_a_row < tasks.MOST_FAILURES
     run.state, run.message, run.ended_at = Run.State.RUNNING, "", None
-    run.save(update_fields=["state", "message", "ended_at"])
+    run.failures_in_a_row, run.spanned_at = 0, None
+    run.save()
+    run.spans.filter(state__in=Chunk.OPEN).update(state=Chunk.State.CANCELLED, error="")
     unplanned = run.documents.filter(state=RunDocument.State.RUNNING, planned=False)
     tasks.plan_document.enqueue(run.corpus, unplanned.order_by("pk").values_list("pk", flat=True))
-    waiting = run.chunks.filter(state=Chunk.State.WAITING).order_by("pk")
-    tasks.queue_chunks(run, list(waiting.values_list("pk", flat=True)))
-    tasks.settle(run)
+    tasks.queue_waiting(run)
+    settle(run)
+
+
+@contextmanager
+def _retrying(run: Run) -> Iterator[Run]:
+    run.corpus.lock()
+    with locked(run.pk) as run:
+        if run.state == Run.State.CANCELLED:
+            raise Refused(f"{run} was cancelled. Resume it first.")
+        if (other := unfinished_run(run.corpus, run.extractor)) and other != run:
+            raise Refused(f"Finish or cancel {other} first.")
+        yield run
+
+
+@transaction.atomic
+def retry_spans(*, run: Run) -> None:
+    """Asks again which acts are one, for the years that got no usable answer."""
+    with _retrying(run) as run:
+        if run.troubled_spans.exists():
+            _queue_work(run)
 
 
 @transaction.atomic
 def retry_chunk(*, chunk: Chunk) -> None:
     """Ask again about pages that failed, or that the model declined to read."""
-    chunk.run_document.run.corpus.lock()
-    with tasks.locked(chunk.run_document.run_id) as run:
-        if run.state == Run.State.CANCELLED:
-            raise Refused(f"{run} was cancelled. Resume it first.")
-        if (other := unfinished_run(run.corpus, run.extractor)) and other != run:
-            raise Refused(f"Finish or cancel {other} first.")
+    with _retrying(chunk.run_document.run) as run:
         failed = run.chunks.filter(pk=chunk.pk, state__in=Chunk.TROUBLED)
-        if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now()):
+        if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now(), splits=0):
             run.documents.filter(pk=chunk.run_document_id).update(state=RunDocument.State.RUNNING)
             _queue_work(run)
 
 
 def mark_as_read(*, chunk: Chunk, by: User) -> None:
     """Records that a person has read the pages that the model declined to."""
-    Chunk.objects.filter(pk=chunk.pk, state=Chunk.State.DECLINED).update(
-        state=Chunk.State.CHECKED,
-        error=f"Read by {by.get_username()} on {timezone.now():%Y-%m-%d}.",
-    )
+    with locked(chunk.run_document.run_id) as run:
+        Chunk.objects.filter(pk=chunk.pk, state=Chunk.State.DECLINED).update(
+            state=Chunk.State.CHECKED,
+            error=f"Read by {by.get_username()} on {timezone.now():%Y-%m-%d}.",
+        )
+        settle(run, chunk.run_document)
+        is_mended = not run.documents.newest().filter(state=RunDocument.State.FAILED).exists()
+        if run.state == Run.State.FAILED and is_mended:
+            end(run, Run.State.DONE)
 
 
 def cancel_run(*, run: Run, why: str = "") -> None:
     """Cancels a run and keeps its mentions. The rest waits for `resume_run` or the next run."""
-    with tasks.locked(run.pk) as run:
+    with locked(run.pk) as run:
         if not run.is_unfinished:
             return
         if run.budget and (run.options["batch"] or run.budget.batches.exists()):
             tasks.tend_batches.enqueue(run.corpus, [run.pk])
-        run.chunks.filter(state__in=Chunk.OPEN).update(state=Chunk.State.CANCELLED, error="")
+        for work in (run.chunks, run.spans):
+            work.filter(state__in=Chunk.OPEN).update(state=Chunk.State.CANCELLED, error="")
         running = run.documents.filter(state=RunDocument.State.RUNNING)
         running.update(state=RunDocument.State.CANCELLED)
-        tasks.end(run, Run.State.CANCELLED, why)
+        end(run, Run.State.CANCELLED, why)
 
 
 def work_of(run: Run) -> QuerySet[Job]:
-    """Returns the jobs that plan and extract the run's documents."""
+    """Returns the jobs of each of the run's steps."""
     return run.corpus.jobs.filter(
         Q(task=tasks.plan_document.name, subject__in=run.documents.values("pk"))
         | Q(task=tasks.chunk_task(run).name, subject__in=run.chunks.values("pk"))
+        | Q(task=ask_about_span.name, subject__in=run.spans.values("pk"))
+        | Q(task__in=[try_run.name, plan_spans.name], subject=run.pk)
     )
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.module_loading import import_string
 
 from extraction.errors import Refused
@@ -14,10 +14,12 @@ from extraction.extractors.claude.requests import Prompts
 from extraction.llm.errors import Stopped
 from extraction.llm.settings import ANTHROPIC, ModelSettings, current_setup
 from extraction.models import Corpus, Document, Run, RunDocument
+from extraction.models.replies import Budget, Call
 from extraction.runs.editions import EDITION
 
 MOST_SAMPLES = 25
 LARGEST_BUDGET = 1_000_000
+BUDGET_STEP = Decimal("0.0001")
 SEED = 1
 
 
@@ -43,7 +45,7 @@ def parse_budget(text: str) -> Decimal:
     try:
         amount = Decimal(text.strip().removeprefix("$"))
         if 0 <= amount <= LARGEST_BUDGET:
-            return abs(amount).quantize(Decimal("0.0001"), "ROUND_DOWN")
+            return abs(amount).quantize(BUDGET_STEP, "ROUND_DOWN")
     except InvalidOperation:
         pass
     raise Refused(f"A budget is a number of US dollars up to {LARGEST_BUDGET}, such as 12.50.")
@@ -55,6 +57,19 @@ def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
     There is at most one, so that one budget covers all the extractor's work.
     """
     return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
+
+
+def account_of(corpus: Corpus, extractor: str) -> Budget | None:
+    """Returns the budget that the next work counts against, if it is not a fresh one.
+
+    That is the unfinished run's, or the last run's if that had a cap and was cancelled.
+    """
+    if run := unfinished_run(corpus, extractor):
+        return run.budget
+    last = corpus.runs.filter(extractor=extractor).order_by("pk").last()
+    if last and last.state == Run.State.CANCELLED and last.budget and last.budget.limit is not None:
+        return last.budget
+    return None
 
 
 def run_for(corpus: Corpus, options: RunOptions) -> Run:
@@ -98,8 +113,13 @@ def _model_or_prompt_changed(run: Run) -> bool:
     if run.extractor == Run.Extractor.BUILTIN:
         return run.edition != EDITION
     setup, prompts = current_setup(), Prompts.load(run.corpus.country, run.examples)
-    then = run.model, run.options["server"], run.options["effort"], run.prompt_hash
-    return then != (setup.model, setup.server, setup.effort, prompts.hash)
+    then = run.model, run.options["server"], run.options["effort"]
+    if then != (setup.model, setup.server, setup.effort):
+        return True
+    # An upgrade changes the prompts too, which must not waste what the run has paid for.
+    is_upgraded = run.prompts["schema"] != prompts.schema
+    paid = Call.objects.filter(Q(stop_reason="end_turn") | Q(batch__isnull=False), budget__run=run)
+    return run.prompt_hash != prompts.hash and not (is_upgraded and paid.exists())
 
 
 def _new_run(corpus: Corpus, options: RunOptions, inherited: dict[str, Any]) -> Run:

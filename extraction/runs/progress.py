@@ -8,7 +8,7 @@ from decimal import Decimal
 from django.db.models import Count, Q, Sum
 
 from extraction.llm import budget
-from extraction.llm.prices import dollars
+from extraction.llm.prices import dollars_up_to
 from extraction.models import Chunk, ExtractedAct, Run, RunDocument
 from extraction.models.replies import Batch, Call
 
@@ -20,9 +20,10 @@ class Spend:
     calls: int = 0
     unpriced: int = 0
     cost: Decimal = Decimal(0)
+    unseen: Decimal = Decimal(0)
 
     def __str__(self) -> str:
-        return "unknown" if self.unpriced else dollars(self.cost)
+        return "unknown" if self.unpriced else dollars_up_to(self.cost, self.unseen)
 
 
 @dataclass(frozen=True)
@@ -106,17 +107,22 @@ def _spending(which: Q, by: str) -> dict[int, Spend]:
         calls=Count("pk", filter=Q(state=Call.State.STORED)),
         unpriced=Count("pk", filter=Q(state=Call.State.STORED, cost=None)),
         total=Sum("cost", default=0),
+        lost=Sum("unseen", default=0),
     )
     return {row[0]: Spend(*row[1:]) for row in rows}
 
 
 def waiting_for(run: Run) -> str:
-    """Returns a message if a running run is waiting for a batch or a busy server, or else ""."""
+    """Returns a message if a running run is doing something that its documents do not show."""
     if not (run.is_running and run.budget_id):
         return ""
     if Batch.objects.filter(budget=run.budget_id, ended_at=None).exists():
         return "Waiting for a batch, which can take up to a day. It survives a restart."
-    return "The model's server is busy, so calls are waiting." if budget.is_slowed() else ""
+    if budget.is_slowed():
+        return "The model's server is busy, so calls are waiting."
+    if run.is_on_trial:
+        return "The pages are screened, and a few tried on the model, before the rest are sent."
+    return "The pages are read. Claude is saying which acts are one." if run.spanned_at else ""
 
 
 def screened_ranges(part: RunDocument) -> dict[str, list[list[int]]]:

@@ -1,17 +1,15 @@
 """A run's tasks: plan a document, extract a chunk, tend the batches.
 
 A task that must wait, for a batch or for money, ends. It later starts again from the beginning,
-which costs nothing because the replies so far are stored. Every change of state is made under the
-run's lock, and followed by `settle`.
+which costs nothing because the replies so far are stored.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 
-from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from extraction.extractors.base import Excerpt, Extractor, Layout
@@ -21,77 +19,41 @@ from extraction.extractors.claude.extractor import ClaudeExtractor
 from extraction.extractors.claude.requests import Prompts
 from extraction.jobs import queue
 from extraction.llm import errors
-from extraction.llm.client import Client
-from extraction.mentions import queue_filing, store_mentions
-from extraction.models import Chunk, Document, Reading, Run, RunDocument
+from extraction.mentions import store_mentions
+from extraction.models import Chunk, Reading, Run, RunDocument
 from extraction.models.replies import Budget, Call
-from extraction.page_images import render_ahead
 from extraction.passages import with_pages
+from extraction.runs.asking import model_of, state_after
+from extraction.runs.consolidation import ask_about_span
 from extraction.runs.options import setup_of
 from extraction.runs.planning import info_of, plan
 from extraction.runs.revisions import record_digest
+from extraction.runs.states import halt, locked, settle
 
 ChunkState = Chunk.State
 OUTDATED = "The document was changed or removed while it was being extracted."
 SHORTEST_POLL, LONGEST_POLL = 1, 60
 """Bounds, in seconds, on the wait between checks of a batch."""
-
-
-@contextmanager
-def locked(run_id: int) -> Iterator[Run]:
-    with transaction.atomic():
-        yield Run.objects.select_for_update(no_key=True).get(pk=run_id)
+MOST_SPLITS = 2
+"""How often a chunk's pages are halved for replies that were cut off, each of which is paid for."""
+MOST_FAILURES = 8
+"""So many chunks in a row with no usable answer stop a paid run."""
 
 
 def queue_chunks(run: Run, ids: Sequence[int]) -> None:
-    chunk_task(run).enqueue(run.corpus, ids)
+    """Queues chunks, unless they wait for the run's trial."""
+    if not run.is_on_trial:
+        chunk_task(run).enqueue(run.corpus, ids)
+
+
+def queue_waiting(run: Run) -> None:
+    """Queues the waiting chunks. Those that are being retried go last, as they may fail again."""
+    waiting = run.chunks.filter(state=ChunkState.WAITING).order_by("asked_at", "pk")
+    queue_chunks(run, list(waiting.values_list("pk", flat=True)))
 
 
 def chunk_task(run: Run) -> queue.Task:
     return read_chunk if run.extractor == Run.Extractor.BUILTIN else ask_about_chunk
-
-
-def settle(run: Run, part: RunDocument | None = None) -> None:
-    """Bring the states of a document and of the run in line with their chunks."""
-    if part and part.planned:
-        states = set(part.chunks.values_list("state", flat=True))
-        if states.isdisjoint(Chunk.OPEN):
-            ending = next(
-                (s for s in (ChunkState.CANCELLED, ChunkState.FAILED) if s in states),
-                ChunkState.DONE,
-            )
-            run.documents.filter(pk=part.pk).update(state=ending.value)
-            queue_filing(run.corpus)
-            if part.document.format == Document.Format.PDF:
-                render_ahead.enqueue(run.corpus, [part.document_id])
-    running = run.documents.filter(state=RunDocument.State.RUNNING)
-    chunks = Chunk.objects.filter(run_document__in=running)
-    if not run.is_running or chunks.filter(state=ChunkState.WAITING).exists():
-        return
-    if running.filter(planned=False).exists():
-        return
-    if chunks.filter(state=ChunkState.BATCHED).exists():
-        tend_batches.enqueue(run.corpus, [run.pk])
-    elif held := chunks.filter(state=ChunkState.HELD).order_by("asked_at").last():
-        end(run, Run.State.PAUSED, held.error)
-    elif failed := run.documents.newest().filter(state=RunDocument.State.FAILED).first():
-        cause = failed.error or failed.chunks.filter(state=ChunkState.FAILED)[0].error
-        end(run, Run.State.FAILED, f"{failed.document.name}: {cause}")
-    else:
-        end(run, Run.State.DONE)
-
-
-def end(run: Run, state: Run.State, message: str = "") -> None:
-    run.state, run.message, run.ended_at = state, message, timezone.now()
-    run.save(update_fields=["state", "message", "ended_at"])
-
-
-def _halt(run_id: int, cause: str) -> None:
-    with locked(run_id) as run:
-        if run.is_running:
-            end(run, Run.State.STOPPED, cause)
-        # Calls that were to go in a batch hold the budget, and would keep others from asking.
-        Call.objects.filter(budget__run=run, state=Call.State.BATCHED, batch=None).delete()
 
 
 def _give_up_planning(part_id: int, cause: str) -> None:
@@ -113,25 +75,29 @@ def plan_document(part_id: int) -> None:
     record_digest(part.document_id)
     readings = {r.page.number: r for r in with_pages().current_of(part.document)}
     pages = [readings[number].page_text() for number in sorted(readings)]
-    screened, chunks = plan(part.run, part.document, pages)
+    screened, sampled, chunks = plan(part.run, part.document, pages)
     with locked(part.run_id) as run:
-        if unplanned.update(planned=True, screened=screened):
+        if unplanned.update(planned=True, screened=screened, sampled=sampled):
             part.planned = True
             _add_chunks(run, part, [[readings[number] for number in each] for each in chunks])
             settle(run, part)
 
 
-def _add_chunks(run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]]) -> None:
+def _add_chunks(
+    run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]], splits: int = 0
+) -> list[int]:
     rows = Chunk.objects.bulk_create(
         Chunk(
             run_document=part,
             first_page=readings[0].page.number,
             last_page=readings[-1].page.number,
             readings=[reading.pk for reading in readings],
+            splits=splits,
         )
         for readings in chunks
     )
-    queue_chunks(run, [row.pk for row in rows])
+    queue_chunks(run, ids := [row.pk for row in rows])
+    return ids
 
 
 @contextmanager
@@ -142,31 +108,44 @@ def _marking(chunk: Chunk, state: Chunk.State, error: str = "") -> Iterator[Run 
     """
     with locked(chunk.run_document.run_id) as run:
         waiting = Chunk.objects.filter(pk=chunk.pk, state=ChunkState.WAITING)
-        yield run if waiting.update(state=state, error=error, notes=chunk.notes) else None
+        if is_ours := waiting.update(state=state, error=error, notes=chunk.notes):
+            _count_failures(run, state, error)
+        yield run if is_ours else None
         settle(run, chunk.run_document)
 
 
-def _mark(chunk: Chunk, state: Chunk.State, error: object = "") -> None:
+def _count_failures(run: Run, state: Chunk.State, error: str) -> None:
+    """Stops a paid run that has begun to fail on everything, before it pays for all the rest."""
+    if not run.budget_id or state not in (ChunkState.DONE, *Chunk.TROUBLED):
+        return
+    run.failures_in_a_row = 0 if state == ChunkState.DONE else run.failures_in_a_row + 1
+    run.save(update_fields=["failures_in_a_row"])
+    if run.failures_in_a_row == MOST_FAILURES:
+        halt(run.pk, f"{MOST_FAILURES} parts in a row got no usable answer. {error}")
+        run.refresh_from_db()
+
+
+def mark(chunk: Chunk, state: Chunk.State, error: object = "") -> None:
     with _marking(chunk, state, str(error)):
         pass
 
 
 def _give_up_chunk(chunk_id: int, cause: str) -> None:
-    _mark(Chunk.objects.get(pk=chunk_id), ChunkState.FAILED, cause)
+    mark(Chunk.objects.get(pk=chunk_id), ChunkState.FAILED, cause)
 
 
-def _wanted(chunk_id: int) -> Chunk | None:
+def wanted(chunk_id: int) -> Chunk | None:
     chunks = Chunk.objects.select_related("run_document__run", "run_document__document__corpus")
     chunk = chunks.defer("run_document__screened").get(pk=chunk_id)
     if chunk.state != ChunkState.WAITING or not chunk.run_document.run.is_running:
         return None
     if chunk.run_document.is_outdated:
-        _mark(chunk, ChunkState.CANCELLED, OUTDATED)
+        mark(chunk, ChunkState.CANCELLED, OUTDATED)
         return None
     return chunk
 
 
-def _readings(chunk: Chunk) -> list[Reading]:
+def readings_of(chunk: Chunk) -> list[Reading]:
     return list(with_pages().filter(pk__in=chunk.readings).order_by("page__number"))
 
 
@@ -178,7 +157,7 @@ def _layout(readings: list[Reading], number: int) -> Layout | None:
 
 
 def _extract(chunk: Chunk, extractor: Extractor) -> None:
-    readings, info = _readings(chunk), info_of(chunk.run_document.document)
+    readings, info = readings_of(chunk), info_of(chunk.run_document.document)
     # A sentence that runs over either end can be left only to a chunk that has it whole.
     others = chunk.run_document.chunks.exclude(state=ChunkState.SPLIT)
     earlier = others.filter(first_page__lt=chunk.first_page, last_page__gte=chunk.first_page)
@@ -195,73 +174,47 @@ def _extract(chunk: Chunk, extractor: Extractor) -> None:
 
 @queue.task("read_chunk", queue.Priority.EXTRACT, give_up=_give_up_chunk)
 def read_chunk(chunk_id: int) -> None:
-    if chunk := _wanted(chunk_id):
+    if chunk := wanted(chunk_id):
         _extract(chunk, BuiltinExtractor())
 
 
 # Its priority is below filing's, so that acts reach the reviewers while a long run goes on.
 @queue.task("ask_about_chunk", queue.Priority.FILE + 1, give_up=_give_up_chunk)
 def ask_about_chunk(chunk_id: int) -> None:
-    if not (chunk := _wanted(chunk_id)):
+    if not (chunk := wanted(chunk_id)):
         return
     run, began = chunk.run_document.run, timezone.now()
     try:
-        _extract(chunk, _claude(run, chunk))
+        model = model_of(run, chunk.asked_at, chunk.run_document.document)
+        _extract(chunk, ClaudeExtractor(model, Prompts(**run.prompts), run.options["samples"]))
     except errors.Interrupted:
         return
-    except errors.Pending:
-        _mark(chunk, ChunkState.BATCHED)
-    except errors.OverBudget as error:
-        _mark(chunk, ChunkState.HELD, error)
-    except errors.Declined as error:
-        _mark(chunk, ChunkState.DECLINED, error)
-    except errors.CutOff as error:
-        _split(chunk, error)
     except errors.ModelError as error:
-        if _affects_only_this_chunk(error, run, began):
-            _mark(chunk, ChunkState.FAILED, error)
+        if may_split(error, len(chunk.readings), chunk.splits):
+            _split(chunk, error)
+        elif state := state_after(error, run, began):
+            mark(chunk, state, "" if state == ChunkState.BATCHED else error)
         else:
-            _halt(run.pk, str(error))
+            halt(run.pk, str(error))
 
 
-def _claude(run: Run, chunk: Chunk) -> ClaudeExtractor:
-    def check() -> None:
-        if not Run.objects.filter(pk=run.pk, state=Run.State.RUNNING).exists():
-            raise errors.Interrupted("The run is no longer running.")
-
-    model = Client(
-        setup_of(run),
-        Budget.objects.get(run=run),
-        chunk.run_document.document,
-        batch=run.options["batch"],
-        since=chunk.asked_at,
-        check=check,
-    )
-    return ClaudeExtractor(model, Prompts(**run.prompts), run.options["samples"])
+def may_split(error: errors.ModelError, pages: int, splits: int) -> bool:
+    is_bounded = isinstance(error, errors.CutOff) and splits < MOST_SPLITS
+    return pages > 1 and (is_bounded or isinstance(error, errors.TooLarge))
 
 
-def _affects_only_this_chunk(error: errors.ModelError, run: Run, began: datetime) -> bool:
-    """Whether the trouble is with this chunk alone, so that the others should go on."""
-    answered = Call.objects.filter(budget__run=run, state=Call.State.STORED)
-    if isinstance(error, errors.Unavailable):
-        return answered.filter(touched_at__gt=began).exists()
-    if isinstance(error, errors.Rejected):
-        return answered.exists()
-    return isinstance(error, errors.Unusable)
-
-
-def _split(chunk: Chunk, error: errors.CutOff) -> None:
-    readings = {reading.page.number: reading for reading in _readings(chunk)}
-    if len(readings) == 1:
-        _mark(chunk, ChunkState.DECLINED, f"{error} One page cannot be split further.")
-        return
+def _split(chunk: Chunk, error: errors.ModelError) -> None:
+    readings = {reading.page.number: reading for reading in readings_of(chunk)}
+    splits = chunk.splits + (not isinstance(error, errors.TooLarge))
     with _marking(chunk, ChunkState.SPLIT, str(error)) as run:
         if run:
             parts = [[readings[number] for number in half] for half in halves(list(readings))]
-            _add_chunks(run, chunk.run_document, parts)
+            ids = _add_chunks(run, chunk.run_document, parts, splits)
+            # The halves go next, so that a run that splitting does not help is soon stopped.
+            ask_about_chunk.jobs().filter(subject__in=ids).update(priority=F("priority") - 1)
 
 
-@queue.task("tend_batches", queue.Priority.EXTRACT, give_up=_halt)
+@queue.task("tend_batches", queue.Priority.EXTRACT, give_up=halt)
 def tend_batches(run_id: int) -> None:
     """Sends the run's batched calls, and queues their chunks again once the replies are in."""
     run = Run.objects.get(pk=run_id)
@@ -281,6 +234,10 @@ def tend_batches(run_id: int) -> None:
         ids = list(batched.values_list("pk", flat=True))
         batched.update(state=ChunkState.WAITING)
         queue_chunks(run, ids)
+        spans = run.present_spans.filter(state=ChunkState.BATCHED)
+        ask_about_span.enqueue(run.corpus, spans.values_list("pk", flat=True))
+        spans.update(state=ChunkState.WAITING)
+        settle(run)
 
 
 def _advance(run: Run) -> bool:

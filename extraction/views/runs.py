@@ -20,7 +20,8 @@ from extraction.llm.prices import dollars
 from extraction.llm.settings import why_unavailable
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Role, Run
-from extraction.runs import lifecycle, options, progress
+from extraction.models.replies import Budget
+from extraction.runs import lifecycle, options, progress, screen_loss
 from extraction.runs.editions import redoable
 from extraction.runs.estimates import estimate
 from extraction.runs.unsupported_languages import language_warnings_of
@@ -38,13 +39,12 @@ class BudgetForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # An empty field leaves an unfinished run's cap as it is.
+        # An empty field leaves the cap as it is.
         if cap := self.initial.get("budget"):
             self.fields["budget"].widget.attrs["placeholder"] = cap
 
     def clean_budget(self) -> Decimal | None:
-        # An unchanged cap is ignored, or a run that takes over would get the whole amount afresh.
-        text = self.cleaned_data["budget"] if "budget" in self.changed_data else ""
+        text = self.cleaned_data["budget"]
         try:
             return options.parse_budget(text) if text else None
         except Refused as refusal:
@@ -63,9 +63,9 @@ class ClaudeForm(BudgetForm):
     again = forms.BooleanField(label="Also redo the documents that are done", required=False)
 
 
-def _initial(run: Run | None) -> dict[str, Any]:
-    limit = run.budget.limit if run and run.budget else None
-    budget = "" if limit is None else f"{limit:.2f}"
+def _initial(run: Run | None, account: Budget | None = None) -> dict[str, Any]:
+    cap = account.cap if account else None
+    budget = "" if cap is None else f"{cap.quantize(Decimal('0.01'), 'ROUND_DOWN')}"
     return {"samples": SAMPLES, "screen": True, **(run.options if run else {}), "budget": budget}
 
 
@@ -73,7 +73,8 @@ def _initial(run: Run | None) -> dict[str, Any]:
 def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     unfinished = options.unfinished_run(corpus, Run.Extractor.CLAUDE)
     claude = request.POST.get("extractor") == Run.Extractor.CLAUDE
-    form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished))
+    account = options.account_of(corpus, Run.Extractor.CLAUDE)
+    form = ClaudeForm(request.POST if claude else None, initial=_initial(unfinished, account))
     if request.method == "POST" and (not claude or form.is_valid()):
         asked = form.cleaned_data if claude else _asked_of_builtin(request, corpus)
         extractor = request.POST.get("extractor", Run.Extractor.BUILTIN)
@@ -93,6 +94,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
         "ended": {name: _ended(corpus, name).count() for name in Run.Extractor.values},
         "missing": why_unavailable(),
         "unfinished": unfinished,
+        "used": dollars(used) if account and (used := account.used) else "",
         "cancelled": last_paid if last_paid and last_paid.state == Run.State.CANCELLED else None,
         "ready": options.ready(corpus).count(),
         "undone": options.undone(corpus, Run.Extractor.BUILTIN).count(),
@@ -149,21 +151,27 @@ def estimated(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
 @corpus_view(Role.VIEWER, post=Role.ADMINISTRATOR)
 def one_run(request: CorpusRequest, corpus: Corpus, number: int) -> HttpResponse:
     run = get_object_or_404(corpus.runs.select_related("budget", "started_by"), pk=number)
-    form = BudgetForm(request.POST or None, initial=_initial(run))
+    form = BudgetForm(request.POST or None, initial=_initial(run, run.budget))
     if request.POST.get("action") == "cancel":
         lifecycle.cancel_run(run=run, why=f"Cancelled by {request.user.get_username()}.")
         return redirect(run)
-    if request.POST.get("action") == "resume" and form.is_valid():
-        try:
-            run = lifecycle.resume_run(run=run, budget=form.cleaned_data["budget"], by=request.user)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
+    try:
+        if request.POST.get("action") == "consolidate":
+            lifecycle.retry_spans(run=run)
+            return redirect(run)
+        if request.POST.get("action") == "resume" and form.is_valid():
+            cap = form.cleaned_data["budget"]
+            return redirect(lifecycle.resume_run(run=run, budget=cap, by=request.user))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
         return redirect(run)
     context = _progress_of(run) | {
         "form": form,
         "waiting": progress.waiting_for(run),
         "language_warnings": language_warnings_of(run),
         "troubled": run.troubled_chunks,
+        "spans": list(run.present_spans),
+        "screen_loss": screen_loss.report(run),
     }
     return render(request, "runs/run.html", context, status=422 if form.errors else 200)
 

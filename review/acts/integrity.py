@@ -9,9 +9,9 @@ from django.apps import apps
 from django.db.models import Exists, F, OuterRef, Q
 
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage
+from extraction.runs.succession import Succession
 from review.decisions.derived_columns import batches, summaries
 from review.decisions.draft import stored
-from review.filing.succession import Succession
 from review.filing.tasks import file_acts
 from review.models import Act, Evidence, EvidenceSource, Verdict
 from review.models.shocks import Coding, PackageDefaults, Release, Shock

@@ -62,6 +62,9 @@ class Year:
 def coverage(corpus: Corpus) -> list[Year]:
     years: dict[int | None, Year] = {}
     _add_documents(corpus, years)
+    for row in years.values():
+        # A year must not be called quiet while some of its pages were refused, or failed.
+        row.extracted &= not any(problem.failure for problem in row.problems)
     dated = sorted(year for year in years if year is not None)
     acts = corpus.acts.offered().values_list("year", "status").annotate(count=Count("pk"))
     for year, status, count in acts:

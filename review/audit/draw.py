@@ -14,6 +14,7 @@ from extraction.lexicon.countries import Language, load_language
 from extraction.lexicon.patterns import fold
 from extraction.models import Corpus, Document, Page, Reading, RunDocument
 from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
+from extraction.runs.failures import pages_unread
 from extraction.set_aside import SetAside
 from review.audit.stratified import RATES, allocate, lot
 from review.models import Act
@@ -97,10 +98,13 @@ def _frame(audit: Audit) -> dict[Stratum, list[tuple[str, int]]]:
         if not document.runs.filter(state__in=ENDED).exists():
             audit.unextracted_pages += document.page_count
             continue
-        audit.unread_pages += document.pages.filter(state__in=UNREAD).count()
+        unread = pages_unread(document)
+        unread.update(document.pages.filter(state__in=UNREAD).values_list("number", flat=True))
+        audit.unread_pages += len(unread)
         ids = dict(document.pages.values_list("number", "pk"))
         for number, stratum in _strata(document):
-            frame[stratum].append((f"{document.sha256}:{number}", ids[number]))
+            if number not in unread:
+                frame[stratum].append((f"{document.sha256}:{number}", ids[number]))
     return frame
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 
+from extraction.intervals import Share, clustered_share, share
 from extraction.models import Corpus, Passage
 from extraction.passages import overlapping
-from review.evaluation.intervals import Share, clustered_share, share
 from review.evaluation.predictions import CLAIMED, Predictions
 from review.models import Act, Evidence, Verdict
 

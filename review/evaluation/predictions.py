@@ -8,9 +8,9 @@ from typing import Any
 from extraction.errors import Refused
 from extraction.grouping.possible_duplicates import Listed
 from extraction.grouping.resolve import group
+from extraction.mentions import RECORD_COLUMNS, record_of
 from extraction.models import Corpus, Document, ExtractedAct, Run, RunDocument
 from extraction.set_aside import SetAside
-from review.filing.load import RECORD_COLUMNS, record_of
 from review.models import Act, EvidenceSource
 
 ALL = "all"

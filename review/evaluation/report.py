@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.intervals import Share, share
 from extraction.models import Corpus
-from review.evaluation.intervals import Share, share
 from review.evaluation.known_acts import Known
 from review.evaluation.precision import (
     Precision,

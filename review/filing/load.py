@@ -7,48 +7,22 @@ from typing import Any
 
 from rapidfuzz import fuzz
 
-from extraction.costings import Costing
 from extraction.grouping.resolve import Group, MentionRecord
+from extraction.mentions import RECORD_COLUMNS, record_of
 from extraction.models import Corpus, Document, ExtractedAct, ExtractedPassage, Passage, Run
 from extraction.parsing.cleaned_text import Place
 from extraction.passages import quotes
+from extraction.runs.consolidation import joins_in_force
+from extraction.runs.succession import Succession
 from extraction.set_aside import SetAside
 from review.filing.plan import FiledLink, MentionPassage
-from review.filing.succession import Spot, Succession, overlaps_between
+from review.filing.succession import Spot, overlaps_between
 from review.models import EvidenceSource
 
 REPEATED_SHARE = 0.6
 """The share of a passage's characters that a link must cover for the passage to repeat it."""
 REPEATED_SIMILARITY = 85
 """The least fuzzy score, out of 100, at which two readings have the same words."""
-RECORD_COLUMNS = (
-    *("pk", "name", "year", "named", "aliases", "topics", "package", "set_aside", "confidence"),
-    *("year_stated", "loose_title", "chunk", "direction", "costing"),
-)
-
-
-def record_of(row: Any, document: str, year: int | None, places: Iterable[Place]) -> MentionRecord:
-    """Returns the record for a mention's `RECORD_COLUMNS`, and its document's key and year."""
-    return MentionRecord(
-        id=row.pk,
-        name=row.name,
-        year=row.year,
-        named=row.named,
-        aliases=tuple(row.aliases),
-        topics=tuple(row.topics),
-        package=row.package,
-        offered=not row.set_aside,
-        confidence=row.confidence,
-        document=document,
-        document_year=year or 0,
-        places=tuple(places),
-        set_aside=row.set_aside,
-        year_stated=row.year_stated,
-        loose_title=row.loose_title,
-        chunk=row.chunk,
-        direction=row.direction,
-        costing=Costing.from_json(row.costing),
-    )
 
 
 class Mentions:
@@ -80,6 +54,7 @@ class Mentions:
                 evidence__home__corpus=corpus, evidence__home__last_decision__gt=0
             ).values_list("mention", flat=True)
         )
+        self.joins = joins_in_force(corpus)
         self.displaced = {
             row.pk
             for row in rows

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from extraction.grouping.consolidation import Join, joined
 from extraction.grouping.names import name_key, same_act
 from extraction.grouping.resolve import Group, MentionRecord, group
 from extraction.lexicon.countries import load_country
@@ -63,6 +64,8 @@ class Filed:
     """For a source in force, the same extractor's outdated sources that it overlaps."""
     displaced: Container[int]
     """The outdated mentions that were on offer, and undecided, until their work was redone."""
+    joins: Sequence[Join] = ()
+    """What a model took for one act."""
 
 
 @dataclass
@@ -82,7 +85,9 @@ class FilingPlan:
 def plan(groups: Sequence[Group], filed: Filed, new_id: Callable[[], str]) -> FilingPlan:
     """Returns the links and undecided acts that the corpus should have. It writes nothing."""
     planner = _Planner(groups, filed)
-    planner.file_undecided([rest for one in groups for rest in planner.join_decided(one)], new_id)
+    undecided = [rest for one in groups for rest in planner.join_decided(one)]
+    # Only now, so that a model's word puts nothing under a decided act.
+    planner.file_undecided(joined(undecided, filed.joins, filed.records), new_id)
     return planner.plan
 
 

@@ -82,6 +82,7 @@ def _filed(corpus: Corpus, mentions: Mentions) -> Filed:
         repeats=mentions.repeats,
         predecessors=mentions.predecessors,
         displaced=mentions.displaced,
+        joins=mentions.joins,
     )
 
 

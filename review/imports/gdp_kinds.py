@@ -2,7 +2,7 @@
 
 import re
 
-from review.imports.captions import words_of
+from review.method.units import words_of
 
 REAL = "real GDP"
 _NOMINAL = re.compile(r"\bnominal\b|\bcurrent[ -](prices?|dollars?|lcu)")

@@ -9,9 +9,10 @@ import iso3166
 from extraction.lexicon.countries import Country
 from extraction.spreadsheets.mapping import TableMapping, named, translated, values_in
 from extraction.spreadsheets.reader import Row, Sheet, TableError
-from review.imports.captions import stated_currency, stated_units, unit_cells
+from review.imports.captions import stated_currency, unit_cells
 from review.imports.gdp_kinds import other_than_nominal, says_gdp
 from review.imports.gdp_table import ACROSS, COUNTRIES, ONS, READ, SERIES, UNIT_COLUMNS, GdpFile
+from review.method.units import stated_units
 
 LONGEST_LABEL = 120
 """A longer cell is a note, which may speak of other series."""

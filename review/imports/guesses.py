@@ -8,11 +8,11 @@ from decimal import Decimal
 
 from extraction.spreadsheets.mapping import code_key, codes_in
 from extraction.spreadsheets.reader import Sheet, TableError
-from review.imports.captions import stated_units
 from review.imports.recognition import usable_share
 from review.imports.shock_columns import CODED
 from review.imports.shock_table import ShockMapping, ShockTable, mapped
 from review.method.terms import Motivation
+from review.method.units import stated_units
 
 MOST_CODES = 60
 """A column with more values than this holds no codes."""

@@ -13,11 +13,12 @@ from extraction.spreadsheets.mapping import codes_in, named
 from extraction.spreadsheets.periods import Quarter
 from extraction.spreadsheets.reader import Row, TableError
 from extraction.spreadsheets.writer import plain_number
-from review.imports.captions import IN_BILLIONS, settled_unit, stated_currency, words_of
+from review.imports.captions import settled_unit, stated_currency
 from review.imports.faults import BadRows
 from review.imports.gdp_kinds import REAL, other_than_nominal, says_gdp, says_nominal
 from review.imports.gdp_series import GdpSeries, country_coded, series_in
 from review.imports.gdp_table import VALUES, GdpFile
+from review.method.units import IN_BILLIONS, words_of
 
 Figures = dict[Quarter, Decimal]
 

@@ -9,7 +9,6 @@ from extraction.spreadsheets.periods import LooseDate, Quarter
 from extraction.spreadsheets.rows import Row, RowError, is_missing
 from extraction.spreadsheets.writer import plain_number
 from review.coding.citations import CitationIndex
-from review.imports.captions import IN_BILLIONS
 from review.imports.faults import BadRows, by_cause
 from review.imports.read_quotes import QuoteReader, words_in
 from review.imports.shock_columns import (
@@ -25,6 +24,7 @@ from review.method import sizes
 from review.method.entries import EntryError
 from review.method.sizes import currency_code
 from review.method.terms import Instrument, Motivation, instrument_named
+from review.method.units import IN_BILLIONS
 from review.models.acts import NAME_LENGTH
 from review.models.shocks import Shock
 from review.series.wording import count

@@ -15,17 +15,12 @@ from extraction.spreadsheets.mapping import (
 )
 from extraction.spreadsheets.reader import Sheet, TableError, read_sheets
 from review.imports import shock_columns
-from review.imports.captions import (
-    is_share_of_gdp,
-    settled_unit,
-    stated_currency,
-    stated_units,
-    unit_cells,
-)
+from review.imports.captions import is_share_of_gdp, settled_unit, stated_currency, unit_cells
 from review.imports.faults import BadRows
 from review.imports.recognition import instruments, usual_columns
 from review.imports.shock_columns import CODED, MAPPED, OWN_FORMAT, READ, by_our_names, usual_for
 from review.method.terms import Instrument
+from review.method.units import stated_units
 from review.series.wording import count
 
 _NEEDED = (

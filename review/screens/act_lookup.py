@@ -8,9 +8,9 @@ from django.db.models.functions import Abs
 
 from extraction.errors import Refused
 from extraction.grouping.possible_duplicates import REMEMBERED, Listed, cluster, learn
-from extraction.models import Corpus
+from extraction.models import Corpus, Likeness
 from review.models import Act, Evidence
-from review.models.acts import ActQuerySet
+from review.models.acts import ActQuerySet, EvidenceSource
 
 OFFERS = 8
 MOST_WORDS = 12
@@ -41,7 +41,18 @@ def named(acts: ActQuerySet, typed: str) -> ActQuerySet:
 
 
 def alike(act: Act, limit: int) -> list[Act]:
-    """Returns the possible duplicates to offer under "Same act?"."""
+    """Returns the possible duplicates to offer under "Same act?", first those that Claude saw."""
+    mentions = EvidenceSource.objects.filter(evidence__act=act).values("mention")
+    others = Likeness.objects.filter(mention__in=mentions).values("other")
+    links = EvidenceSource.objects.filter(mention__in=others, evidence__act__status__in=Act.OFFERED)
+    seen = sorted(set(links.values_list("evidence__act", flat=True)) - {act.pk})
+    ids = list(dict.fromkeys([*seen, *_alike_by_name(act, limit)]))[:limit]
+    # With the act itself, so that the number of queries is the same when nothing is alike.
+    found = Act.objects.only("name", "year", "status").in_bulk([*ids, act.pk])
+    return [found[pk] for pk in ids]
+
+
+def _alike_by_name(act: Act, limit: int) -> list[str]:
     if not (year := act.year or _first_reported(act)):
         return []
     years = year - (1 if act.year else UNDATED_YEARS), year + 1
@@ -51,7 +62,7 @@ def alike(act: Act, limit: int) -> list[Act]:
     near = act.corpus.acts.offered().filter(Q(year__range=years) | undated)
     rows = near.values_list("pk", "name", "year", "aliases", "topics", "package")
     unrelated = _on_other_subjects(act, [(row[0], row[1], row[5]) for row in rows])
-    ids = cluster(
+    return cluster(
         Listed(act.pk, act.name, act.year, tuple(act.aliases), tuple(act.topics)),
         [
             Listed(pk, name, year, tuple(also), tuple(topics))
@@ -60,9 +71,6 @@ def alike(act: Act, limit: int) -> list[Act]:
         ],
         limit,
     )
-    # With the act itself, so that the number of queries is the same when nothing is alike.
-    found = Act.objects.only("name", "year", "status").in_bulk([*ids, act.pk])
-    return [found[pk] for pk in ids]
 
 
 def _on_other_subjects(act: Act, near: list[tuple[str, str, str]]) -> set[str]:

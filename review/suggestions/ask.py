@@ -113,5 +113,5 @@ class Adviser:
 
 
 def _tally(vote: Majority[ReplyT]) -> Advice:
-    reasoning = vote.agreeing[0].reasoning
+    reasoning = vote.agreeing[0].explanation
     return {"votes": len(vote.agreeing), "samples": len(vote.samples), "reasoning": reasoning}

@@ -1,11 +1,11 @@
 """The schemas of a model's replies about an act. Class docstrings would be sent to the model."""
 
-from collections.abc import Iterable
+from decimal import Decimal
 from typing import Annotated
 
-from pydantic import BeforeValidator, WithJsonSchema
+from pydantic import BeforeValidator
 
-from extraction.extractors.claude.schemas import Lenient
+from extraction.extractors.claude.schemas import Explanation, Lenient, one_of
 from review.method.terms import (
     INSTRUMENT_SYNONYMS,
     Basis,
@@ -13,12 +13,15 @@ from review.method.terms import (
     Motivation,
     Move,
     NoShock,
-    Unit,
 )
+from review.method.units import IN_BILLIONS
 
 
-def _one_of(terms: Iterable[str]) -> WithJsonSchema:
-    return WithJsonSchema({"type": "string", "enum": [str(term) for term in terms]})
+def _scale(said: object) -> str:
+    word = str(said).strip().lower().removesuffix("s")
+    if scale := next((one for one in IN_BILLIONS if one.removesuffix("s") == word), None):
+        return scale
+    raise ValueError(f"is not one of {', '.join(IN_BILLIONS)}")
 
 
 class SuggestedQuote(Lenient):
@@ -27,10 +30,10 @@ class SuggestedQuote(Lenient):
 
 
 class Motive(Lenient):
-    reasoning: str = ""
+    explanation: Explanation = ""
     quotes: list[SuggestedQuote] = []
     motivation: Annotated[
-        Motivation, BeforeValidator(lambda said: Motivation.named(str(said))), _one_of(Motivation)
+        Motivation, BeforeValidator(lambda said: Motivation.named(str(said))), one_of(Motivation)
     ]
 
     def cited(self) -> list[SuggestedQuote]:
@@ -39,8 +42,13 @@ class Motive(Lenient):
 
 class Amount(SuggestedQuote):
     value: Annotated[str, BeforeValidator(str)]
-    unit: Annotated[Unit, BeforeValidator(lambda said: Unit.named(str(said))), _one_of(Unit)]
+    unit: Annotated[str, BeforeValidator(_scale), one_of(IN_BILLIONS)]
     subtract: bool = False
+
+    @property
+    def scale(self) -> Decimal:
+        """Its unit, in billions."""
+        return IN_BILLIONS[self.unit]
 
 
 class SuggestedStep(Lenient):
@@ -48,22 +56,22 @@ class SuggestedStep(Lenient):
     quotes: list[SuggestedQuote] = []
     date_effective: str | None = None
     date_end: str | None = None
-    change: Annotated[Move, BeforeValidator(lambda said: Move.named(str(said))), _one_of(Move)]
+    change: Annotated[Move, BeforeValidator(lambda said: Move.named(str(said))), one_of(Move)]
     instrument: Annotated[
         Instrument,
         BeforeValidator(lambda said: Instrument.named(str(said), INSTRUMENT_SYNONYMS)),
-        _one_of(Instrument),
+        one_of(Instrument),
     ] = Instrument.UNSPECIFIED_TAX
-    basis: Annotated[Basis, BeforeValidator(lambda said: Basis.named(str(said))), _one_of(Basis)]
+    basis: Annotated[Basis, BeforeValidator(lambda said: Basis.named(str(said))), one_of(Basis)]
 
 
 class Timing(Lenient):
-    reasoning: str = ""
+    explanation: Explanation = ""
     date_announced: str | None = None
     date_signed: str | None = None
     shocks: list[SuggestedStep]
     no_shock: (
-        Annotated[NoShock, BeforeValidator(lambda said: NoShock.named(str(said))), _one_of(NoShock)]
+        Annotated[NoShock, BeforeValidator(lambda said: NoShock.named(str(said))), one_of(NoShock)]
         | None
     ) = None
 

@@ -10,12 +10,18 @@ from typing import Any
 from extraction.grounding.align import Grounder
 from extraction.parsing.cleaned_text import PageText, flatten
 from extraction.spreadsheets import values
+from extraction.spreadsheets.periods import NO_DAY
 from review.coding.figures import figures
 from review.method import sizes
 from review.method.terms import Question, Unit
+from review.method.units import stated_units
 from review.suggestions.schemas import Amount, SuggestedQuote, SuggestedStep, Timing
 
 Advice = dict[str, Any]
+
+UNFOUND = "is in no place that the model cited"
+CAPTION_LINES = 3
+"""A table is shown with its title, its units and its header first."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ class Checker:
             "date_signed": _date(reply.date_signed),
         }
         return {
-            "reasoning": reply.reasoning,
+            "reasoning": reply.explanation,
             "no_shock": "" if reply.shocks else str(reply.no_shock or ""),
             "shocks": [self._shock(step, dates) for step in reply.shocks],
         }
@@ -84,9 +90,9 @@ class Checker:
             "date_end": _date(step.date_end),
         }
         flags = [
-            f"{figure.value} {figure.unit.label} is in no place that the model cited."
+            f"{figure.value} {figure.unit.removesuffix('s')} {fault}."
             for figure in step.figures
-            if not self._is_printed(figure)
+            if (fault := self._fault(figure))
         ]
         flags += [
             f"{day} is in none of the passages."
@@ -109,30 +115,38 @@ class Checker:
             "flags": flags,
         }
 
-    def _is_printed(self, figure: Amount) -> bool:
+    def _fault(self, figure: Amount) -> str:
+        """Returns what is wrong with a figure, to follow it in a sentence, or ""."""
         found, value = self.find(figure), _number(figure.value)
         if not found or value is None:
-            return False
+            return UNFOUND
         extract, text = self.extracts[found[0] - 1], found[1]
         if extract.is_table:
-            other = Unit.BILLIONS if figure.unit is Unit.MILLIONS else Unit.MILLIONS
-            units = extract.text.lower()
-            misread = other.label in units and figure.unit.label not in units
-            return not misread and value in map(_number, text.split(" | ")[1:])
+            if value not in map(_number, text.split(" | ")[1:]):
+                return UNFOUND
+            # The row may have a unit of its own, and other rows theirs.
+            captions = extract.text.split("\n")[:CAPTION_LINES]
+            stated = stated_units([text]) or stated_units(captions)
+            if not stated:
+                return "is from a table in which no unit was found: check the unit on its page"
+            return "" if figure.unit in stated else f"is from a table in {' and '.join(stated)}"
         # Read in the whole passage, since a quote may start in the middle of a damaged figure.
         start = flatten(extract.text).find(text)
-        return any(
-            Decimal(one.value) == value * figure.unit.in_billions
+        is_printed = any(
+            Decimal(one.value) == value * figure.scale
             for one in figures(flatten(extract.text))
             if one.kind == "amount"
             and one.value
             and one.start < start + len(text)
             and one.end > start
         )
+        return "" if is_printed else UNFOUND
 
     def _is_dated(self, day: str) -> bool:
+        day = day.removesuffix(NO_DAY)
+        # A month is also borne out by a day in it.
         return len(day) <= 4 or any(
-            one.value in (day, f"-{day[4:]}")
+            one.kind == "date" and one.value.startswith((day, f"-{day[4:]}"))
             for extract in self.extracts
             for one in figures(flatten(extract.text), extract.months)
         )
@@ -147,6 +161,9 @@ def _number(text: str) -> Decimal | None:
 
 def _date(text: str | None) -> str:
     try:
+        # A model that is asked for a month means November by 2010-11, and no fiscal year.
+        if text and re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])", text):
+            text += NO_DAY
         return str(values.parse_loose_date(text)) if text else ""
     except ValueError:
         return ""
@@ -157,13 +174,13 @@ def _terms(step: SuggestedStep) -> tuple[list[Decimal], Unit]:
 
     There are none if any is not a number, since part of a sum would pass for the whole.
     """
-    units = {figure.unit for figure in step.figures}
-    unit = units.pop() if len(units) == 1 else Unit.BILLIONS
+    is_small = all(figure.scale < 1 for figure in step.figures)
+    unit = Unit.MILLIONS if step.figures and is_small else Unit.BILLIONS
     terms = []
     for figure in step.figures:
         if (value := _number(figure.value)) is None:
             return [], unit
-        value *= figure.unit.in_billions / unit.in_billions
+        value *= figure.scale / unit.in_billions
         terms.append(-value if figure.subtract else value)
     return terms, unit
 

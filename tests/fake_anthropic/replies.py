@@ -5,12 +5,18 @@ import re
 from extraction.parsing.cleaned_text import PageText
 
 _PAGE = re.compile(r'<page number="(\d+)">\n(.*?)\n</page>', re.DOTALL)
+_ENTRY = re.compile(r'<entry number="(\d+)">\n(.*?)\n</entry>', re.DOTALL)
 _SENTENCE = re.compile(r"The ([A-Z][\w ]+ Act of (\d{4})) [^.]*\.")
 
 
 def act(name, *quotes, year=1964, pages=(1,), **fields):
     passages = [{"text": text, "page_numbers": list(pages), "confidence": 0.9} for text in quotes]
-    return {"act_name": name, "year": year, "reasoning": "Enacted.", "passages": passages} | fields
+    return {
+        "act_name": name,
+        "year": year,
+        "explanation": "Enacted.",
+        "passages": passages,
+    } | fields
 
 
 def found(*acts, excluded=(), notes=""):
@@ -24,6 +30,11 @@ def found(*acts, excluded=(), notes=""):
 
 def pages_in(asked):
     return [PageText(int(number), text) for number, text in _PAGE.findall(asked.text)]
+
+
+def entries_in(asked):
+    """The entries of a request to consolidate, by number."""
+    return {int(number): text for number, text in _ENTRY.findall(asked.text)}
 
 
 def faithful(asked):

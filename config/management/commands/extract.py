@@ -16,9 +16,10 @@ from extraction.jobs.foreground import drain
 from extraction.management.base import ShockbookCommand, output, progress
 from extraction.mentions import queue_filing
 from extraction.models import Corpus, Document, Run, RunDocument
-from extraction.runs import lifecycle
+from extraction.runs import lifecycle, screen_loss
 from extraction.runs.editions import redoable
 from extraction.runs.estimates import estimate
+from extraction.runs.failures import pages_unread
 from extraction.runs.options import RunOptions, documents_for, parse_budget, run_for
 from extraction.runs.progress import by_document, by_run, waiting_for
 from extraction.runs.unsupported_languages import language_warnings_of
@@ -102,18 +103,28 @@ class Command(ShockbookCommand):
         done = [row.part for row in rows if row.part.state == "done"]
         pages = Document.objects.filter(runs__in=done).aggregate(n=Sum("page_count", default=0))
         screened = sum(len(part.screened) for part in done)
+        troubled = {chunk.run_document for chunk in run.troubled_chunks}
+        unread = {part: len(pages_unread(part.document)) for part in troubled}
+        read = pages["n"] - screened - sum(unread.get(part, 0) for part in done)
         self.say(
             f"{run}: {len(done)} of {len(rows)} documents done, "
-            f"{pages['n'] - screened:,} pages read and {screened:,} screened out."
+            f"{read:,} pages read and {screened:,} screened out."
+            + f" Refused or failed, and so unread: {sum(unread.values()):,}."
+            * any(unread.values())
         )
         if run.budget:
             spend = by_run([run])[run.pk]
             self.say(f"Cost: {spend}, in {spend.calls:,} calls to {run.model}.")
-        for warning in language_warnings_of(run):
+        for warning in filter(None, [screen_loss.report(run), *language_warnings_of(run)]):
             self.say(warning)
         for chunk in run.troubled_chunks:
             place = f"{chunk.run_document.document.name}, {chunk.pages}"
             self.say(f"{chunk.get_state_display()}: {place}. {chunk.error}")
+        for span in run.troubled_spans:
+            self.say(
+                f"Acts of {span.years} may be listed twice. {span.error} "
+                "Try again on the run's page, or with --again."
+            )
         if run.state != Run.State.DONE:
             status = f"{run} {run.get_state_display().lower()}."
             raise Refused(" ".join(filter(None, [status, run.message, HINTS.get(run.state)])))
@@ -139,7 +150,7 @@ class Display:
             self._due = time.monotonic() + max(REDRAW, 50 * (time.monotonic() - start))
 
     def draw(self) -> None:
-        self._run.refresh_from_db(fields=["state"])
+        self._run.refresh_from_db(fields=["state", "tried", "spanned_at"])
         rows, bars = by_document(self._run), self._bars
         done = sum(row.part.state == "done" for row in rows)
         cost = f" ({by_run([self._run])[self._run.pk]})" if self._run.budget_id else ""

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from extraction.extractors.base import YEARS, DocumentInfo, Located, Mention
-from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct
+from extraction.extractors.claude.schemas import DIRECTIONS, Answer, Exclusion, ReplyAct
 from extraction.extractors.claude.tally import VotedAct, any_overlap, places_of, tally
 from extraction.grounding.align import Grounder
 from extraction.grouping.names import name_key, same_act
-from extraction.lexicon.effects import SPENDING, Effect, effect_of
+from extraction.lexicon.effects import INSTRUMENTS, SPENDING, Effect, effect_of
 from extraction.lexicon.languages import load_language
 from extraction.parsing.cleaned_text import flatten
 from extraction.set_aside import SetAside
 
 LONGEST_NAME = 300
 """In characters."""
+OFFERED = 0.3
+"""An act in which the model has less confidence, as in a minor one, is set aside as doubtful."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,10 @@ class Assembly:
             return replace(mention, set_aside=exclusion.reason)
         if act.year and act.year < self.source.year - self.source.window:
             return replace(mention, set_aside=SetAside.RETROSPECTIVE)
+        if act.confidence is not None and act.confidence < OFFERED:
+            mention = replace(mention, set_aside=SetAside.DOUBTFUL)
         if votes < self.quorum:
-            return replace(mention, reasoning=f"{act.reasoning} Added on correction.".strip())
+            return replace(mention, reasoning=f"{act.explanation} Added on correction.".strip())
         return mention
 
     def _exclusion_of(self, act: ReplyAct, best: Answer) -> Exclusion | None:
@@ -72,15 +76,16 @@ class Assembly:
         )
         support = (votes + 1) / (len(self.samples) + 1)
         name = flatten(act.act_name)[:LONGEST_NAME]
-        effect = effect_of(name, load_language(self.source.language))
-        # A title such as "Social Security Amendments" does not tell spending from taxes.
-        effect = Effect() if act.named and effect.instrument == SPENDING else effect
+        effect = self._effect(act)
+        sure = max((each.confidence for each in located), default=0)
+        if located and act.confidence is not None:
+            sure = min(max(act.confidence, 0), 1)
         return Mention(
             name=name or "Unnamed act",
             year=act.year if act.year in YEARS else None,
             passages=located,
-            confidence=round(max((each.confidence for each in located), default=0) * support, 3),
-            reasoning=act.reasoning,
+            confidence=round(sure * support, 3),
+            reasoning=act.explanation,
             named=act.named and bool(name),
             # Grouping trusts an alias, so the model's own knowledge is not enough.
             aliases=tuple(alias for alias in act.aliases if self.grounder.holds(alias)),
@@ -92,6 +97,15 @@ class Assembly:
             instrument=effect.instrument,
             direction=effect.direction,
         )
+
+    def _effect(self, act: ReplyAct) -> Effect:
+        """Returns what the model says that the act changes, or else what its name does."""
+        if act.instrument or act.direction:
+            instrument = act.instrument if act.instrument in INSTRUMENTS else ""
+            return Effect(instrument, DIRECTIONS.get(act.direction))
+        effect = effect_of(flatten(act.act_name), load_language(self.source.language))
+        # A title such as "Social Security Amendments" does not tell spending from taxes.
+        return Effect() if act.named and effect.instrument == SPENDING else effect
 
     def _of_exclusion(self, exclusion: Exclusion) -> Mention:
         places = self.grounder.locate(exclusion.text)

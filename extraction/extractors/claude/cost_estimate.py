@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from extraction.grouping.consolidation import MOST_ENTRIES, SHARED_YEARS, SPAN_YEARS, span_starts
 from extraction.llm.prices import Price
 from extraction.llm.request import CHARACTERS_PER_TOKEN, Usage
 from extraction.llm.voting import fewest_samples
 
 PLAIN_CALL = Usage(input=20_000, output=2_000)
 PLAIN_SAMPLES = 5
+ENTRY_BYTES = 900
 
 
 class Size(NamedTuple):
@@ -31,11 +33,13 @@ class Scenario(NamedTuple):
     """Correction calls a chunk."""
     batch_cache_hits: float
     seconds: float
+    entries: float
+    """The acts that a chunk leaves for consolidation."""
 
 
-LOW = Scenario(4.2, output=100, doubt=0, corrections=0, batch_cache_hits=1, seconds=2)
-LIKELY = Scenario(CHARACTERS_PER_TOKEN, 2000, 0.3, 0.4, batch_cache_hits=0.5, seconds=30)
-HIGH = Scenario(2.7, output=3000, doubt=1, corrections=1, batch_cache_hits=0, seconds=60)
+LOW = Scenario(4.2, output=100, doubt=0, corrections=0, batch_cache_hits=1, seconds=2, entries=0)
+LIKELY = Scenario(CHARACTERS_PER_TOKEN, 2000, 0.3, 0.4, batch_cache_hits=0.5, seconds=30, entries=3)
+HIGH = Scenario(2.7, output=3000, doubt=1, corrections=1, batch_cache_hits=0, seconds=60, entries=8)
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,19 @@ def forecast(
         cost=price.of(usage, batch=batch) if price else None,
         seconds=rounds * scenario.seconds,
     )
+
+
+def span_sizes(years: Sequence[int], prompt: int, scenario: Scenario) -> list[Size]:
+    """Returns the sizes of the requests that would consolidate chunks of these years."""
+    sizes = []
+    for first in span_starts(years) if len(years) > 1 else ():
+        chunks = sum(first <= year < first + SPAN_YEARS + SHARED_YEARS for year in years)
+        parts = math.ceil(chunks * scenario.entries / MOST_ENTRIES)
+        sizes += [
+            Size(prompt, round(chunks * scenario.entries * ENTRY_BYTES / parts))
+            for _ in range(parts)
+        ]
+    return sizes
 
 
 def plain_recipe(page_counts: Sequence[int], scenario: Scenario, price: Price | None) -> Forecast:

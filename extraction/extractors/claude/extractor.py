@@ -70,7 +70,7 @@ class ClaudeExtractor:
             contains_act=first.contains_act,
             act_name=first.act_name if first.contains_act else None,
             confidence=round(sure / len(vote.samples), 3),
-            reasoning=first.reasoning,
+            reasoning=first.explanation,
         )
 
 

@@ -13,10 +13,11 @@ from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.claude.schemas import Answer, ClassificationReply
 from extraction.lexicon.countries import load_country
 from extraction.llm.prompts import fill, load_prompt
-from extraction.llm.request import Request
+from extraction.llm.request import Request, schema_of
 from extraction.parsing.cleaned_text import CleanedText, PageText, flatten
+from extraction.parsing.language import LANGUAGES
 
-_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|page|answer|example)\b)", re.IGNORECASE)
+_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:document|page|answer|example|entry)\b)", re.IGNORECASE)
 _LEADERS = re.compile(r"(?:\. ?){5,}")
 _SPACES = re.compile(r"[^\S\n]+")
 _BLANK_LINES = re.compile(r"\n\s*\n")
@@ -28,11 +29,16 @@ class Prompts:
 
     extract: str
     correct: str
+    schema: str
+    """The JSON schema of an answer, which is part of the key to stored replies."""
+    consolidate: str = ""
+    """Empty in a run that began before there was such a step."""
 
     @classmethod
     def load(cls, country: str, examples: Sequence[Mapping[str, Any]] = ()) -> "Prompts":
         extract = fill("extract", criteria=_criteria(country), examples=_examples(examples))
-        return cls(extract.strip(), load_prompt("correct").template)
+        schema = json.dumps(schema_of(Answer), separators=(",", ":"))
+        return cls(extract.strip(), load_prompt("correct").template, schema, consolidating(country))
 
     @property
     def hash(self) -> str:
@@ -40,13 +46,29 @@ class Prompts:
 
     def extraction(self, excerpt: Excerpt) -> Request[Answer]:
         document = _document(excerpt.source, marked_pages(excerpt.pages))
-        return Request(self.extract, document, "List the fiscal acts in these pages.", Answer)
+        question = "List the fiscal acts in these pages."
+        return Request(self.extract, document, question, Answer, asked_schema=self.schema)
 
     def correction(self, answer: Answer, faults: Iterable[str]) -> str:
         listed = "\n".join(f"- {fault}" for fault in faults)
         return Template(self.correct).safe_substitute(
             answer=as_data(answer.model_dump_json()), faults=as_data(listed)
         )
+
+
+def consolidating(code: str) -> str:
+    country = load_country(code)
+    packages = (
+        "Each measure that a budget announces is an act of its own, so join only the same measure."
+    )
+    return fill(
+        "consolidate",
+        country=country.name,
+        languages=", ".join(
+            LANGUAGES.get(one, one) for one in dict.fromkeys([*country.languages, "en"])
+        ),
+        packages=packages * country.announcements_count,
+    )
 
 
 def classification(text: str, source: DocumentInfo) -> Request[ClassificationReply]:

@@ -1,9 +1,18 @@
 """The forms of the model's replies. Docstrings here would be sent to the model."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, WithJsonSchema, model_validator
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    WithJsonSchema,
+    model_validator,
+)
 
+from extraction.lexicon.effects import INSTRUMENTS
 from extraction.set_aside import SetAside
 
 REASONS = (
@@ -15,18 +24,28 @@ REASONS = (
     SetAside.NO_CHANGE,
 )
 
+DIRECTIONS = {"tightens": 1, "loosens": -1}
+"""By the effect on the budget balance."""
+
+
+def one_of(terms: Iterable[str]) -> WithJsonSchema:
+    return WithJsonSchema({"type": "string", "enum": [str(term) for term in terms]})
+
+
+def _term(said: object) -> str:
+    return str(said).strip().lower().replace("-", "_").replace(" ", "_")
+
 
 def _reason(said: object) -> SetAside:
     """The case of an enum can drift, and a local model may answer with a sentence."""
-    words = str(said).lower().replace("-", "_").replace(" ", "_").replace("non_", "not_")
+    words = _term(said).replace("non_", "not_")
     return next((reason for reason in REASONS if reason[:6] in words), SetAside.NO_CHANGE)
 
 
-Reason = Annotated[
-    SetAside,
-    BeforeValidator(_reason),
-    WithJsonSchema({"type": "string", "enum": [reason.value for reason in REASONS]}),
-]
+Reason = Annotated[SetAside, BeforeValidator(_reason), one_of(REASONS)]
+Explanation = Annotated[str, Field(validation_alias=AliasChoices("explanation", "reasoning"))]
+"""Stored replies, and those to a user's own prompt, may have it as `reasoning`. We do not ask under
+that name, since the service may refuse it as a request for the model's own thinking."""
 
 
 class Lenient(BaseModel):
@@ -48,11 +67,14 @@ class ReplyAct(Lenient):
     act_name: str
     year: int | None = None
     aliases: list[str] = []
-    reasoning: str = ""
+    explanation: Explanation = ""
     passages: list[ReplyQuote]
     package: str = ""
     announced: bool = False
     named: bool = True
+    instrument: Annotated[str, BeforeValidator(_term), one_of([*INSTRUMENTS, "mixed"])] = ""
+    direction: Annotated[str, BeforeValidator(_term), one_of([*DIRECTIONS, "unclear"])] = ""
+    confidence: Annotated[float | None, WithJsonSchema({"type": "number"})] = None
 
 
 class Exclusion(Lenient):
@@ -76,7 +98,19 @@ class Answer(Lenient):
 
 
 class ClassificationReply(Lenient):
-    reasoning: str = ""
+    explanation: Explanation = ""
     contains_act: bool
     act_name: str | None = None
     confidence: float
+
+
+class ReplyGroup(Lenient):
+    explanation: Explanation = ""
+    entries: list[int]
+    act_name: str = ""
+    year: int | None = None
+    sure: bool = False
+
+
+class Groups(Lenient):
+    acts: list[ReplyGroup]

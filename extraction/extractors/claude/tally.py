@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from statistics import median_high
 from typing import TypeVar
 
 from extraction.extractors.claude.schemas import Answer, Exclusion, ReplyAct, ReplyQuote
@@ -57,11 +58,15 @@ class VotedAct:
         for quote in (quote for act in self.versions for quote in act.passages):
             quotes.setdefault(grounder.locate(quote.text, quote.page_numbers) or quote.text, quote)
         years = [act.year for act in self.versions if act.year]
+        confidences = [act.confidence for act in self.versions if act.confidence is not None]
         return model.model_copy(
             update={
                 "year": _commonest(years) if years else None,
                 "aliases": sorted({alias for act in self.versions for alias in act.aliases}),
                 "announced": _commonest(act.announced for act in self.versions),
+                "instrument": _commonest(act.instrument for act in self.versions),
+                "direction": _commonest(act.direction for act in self.versions),
+                "confidence": median_high(confidences) if confidences else None,
                 "passages": list(quotes.values()),
             }
         )

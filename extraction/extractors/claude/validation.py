@@ -84,9 +84,10 @@ def _compliance(answer: Answer) -> Iterator[Check]:
     for index, act in enumerate(answer.acts):
         name = f'"{act.act_name}"'
         yield bool(act.act_name.strip()), "An act has an empty `act_name`."
-        yield bool(act.reasoning.strip()), f"{name} has no `reasoning`."
+        yield bool(act.explanation.strip()), f"{name} has no `explanation`."
         yield bool(act.passages), f"{name} has no `passages`."
         repeated = any(same_name(act, earlier) for earlier in answer.acts[:index])
         yield not repeated, f"{name} has more than one entry."
-        bounded = all(0 <= quote.confidence <= 1 for quote in act.passages)
+        confidences = [act.confidence or 0, *(quote.confidence for quote in act.passages)]
+        bounded = all(0 <= confidence <= 1 for confidence in confidences)
         yield bounded, f"A `confidence` of {name} is not between 0 and 1."

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from extraction.errors import Refused
+from extraction.intervals import clustered_share, share
 from review.acts.decisions import add_act, judge_acts, merge_acts, rename_act
 from review.acts.evidence import drop_passages
 from review.evaluation import recall
-from review.evaluation.intervals import clustered_share, share
 from review.evaluation.known_acts import Known, read_known
 from review.evaluation.precision_sample import draw_sample, sampled_acts
 from review.evaluation.predictions import scope_called

@@ -50,6 +50,14 @@ def clustered_share(clusters: Sequence[tuple[int, int]]) -> Share | None:
     return Share(count, total, *_wilson(count / total, effective))
 
 
+def weighted_share(draws: Sequence[tuple[bool, float]]) -> Share:
+    """Returns a share from draws that each stand for as many as their weight."""
+    total = sum(weight for _, weight in draws)
+    effective = total**2 / sum(weight**2 for _, weight in draws)
+    found = sum(weight for hit, weight in draws if hit)
+    return Share(round(found), round(total), *_wilson(found / total, effective))
+
+
 def _wilson(value: float, size: float) -> tuple[float, float]:
     centre = value + _Z**2 / (2 * size)
     spread = _Z * sqrt(value * (1 - value) / size + _Z**2 / (4 * size**2))
