@@ -29,6 +29,13 @@ def corpus_named(name: str) -> Corpus:
     raise Refused("There is no corpus yet. Begin with: shockbook import_documents FOLDER")
 
 
+def corpus_or_default(name: str) -> Corpus:
+    """Returns the corpus for its rules alone. The default one need not exist yet."""
+    if name == DEFAULT:
+        return Corpus.objects.filter(slug=name).first() or Corpus(country=DEFAULT_COUNTRY)
+    return corpus_named(name)
+
+
 @transaction.atomic
 def create_corpus(*, name: str, country: str, by: User | None = None) -> Corpus:
     name, slug = name.strip(), slug_of(name)

@@ -25,6 +25,8 @@ TAX_MARGIN = 6
 """A sentence on taxes, which cost most to miss, sends its page at this many times less."""
 LIKELY = 0.15
 """The probability at which one sentence sends even a table, or a page with no fiscal wording."""
+FEWEST_PAGES = 26
+"""A shorter document is no long report, and screening it further would save next to nothing."""
 SAMPLED_ONE_IN = 50
 FEWEST_SAMPLED_FROM = 10
 """A document with fewer screened-out pages than this gives none to the sample."""
@@ -53,14 +55,15 @@ def screen_for_a_model(
 ) -> dict[int, Screened]:
     """Returns why to leave pages out, by number.
 
-    The learned model knows English reports of what was enacted. It has no say on other languages,
-    on bills, or where a budget's announcements count, which it would take for proposals.
+    The learned model knows long English reports of what was enacted. It has no say on other
+    languages, on bills, or where a budget's announcements count, which it takes for proposals.
     """
     if source.language != LEARNED:
         return screen(pages, "")
     screened = screen(pages, LEARNED)
     odds: Mapping[int, PageOdds] | None = None
-    if not (load_country(source.country).announcements_count or is_read_whole(source, pages)):
+    is_report = len(pages) >= FEWEST_PAGES and not is_read_whole(source, pages)
+    if is_report and not load_country(source.country).announcements_count:
         odds = _odds(source, pages, model or shipped())
     for page in pages:
         is_table = screened.get(page.number) is Screened.TABLE

@@ -26,6 +26,8 @@ LARGEST = 500
 DOUBT = timedelta(minutes=2)
 """How long a batch that was sent and never acknowledged may take to appear in the list."""
 CLOCK_SKEW = timedelta(minutes=10)
+NO_BATCHES = (404, 405)
+"""The statuses with which a local server answers for batches."""
 
 
 def unsent(budget: Budget) -> QuerySet[Call]:
@@ -46,6 +48,18 @@ def advance(budget: Budget, setup: ModelSettings, *, cancel: bool = False) -> bo
     return not (unsent(budget).exists() or budget.batches.filter(ended_at=None).exists())
 
 
+def are_offered(setup: ModelSettings) -> bool:
+    """Whether the server takes batches. Asking costs nothing."""
+    with anthropic_api.translated(setup):
+        try:
+            anthropic_api.client_for(setup).messages.batches.list(limit=1)
+        except anthropic.APIStatusError as error:
+            if error.status_code in NO_BATCHES:
+                return False
+            raise
+    return True
+
+
 def _send(budget: Budget, setup: ModelSettings) -> None:
     while batch := _gather(budget):
         calls = list(batch.calls.order_by("pk"))
@@ -58,7 +72,7 @@ def _send(budget: Budget, setup: ModelSettings) -> None:
                 # After any other failure the batch may exist, and `_adopt` will look for it.
                 if error.status_code < 500 or error.status_code == 529:
                     batch.delete()
-                if error.status_code in (404, 405):
+                if error.status_code in NO_BATCHES:
                     message = f"{setup.server} does not take batches: do without --batch."
                     raise Stopped(message) from None
                 raise

@@ -60,6 +60,7 @@ class Client:
     check: Callable[[], None] = lambda: None
     """Called before each call. It raises `Interrupted` if the work is no longer wanted."""
     tries: int = TRIES
+    can_split: bool = True
 
     def replies(self, request: Request[BaseModel], slots: Sequence[Slot]) -> list[Reply]:
         key = self.setup.key_of(request)
@@ -74,6 +75,7 @@ class Client:
                 call.stop_reason,
                 earlier=call.touched_at < self.since,
                 detail=call.stop_detail,
+                can_split=self.can_split,
                 usage=Usage(output=call.output_tokens, thinking=call.thinking_tokens),
             )
             for call in map(calls.__getitem__, slots)

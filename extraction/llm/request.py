@@ -88,6 +88,8 @@ class Reply:
     """Whether it was stored before this work began. If so, its failure does not count as a try."""
     detail: str = ""
     usage: Usage = Usage()
+    can_split: bool = True
+    """Whether the caller answers a cut-off with a shorter request. If so, an earlier one stands."""
 
 
 class Model(Protocol):

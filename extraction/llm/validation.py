@@ -7,7 +7,15 @@ from collections.abc import Sequence
 
 from pydantic import ValidationError
 
-from extraction.llm.errors import CutOff, Declined, Malformed, Overthought, Rejected, TooLarge
+from extraction.llm.errors import (
+    CutOff,
+    Declined,
+    Malformed,
+    Overthought,
+    Rejected,
+    TooLarge,
+    Unusable,
+)
 from extraction.llm.request import Model, Reply, Request, SchemaT, Slot
 
 TRIES = 3
@@ -37,8 +45,8 @@ def answers(
         for slot, reply in zip(slots, model.replies(request, slots), strict=True):
             try:
                 found[slot.sample] = read(reply, request.shape)
-            except (Malformed, Overthought, Declined, Rejected) as error:
-                if reply.earlier:
+            except Unusable as error:
+                if reply.earlier and not (isinstance(error, CutOff) and reply.can_split):
                     continue
                 failures[slot.sample] += 1
                 if not isinstance(error, Malformed) or failures[slot.sample] >= tries:

@@ -23,12 +23,17 @@ class Budget(models.Model):
     @property
     def used(self) -> Decimal:
         """The most that all the calls under the cap may have cost, or still can."""
-        parts = {f"all_{name}": Sum(name, default=0) for name in ("cost", "unseen", "held")}
-        return Decimal(sum(self.calls.aggregate(**parts).values(), self.carried))
+        # Holds are read first, so that a call which ends meanwhile is not left out.
+        return self.carried + self.held + self.unseen + self.spent
 
     @property
     def spent(self) -> Decimal:
         return self.calls.aggregate(total=Sum("cost"))["total"] or Decimal(0)
+
+    @property
+    def unseen(self) -> Decimal:
+        """The most that lost calls may have been billed beyond what is `spent`."""
+        return self.calls.aggregate(total=Sum("unseen"))["total"] or Decimal(0)
 
     @property
     def held(self) -> Decimal:

@@ -9,13 +9,17 @@ from extraction.models.replies import Budget, Call
 from extraction.runs.options import setup_of
 
 
-def model_of(run: Run, since: datetime, document: Document | None = None) -> Client:
+def model_of(
+    run: Run, since: datetime, document: Document | None = None, *, can_split: bool = False
+) -> Client:
     def check() -> None:
         if not Run.objects.filter(pk=run.pk, state=Run.State.RUNNING).exists():
             raise errors.Interrupted("The run is no longer running.")
 
     budget, batch = Budget.objects.get(run=run), run.options["batch"]
-    return Client(setup_of(run), budget, document, batch=batch, since=since, check=check)
+    return Client(
+        setup_of(run), budget, document, batch=batch, since=since, check=check, can_split=can_split
+    )
 
 
 def state_after(error: errors.ModelError, run: Run, began: datetime) -> Chunk.State | None:

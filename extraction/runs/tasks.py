@@ -185,12 +185,13 @@ def ask_about_chunk(chunk_id: int) -> None:
         return
     run, began = chunk.run_document.run, timezone.now()
     try:
-        model = model_of(run, chunk.asked_at, chunk.run_document.document)
+        can_split = may_split(len(chunk.readings), chunk.splits)
+        model = model_of(run, chunk.asked_at, chunk.run_document.document, can_split=can_split)
         _extract(chunk, ClaudeExtractor(model, Prompts(**run.prompts), run.options["samples"]))
     except errors.Interrupted:
         return
     except errors.ModelError as error:
-        if may_split(error, len(chunk.readings), chunk.splits):
+        if isinstance(error, errors.CutOff) and may_split(len(chunk.readings), chunk.splits, error):
             _split(chunk, error)
         elif state := state_after(error, run, began):
             mark(chunk, state, "" if state == ChunkState.BATCHED else error)
@@ -198,12 +199,11 @@ def ask_about_chunk(chunk_id: int) -> None:
             halt(run.pk, str(error))
 
 
-def may_split(error: errors.ModelError, pages: int, splits: int) -> bool:
-    is_bounded = isinstance(error, errors.CutOff) and splits < MOST_SPLITS
-    return pages > 1 and (is_bounded or isinstance(error, errors.TooLarge))
+def may_split(pages: int, splits: int, error: errors.CutOff | None = None) -> bool:
+    return pages > 1 and (splits < MOST_SPLITS or isinstance(error, errors.TooLarge))
 
 
-def _split(chunk: Chunk, error: errors.ModelError) -> None:
+def _split(chunk: Chunk, error: errors.CutOff) -> None:
     readings = {reading.page.number: reading for reading in readings_of(chunk)}
     splits = chunk.splits + (not isinstance(error, errors.TooLarge))
     with _marking(chunk, ChunkState.SPLIT, str(error)) as run:

@@ -91,10 +91,11 @@ def _ask(run: Run, chunk: Chunk) -> None:
     model = replace(model_of(run, chunk.asked_at, document), batch=False)
     pages, splits = [each.page_text() for each in tasks.readings_of(chunk)], chunk.splits
     while True:
+        model.can_split = tasks.may_split(len(pages), splits)
         try:
             answer(model, prompts.extraction(Excerpt(info_of(document), tuple(pages))))
         except errors.CutOff as error:
-            if not tasks.may_split(error, len(pages), splits):
+            if not tasks.may_split(len(pages), splits, error):
                 raise
             pages = [pages[index] for index in halves(range(len(pages)))[0]]
             splits += not isinstance(error, errors.TooLarge)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from extraction.lexicon.countries import load_country
 from extraction.models import Corpus, Document, Page, Reading
+from extraction.runs.failures import failures_of, pages_unread
 from review.agreement.reviewers import agreement_of
 from review.coding.settings import coders_agreement
 from review.method.terms import Instrument, Side
@@ -29,12 +30,16 @@ def documents_read(corpus: Corpus) -> str:
         return "The corpus holds no document that could be read."
     pages = Page.objects.filter(document__in=documents)
     unread = pages.filter(state=Page.State.UNREAD).count()
+    failed = documents.filter(pk__in=failures_of(documents))
+    refused = sum(len(pages_unread(document)) for document in failed)
     by_ocr = Reading.objects.filter(page__in=pages, current=True, source=Reading.Source.OCR)
     return (
         f"The corpus ({load_country(corpus.country).name}) holds "
         f"{count(documents.count(), 'document')}, published "
         f"in {spans(filter(None, years))}, with {count(pages.count(), 'page')}: "
         f"{by_ocr.count():,} read by OCR and {unread:,} unread."
+        + f" Extraction was refused or failed on {count(refused, 'page')}, unread too."
+        * bool(refused)
     )
 
 

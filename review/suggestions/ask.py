@@ -6,7 +6,9 @@ from functools import partial
 from typing import TypeVar
 
 from extraction.extractors.claude.requests import as_data
+from extraction.lexicon.countries import Country
 from extraction.llm.errors import CutOff
+from extraction.llm.prompts import fill
 from extraction.llm.request import Model, Request
 from extraction.llm.validation import answer, answers
 from extraction.llm.voting import Majority, majority
@@ -20,6 +22,16 @@ SAMPLES = 5
 MOST_CHARACTERS = 240_000
 """The most characters of sources in one request. Longer material is read in parts first."""
 MOST_TOKENS = 8000
+
+
+def prompts_for(country: Country, year: int) -> tuple[str, str]:
+    """Returns the prompts on an act's motivation and on its timing."""
+    words = {
+        "country": country.name,
+        "fiscal_year": str(year),
+        "fiscal_year_began": country.fiscal_year_start(year).isoformat(),
+    }
+    return fill("motivation", **words), fill("timing", **words)
 
 
 @dataclass(frozen=True)
@@ -104,12 +116,22 @@ class Adviser:
     def _request(
         self, prompt: str, schema: type[ReplyT], numbers: Sequence[int]
     ) -> Request[ReplyT]:
-        shown = ((n, self.extracts[n - 1]) for n in numbers)
-        body = "\n".join(
-            f'<document source="{n}">\n{as_data(one.heading)}\n{as_data(one.text)}\n</document>'
-            for n, one in shown
-        )
-        return Request(prompt, body, f"Code this act: {as_data(self.title)}", schema, MOST_TOKENS)
+        return request_about(self.title, self.extracts, prompt, schema, numbers)
+
+
+def request_about(
+    title: str,
+    extracts: Sequence[Extract],
+    prompt: str,
+    schema: type[ReplyT],
+    numbers: Sequence[int],
+) -> Request[ReplyT]:
+    shown = ((n, extracts[n - 1]) for n in numbers)
+    body = "\n".join(
+        f'<document source="{n}">\n{as_data(one.heading)}\n{as_data(one.text)}\n</document>'
+        for n, one in shown
+    )
+    return Request(prompt, body, f"Code this act: {as_data(title)}", schema, MOST_TOKENS)
 
 
 def _tally(vote: Majority[ReplyT]) -> Advice:

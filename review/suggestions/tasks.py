@@ -14,7 +14,6 @@ from extraction.jobs import queue
 from extraction.lexicon.countries import load_country, load_language
 from extraction.llm.client import new_budget, open_model
 from extraction.llm.errors import ModelError, OverBudget, Stopped
-from extraction.llm.prompts import fill
 from extraction.llm.settings import why_unavailable
 from extraction.models import Corpus, Reading
 from extraction.parsing.tables.detect import page_tables
@@ -31,7 +30,7 @@ from review.models import Act
 from review.models.shocks import Shock, Suggestion
 from review.quotes.lists import ranked_quotes
 from review.quotes.table_rows import ends_row
-from review.suggestions.ask import Adviser
+from review.suggestions.ask import Adviser, prompts_for
 from review.suggestions.validation import Advice, Extract
 
 SuggestionState = Suggestion.State
@@ -81,14 +80,8 @@ def suggest(suggestion_id: int) -> None:
     if not (extracts := list(_extracts(act))):
         raise Refused("The act has no passages for Claude to read.")
     country = load_country(act.corpus.country)
-    year = act.year or date.today().year
-    words = {
-        "country": country.name,
-        "fiscal_year": str(year),
-        "fiscal_year_began": country.fiscal_year_start(year).isoformat(),
-    }
     try:
-        prompts = fill("motivation", **words), fill("timing", **words)
+        prompts = prompts_for(country, act.year or date.today().year)
         model = open_model("suggestions", budget=suggestion.budget)
         adviser = Adviser(model, f"{act.name} ({act.year or 'year unknown'})", extracts)
         advice = {

@@ -17,8 +17,9 @@ from pathlib import Path
 from tests.fake_anthropic.fallible import Fallible
 from tests.fake_anthropic.server import StandIn
 from tests.installation import Installation
+from training.reports import SHARED
 
-REPORTS = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "erp"
+REPORTS = [SHARED / "corpus" / "erp", SHARED / "archives" / "erp-more"]
 PRICES, OUTPUT_TOKENS, PLAIN_CALL = (3, 15), 2000, 0.09
 RATES = {
     "calm": Fallible(misses=0, inventions=0, misquotes=0, bad_corrections=0),
@@ -33,7 +34,7 @@ def main():
     parser.add_argument("--modes", nargs="+", choices=["live", "batch"], default=["live", "batch"])
     parser.add_argument("--seconds", type=float, default=2, help="for each call")
     parser.add_argument("--batch-cache-hits", type=float, default=0.5)
-    parser.add_argument("--reports", nargs="+", type=Path, default=[REPORTS])
+    parser.add_argument("--reports", nargs="+", type=Path, default=REPORTS)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         imported = Installation(Path(folder) / "imported", server_url="")
@@ -70,7 +71,7 @@ def measure(home, reader, batch, plain_calls, options):
             " avg(json_array_length(notes, '$.trajectory') > 1) from extraction_chunk"
         ).fetchone()
     checks = {
-        f"${cost:.2f}, {share:.1%} of the plain cost": share <= (1 / 6 if batch else 1 / 4),
+        f"${cost:.2f}, {share:.1%} of the plain cost": share <= (1 / 10 if batch else 1 / 8),
         f"estimated at ${low:.2f} to ${high:.2f}": low <= cost <= high,
         f"recorded as {re.search(r'Cost: ([^ ]+),', said)[1]}": f"${cost:.2f}," in said,
     }
@@ -81,6 +82,7 @@ def measure(home, reader, batch, plain_calls, options):
         f"  {f'{len(server.batches)} batches' if batch else 'live'}: {len(server.asked)} calls on "
         f"{chunks} chunks; {doubted:.0%} took more than 3 samples, {corrected:.0%} a correction"
     )
+    print(*(f"    {line}" for line in said.splitlines() if "screen" in line), sep="\n")
     for figure, holds in checks.items():
         print(f"    {'ok    ' if holds else 'MISSED'} {figure}", flush=True)
     return all(checks.values())

@@ -12,7 +12,7 @@ from functools import lru_cache
 from extraction.extractors.base import DocumentInfo, Excerpt
 from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.parsing.cleaned_text import words_at
-from tests.fake_anthropic.replies import act, found, pages_in
+from tests.fake_anthropic.replies import act, entries_in, found, pages_in
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Fallible:
     """The chance that a correction makes things worse."""
 
     def __call__(self, asked):
+        if entries := entries_in(asked):
+            return self._consolidated(asked, entries)
         year = int(re.search(r"Published: \D*(\d+)", asked.text)[1])
         acts = _truth(tuple(pages_in(asked)), year)
         chance = random.Random(zlib.crc32(asked.text.encode()) + asked.repeat)
@@ -35,6 +37,12 @@ class Fallible:
             return found(invented) if chance.random() < self.bad_corrections else found(*acts)
         kept = [self._quoted(each, chance) for each in acts if chance.random() >= self.misses]
         return found(*kept, *[invented] * (chance.random() < self.inventions))
+
+    def _consolidated(self, asked, entries):
+        """Joins each fourth entry to the next, and misses joins as it misses acts."""
+        chance = random.Random(zlib.crc32(asked.text.encode()) + asked.repeat)
+        pairs = [(n, n + 1) for n in range(1, len(entries), 4) if chance.random() >= self.misses]
+        return {"acts": [{"entries": pair, "sure": True} for pair in pairs]}
 
     def _quoted(self, entry, chance):
         passages = [

@@ -11,6 +11,7 @@ SETTINGS = ("MODEL", "EFFORT", "PRICE_INPUT", "PRICE_OUTPUT", "MODEL_CALLS", "MO
 def standin(monkeypatch):
     for name in SETTINGS:
         monkeypatch.delenv(f"SHOCKBOOK_{name}", raising=False)
+    monkeypatch.delenv("ANTHROPIC_WORKSPACE_ID", raising=False)
     monkeypatch.setattr("extraction.llm.retries.FIRST_WAIT", 0.005)
     monkeypatch.setattr("extraction.llm.retries.POLL", 0.01)
     monkeypatch.setattr("extraction.runs.tasks.SHORTEST_POLL", 0.05)

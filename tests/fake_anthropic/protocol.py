@@ -30,6 +30,8 @@ class Handler(BaseHTTPRequestHandler):
                 # A gateway may echo the key, which must still reach no log or page.
                 raise Fault(401, f"invalid API key: {key}")
             require(self.headers.get("anthropic-version"), "anthropic-version: header is required")
+            if self.standin.workspace != self.headers.get("anthropic-workspace-id"):
+                raise Fault(400, "anthropic-workspace-id: this key needs the right header")
             self.route(self.path.partition("?")[0].strip("/").split("/"), raw)
         except Fault as fault:
             wait = {} if fault.retry_after is None else {"retry-after": str(fault.retry_after)}
@@ -92,7 +94,8 @@ class Handler(BaseHTTPRequestHandler):
             standin.cache.write(entries)
             usage = message["usage"]
             if say.breaks:
-                usage = usage | {"output_tokens": tokens(message["content"][-1]["text"]) // 2}
+                sent = tokens(message["content"][-1]["text"]) // 2
+                usage = usage | {"output_tokens": sent + say.thinking}
             standin.meter.charge(usage)
             if body.get("stream"):
                 self.begin(
@@ -101,7 +104,7 @@ class Handler(BaseHTTPRequestHandler):
                 opening = {
                     "content": [],
                     "stop_reason": None,
-                    "usage": usage | {"output_tokens": 1},
+                    "usage": usage | {"output_tokens": 1, "output_tokens_details": None},
                 }
                 self.event("message_start", message=message | opening)
             time.sleep(standin.seconds * 3 / 4)
@@ -127,11 +130,11 @@ class Handler(BaseHTTPRequestHandler):
                     self.break_off(say.breaks)
                     return
             self.event("content_block_stop", index=index)
-        ending = {"stop_reason": message["stop_reason"], "stop_sequence": None}
+        ending = {name: message[name] for name in ("stop_reason", "stop_sequence", "stop_details")}
         self.event(
             "message_delta",
             delta=ending,
-            usage={"output_tokens": message["usage"]["output_tokens"]},
+            usage={name: n for name, n in message["usage"].items() if name.startswith("output")},
         )
         self.event("message_stop")
         self.chunk(b"")

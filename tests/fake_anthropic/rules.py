@@ -73,6 +73,11 @@ def check_message(body):
         check_schema(config["format"]["schema"])
 
 
+def asks_for_reasoning(body):
+    schema = body.get("output_config", {}).get("format", {}).get("schema", {})
+    return any("reasoning" in part.get("properties", {}) for part in subschemas(schema))
+
+
 def check_schema(schema):
     parts = list(subschemas(schema))
     for part in parts:

@@ -16,9 +16,18 @@ from http.server import ThreadingHTTPServer
 
 from tests.fake_anthropic.meter import Cache, Meter, tokens
 from tests.fake_anthropic.protocol import Handler
-from tests.fake_anthropic.rules import Fault, blocks, check_batch, check_message, prompt_blocks
+from tests.fake_anthropic.rules import (
+    Fault,
+    asks_for_reasoning,
+    blocks,
+    check_batch,
+    check_message,
+    prompt_blocks,
+)
 
 KEY = "sk-ant-dummy-key-for-the-stand-in"
+THINKING = 50
+"""Tokens that any reply spends on thinking."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,10 @@ class Say:
     """In mid-stream: "close" ends it quietly, "reset" drops it, "error" sends an error event."""
     result: str = "succeeded"
     """In a batch: or "expired", or "canceled"."""
+    thinking: int = 0
+    """Tokens of thinking, which are billed and not sent. They may use up `max_tokens`."""
+    category: str | None = None
+    """Of a refusal."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +74,12 @@ class StandIn:
         self.output_tokens = output_tokens
         """Bill this many for each reply, instead of its length and some thinking."""
         self.key = KEY
+        self.workspace = None
+        """The header that the key needs, if it belongs to no workspace."""
         self.local = False
         """Behave like llama.cpp: any key, no thinking, no cache, no batches, JSON in a fence."""
+        self.refuses_reasoning = True
+        """Refuse a request whose schema has a field named `reasoning`."""
         self.context_window = 200_000
         self.batch_cache_hits = 0.5
         """The chance that a batched request finds what another in its batch has cached."""
@@ -108,17 +125,21 @@ class StandIn:
         if size > self.context_window:
             raise Fault(400, f"prompt is too long: {size} tokens > {self.context_window} maximum")
         say = self._next(body)
+        if asks_for_reasoning(body) and self.refuses_reasoning:
+            say = Say("", "refusal", category="reasoning_extraction")
         text = say.content if isinstance(say.content, str) else json.dumps(say.content)
         content = [
-            {"type": "thinking", "thinking": "Reading.", "signature": "c2lnbmVk"},
+            {"type": "thinking", "thinking": "", "signature": "c2lnbmVk"},
             {"type": "text", "text": text},
         ]
         if self.local:
             content = [{"type": "text", "text": f"Here it is:\n```json\n{text}\n```"}]
-        output = self.output_tokens or tokens(text) + 50
+        thinking = min(say.thinking or THINKING, body["max_tokens"])
+        output = self.output_tokens or tokens(text) + thinking
         if output > body["max_tokens"] or say.stop_reason == "max_tokens":
             say, output = replace(say, stop_reason="max_tokens"), body["max_tokens"]
-            content[-1]["text"] = text[: len(text) // 2]
+            content[-1]["text"] = text[: len(text) // 2 if thinking < output else 0]
+        refusal = {"type": "refusal", "category": say.category, "explanation": None}
         message = {
             "id": f"msg_{len(self.asked):06}",
             "type": "message",
@@ -127,7 +148,9 @@ class StandIn:
             "content": content,
             "stop_reason": say.stop_reason,
             "stop_sequence": None,
-            "usage": usage | {"output_tokens": output},
+            "stop_details": refusal if say.stop_reason == "refusal" else None,
+            "usage": usage
+            | {"output_tokens": output, "output_tokens_details": {"thinking_tokens": thinking}},
         }
         return say, message, entries
 

@@ -125,7 +125,7 @@ def respond(asked):
 
 
 def finishes_every_job(installation, standin):
-    standin.respond = respond
+    standin.respond, standin.refuses_reasoning = respond, False
     installation.env |= standin.env | {"SHOCKBOOK_MODEL": "claude-sonnet-5-6"}
     installation.env["SHOCKBOOK_WORKERS"] = "2"
     call(installation, move_here, standin.url.removeprefix("http://"))

@@ -17,23 +17,23 @@ def claude_proposer(budget: Budget | None) -> Proposer:
     def propose(brief: Brief) -> ProposedRules:
         model = open_model("improve", budget=budget, seconds=SECONDS)
         try:
-            return answer(model, _request(brief), sample=brief.cycle, tries=1)
+            return answer(model, request_on(str(brief)), sample=brief.cycle, tries=1)
         except (Malformed, CutOff) as error:
             raise BadReply(str(error)) from error
 
     return Proposer(_prompt, propose)
 
 
-def _request(brief: Brief) -> Request[ProposedRules]:
+def request_on(material: str) -> Request[ProposedRules]:
     fields = "\n".join(f"- `{name}`: {field.form}" for name, field in FIELDS.items())
     return Request(
         system=prompts.fill("improve", fields=fields, most=MOST_PATCHES),
-        document=f"<document>\n{as_data(str(brief))}\n</document>",
+        document=f"<document>\n{as_data(material)}\n</document>",
         question="Propose patches to these rules.",
         shape=ProposedRules,
     )
 
 
 def _prompt(brief: Brief) -> str:
-    request = _request(brief)
+    request = request_on(str(brief))
     return "\n\n".join((request.instructions, request.document, request.question))

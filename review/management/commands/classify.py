@@ -13,9 +13,9 @@ from extraction.extractors.builtin.extractor import BuiltinExtractor
 from extraction.extractors.claude.extractor import ClaudeExtractor
 from extraction.lexicon.countries import Country, DataFileError, load_country
 from extraction.llm.client import new_budget, open_model
-from extraction.llm.prices import dollars
+from extraction.llm.prices import dollars_up_to
 from extraction.management.base import ShockbookCommand, output, progress
-from extraction.models import Corpus, Run
+from extraction.models import Run
 from extraction.runs.options import parse_budget
 from review.evaluation.classify import MOST_BYTES, Item, classify_items, read_items
 
@@ -52,7 +52,7 @@ class Command(ShockbookCommand):
         with output(options["output"]) as file:
             file.writelines(f"{json.dumps(answer)}\n".encode() for answer in done)
         if model and model.setup.price:
-            self.say(f"Cost: {dollars(model.budget.spent)}.")
+            self.say(f"Cost: {dollars_up_to(model.budget.spent, model.budget.unseen)}.")
 
 
 def _read(name: str) -> list[Item]:
@@ -63,12 +63,8 @@ def _read(name: str) -> list[Item]:
 
 
 def _rules(corpus_name: str, country: str | None) -> tuple[Country, int]:
-    """Returns the country and the window in years. The default corpus need not exist."""
-    if corpus_name == corpora.DEFAULT:
-        corpus = Corpus.objects.filter(slug=corpus_name).first()
-    else:
-        corpus = corpora.corpus_named(corpus_name)
-    corpus = corpus or Corpus(country=corpora.DEFAULT_COUNTRY)
+    """Returns the country and the window in years."""
+    corpus = corpora.corpus_or_default(corpus_name)
     try:
         return load_country(country or corpus.country), corpus.window
     except DataFileError as error:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from extraction.llm import errors, retries
-from extraction.llm.client import new_budget, open_model
+from extraction.llm.client import TRIES, new_budget, open_model
 from extraction.llm.request import Request
 from extraction.llm.validation import answer, answers
 from extraction.models.replies import Call
@@ -111,7 +111,7 @@ def test_waits_grow_and_end(standin):
     standin.respond = Fault(529)
     with pytest.raises(errors.Unavailable, match="busy"):
         answer(open_model("test"), request())
-    assert len(standin.asked) == retries.TRIES
+    assert len(standin.asked) == TRIES
     assert standin.asked[-1].at - standin.asked[-2].at > 40 * retries.FIRST_WAIT
 
 
@@ -212,7 +212,7 @@ def test_a_failed_schema_is_retried_and_an_old_refusal_is_asked_anew(standin):
 
 
 def test_a_call_outlasts_a_rate_limit_while_others_get_through(standin, monkeypatch):
-    standin.script(*[Fault(429, retry_after=0)] * (retries.TRIES + 2))
+    standin.script(*[Fault(429, retry_after=0)] * (TRIES + 2))
     slow_down = retries.budget.slow_down
 
     def another_gets_through(seconds):
@@ -221,4 +221,4 @@ def test_a_call_outlasts_a_rate_limit_while_others_get_through(standin, monkeypa
 
     monkeypatch.setattr(retries.budget, "slow_down", another_gets_through)
     model = open_model("test")
-    assert answer(model, request()).n == retries.TRIES + 2
+    assert answer(model, request()).n == TRIES + 2

@@ -19,8 +19,17 @@ def override(settings):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_users_prompt_replaces_ours_however_it_was_saved(override, encoding):
-    override.write_bytes("Café rules: \r\n$criteria costs $5.\r\n\r\n".encode(encoding))
-    assert fill("classify", criteria="$this") == "Café rules:\n$this costs $5."
+    fields = "`explanation`, `contains_act`, `act_name`, `confidence`"
+    override.write_bytes(f"Café rules: \r\n$criteria costs $5. {fields}\r\n\r\n".encode(encoding))
+    assert fill("classify", criteria="$this") == f"Café rules:\n$this costs $5. {fields}"
+
+
+def test_a_users_older_prompt_gets_the_definitions_that_it_lacks(override):
+    override.write_text("Give `reasoning`, `contains_act`, `act_name` and `confidence`.")
+    own, added = fill("classify", criteria="").split("\n", 1)
+    assert own == override.read_text()
+    assert "- `explanation`: one short sentence" in added
+    assert "contains_act" not in added
 
 
 @pytest.mark.parametrize(
@@ -44,6 +53,7 @@ def test_a_bad_prompt_is_refused_with_its_cause(override, text, cause):
         ("ANTHROPIC_BASE_URL", "localhost:8080"),
         ("ANTHROPIC_BASE_URL", "http://localhost:port"),
         ("ANTHROPIC_API_KEY", "“dummy”"),
+        ("ANTHROPIC_WORKSPACE_ID", "one\r\nx-other: two"),
     ],
 )
 def test_a_bad_setting_is_named(monkeypatch, name, value):

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from extraction.models import Chunk, Run
 from extraction.models.replies import Call
 from extraction.runs import lifecycle
-from tests.factories import work
+from tests.factories import make_document, work
 from tests.fake_anthropic.replies import faithful, pages_in
 from tests.fake_anthropic.rules import Fault
 from tests.fake_anthropic.server import Say, StandIn
@@ -119,6 +119,17 @@ def test_a_key_that_the_server_echoes_is_not_stored(report, claude, standin):
     with pytest.raises(CommandError, match=r"\[key\] is blocked"):
         claude()
     assert Call.objects.get().text == "Your key is [key]"
+
+
+def test_a_429_with_no_wait_and_no_word_of_money_is_waited_out(corpus, report, claude, standin):
+    busy = Fault(429, "Too many concurrent connections.")
+    standin.script(busy, busy)
+    claude()
+    assert corpus.acts.live().count() == 7
+    make_document(corpus, "The Tea Tax Act of 1969 raised the tax.", year=1970)
+    standin.respond = busy
+    with pytest.raises(CommandError, match=r"Gave up.*429: Too many concurrent connections"):
+        claude()
 
 
 def test_a_server_that_stays_down_stops_the_run(corpus, report, claude, standin):

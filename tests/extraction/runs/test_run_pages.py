@@ -59,7 +59,7 @@ def test_only_an_administrator_starts_or_cancels(
 
 def test_the_estimate_comes_before_anything_is_spent(report, admin, standin):
     page = admin.get(f"{RUNS}estimate/", CLAUDE).text
-    assert "9 to 18" in page
+    assert "9 to 24" in page  # three chunks, and perhaps one span to consolidate
     assert "Plain recipe" in page
     assert "Correct the settings" in admin.get(f"{RUNS}estimate/", {"samples": "x"}).text
     assert not standin.asked

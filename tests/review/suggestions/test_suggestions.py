@@ -5,11 +5,14 @@ import re
 import pytest
 
 from extraction.search.index import index_document
+from extraction.spreadsheets.values import parse_loose_date
 from review.acts.decisions import judge_acts
 from review.coding.citations import CitationIndex
 from review.coding.status import accepted
 from review.suggestions import ask as advising
+from review.suggestions.schemas import Timing
 from review.suggestions.tasks import agreement_with_coders
+from review.suggestions.validation import Checker, Extract
 from tests.factories import make_document, make_run, mention, work
 from tests.fake_anthropic.rules import Fault
 from tests.review.coding.coders import code, post, shocks, url_of
@@ -30,7 +33,7 @@ Brine licences             40         45
 
 def motive(value="long_run", text="so that the economy can grow faster than its trend"):
     return {
-        "reasoning": "Growth above normal.",
+        "explanation": "Growth above normal.",
         "quotes": [{"text": text, "source": 9}],
         "motivation": value,
     }
@@ -150,7 +153,6 @@ def test_samples_vote_and_are_never_paid_for_twice(standin, ask):
         figure("cut salt duties by $6.7 billion", "6.7", "millions"),
         figure("cut the brine duty by $11/2 billion", "1.5"),
         figure("Rock salt licences", "250", "millions"),
-        figure("Rock salt licences", "1700"),
     ],
 )
 def test_a_figure_in_no_cited_place_is_flagged(standin, ask, invented):
@@ -159,6 +161,41 @@ def test_a_figure_in_no_cited_place_is_flagged(standin, ask, invented):
         f"{invented['value']} {invented['unit'][:-1]} is in no place that the model cited"
         in ask().text
     )
+
+
+@pytest.mark.parametrize(
+    ("caption", "unit", "flags", "millions"),
+    [
+        ("Millions of dollars", "billions", ["1,700 billion is from a table in millions."], None),
+        ("Thousands of dollars", "millions", ["1,700 million is from a table in thousands."], None),
+        ("Thousands of dollars", "Thousand", [], "1.7"),
+        ("In crores of rupees", "crore", [], "17000"),
+        ("Rs lakh", "lakh", [], "170"),
+    ],
+)
+def test_a_tables_figure_must_be_in_the_tables_unit(caption, unit, flags, millions):
+    table = f"Table 4\n{caption}\nDuty | 1964\nRock salt licences | 1,700"
+    reply = Timing.model_validate(timing(figure("Rock salt licences", "1,700", unit), signed=None))
+    (shock,) = Checker([Extract("", table, "", is_table=True)]).checked(reply)["shocks"]
+    assert shock["flags"] == flags
+    if millions:
+        assert (shock["fields"]["figures"], shock["fields"]["unit"]) == (millions, "millions")
+
+
+@pytest.mark.parametrize(
+    ("words", "unit", "size"),
+    [
+        ("$1.2 trillion", "trillions", ("1200", "billions")),
+        ("Rs. 1.2 crore", "crore", ("12", "millions")),
+    ],
+)
+def test_a_size_may_be_in_any_scale_and_a_date_known_only_to_its_month(words, unit, size):
+    text = f"The law of November 2010 cut duties by {words}."
+    reply = Timing.model_validate(timing(figure(text, "1.2", unit), signed="2010-11"))
+    (shock,) = Checker([Extract("", text, "")]).checked(reply)["shocks"]
+    assert shock["flags"] == []
+    assert (shock["fields"]["figures"], shock["fields"]["unit"]) == size
+    assert parse_loose_date(shock["fields"]["date_signed"]).in_words == "November 2010"
 
 
 def test_an_invented_quote_or_date_is_flagged_and_the_quote_never_shown(standin, ask):
