@@ -22,7 +22,7 @@ def make_user(name, corpus=None, role=None, **fields):
     return user
 
 
-def make_document(corpus, *pages, year=1965, name=None):
+def make_document(corpus, *pages, year=1965, name=None, language="en"):
     """A text document, stored and read, with these pages."""
     content = "\f".join(pages).encode()
     document = corpus.documents.create(
@@ -34,7 +34,7 @@ def make_document(corpus, *pages, year=1965, name=None):
         page_count=len(pages),
         title=f"Report {year}",
         year=year,
-        language="en",
+        language=language,
     )
     document.path.parent.mkdir(parents=True, exist_ok=True)
     document.path.write_bytes(content)

@@ -58,7 +58,7 @@ class ClaudeForm(BudgetForm):
         max_value=options.MOST_SAMPLES,
         help_text="Independent readings that vote on each act. Fewer are taken when they agree.",
     )
-    screen = forms.BooleanField(label="Skip pages that cannot hold an act", required=False)
+    screen = forms.BooleanField(label="Skip pages that are unlikely to hold an act", required=False)
     batch = forms.BooleanField(label="Use batches: half the price, but slower", required=False)
     again = forms.BooleanField(label="Also redo the documents that are done", required=False)
 
