@@ -43,7 +43,8 @@ def year_of(rows: list[Incoming]) -> int | None:
 
 
 class Matcher:
-    def __init__(self, acts: dict[str, Act]) -> None:
+    def __init__(self, acts: dict[str, Act], table: Iterable[list[Incoming]] = ()) -> None:
+        """An act with no year is none of the `table`'s, if those of several years have its name."""
         self._acts = acts
         self._index = NameIndex(
             (act, name, act.year)
@@ -51,6 +52,12 @@ class Matcher:
             if act.status != Act.Status.GONE
             for name in (act.name, *act.aliases)
         )
+        years: dict[Act, set[int]] = defaultdict(set)
+        for rows in table if any(act.year is None for act in acts.values()) else ():
+            for act in self._index.named(rows[0].name, signing_year(rows)):
+                if act.year is None and (year := year_of(rows)):
+                    years[act].add(year)
+        self._ambiguous = {act for act, own in years.items() if len(own) > 1}
 
     def could_find(self, rows: list[Incoming]) -> bool:
         return rows[0].row.text("act_id") in self._acts or bool(
@@ -59,7 +66,7 @@ class Matcher:
 
     def named(self, name: str, year: int | None) -> set[Act]:
         """Returns the acts that go by this name or alias."""
-        return set(self._index.named(name, year))
+        return set(self._index.named(name, year)) - self._ambiguous
 
     def find(self, rows: list[Incoming]) -> Act | None:
         """Returns the act that these rows name, or None. Raises TableError if several fit."""

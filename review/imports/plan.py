@@ -184,7 +184,8 @@ def plan_import(corpus: Corpus, table: ShockTable, *, replace: bool = False) -> 
         currency=rows[0].shock.currency,
         acts={pk: [getattr(act, column) for column in ACT_COLUMNS] for pk, act in acts.items()},
     )
-    matcher, taken = Matcher(acts), set(Act.objects.values_list("pk", flat=True))
+    matcher = Matcher(acts, (group for _, group in groups))
+    taken = set(Act.objects.values_list("pk", flat=True))
     held = {
         status.act.pk: status
         for status in coding_statuses(

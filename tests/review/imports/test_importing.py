@@ -33,6 +33,17 @@ SALT = "Salt Act of 1970,1970-01-05,1970Q1,2,Long-run"
 HARBOUR = "The Harbour Duty Act of 1964,1964-02-26,1964Q2,-8.4,long run"
 
 
+def test_acts_of_several_years_are_not_merged_under_one_that_has_no_year(corpus):
+    undated = make_act(corpus, "Harbour Pension Fund Amendments")
+    corpus.acts.update(year=None)
+    lines = [
+        f"Harbour Pension Fund Amendments of {y},{y}-01-05,{y}Q1,2,Long-run" for y in (1950, 1961)
+    ]
+    bring(corpus, *lines)
+    ids = {row["act_id"] for row in rows(corpus, "shocks")}
+    assert len(ids - {undated.pk}) == 2
+
+
 def test_the_romers_shocks_reproduce_their_published_series(corpus, shared):
     call_command("import_shocks", shared / "keys/romer_shocks.csv")
     call_command("import_gdp", shared / "keys/us_gdp.csv")
