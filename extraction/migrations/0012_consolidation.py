@@ -114,6 +114,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="chunk",
+            name="retried",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="chunk",
             name="splits",
             field=models.PositiveSmallIntegerField(default=0),
         ),

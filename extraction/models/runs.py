@@ -176,6 +176,7 @@ class Chunk(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     # How many times its pages have been halved because a reply was cut off.
     splits = models.PositiveSmallIntegerField(default=0)
+    retried = models.BooleanField(default=False)
     # Renewed by a retry, so that the model's earlier failures do not count against it.
     asked_at = models.DateTimeField(default=timezone.now)
     error = models.TextField(blank=True)

@@ -19,7 +19,7 @@ from extraction.llm.settings import ModelSettings, current_setup
 from extraction.llm.voting import fewest_samples
 from extraction.models import Corpus, Document, Reading, Run
 from extraction.models.replies import Call
-from extraction.runs.options import RunOptions, documents_for, run_for
+from extraction.runs.options import RunOptions, awaits_consolidation, documents_for, run_for
 from extraction.runs.planning import info_of, plan
 
 
@@ -36,6 +36,7 @@ class Estimate:
     documents: int
     pages: int
     screened: int
+    awaits_consolidation: bool
     paid_chunks: int
     """The number of chunks whose replies are stored already."""
     low: Forecast
@@ -46,6 +47,8 @@ class Estimate:
 
     @property
     def summary(self) -> str:
+        if not self.documents and self.awaits_consolidation:
+            return "The pages are read. What is left is to ask which acts are one, in a few calls."
         if not self.documents:
             return "Nothing is left for Claude to do, so there is nothing to pay."
         documents = f"{self.documents:,} document{'s' * (self.documents != 1)}"
@@ -110,6 +113,7 @@ def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
         documents=len(documents),
         pages=sum(counts),
         screened=sum(screened for screened, _ in measured),
+        awaits_consolidation=awaits_consolidation(corpus, run.extractor),
         paid_chunks=len(requests) - len(sizes),
         low=ours(cost_estimate.LOW, sizes),
         likely=ours(cost_estimate.LIKELY, sizes),

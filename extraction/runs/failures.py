@@ -45,9 +45,12 @@ def failures_of(documents: QuerySet[Document]) -> dict[int, Failure]:
     return failures
 
 
-def pages_unread(document: Document) -> set[int]:
-    """Returns the pages on which extraction failed or was declined, and that nothing else read."""
-    chunks = Chunk.objects.filter(run_document__document=document)
+def pages_unread(document: Document, part: RunDocument | None = None) -> set[int]:
+    """Returns the pages that failed or were declined, and that no other chunk read.
+
+    With `part`, only the chunks of that run's work count.
+    """
+    chunks = part.chunks.all() if part else Chunk.objects.filter(run_document__document=document)
 
     def pages(states: Iterable[str]) -> set[int]:
         lists = chunks.filter(state__in=states).values_list("readings", flat=True)

@@ -20,6 +20,7 @@ from extraction.runs.options import (
     BUDGET_STEP,
     RunOptions,
     account_of,
+    awaits_consolidation,
     documents_for,
     run_for,
     setup_of,
@@ -48,7 +49,7 @@ def start_run(
     due = documents_for(run, options)
     if documents is not None:
         due = due.filter(pk__in=[document.pk for document in documents])
-    if run.pk is None and not due:
+    if run.pk is None and not due and not awaits_consolidation(corpus, options.extractor):
         return None
     cap = options.budget
     # Neither a change of settings nor a cancel lifts the cap, or forgets what was spent under it.
@@ -119,16 +120,21 @@ def _reopen(run: Run, cap: Decimal | None) -> None:
     declined = Q(state=Chunk.State.DECLINED) & (
         Q() if run.is_on_trial else Q(run_document__in=failed)
     )
-    retried = run.chunks.filter(Q(state=Chunk.State.FAILED) | declined)
-    retried.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now())
+    _retry(run, run.chunks.filter(Q(state=Chunk.State.FAILED) | declined))
     run.chunks.filter(state=Chunk.State.HELD).update(state=Chunk.State.WAITING, error="")
     failed.update(state=RunDocument.State.RUNNING, error="")
     _queue_work(run)
 
 
+def _retry(run: Run, chunks: QuerySet[Chunk]) -> bool:
+    """Makes chunks wait again, and returns whether there were any."""
+    ids = list(chunks.values_list("pk", flat=True))
+    run.documents.filter(chunks__in=ids).update(state=RunDocument.State.RUNNING)
+    fresh = {"error": "", "asked_at": timezone.now(), "splits": 0, "retried": True}
+    return bool(Chunk.objects.filter(pk__in=ids).update(state=Chunk.State.WAITING, **fresh))
+
+
 def _queue_work(run: Run) -> None:
-    # After a string of failures the run is tried anew.
-    run.tried &= run.failures_in_a_row < tasks.MOST_FAILURES
     run.state, run.message, run.ended_at = Run.State.RUNNING, "", None
     run.failures_in_a_row, run.spanned_at = 0, None
     run.save()
@@ -151,20 +157,21 @@ def _retrying(run: Run) -> Iterator[Run]:
 
 
 @transaction.atomic
-def retry_spans(*, run: Run) -> None:
+def retry_spans(*, run: Run, by: User | None = None) -> Run:
     """Asks again which acts are one, for the years that got no usable answer."""
     with _retrying(run) as run:
-        if run.troubled_spans.exists():
-            _queue_work(run)
+        if run.is_running or not run.troubled_spans.exists():
+            return run
+        # It goes on as any paused run does, so under new settings if those have been mended.
+        end(run, Run.State.PAUSED)
+    return resume_run(run=run, by=by)
 
 
 @transaction.atomic
 def retry_chunk(*, chunk: Chunk) -> None:
     """Ask again about pages that failed, or that the model declined to read."""
     with _retrying(chunk.run_document.run) as run:
-        failed = run.chunks.filter(pk=chunk.pk, state__in=Chunk.TROUBLED)
-        if failed.update(state=Chunk.State.WAITING, error="", asked_at=timezone.now(), splits=0):
-            run.documents.filter(pk=chunk.run_document_id).update(state=RunDocument.State.RUNNING)
+        if _retry(run, run.chunks.filter(pk=chunk.pk, state__in=Chunk.TROUBLED)):
             _queue_work(run)
 
 

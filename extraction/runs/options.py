@@ -12,8 +12,8 @@ from extraction.errors import Refused
 from extraction.extractors.claude.extractor import SAMPLES
 from extraction.extractors.claude.requests import Prompts
 from extraction.llm.errors import Stopped
-from extraction.llm.settings import ANTHROPIC, ModelSettings, current_setup
-from extraction.models import Corpus, Document, Run, RunDocument
+from extraction.llm.settings import ANTHROPIC, ModelSettings, current_setup, why_unavailable
+from extraction.models import Chunk, Corpus, Document, Run, RunDocument
 from extraction.models.replies import Budget, Call
 from extraction.runs.editions import EDITION
 
@@ -67,9 +67,21 @@ def account_of(corpus: Corpus, extractor: str) -> Budget | None:
     if run := unfinished_run(corpus, extractor):
         return run.budget
     last = corpus.runs.filter(extractor=extractor).order_by("pk").last()
-    if last and last.state == Run.State.CANCELLED and last.budget and last.budget.limit is not None:
-        return last.budget
-    return None
+    if not (last and last.state == Run.State.CANCELLED and last.budget):
+        return None
+    # A model with no price, such as a local one, can be held to no cap.
+    is_priced = bool(why_unavailable() or current_setup().price)
+    return last.budget if last.budget.limit is not None and is_priced else None
+
+
+def awaits_consolidation(corpus: Corpus, extractor: str) -> bool:
+    """Whether the last run is Claude's, and has not learned which of its acts are one."""
+    last = corpus.runs.filter(extractor=extractor).order_by("pk").last()
+    if not (last and last.budget_id):
+        return False
+    if last.spanned_at:
+        return last.present_spans.exclude(state=Chunk.State.DONE).exists()
+    return last.state != Run.State.DONE
 
 
 def run_for(corpus: Corpus, options: RunOptions) -> Run:

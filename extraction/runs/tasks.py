@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from extraction.extractors.base import Excerpt, Extractor, Layout
@@ -84,7 +84,7 @@ def plan_document(part_id: int) -> None:
 
 
 def _add_chunks(
-    run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]], splits: int = 0
+    run: Run, part: RunDocument, chunks: Sequence[Sequence[Reading]], **inherited: object
 ) -> list[int]:
     rows = Chunk.objects.bulk_create(
         Chunk(
@@ -92,7 +92,7 @@ def _add_chunks(
             first_page=readings[0].page.number,
             last_page=readings[-1].page.number,
             readings=[reading.pk for reading in readings],
-            splits=splits,
+            **inherited,
         )
         for readings in chunks
     )
@@ -109,19 +109,24 @@ def _marking(chunk: Chunk, state: Chunk.State, error: str = "") -> Iterator[Run 
     with locked(chunk.run_document.run_id) as run:
         waiting = Chunk.objects.filter(pk=chunk.pk, state=ChunkState.WAITING)
         if is_ours := waiting.update(state=state, error=error, notes=chunk.notes):
-            _count_failures(run, state, error)
+            _count_failures(run, chunk, state, error)
         yield run if is_ours else None
         settle(run, chunk.run_document)
 
 
-def _count_failures(run: Run, state: Chunk.State, error: str) -> None:
-    """Stops a paid run that has begun to fail on everything, before it pays for all the rest."""
-    if not run.budget_id or state not in (ChunkState.DONE, *Chunk.TROUBLED):
+def _count_failures(run: Run, chunk: Chunk, state: Chunk.State, error: str) -> None:
+    """Stops a paid run that has begun to fail on everything, before it pays for all the rest.
+
+    A batch is paid for already, and a chunk that fails again says nothing of the others.
+    """
+    has_failed = state in Chunk.TROUBLED and not chunk.retried
+    if not run.budget_id or run.options["batch"] or not (has_failed or state == ChunkState.DONE):
         return
-    run.failures_in_a_row = 0 if state == ChunkState.DONE else run.failures_in_a_row + 1
+    run.failures_in_a_row = run.failures_in_a_row + 1 if has_failed else 0
     run.save(update_fields=["failures_in_a_row"])
-    if run.failures_in_a_row == MOST_FAILURES:
-        halt(run.pk, f"{MOST_FAILURES} parts in a row got no usable answer. {error}")
+    untried = run.chunks.filter(state=ChunkState.WAITING, retried=False)
+    if run.failures_in_a_row >= MOST_FAILURES and untried.exists():
+        halt(run.pk, f"{MOST_FAILURES} stretches of pages in a row got no usable answer. {error}")
         run.refresh_from_db()
 
 
@@ -209,7 +214,14 @@ def _split(chunk: Chunk, error: errors.CutOff) -> None:
     with _marking(chunk, ChunkState.SPLIT, str(error)) as run:
         if run:
             parts = [[readings[number] for number in half] for half in halves(list(readings))]
-            ids = _add_chunks(run, chunk.run_document, parts, splits)
+            ids = _add_chunks(
+                run,
+                chunk.run_document,
+                parts,
+                splits=splits,
+                asked_at=chunk.asked_at,
+                retried=chunk.retried,
+            )
             # The halves go next, so that a run that splitting does not help is soon stopped.
             ask_about_chunk.jobs().filter(subject__in=ids).update(priority=F("priority") - 1)
 
@@ -220,11 +232,14 @@ def tend_batches(run_id: int) -> None:
     run = Run.objects.get(pk=run_id)
     batched = run.chunks.filter(state=ChunkState.BATCHED)
     # Another run may have asked the same of the same file. Its replies will serve this one.
+    alike = Q(budget__calls__document__sha256__in=batched.values("run_document__document__sha256"))
+    if run.present_spans.filter(state=ChunkState.BATCHED).exists():
+        alike |= Q(budget__calls__document=None)
     others = Run.objects.exclude(pk=run_id).filter(
+        alike,
         model=run.model,
         options__server=run.options["server"],
         budget__calls__state=Call.State.BATCHED,
-        budget__calls__document__sha256__in=batched.values("run_document__document__sha256"),
     )
     ended = [_advance(each) for each in (run, *Run.objects.filter(pk__in=others.values("pk")))]
     if not all(ended):

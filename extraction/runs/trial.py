@@ -5,6 +5,8 @@ Its replies are stored as those chunks' first samples, so a trial that passes co
 
 from dataclasses import replace
 
+from django.utils import timezone
+
 from extraction.extractors.base import Excerpt
 from extraction.extractors.chunking import halves
 from extraction.extractors.claude.requests import Prompts
@@ -64,8 +66,10 @@ def _failures(run: Run) -> list[tuple[Chunk, errors.Unusable]]:
             _ask(run, chunk)
         except errors.Pending:
             continue
-        except errors.Unusable as error:
-            if isinstance(error, errors.Rejected) and not answered.exists():
+        except (errors.Unusable, errors.Unavailable) as error:
+            if isinstance(error, errors.Unavailable) or not state_after(error, run, run.started_at):
+                # The fault may be this chunk's own, so the next trial begins with another.
+                Chunk.objects.filter(pk=chunk.pk).update(asked_at=timezone.now())
                 raise
             failed.append((chunk, error))
             if len(failed) == CHUNKS:

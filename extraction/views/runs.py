@@ -157,8 +157,7 @@ def one_run(request: CorpusRequest, corpus: Corpus, number: int) -> HttpResponse
         return redirect(run)
     try:
         if request.POST.get("action") == "consolidate":
-            lifecycle.retry_spans(run=run)
-            return redirect(run)
+            return redirect(lifecycle.retry_spans(run=run, by=request.user))
         if request.POST.get("action") == "resume" and form.is_valid():
             cap = form.cleaned_data["budget"]
             return redirect(lifecycle.resume_run(run=run, budget=cap, by=request.user))

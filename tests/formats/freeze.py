@@ -8,9 +8,11 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from tests.fake_anthropic.fallible import Fallible
+from tests.fake_anthropic.server import StandIn
 from tests.installation import Installation
 
-TABLES = ("documents", "pages", "acts", "passages", "shocks", "quarterly")
+TABLES = ("documents", "pages", "acts", "passages", "shocks", "quarterly", "annual")
 
 
 def exported(installation):
@@ -19,9 +21,14 @@ def exported(installation):
 
 def freeze(folder):
     folder.mkdir()
-    with tempfile.TemporaryDirectory() as name, Installation(Path(name, "home"), "") as made:
+    with (
+        tempfile.TemporaryDirectory() as name,
+        StandIn(Fallible(0.2, 0.5, 0.2, 0)) as server,
+        Installation(Path(name, "home"), "", **server.env) as made,
+    ):
         made.run("migrate")
         made.python("from tests.worked_sample import *; work_through_sample()")
+        made.run("extract", "--extractor", "claude", "--budget", "5", "--corpus", "sample")
         made.run("backup", folder / "backup.zip")
         (folder / "exports.json").write_text(json.dumps(exported(made), indent=0) + "\n")
         with closing(sqlite3.connect(made.home / "shockbook.sqlite3")) as database:

@@ -145,6 +145,10 @@ def finishes_every_job(installation, standin):
     wait_until(finished)
     assert call(installation, failures) == []
     assert call(installation, effects) == EFFECTS
+    # The run asks just as the release's batch did, so on the same server its replies would serve.
+    coffee = [asked for asked in standin.asked if "The Coffee Duty Act" in asked.text]
+    assert len(coffee) == 6
+    assert len({(one.system, one.text, one.body["max_tokens"]) for one in coffee}) == 1
     installation.run("verify")
 
 

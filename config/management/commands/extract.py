@@ -104,7 +104,7 @@ class Command(ShockbookCommand):
         pages = Document.objects.filter(runs__in=done).aggregate(n=Sum("page_count", default=0))
         screened = sum(len(part.screened) for part in done)
         troubled = {chunk.run_document for chunk in run.troubled_chunks}
-        unread = {part: len(pages_unread(part.document)) for part in troubled}
+        unread = {part: len(pages_unread(part.document, part)) for part in troubled}
         read = pages["n"] - screened - sum(unread.get(part, 0) for part in done)
         self.say(
             f"{run}: {len(done)} of {len(rows)} documents done, "
@@ -123,7 +123,7 @@ class Command(ShockbookCommand):
         for span in run.troubled_spans:
             self.say(
                 f"Acts of {span.years} may be listed twice. {span.error} "
-                "Try again on the run's page, or with --again."
+                "Run the command again to retry."
             )
         if run.state != Run.State.DONE:
             status = f"{run} {run.get_state_display().lower()}."

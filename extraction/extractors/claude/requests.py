@@ -51,9 +51,12 @@ class Prompts:
 
     def correction(self, answer: Answer, faults: Iterable[str]) -> str:
         listed = "\n".join(f"- {fault}" for fault in faults)
-        return Template(self.correct).safe_substitute(
-            answer=as_data(answer.model_dump_json()), faults=as_data(listed)
-        )
+        # It is shown in the run's own schema, which in an older run has other fields.
+        said, fields = answer.model_dump(), json.loads(self.schema)["$defs"]["Act"]["properties"]
+        acts = (act | {"reasoning": act["explanation"]} for act in said["acts"])
+        said["acts"] = [{name: act[name] for name in fields} for act in acts]
+        shown = json.dumps(said, separators=(",", ":"), ensure_ascii=False)
+        return Template(self.correct).safe_substitute(answer=as_data(shown), faults=as_data(listed))
 
 
 def consolidating(code: str) -> str:

@@ -85,3 +85,23 @@ def test_the_cost_of_a_call_that_broke_off_is_given_as_a_range(report, claude, s
     standin.script(faithful, Say({"acts": []}, breaks="close", thinking=9000))
     low, high = map(float, re.search(r"Cost: \$(\S+) to \$(\S+),", claude()).groups())
     assert low + 0.08 < standin.meter.dollars < high
+
+
+def test_a_cancelled_runs_cap_does_not_bar_a_model_with_no_price(
+    corpus, paused, claude, monkeypatch
+):
+    lifecycle.cancel_run(run=paused)
+    monkeypatch.setenv("SHOCKBOOK_MODEL", "my-local-model")
+    assert "Cost: unknown" in claude("--samples", "1")
+
+
+def test_a_paused_run_keeps_its_prompt_and_schema_through_an_upgrade(
+    corpus, paused, claude, standin
+):
+    older = paused.prompts | {
+        "schema": paused.prompts["schema"].replace("{", '{"description":"Older",', 1)
+    }
+    corpus.runs.update(prompts=older, prompt_hash="older")
+    claude("--budget", "50")
+    assert corpus.runs.get().state == "done"
+    assert older["schema"] in standin.asked[-1].system

@@ -3,8 +3,11 @@
 import pytest
 from django.core.management import CommandError
 
+from extraction.corpora import create_corpus
 from extraction.ingest.document_actions import withdraw
+from extraction.jobs import queue
 from extraction.models import Span
+from extraction.runs import lifecycle
 from review.acts.decisions import judge_acts
 from review.screens.act_lookup import alike
 from tests.extraction.runs.test_model_faults import either_way
@@ -205,3 +208,44 @@ def test_a_name_cannot_pose_as_another_entry(corpus, claude, standin):
     )
     claude("--samples", "1")
     assert spans_asked(standin)[0].text.count("<entry") == 2
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_run_with_other_settings_takes_over_when_only_this_step_is_left(
+    corpus, run, standin, cancelled
+):
+    standin.output_tokens = 10_000
+    with pytest.raises(CommandError, match="paused"):
+        run(Reader([]), LEVY, RELIEF, flags=["--samples", "1", "--budget", "0.34"])
+    if cancelled:
+        lifecycle.cancel_run(run=corpus.runs.get())
+    run(Reader([LEVY, RELIEF]), flags=["--samples", "3", "--budget", "5"])
+    assert len(rows(corpus)) == 1
+    assert "Nothing is left" in run(Reader([]))
+
+
+def test_a_retry_takes_the_lower_effort_that_was_advised(corpus, run, standin, monkeypatch):
+    def respond(asked):
+        thinks = entries_in(asked) and asked.body["output_config"]["effort"] != "low"
+        return Say(Reader([LEVY, RELIEF])(asked), thinking=10**6 * bool(thinks))
+
+    assert "Lower SHOCKBOOK_EFFORT" in run(respond, LEVY, RELIEF, flags=["--budget", "9"])
+    monkeypatch.setenv("SHOCKBOOK_EFFORT", "low")
+    before = len(standin.asked)
+    assert lifecycle.retry_spans(run=corpus.runs.get()).budget.cap == 9
+    work()
+    assert (len(rows(corpus)), len(standin.asked) - before) == (1, 3)
+
+
+def test_a_span_that_waits_in_another_corpuss_batch_is_collected(corpus, run, claude, standin):
+    run(Reader([]), LEVY, RELIEF, flags=["--samples", "1", "--batch", "--background"])
+    while len(standin.batches) < 2:
+        standin.hold_batches = Span.objects.exists()
+        queue.work_next()
+    corpus.jobs.all().delete()
+    other = create_corpus(name="other", country="US")
+    for name in (LEVY, RELIEF):
+        make_document(other, PAGES[name], year=1966, name=f"{name}.txt")
+    standin.respond, standin.hold_batches = Reader([LEVY, RELIEF]), False
+    claude("--corpus", "other", "--samples", "1", "--batch")
+    assert (len(rows(other)), len(standin.asked)) == (1, 3)

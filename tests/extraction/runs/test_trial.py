@@ -182,3 +182,47 @@ def test_a_wholly_refused_document_is_not_done_until_someone_reads_it(
     lifecycle.mark_as_read(chunk=Chunk.objects.get(state="declined"), by=reviewer)
     assert corpus.runs.get().state == "done"
     assert "Nothing is left" in claude()
+
+
+def test_pages_that_the_trial_failed_on_are_retried_though_a_person_read_the_others(
+    corpus, report, claude, standin, reviewer
+):
+    standin.respond = REFUSAL
+    with pytest.raises(CommandError):
+        claude("--samples", "1")
+    lifecycle.mark_as_read(chunk=Chunk.objects.earliest("pk"), by=reviewer)
+    standin.respond = faithful
+    claude()
+    assert states() == ["checked", "done", "done"]
+
+
+def test_one_chunk_that_is_always_rejected_does_not_block_the_rest(report, claude, standin):
+    standin.respond = but_for_page(1, Fault(400, "messages: something is amiss"))
+    for outcome in ("stopped", "partly failed"):
+        with pytest.raises(CommandError, match=outcome):
+            claude("--samples", "1")
+    assert states() == ["failed", "done", "done"]
+
+
+def test_many_chunks_that_always_fail_let_the_run_reach_its_end(
+    corpus, long_report, claude, standin
+):
+    standin.respond = lambda asked: (
+        "Nonsense." if pages_in(asked)[0].number > 8 else faithful(asked)
+    )
+    for outcome in ("stopped", "stopped", "partly failed", "partly failed"):
+        with pytest.raises(CommandError, match=outcome):
+            claude("--samples", "1")
+    assert corpus.runs.get().spanned_at
+
+
+def test_refusals_within_a_batch_do_not_stop_it(corpus, long_report, claude, standin):
+    standin.respond = lambda asked: REFUSAL if pages_in(asked)[0].number > 8 else faithful(asked)
+    claude("--samples", "1", "--batch")
+    assert states().count("declined") == 19
+
+
+def test_no_reply_of_the_trial_is_paid_for_again(long_report, claude, standin):
+    standin.respond = but_for_page(1, TOO_LONG)
+    claude("--samples", "1")
+    assert not any(asked.repeat for asked in standin.asked)
