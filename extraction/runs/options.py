@@ -98,8 +98,9 @@ def run_for(corpus: Corpus, options: RunOptions) -> Run:
         )
     if earlier.budget_id:
         _keep_local(earlier)
-    # A stopped run does not pass on `batch`, since batches may be what stopped it.
-    batch = earlier.options.get("batch") and earlier.state != Run.State.STOPPED
+    # A stopped run does not pass on `batch` if batches may be what stopped it.
+    is_suspect = earlier.state == Run.State.STOPPED and not earlier.is_on_trial
+    batch = earlier.options.get("batch") and not is_suspect
     inherited = earlier.options | {"batch": batch}
     if agrees and (earlier.is_running or not _model_or_prompt_changed(earlier)):
         if options.extractor == Run.Extractor.CLAUDE:

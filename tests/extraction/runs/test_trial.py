@@ -51,6 +51,7 @@ def test_a_run_that_gets_no_answer_stops_with_the_cause_and_can_go_on(
     standin.respond = faithful
     claude()
     assert set(states()) <= {"done", "split"}
+    assert bool(standin.batches) == bool(flags)
 
 
 @pytest.mark.slow
