@@ -36,6 +36,7 @@ class Join(NamedTuple):
     name: str
     year: int | None
     entries: Sequence[Sequence[int]]
+    explanation: str = ""
 
 
 def entries_of(groups: Iterable[Group], records: Records) -> list[Entry]:

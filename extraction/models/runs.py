@@ -215,7 +215,7 @@ class Span(models.Model):
         return self.state in Chunk.TROUBLED
 
     @property
-    def joined_names(self) -> list[list[str]]:
-        """The names of each join's entries."""
+    def joins_in_words(self) -> list[tuple[list[str], str]]:
+        """The names of each join's entries, with the model's explanation."""
         names = {mentions[0]: name for name, *_, mentions in self.entries}
-        return [[names[mentions[0]] for mentions in entries] for *_, entries in self.joins]
+        return [([names[ids[0]] for ids in entries], why) for _, _, entries, why in self.joins]

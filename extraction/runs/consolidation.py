@@ -7,7 +7,7 @@ an earlier one's. Filing follows the joins, among the acts that no decision touc
 from collections import defaultdict
 from dataclasses import asdict
 
-from django.db.models import Max
+from django.db.models import Exists, Max, Q
 from django.utils import timezone
 
 from extraction.extractors.claude.consolidator import PASSAGES, Shown, consolidate
@@ -53,9 +53,12 @@ def joins_in_force(corpus: Corpus) -> list[Join]:
 
 @queue.task("plan_spans", queue.Priority.FILE + 1, give_up=halt)
 def plan_spans(run_id: int) -> None:
-    due = Run.objects.filter(pk=run_id, state=Run.State.RUNNING, spanned_at=None).exclude(
-        documents__state=RunDocument.State.RUNNING
+    reading = RunDocument.objects.filter(
+        Q(planned=False) | Q(chunks__state__in=Chunk.OPEN),
+        run=run_id,
+        state=RunDocument.State.RUNNING,
     )
+    due = Run.objects.filter(~Exists(reading), pk=run_id, state=Run.State.RUNNING, spanned_at=None)
     if not (run := due.first()):
         return
     corpus, chunks = run.corpus, run.chunks.filter(state=State.DONE).count()
@@ -122,7 +125,10 @@ def ask_about_span(span_id: int) -> None:
         else:
             halt(run.pk, str(error))
         return
-    joins = [Join(act.name, act.year, [entries[at].mentions for at in act.entries]) for act in acts]
+    joins = [
+        Join(act.name, act.year, [entries[at].mentions for at in act.entries], act.explanation)
+        for act in acts
+    ]
     with locked(run.pk) as run:
         if waiting.update(state=State.DONE, error="", joins=joins):
             Likeness.objects.bulk_create(

@@ -39,6 +39,7 @@ class OneAct(NamedTuple):
     year: int | None
     entries: list[int]
     """Their indexes."""
+    explanation: str
 
 
 class Consolidated(NamedTuple):
@@ -96,7 +97,7 @@ def consolidate(model: Model, prompt: str, entries: Sequence[Shown], planned: in
         nearest = [group for group, fit in zip(sure, fits, strict=True) if fit == max(fits)]
         name = Counter(flatten(group.act_name) for group in nearest).most_common(1)[0][0]
         year = Counter(group.year for group in nearest).most_common(1)[0][0]
-        acts.append(OneAct(name[:LONGEST_NAME], year, cluster))
+        acts.append(OneAct(name[:LONGEST_NAME], year, cluster, nearest[0].explanation))
     return Consolidated(acts, set(votes(samples, only_sure=False)))
 
 

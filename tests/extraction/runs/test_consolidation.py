@@ -45,7 +45,7 @@ class Reader:
             return found(act(name, PAGES[name], year=year, named=not name[0].isdigit()))
         names = self.samples[asked.repeat % len(self.samples)]
         numbers = [n for n, text in entries.items() if any(name in text for name in names)]
-        return {"acts": [{"entries": [*numbers, 0, 99], **self.said}]}
+        return {"acts": [{"entries": [*numbers, 0, 99], "explanation": "<i>One law.", **self.said}]}
 
 
 @pytest.fixture
@@ -195,6 +195,7 @@ def test_years_without_an_answer_lose_nothing_and_can_be_tried_again(
     client.post(url, {"action": "consolidate"})
     work()
     assert f"{LEVY} = {RELIEF}" in client.get(url).text
+    assert "&lt;i&gt;One law." in client.get(url).text
     assert len(rows(corpus)) == 1
 
 
