@@ -46,16 +46,20 @@ def clustered_share(clusters: Sequence[tuple[int, int]]) -> Share | None:
     count, total = sum(c for c, _ in clusters), sum(t for _, t in clusters)
     if not total:
         return None
-    effective = total**2 / sum(size**2 for _, size in clusters)
+    effective = _effective_size([size for _, size in clusters])
     return Share(count, total, *_wilson(count / total, effective))
 
 
 def weighted_share(draws: Sequence[tuple[bool, float]]) -> Share:
     """Returns a share from draws that each stand for as many as their weight."""
     total = sum(weight for _, weight in draws)
-    effective = total**2 / sum(weight**2 for _, weight in draws)
+    effective = _effective_size([weight for _, weight in draws])
     found = sum(weight for hit, weight in draws if hit)
     return Share(round(found), round(total), *_wilson(found / total, effective))
+
+
+def _effective_size(weights: Sequence[float]) -> float:
+    return sum(weights) ** 2 / sum(weight**2 for weight in weights)
 
 
 def _wilson(value: float, size: float) -> tuple[float, float]:

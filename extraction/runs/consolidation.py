@@ -144,7 +144,7 @@ def ask_about_span(span_id: int) -> None:
 
 def _shown(entries: list[Entry]) -> list[Shown]:
     ids = [pk for entry in entries for pk in entry.mentions]
-    mentions = ExtractedAct.objects.select_related("document").in_bulk(ids)
+    mentions = ExtractedAct.objects.in_bulk(ids)
     cited = defaultdict(list)
     rows = ExtractedPassage.objects.filter(mention__in=ids).select_related("passage")
     for row in rows.order_by("-confidence", "passage__page", "passage__start", "passage__end"):

@@ -84,18 +84,16 @@ def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
     stored = Call.objects.filter(state=Call.State.STORED, model=setup.model).values("key")
     counted = stored.annotate(replies=Count("pk")).filter(replies__gte=fewest_samples(samples))
     paid = {row["key"] for row in counted}
-    requests = [request for _, each in measured for request in each]
-    sizes = [size for key, size in requests if key not in paid]
-
-    years = [
-        document.year or 0
+    requests = [
+        (document.year or 0, key, size)
         for document, (_, each) in zip(documents, measured, strict=True)
-        for key, _ in each
-        if key not in paid
+        for key, size in each
     ]
+    unpaid = [(year, size) for year, key, size in requests if key not in paid]
+    years, sizes = [year for year, _ in unpaid], [size for _, size in unpaid]
     prompt = consolidation(Prompts(**run.prompts).consolidate, []).size
 
-    def ours(scenario: Scenario, sizes: list[Size]) -> Forecast:
+    def ours(scenario: Scenario) -> Forecast:
         spans = cost_estimate.span_sizes(years, prompt, scenario)
         return cost_estimate.forecast(
             sizes + spans,
@@ -115,9 +113,9 @@ def estimate(corpus: Corpus, options: RunOptions) -> Estimate:
         screened=sum(screened for screened, _ in measured),
         awaits_consolidation=awaits_consolidation(corpus, run.extractor),
         paid_chunks=len(requests) - len(sizes),
-        low=ours(cost_estimate.LOW, sizes),
-        likely=ours(cost_estimate.LIKELY, sizes),
-        high=ours(cost_estimate.HIGH, sizes),
+        low=ours(cost_estimate.LOW),
+        likely=ours(cost_estimate.LIKELY),
+        high=ours(cost_estimate.HIGH),
         plain_low=cost_estimate.plain_recipe(counts, cost_estimate.LOW, setup.price),
         plain_high=cost_estimate.plain_recipe(counts, cost_estimate.HIGH, setup.price),
     )

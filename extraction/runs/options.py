@@ -59,6 +59,10 @@ def unfinished_run(corpus: Corpus, extractor: str) -> Run | None:
     return corpus.runs.filter(extractor=extractor, state__in=Run.UNFINISHED).first()
 
 
+def last_run(corpus: Corpus, extractor: str) -> Run | None:
+    return corpus.runs.filter(extractor=extractor).order_by("pk").last()
+
+
 def account_of(corpus: Corpus, extractor: str) -> Budget | None:
     """Returns the budget that the next work counts against, if it is not a fresh one.
 
@@ -66,7 +70,7 @@ def account_of(corpus: Corpus, extractor: str) -> Budget | None:
     """
     if run := unfinished_run(corpus, extractor):
         return run.budget
-    last = corpus.runs.filter(extractor=extractor).order_by("pk").last()
+    last = last_run(corpus, extractor)
     if not (last and last.state == Run.State.CANCELLED and last.budget):
         return None
     # A model with no price, such as a local one, can be held to no cap.
@@ -76,7 +80,7 @@ def account_of(corpus: Corpus, extractor: str) -> Budget | None:
 
 def awaits_consolidation(corpus: Corpus, extractor: str) -> bool:
     """Whether the last run is Claude's, and has not learned which of its acts are one."""
-    last = corpus.runs.filter(extractor=extractor).order_by("pk").last()
+    last = last_run(corpus, extractor)
     if not (last and last.budget_id):
         return False
     if last.spanned_at:

@@ -88,7 +88,7 @@ def extract(request: CorpusRequest, corpus: Corpus) -> HttpResponse:
     listed = corpus.runs.defer("prompts", "examples")
     page = Paginator(listed.order_by("-pk"), RUNS_A_PAGE).get_page(request.GET.get("page"))
     spent, counts = progress.by_run(list(page)), progress.document_counts(list(page))
-    last_paid = listed.filter(extractor=Run.Extractor.CLAUDE).order_by("pk").last()
+    last_paid = options.last_run(corpus, Run.Extractor.CLAUDE)
     context = {
         "form": form,
         "ended": {name: _ended(corpus, name).count() for name in Run.Extractor.values},
